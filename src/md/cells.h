@@ -35,13 +35,22 @@ PORT_INLINE bool md_cell_is_owned(const MdCells *cells, int x, int y, int z) {
            z < cells->count[2];
 }
 
+/* For a row of cells across a column: its place along the column's path. */
+PORT_INLINE int md_cell_row(const MdCells *cells, int y, int z) {
+    const int deep = cells->bundle[1];
+    return z * deep + (z & 1 ? deep - 1 - y % deep : y % deep);
+}
+
+PORT_INLINE bool md_cell_row_is_reversed(const MdCells *cells, int y, int z) {
+    return md_cell_row(cells, y, z) & 1;
+}
+
 /* For a cell in the subdomain. */
 PORT_INLINE int md_cell_index(const MdCells *cells, int x, int y, int z) {
     const int wide = cells->bundle[0], deep = cells->bundle[1];
     const int column = y / deep * (cells->count[0] / wide) + x / wide;
-    const int row = z * deep + (z & 1 ? deep - 1 - y % deep : y % deep);
-    return (column * cells->count[2] * deep + row) * wide +
-           (row & 1 ? wide - 1 - x % wide : x % wide);
+    return (column * cells->count[2] * deep + md_cell_row(cells, y, z)) * wide +
+           (md_cell_row_is_reversed(cells, y, z) ? wide - 1 - x % wide : x % wide);
 }
 
 /* For any cell in the subdomain or its margins. */

@@ -7,7 +7,7 @@
 #ifndef MD_TUNED_BUILD_LANES_H
 #define MD_TUNED_BUILD_LANES_H
 
-#include "md/tuned/build_stage.h"
+#include "md/tuned/stage_lanes.h"
 
 /* A line is 16 slots, one in each bank. A window is as many lines as a mask has bits. */
 enum { WINDOW = 64, LINE_STEP = MD_BANKS * MD_ENTRY_STEP };

@@ -3,10 +3,7 @@
 #ifndef MD_TUNED_BUILD_SIMD_H
 #define MD_TUNED_BUILD_SIMD_H
 
-#include "md/tuned/build_stage.h"
-#include "portability/simd.h"
-
-enum { LANES = PORT_VF_LANES };
+#include "md/tuned/stage_simd.h"
 
 /* A group's candidates. */
 typedef struct {
@@ -15,67 +12,64 @@ typedef struct {
     uint16_t *entry;
     int count, found;
     uint16_t *slot_entry; /* the list entry of every slot */
-    uint16_t *hits;       /* one atom's */
-    uint16_t *near;       /* the same as bits: for each vector of candidates, in one or two parts */
+    /* For each of two atoms, a bit for each neighbor: the likely ones, and then the rest. */
+    uint32_t *near[2][2];
+    uint16_t *hits; /* each atom's list. One that is too long spoils the next. */
+    size_t hits_apart;
 } Search;
 
 PORT_KERNEL_INLINE Search search_in(const Build *b, char *scratch, int slots) {
     const size_t room = (size_t)b->a->tiles.slot_room + MD_SLOT_SLACK;
     float *floats = (float *)(scratch + b->a->scratch.search);
-    uint16_t *shorts = (uint16_t *)(floats + 4 * room);
-    const Search search = {{floats, floats + room, floats + 2 * room},
-                           floats + 3 * room,
-                           shorts,
-                           0,
-                           0,
-                           shorts + room,
-                           shorts + 2 * room,
-                           shorts + 3 * room};
+    uint32_t *bits = (uint32_t *)(floats + 4 * room);
+    uint16_t *shorts = (uint16_t *)(bits + 4 * room);
+    const Search search = {
+        .at = {floats, floats + room, floats + 2 * room},
+        .excess = floats + 3 * room,
+        .entry = shorts,
+        .slot_entry = shorts + room,
+        .near = {{bits, bits + room}, {bits + 2 * room, bits + 3 * room}},
+        .hits = shorts + 2 * room,
+        .hits_apart = (size_t)b->a->tiles.chunk_room * MD_CHUNK + MD_SLOT_SLACK};
     for (int slot = 0; slot < slots; slot++)
         search.slot_entry[slot] = (uint16_t)(slot * MD_ENTRY_STEP);
     return search;
 }
 
 /* Keeps those of the slots [first, end) that are near the box. */
-PORT_KERNEL_INLINE void sift(const Build *b, Search *s, const PortVf middle[3],
-                             const PortVf half[3], float limit, int first, int end) {
+PORT_KERNEL_INLINE void sift(const Build *b, Search *s, const Box *box, int first, int end) {
     const float *const from[3] = {coordinates(b, 0), coordinates(b, 1), coordinates(b, 2)};
-    for (int slot = first; slot < end; slot += LANES) {
-        PortVf at[3], excess = port_vf_splat(-limit);
+    size_t count = (size_t)s->count;
+    for (int64_t slot = first; slot < end; slot += LANES) {
+        const PortVf at[3] = {port_vf_load(from[0] + slot), port_vf_load(from[1] + slot),
+                              port_vf_load(from[2] + slot)};
+        const uint32_t near = near_box(box, at) & lanes_left(end - (int)slot);
         PORT_UNROLL
-        for (int d = 0; d < 3; d++) {
-            at[d] = port_vf_load(from[d] + slot);
-            const PortVf gap =
-                port_vf_max(port_vf_abs(at[d] - middle[d]) - half[d], port_vf_splat(0));
-            excess = port_vf_fma(gap, gap, excess);
-        }
-        const int left = end - slot < LANES ? end - slot : LANES;
-        const uint32_t near = port_vf_signs(excess) & ((1U << left) - 1);
-        PORT_UNROLL
-        for (int d = 0; d < 3; d++) port_vf_compress(s->at[d] + s->count, near, at[d]);
-        port_compress_shorts(s->entry + s->count, near, s->slot_entry + slot);
-        s->count += port_popcount(near);
+        for (int d = 0; d < 3; d++) port_vf_compress(s->at[d] + count, near, at[d]);
+        port_compress_shorts(s->entry + count, near, s->slot_entry + slot);
+        count += (size_t)port_popcount(near);
     }
+    s->count = (int)count;
 }
 
 PORT_KERNEL_INLINE void find_candidates(const Build *b, const Frame *frame, Search *s,
-                                        const Bounds *box) {
-    PortVf middle[3], half[3];
+                                        const Bounds *bounds) {
+    const Box box = box_of(frame, bounds->lo, bounds->hi);
     int first[3], last[3];
-    for (int d = 0; d < 3; d++) {
-        middle[d] = port_vf_splat(
-            (float)((0.5 * (box->lo[d] + box->hi[d]) - frame->center[d]) * frame->scale));
-        half[d] = port_vf_splat((float)(0.5 * (box->hi[d] - box->lo[d]) * frame->scale));
-        cells_near(b->a, d, box->lo[d], box->hi[d], &first[d], &last[d]);
-    }
+    for (int d = 1; d < 3; d++)
+        cells_near(b->a, d, bounds->lo[d], bounds->hi[d], &first[d], &last[d]);
     const MdBuildHead *head = b->head;
     s->count = s->found = 0;
     for (int z = first[2]; z <= last[2]; z++) {
         const int layer = (z - head->first_cell[2]) * head->cell_count[1] - head->first_cell[1];
-        sift(b, s, middle, half, 1 + frame->doubt, MD_BANKS + b->run_start[layer + first[1]],
+        sift(b, s, &box, MD_BANKS + b->run_start[layer + first[1]],
              MD_BANKS + b->run_start[layer + last[1] + 1]);
     }
     for (int d = 0; d < 3; d++) port_vf_store(s->at[d] + s->count, port_vf_splat(FAR_POINT));
+}
+
+PORT_KERNEL_INLINE size_t vectors_of(const Search *s) {
+    return ((size_t)s->count + LANES - 1) / LANES;
 }
 
 PORT_KERNEL_INLINE int slot_of(const Search *s, int candidate) {
@@ -106,96 +100,139 @@ PORT_KERNEL_INLINE int candidate_in_slot(const Search *s, int slot) {
     return first;
 }
 
-/* In a loop apart from the tests, which keeps both chains short. */
-PORT_KERNEL_INLINE size_t add_hits(const Search *s, size_t hits, const uint16_t *near,
-                                   size_t vectors) {
-    for (size_t v = 0; v < vectors; v++) {
-        const uint32_t bits = near[v];
-        port_compress_shorts(s->hits + hits, bits, s->entry + v * LANES);
-        hits += (size_t)port_popcount(bits);
+/* An atom, ready for tests. */
+typedef struct {
+    PortVf factor[3], square;
+} Probe;
+
+PORT_KERNEL_INLINE Probe probe_of(const Build *b, int atom) {
+    Probe probe;
+    float square = 0;
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++) {
+        const float x = coordinates(b, d)[b->own_slot[atom]];
+        probe.factor[d] = port_vf_splat(-2 * x);
+        square += x * x;
     }
-    return hits;
+    probe.square = port_vf_splat(square);
+    return probe;
 }
 
-/* Puts the atom's neighbors in `hits`, with those in the outer band last. Returns how many there
- * are, or -1 if one is in doubt. */
-PORT_KERNEL_INLINE int search_quickly(const Search *s, Point own, float doubt, float band) {
-    const PortVf x = port_vf_splat(-2 * own.at[0]), y = port_vf_splat(-2 * own.at[1]),
-                 z = port_vf_splat(-2 * own.at[2]), square = port_vf_splat(square_of(&own));
-    PortVf closest = port_vf_splat(doubt);
-    const size_t vectors = ((size_t)s->count + LANES - 1) / LANES;
-    for (size_t v = 0; v < vectors; v++) {
-        PortVf excess = port_vf_load(s->excess + v * LANES) + square;
-        excess = port_vf_fma(x, port_vf_load(s->at[0] + v * LANES), excess);
-        excess = port_vf_fma(y, port_vf_load(s->at[1] + v * LANES), excess);
-        excess = port_vf_fma(z, port_vf_load(s->at[2] + v * LANES), excess);
-        closest = port_vf_min(port_vf_abs(excess), closest);
-        const uint32_t likely = band > 0 ? port_vf_signs(excess + port_vf_splat(band)) : ~0U;
-        s->near[v] = (uint16_t)(port_vf_signs(excess) & likely);
-        if (band > 0) s->near[vectors + v] = (uint16_t)(port_vf_signs(excess) & ~likely);
-    }
-    size_t hits = add_hits(s, 0, s->near, vectors);
-    if (band > 0) hits = add_hits(s, hits, s->near + vectors, vectors);
-    return port_vf_signs(closest - port_vf_splat(doubt)) ? -1 : (int)hits;
+/* The squared distances to a vector of candidates, less the squared reach. */
+PORT_KERNEL_INLINE PortVf excess_of(const Search *s, const Probe *probe, size_t vector) {
+    PortVf excess = port_vf_load(s->excess + vector * LANES) + probe->square;
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++)
+        excess = port_vf_fma(probe->factor[d], port_vf_load(s->at[d] + vector * LANES), excess);
+    return excess;
 }
 
-PORT_KERNEL_INLINE int search_exactly(const Build *b, const Search *s, int atom, Point own,
-                                      float doubt) {
-    int hits = 0;
-    for (int k = 0; k < s->count; k++) {
-        const float product =
-            own.at[0] * s->at[0][k] + own.at[1] * s->at[1][k] + own.at[2] * s->at[2][k];
-        const float excess = s->excess[k] + square_of(&own) - 2 * product;
-        s->hits[hits] = s->entry[k];
-        hits += fabsf(excess) < 2 * doubt ? is_within_reach(b, b->first + atom, slot_of(s, k))
-                                          : excess < 0;
-    }
-    return hits;
-}
-
-PORT_KERNEL_INLINE void write_list(const Build *b, int atom, uint16_t *hits, int length) {
-    const MdTiles *tiles = &b->a->tiles;
-    PORT_AT(tiles->length, b->row + atom) = (uint16_t)length;
-    if (length > tiles->chunk_room * MD_CHUNK) return;
-    uint16_t *entry = md_tiles_entries(tiles, b->row + atom);
-    for (int k = 0; k < MD_CHUNK; k++) hits[length + k] = 0;
-    for (int first = 0; first < length; first += MD_CHUNK) {
+/* Tests two atoms, which share the loads. Returns whether any pair is in doubt. */
+PORT_KERNEL_INLINE bool test_atoms(const Search *s, const Probe probes[2], float doubt,
+                                   float band) {
+    PortVf closest[2] = {port_vf_splat(doubt), port_vf_splat(doubt)};
+    for (size_t v = 0, vectors = vectors_of(s); v < vectors; v++) {
+        const PortVf excess[2] = {excess_of(s, &probes[0], v), excess_of(s, &probes[1], v)};
         PORT_UNROLL
-        for (int k = 0; k < MD_CHUNK; k += 2)
-            __builtin_memcpy(entry + (first + k) * MD_GROUP, hits + first + k, 2 * sizeof *entry);
+        for (int k = 0; k < 2; k++) {
+            closest[k] = port_vf_min(port_vf_abs(excess[k]), closest[k]);
+            const uint32_t near = port_vf_signs(excess[k]);
+            const uint32_t likely = band > 0 ? port_vf_signs(excess[k] + port_vf_splat(band)) : near;
+            s->near[k][0][v] = likely;
+            if (band > 0) s->near[k][1][v] = near & ~likely;
+        }
+    }
+    return port_vf_signs(port_vf_min(closest[0], closest[1]) - port_vf_splat(doubt));
+}
+
+PORT_KERNEL_INLINE void set_bit(uint32_t *const near[2], int candidate, bool is_near) {
+    const uint32_t bit = 1U << candidate % LANES;
+    near[1][candidate / LANES] &= ~bit;
+    near[0][candidate / LANES] = (near[0][candidate / LANES] & ~bit) | is_near * bit;
+}
+
+PORT_KERNEL_INLINE void settle_doubts(const Build *b, const Search *s, int atom, float doubt,
+                                      uint32_t *const near[2]) {
+    const Probe probe = probe_of(b, atom);
+    for (size_t v = 0; v < vectors_of(s); v++) {
+        const PortVf margin = port_vf_abs(excess_of(s, &probe, v)) - port_vf_splat(doubt);
+        for (uint32_t left = port_vf_signs(margin); left; left &= left - 1) {
+            const int candidate = (int)v * LANES + port_lowest_bit(left);
+            set_bit(near, candidate, is_within_reach(b, b->first + atom, slot_of(s, candidate)));
+        }
     }
 }
 
-PORT_KERNEL_INLINE void list_atom(const Build *b, const Frame *frame, Search *s, int atom) {
-    const Point own = point_at(b, b->own_slot[atom]);
-    const int self = s->found = candidate_in_slot(s, b->own_slot[atom]);
-    const float excess = s->excess[self];
-    s->excess[self] = FAR_POINT * FAR_POINT;
-    const float band = b->a->unlikely_band;
-    int length = band > 0 ? search_quickly(s, own, frame->doubt, band)
-                          : search_quickly(s, own, frame->doubt, 0);
-    if (length < 0) length = search_exactly(b, s, atom, own, frame->doubt);
-    s->excess[self] = excess;
-    write_list(b, atom, s->hits, length);
-    b->head->neighbors += length;
+/* Extends two atoms' lists. It is a loop apart from the tests, which keeps both chains short. */
+PORT_KERNEL_INLINE void add_hits(const Search *s, int part, uint16_t *end[2]) {
+    for (size_t v = 0; v < vectors_of(s); v++) {
+        uint16_t entries[LANES];
+        __builtin_memcpy(entries, s->entry + v * LANES, sizeof entries);
+        PORT_UNROLL
+        for (int k = 0; k < 2; k++) {
+            const uint32_t bits = s->near[k][part][v];
+            port_compress_shorts(end[k], bits, entries);
+            end[k] += port_popcount(bits);
+        }
+    }
 }
 
-/* Pads the group's lists with dummies, up to the longest. */
-PORT_KERNEL_INLINE void pad_group(const Build *b, int first) {
+PORT_KERNEL_INLINE uint16_t *hits_of(const Search *s, int atom) {
+    return s->hits + (unsigned)atom % MD_GROUP * s->hits_apart;
+}
+
+/* The two may be the same. */
+PORT_KERNEL_INLINE void list_atoms(const Build *b, const Frame *frame, Search *s,
+                                   const int atoms[2]) {
+    const Probe probes[2] = {probe_of(b, atoms[0]), probe_of(b, atoms[1])};
+    const float band = b->a->unlikely_band;
+    const bool doubts = band > 0 ? test_atoms(s, probes, frame->doubt, band)
+                                 : test_atoms(s, probes, frame->doubt, 0);
+    PORT_UNROLL
+    for (int k = 0; k < 2; k++) {
+        if (doubts) settle_doubts(b, s, atoms[k], frame->doubt, s->near[k]);
+        s->found = candidate_in_slot(s, b->own_slot[atoms[k]]);
+        set_bit(s->near[k], s->found, false);
+    }
+    uint16_t *end[2] = {hits_of(s, atoms[0]), hits_of(s, atoms[1])};
+    add_hits(s, 0, end);
+    if (band > 0) add_hits(s, 1, end);
+    for (int k = 0; k < 2; k++)
+        PORT_AT(b->a->tiles.length, b->row + atoms[k]) = (uint16_t)(end[k] - hits_of(s, atoms[k]));
+}
+
+/* Pads the group's lists with dummies and interleaves them, two entries moving as one float. */
+PORT_KERNEL_INLINE void write_group(const Build *b, const Search *s, int first) {
     const MdTiles *tiles = &b->a->tiles;
     uint16_t *length = &PORT_AT(tiles->length, b->row + first);
-    int longest = 0;
+    for (int k = b->count - first; k < MD_GROUP; k++) length[k] = 0;
+    int longest = 0, neighbors = 0;
     for (int k = 0; k < MD_GROUP; k++) {
-        if (first + k >= b->count) length[k] = 0;
         longest = length[k] > longest ? length[k] : longest;
+        neighbors += length[k];
     }
+    b->head->neighbors += neighbors;
     if (longest > b->head->longest) b->head->longest = longest;
     if (longest > tiles->chunk_room * MD_CHUNK) return;
 
-    uint16_t *entries = md_tiles_entries(tiles, b->row + first);
-    for (int k = 0; k < MD_GROUP; k++)
-        for (int e = (length[k] + MD_CHUNK - 1) & -MD_CHUNK; e < longest; e += 2)
-            entries[e * MD_GROUP + 2 * k] = entries[e * MD_GROUP + 2 * k + 1] = 0;
+    for (int k = 0; k < MD_GROUP; k++) {
+        int e = length[k];
+        do __builtin_memset(hits_of(s, k) + e, 0, MD_SLOT_SLACK * sizeof *s->hits);
+        while ((e += MD_SLOT_SLACK) <= longest);
+    }
+    for (int row = 0; row < MD_GROUP; row += LANES) {
+        uint16_t *entries = md_tiles_entries(tiles, b->row + first + row);
+        for (size_t e = 0; e < (size_t)longest; e += MD_CHUNK) {
+            const float *chunks[LANES];
+            PORT_UNROLL
+            for (int k = 0; k < LANES; k++) chunks[k] = (const float *)(hits_of(s, row + k) + e);
+            PortVf strides[4];
+            port_vf_records(chunks, strides);
+            PORT_UNROLL
+            for (size_t k = 0; k < 4; k++)
+                port_vf_store((float *)(entries + (e + 2 * k) * MD_GROUP), strides[k]);
+        }
+    }
 }
 
 /* Atoms of one kind have the same reaches. */
@@ -203,20 +240,31 @@ PORT_KERNEL_INLINE int kind_of(const Build *b, int atom) {
     return b->a->reaches_differ ? b->types[b->own_slot[atom]] : 0;
 }
 
+PORT_KERNEL_INLINE void list_kind(const Build *b, const Frame *frame, Search *s, int first, int end,
+                                  int kind) {
+    int atoms[MD_GROUP + 1], count = 0;
+    for (int atom = first; atom < end; atom++) {
+        atoms[count] = atom;
+        count += kind_of(b, atom) == kind;
+    }
+    atoms[count] = atoms[count - 1];
+    find_excesses(b, s, kind);
+    for (int k = 0; k < count; k += 2) list_atoms(b, frame, s, atoms + k);
+}
+
 PORT_KERNEL_INLINE void list_tile(PortTeam team, const Build *b, const Frame *frame, int slots) {
     Search search = search_in(b, team.scratch, slots);
     for (int first = 0; first < b->count; first += MD_GROUP) {
         const int end = first + MD_GROUP < b->count ? first + MD_GROUP : b->count;
         find_candidates(b, frame, &search, &b->bounds[first / MD_GROUP]);
+        const uint16_t *entries = md_tiles_entries(&b->a->tiles, b->row + first);
+        for (int e = 0; e < b->head->longest && e < b->a->tiles.chunk_room * MD_CHUNK; e += 2)
+            port_prefetch_to_write(entries + e * MD_GROUP);
         uint64_t kinds = 0;
         for (int atom = first; atom < end; atom++) kinds |= (uint64_t)1 << kind_of(b, atom);
-        for (; kinds; kinds &= kinds - 1) {
-            const int kind = port_lowest_bit(kinds);
-            find_excesses(b, &search, kind);
-            for (int atom = first; atom < end; atom++)
-                if (kind_of(b, atom) == kind) list_atom(b, frame, &search, atom);
-        }
-        pad_group(b, first);
+        for (; kinds; kinds &= kinds - 1)
+            list_kind(b, frame, &search, first, end, port_lowest_bit(kinds));
+        write_group(b, &search, first);
     }
 }
 

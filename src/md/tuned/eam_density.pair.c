@@ -44,9 +44,7 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, PORT_UNUSED Variant variant, 
     double rho[PACK];
     sum_read(state->density, terms, a->density_range, rho);
     sum_check(state->squares, a->density_range, rho);
-    PORT_NO_UNROLL
-    for (int k = 0; k < (PACK > 1 ? atoms->count : 1); k++)
-        embed(a, atoms->first + k, atoms->type[k], rho[k]);
+    EACH_ATOM (atoms, k) embed(a, atoms->first + k, atoms->type[k], rho[k]);
 }
 
 #include "md/tuned/traverse.h"

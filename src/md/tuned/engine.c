@@ -107,10 +107,12 @@ static MdBuildScratch lay_scratch(const MdTuned *tuned, bool wide) {
     scratch.ranks = claim(&scratch.size, wide ? 4 * ((int64_t)tuned->candidate_room + 1) : 0);
     const int64_t spare_end = scratch.candidates + 2 * (wide ? MD_MOST_SPARE * MD_MAX_LANES : 0);
     if (scratch.size < spare_end) claim(&scratch.size, spare_end - scratch.size);
-    scratch.own_slot = claim(&scratch.size, 2 * atoms);
+    scratch.own_slot = claim(&scratch.size, 2 * (atoms + 1));
     scratch.points = claim(&scratch.size, 16 * slots);
     scratch.types = claim(&scratch.size, slots);
-    scratch.search = claim(&scratch.size, wide ? 0 : slots * MD_SEARCH_BYTES);
+    const int64_t list = (int64_t)tuned->tiles.chunk_room * MD_CHUNK + MD_SLOT_SLACK;
+    scratch.search =
+        claim(&scratch.size, wide ? 0 : slots * MD_SEARCH_BYTES + 2 * list * MD_SIMD_GROUP);
     return scratch;
 }
 

@@ -54,8 +54,7 @@ PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTravers
     for (int c = 0; c < 6; c++) sum_read(forces->virial[c], terms, t->energy_range, virial[c]);
 
     const double half = 0.5 * factors.force / (MIXED ? t->scale[0] : 1);
-    PORT_NO_UNROLL
-    for (int k = 0; k < (PACK > 1 ? atoms->count : 1); k++) {
+    EACH_ATOM (atoms, k) {
         const int i = atoms->first + k;
         const double before = adds ? PORT_AT(t->tally, i, MD_TALLY_ENERGY) : 0;
         PORT_AT(t->tally, i, MD_TALLY_ENERGY) = before + 0.5 * factors.energy * energy[k];
@@ -67,19 +66,28 @@ PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTravers
 }
 
 /* Two half kicks and a drift, with the very roundings of the separate kernels. */
-PORT_KERNEL_INLINE void advance_atom(const MdTraversal *t, int i, MdRecord x,
-                                     const double force[3]) {
-    const double half_kick = PORT_AT(t->half_kick, (int)x.at[MD_TYPE_COLUMN]);
-    double v[3];
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++) {
-        v[d] = (double)PORT_AT(t->v, i, d) + half_kick * force[d] + half_kick * force[d];
-        x.at[d] += t->timestep * v[d];
+PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms,
+                                      double force[3][PACK]) {
+    double kick[3][PACK];
+    for (int k = 0; k < PACK; k++) {
+        const double half_kick = PORT_AT(t->half_kick, atoms->type[k]);
+        PORT_UNROLL
+        for (int d = 0; d < 3; d++) kick[d][k] = half_kick * force[d][k];
     }
-    if (t->watch.tests) md_watch_atom(&t->watch, i, x.at[0], x.at[1], x.at[2]);
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++) PORT_AT(t->v, i, d) = (MdVelocity)v[d];
-    *MD_RECORD(t->next_x, i) = x;
+    EACH_ATOM (atoms, k) {
+        const int64_t i = (int64_t)atoms->first + k;
+        /* A GPU in double precision has the record in its registers anyway. */
+        MdRecord x = MIXED || !PORT_WIDE_TEAMS ? *MD_RECORD(t->tiles.x, i) : atoms->record;
+        double v[4] = {0};
+        PORT_UNROLL
+        for (int d = 0; d < 3; d++) v[d] = (double)PORT_AT(t->v, i, d) + kick[d][k] + kick[d][k];
+        PORT_UNROLL
+        for (int c = 0; c < MD_RECORD_WIDTH; c++) x.at[c] += t->timestep * v[c];
+        if (t->watch.tests) md_watch_atom(&t->watch, i, x.at[0], x.at[1], x.at[2]);
+        PORT_UNROLL
+        for (int d = 0; d < 3; d++) PORT_AT(t->v, i, d) = (MdVelocity)v[d];
+        *MD_RECORD(t->next_x, i) = x;
+    }
 }
 
 PORT_KERNEL_INLINE void store_mvv(const MdTraversal *t, int i, int type, const double force[3]) {
@@ -94,25 +102,22 @@ PORT_KERNEL_INLINE void store_mvv(const MdTraversal *t, int i, int type, const d
 
 PORT_KERNEL_INLINE void forces_store(const Forces *forces, const MdTraversal *t, const Atoms *atoms,
                                      int terms, Factors factors) {
-    double sums[3][PACK];
+    double force[3][PACK];
     PORT_UNROLL
-    for (int d = 0; d < 3; d++) sum_read(forces->force[d], terms, t->force_range, sums[d]);
-    sum_check(forces->force_squares, t->force_range, sums[0]);
-
-    PORT_NO_UNROLL
-    for (int k = 0; k < (PACK > 1 ? atoms->count : 1); k++) {
-        const double force[3] = {factors.force * sums[0][k], factors.force * sums[1][k],
-                                 factors.force * sums[2][k]};
-        const int i = atoms->first + k;
-        if (t->fuse) { /* a GPU in double precision has the record in its registers anyway */
-            advance_atom(t, i,
-                         MIXED || !PORT_WIDE_TEAMS ? md_tiles_record(&t->tiles, i) : atoms->record,
-                         force);
-            continue;
-        }
-        if (t->finds_mvv) store_mvv(t, i, atoms->type[k], force);
+    for (int d = 0; d < 3; d++) {
+        sum_read(forces->force[d], terms, t->force_range, force[d]);
+        for (int k = 0; k < PACK; k++) force[d][k] *= factors.force;
+    }
+    sum_check(forces->force_squares, t->force_range, force[0]);
+    if (t->fuse) {
+        advance_atoms(t, atoms, force);
+        return;
+    }
+    EACH_ATOM (atoms, k) {
+        const double own[3] = {force[0][k], force[1][k], force[2][k]};
+        if (t->finds_mvv) store_mvv(t, atoms->first + k, atoms->type[k], own);
         PORT_UNROLL
-        for (int d = 0; d < 3; d++) PORT_AT(t->f, i, d) = (MdForce)force[d];
+        for (int d = 0; d < 3; d++) PORT_AT(t->f, atoms->first + k, d) = (MdForce)own[d];
     }
 }
 

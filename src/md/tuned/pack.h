@@ -51,6 +51,10 @@ typedef struct {
     const void *table; /* the traversal's, or its copy in scratch */
 } Atoms;
 
+#define EACH_ATOM(atoms, k) \
+    PORT_NO_UNROLL          \
+    for (int k = 0; k < (PACK > 1 ? (atoms)->count : 1); k++)
+
 /* Choices that must be constants where a traversal is inlined. */
 typedef struct {
     int staging;

@@ -61,6 +61,22 @@ static void balance(const Problem *problem, int most_atoms, MdPlan *plan) {
     plan->most_atoms = most_atoms;
 }
 
+/* Gives each column as many tiles as it takes to have about the usual size. */
+static void stack_evenly(const Problem *problem, MdPlan *plan) {
+    double atoms = problem->atoms;
+    for (int d = 0; d < 2; d++)
+        atoms /= fmax(1, round(md_box_length(&problem->own, d) / plan->shape.column[d]));
+    plan->least_tiles = (int)fmax(1, round(atoms / plan->most_atoms));
+    plan->most_atoms = problem->fit->most_atoms;
+}
+
+/* Makes a tile of the planned height a whole number of layers. */
+static void fit_layers(const Problem *problem, MdPlan *plan) {
+    const double height = md_box_length(&problem->own, 2) / plan->least_tiles;
+    const double layers = round(height / plan->shape.cell[2]);
+    if (layers >= 1) plan->shape.cell[2] = height / layers;
+}
+
 MdPlan md_plan_tiles(const MdSystem *system, int group, double neighbors) {
     const double reach = system->neighbor.reach;
     Problem problem = {system->exec->wide_teams ? &wide_fit : &simd_fit,
@@ -82,9 +98,13 @@ MdPlan md_plan_tiles(const MdSystem *system, int group, double neighbors) {
     /* Floats that count from a tile's center need the tile to be small. */
     plan.height = (system->options.arithmetic == MD_ARITHMETIC_MIXED ? 2 : 4) * edge;
     plan.shape.column[0] = plan.shape.column[1] = fmax(edge, reach / 2);
-    if (!clustered && plan.most_atoms == problem.fit->usual_atoms &&
-        problem.atoms < 8.0 * problem.cores * plan.most_atoms)
-        balance(&problem, problem.fit->most_atoms, &plan);
     for (int d = 0; d < 3; d++) plan.shape.cell[d] = problem.fit->cell[d] * reach;
+    if (clustered || plan.most_atoms < problem.fit->usual_atoms) return plan;
+
+    if (problem.atoms < 8.0 * problem.cores * plan.most_atoms)
+        balance(&problem, problem.fit->most_atoms, &plan);
+    else if (!system->exec->wide_teams)
+        stack_evenly(&problem, &plan);
+    if (!system->exec->wide_teams) fit_layers(&problem, &plan);
     return plan;
 }

@@ -47,7 +47,7 @@ PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, int 
     return quad;
 }
 
-PORT_KERNEL_INLINE void slots_set(const Slots *slots, int slot, Quad quad, int type) {
+PORT_KERNEL_INLINE void slots_set(const Slots *slots, int64_t slot, Quad quad, int type) {
     if (slots->staging & MD_STAGE_TYPE) slots->types[slot] = (uint8_t)type;
     if (!SPLITS_SLOTS) {
         ((Quad *)slots->first)[slot] = quad;
@@ -61,45 +61,57 @@ PORT_KERNEL_INLINE void slots_set(const Slots *slots, int slot, Quad quad, int t
         ((Real *)slots->second)[slot] = quad.at[2];
 }
 
-/* A GPU lane starts several loads before it waits for the first, and a CPU asks well ahead. */
-enum { STAGING_LEAD = 48 };
-enum { STAGING_BATCH = !PORT_WIDE_TEAMS ? 1 : MIXED ? 6 : 3 };
-
-PORT_KERNEL_INLINE void stage_batch(const Slots *slots, const uint32_t *staged, int first,
-                                    int step) {
-    Quad quad[STAGING_BATCH];
-    int type[STAGING_BATCH];
-    PORT_UNROLL
-    for (int k = 0; k < STAGING_BATCH; k++) {
-        const uint32_t source =
-            staged[first + k * step < slots->tile.slots ? first + k * step : first];
-        const MdRecord record = md_tiles_shifted(&slots->t->tiles, source);
-        quad[k] = quad_of(slots, &record, md_staged_atom(source));
-        type[k] = (int)record.at[MD_TYPE_COLUMN];
+#if PORT_WIDE_TEAMS
+/* A lane starts several loads before it waits for the first. */
+PORT_KERNEL_INLINE void stage_atoms(PortTeam team, const Slots *slots, const uint32_t *staged) {
+    enum { BATCH = MIXED ? 6 : 3 };
+    const int end = slots->tile.slots, step = team.lanes;
+    PORT_LANES (team, lane) {
+        for (int first = MD_BANKS + lane; first < end; first += BATCH * step) {
+            Quad quad[BATCH];
+            int type[BATCH];
+            PORT_UNROLL
+            for (int k = 0; k < BATCH; k++) {
+                const uint32_t source = staged[first + k * step < end ? first + k * step : first];
+                const MdRecord record = md_tiles_shifted(&slots->t->tiles, source);
+                quad[k] = quad_of(slots, &record, md_staged_atom(source));
+                type[k] = (int)record.at[MD_TYPE_COLUMN];
+            }
+            PORT_UNROLL
+            for (int k = 0; k < BATCH; k++)
+                if (first + k * step < end) slots_set(slots, first + k * step, quad[k], type[k]);
+        }
     }
-    PORT_UNROLL
-    for (int k = 0; k < STAGING_BATCH; k++)
-        if (first + k * step < slots->tile.slots)
-            slots_set(slots, first + k * step, quad[k], type[k]);
+}
+#else
+PORT_KERNEL_INLINE void stage_atom(const Slots *slots, int64_t slot, uint32_t source) {
+    const MdRecord record = md_tiles_shifted(&slots->t->tiles, source);
+    slots_set(slots, slot, quad_of(slots, &record, md_staged_atom(source)),
+              (int)record.at[MD_TYPE_COLUMN]);
 }
 
+/* A core asks well ahead, for every other atom: most share a cache line with the next. */
+PORT_KERNEL_INLINE void stage_atoms(PORT_UNUSED PortTeam team, const Slots *slots,
+                                    const uint32_t *staged) {
+    enum { LEAD = 64 };
+    int64_t slot = MD_BANKS;
+    for (; slot + LEAD < slots->tile.slots; slot += 2) {
+        port_prefetch(md_tiles_source(&slots->t->tiles, staged[slot + LEAD]));
+        stage_atom(slots, slot, staged[slot]);
+        stage_atom(slots, slot + 1, staged[slot + 1]);
+    }
+    for (; slot < slots->tile.slots; slot++) stage_atom(slots, slot, staged[slot]);
+}
+#endif
+
 PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
-    const uint32_t *staged = md_tiles_staged(&slots->t->tiles, team.index);
-    const int lanes = PORT_WIDE_TEAMS ? team.lanes : 1;
     const Quad dummy = {{MIXED ? (Real)1e8 : (Real)1e18, 0, 0, 0}};
     PORT_TEAM_RANGE (team, slot, MD_BANKS) slots_set(slots, slot, dummy, 0);
     if (slots->staging & MD_STAGE_TABLE) {
         PORT_TEAM_RANGE (team, k, slots->t->table_bytes / (int)sizeof(MdChunk))
             ((MdChunk *)slots->table)[k] = ((const MdChunk *)slots->t->table)[k];
     }
-    PORT_LANES (team, lane) {
-        for (int slot = MD_BANKS + lane; slot < slots->tile.slots; slot += STAGING_BATCH * lanes) {
-            if (!PORT_WIDE_TEAMS && slot + STAGING_LEAD < slots->tile.slots)
-                port_prefetch(
-                    MD_RECORD(slots->t->tiles.x, md_staged_atom(staged[slot + STAGING_LEAD])));
-            stage_batch(slots, staged, slot, lanes);
-        }
-    }
+    stage_atoms(team, slots, md_tiles_staged(&slots->t->tiles, team.index));
     port_team_barrier(team);
 }
 
@@ -110,7 +122,7 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
     atoms->table = slots->staging & MD_STAGE_TABLE ? slots->table : slots->t->table;
     Quad quads[PACK];
     const Real *at[PACK];
-    PORT_NO_UNROLL
+    PORT_UNROLL
     for (int k = 0; k < PACK; k++) {
         const int atom = atoms->first + (k == 0 || k < atoms->count ? k : atoms->count - 1);
         const MdRecord record = md_tiles_record(&slots->t->tiles, atom);
@@ -133,6 +145,7 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
 PORT_KERNEL_INLINE void atoms_prefetch(const Atoms *atoms, const MdTraversal *t) {
     if (!t->fuse && !t->finds_mvv) return;
     for (int k = 0; k < (PACK > 1 ? atoms->count : 1); k += 2) {
+        if (!PORT_WIDE_TEAMS && t->fuse) port_prefetch_to_write(MD_RECORD(t->next_x, atoms->first + k));
         PORT_UNROLL
         for (int d = 0; d < (PORT_WIDE_TEAMS ? 3 : 1); d++) {
             port_prefetch(&PORT_AT(t->v, atoms->first + k, d));

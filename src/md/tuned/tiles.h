@@ -70,6 +70,9 @@ typedef struct {
 /* The rows that are walked in step, and whose lists are therefore interleaved. */
 enum { MD_GROUP = PORT_WIDE_TEAMS ? PORT_WARP : MD_SIMD_GROUP };
 
+/* The columns of a record to compute with. A CPU does four as quickly as one. */
+enum { MD_RECORD_WIDTH = PORT_WIDE_TEAMS ? 3 : 4 };
+
 /* On a GPU: a row's first chunk. The next lies MD_GROUP chunks further on. */
 PORT_KERNEL_INLINE MdChunk *md_tiles_list(const MdTiles *tiles, int row) {
     const int64_t group = (unsigned)row / MD_GROUP;
@@ -94,11 +97,16 @@ PORT_KERNEL_INLINE MdRecord md_tiles_record(const MdTiles *tiles, int atom) {
     return *MD_RECORD(tiles->x, atom);
 }
 
+/* Multiplying by a record's 32 bytes drops the shift too. */
+PORT_KERNEL_INLINE const MdRecord *md_tiles_source(const MdTiles *tiles, uint32_t staged) {
+    return (const MdRecord *)(const void *)((const char *)tiles->x.data + (uint32_t)(staged * (uint32_t)sizeof(MdRecord)));
+}
+
 PORT_KERNEL_INLINE MdRecord md_tiles_shifted(const MdTiles *tiles, uint32_t staged) {
-    MdRecord record = md_tiles_record(tiles, md_staged_atom(staged));
+    MdRecord record = PORT_WIDE_TEAMS ? md_tiles_record(tiles, md_staged_atom(staged)) : *md_tiles_source(tiles, staged);
     const double *shift = tiles->shift[staged >> MD_SHIFT_BIT];
     PORT_UNROLL
-    for (int c = 0; c < (PORT_WIDE_TEAMS ? 3 : 4); c++) record.at[c] += shift[c];
+    for (int c = 0; c < MD_RECORD_WIDTH; c++) record.at[c] += shift[c];
     return record;
 }
 #endif
