@@ -2,6 +2,7 @@
 
 #include "app/threads.h"
 #include "base/memory.h"
+#include "comm/commons.h"
 #include "comm/exchange.h"
 #include "io/text.h"
 
@@ -163,6 +164,7 @@ static Status start(AppMachine *machine, const AppOptions *options, Comm *comm, 
     TRY(comm_agree(comm, port_exec_create(&port, &machine->exec)));
     const MdOptions system = app_options_for_system(options);
     TRY(comm_agree(comm, md_variant_check_options(&system, machine->exec)));
+    comm_join_commons(comm, machine->exec, system.engine == &md_engine_tuned);
 
     const AppGroup own =
         describe_rank(machine->exec, choice->reason, threads.binding, options->weight);

@@ -1,7 +1,6 @@
 #include "comm/board.h"
 
 #include "base/memory.h"
-#include "comm/launcher.h"
 #include "comm/transport.h"
 
 #include <stdatomic.h>
@@ -33,9 +32,9 @@ static char *sheet(const CommBoard *board, int node_rank) {
 }
 
 CommBoard *comm_board_create(Comm *comm, PortExec *exec) {
-    int64_t refused = exec->on_device || comm_switch_is_on("MINIMD_NO_SHARED_MEMORY");
+    int64_t refused = !comm_node_shares_memory(comm) || exec->on_device;
     comm_node_reduce_longs(comm, COMM_MAX, &refused, 1);
-    if (refused || comm->node_size == 1) return NULL;
+    if (refused) return NULL;
 
     CommBoard *board = BASE_NEW(CommBoard, 1);
     const size_t sheet_bytes = (size_t)(NODE_BYTES / 2 / comm->node_size / PAGE_BYTES) * PAGE_BYTES;

@@ -5,6 +5,7 @@
 
 #include "base/status.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,6 +25,9 @@ int comm_size(const Comm *comm);
 /* Among the ranks that share this node's memory. */
 int comm_node_rank(const Comm *comm);
 int comm_node_size(const Comm *comm);
+
+/* Whether they may share memory of their own, which MINIMD_NO_SHARED_MEMORY forbids on any of them. */
+bool comm_node_shares_memory(Comm *comm);
 
 void comm_barrier(Comm *comm);
 void comm_broadcast(Comm *comm, void *data, size_t bytes, int root);

@@ -116,7 +116,7 @@ typedef struct {
     PORT_DECLARE_DISPATCH(name)                                                              \
     PORT_UNUSED static inline void name(PortExec *exec, PortTeams teams, const Args *args) { \
         PORT_DISPATCH(name)                                                                  \
-        (exec, port_launch_teams(teams.count, teams.lanes, teams.scratch_bytes, args));      \
+        (exec, port_launch_teams(teams.count, teams.lanes, teams.scratch_bytes, args, sizeof *args));      \
     }                                                                                        \
     typedef Args PORT_ARGS(name)
 

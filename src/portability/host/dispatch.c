@@ -1,6 +1,6 @@
 #include "portability/host/dispatch.h"
 
-#include "portability/host/host.h"
+#include "portability/host/commons.h"
 
 #include <stdlib.h>
 
@@ -12,17 +12,6 @@ _Thread_local bool port_host_contended;
 _Thread_local bool port_host_playing_device;
 #endif
 
-typedef struct PortJob {
-    PortLaunch launch;
-    PortWork *work;
-    bool on_device;
-    int threads;
-    char *memory;
-    size_t memory_stride;
-    PortShare *shares;
-    int64_t claim;
-} PortJob;
-
 static void work_on_share(const void *context, int thread) {
     const PortJob *job = context;
     PortWorker worker = {
@@ -32,11 +21,12 @@ static void work_on_share(const void *context, int thread) {
         .thread = thread,
         .job = job,
     };
-    port_host_contended = job->threads > 1;
+    port_host_contended = job->threads > 1 || job->offer.round;
 #ifdef PORT_DEBUG
     port_host_playing_device = job->on_device;
 #endif
     job->work(&job->launch, &worker);
+    if (job->offer.helps) port_commons_help(job->commons, &worker);
 #ifdef PORT_DEBUG
     port_host_playing_device = false;
 #endif
@@ -87,22 +77,47 @@ void port_host_reduce(PortExec *exec, const PortLaunch *launch, PortWork *work, 
     memcpy(launch->value, job.memory, value_bytes);
 }
 
+static void deal_teams(PortJob *job, PortShare *shares) {
+    const int64_t count = job->launch.count;
+    job->shares = shares;
+    job->claim = port_divide_up(count, (int64_t)job->threads * CLAIMS_PER_SHARE);
+    for (int thread = 0; thread < job->threads; thread++) {
+        atomic_init(&shares[thread].next, port_host_share_begin(count, thread, job->threads));
+        shares[thread].end = port_host_share_begin(count, thread + 1, job->threads);
+    }
+}
+
+/* Others' teams may need more scratch than this member's, which may have none. */
+static void run_offered(PortExec *exec, const PortLaunch *launch, PortWork *work,
+                        PortCommons *commons) {
+    const size_t ample = exec->state->scratch_limit;
+    PortJob job =
+        plan(exec, launch, work, launch->scratch_bytes > ample ? launch->scratch_bytes : ample);
+    job.threads = exec->threads;
+    job.commons = commons;
+    job.offer = commons->next;
+    commons->next = (PortOffer){0};
+    deal_teams(&job, commons->shares);
+    port_commons_open_desk(commons, &job);
+    run(exec, &job);
+    port_commons_close_desk(commons);
+}
+
 void port_host_teams(PortExec *exec, const PortLaunch *launch, PortWork *work) {
+    const PortHost *host = exec->state->host;
+    if (host->commons && host->commons->next.round) {
+        run_offered(exec, launch, work, host->commons);
+        return;
+    }
     PortJob job = plan(exec, launch, work, launch->scratch_bytes);
     job.threads = launch->count > 1 ? exec->threads : 1;
-    job.shares = exec->state->host->shares;
-    job.claim = port_divide_up(launch->count, (int64_t)job.threads * CLAIMS_PER_SHARE);
-    for (int thread = 0; thread < job.threads; thread++) {
-        PortShare *share = &job.shares[thread];
-        atomic_init(&share->next, port_host_share_begin(launch->count, thread, job.threads));
-        share->end = port_host_share_begin(launch->count, thread + 1, job.threads);
-    }
+    deal_teams(&job, host->shares);
     run(exec, &job);
 }
 
 static bool claim_from(PortShare *share, int64_t teams, PortWorker *worker) {
     /* Looking first spares a finished share's line from passing through every core. */
-    if (atomic_load_explicit(&share->next, memory_order_relaxed) >= share->end) return false;
+    if (!port_host_share_has_teams(share)) return false;
     worker->begin = atomic_fetch_add_explicit(&share->next, teams, memory_order_relaxed);
     worker->end = port_least(worker->begin + teams, share->end);
     return worker->begin < worker->end;

@@ -1,7 +1,6 @@
 /* Host memory. Large blocks are mapped: the system supplies each page when it is first written,
  * close to the thread that writes it, and pages that are never written cost nothing. */
-#include "portability/host/dispatch.h"
-#include "portability/host/host.h"
+#include "portability/host/commons.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +24,11 @@ void *port_host_allocate_lines(size_t bytes, const char *purpose) {
     return memory;
 }
 
+/* Arrays that all began a page would compete for the same sets of the cache. */
+static void *stagger(PortHost *host, char *pages) {
+    return pages + host->mappings++ * 5 * PORT_CACHE_LINE % PAGE_BYTES;
+}
+
 static void *map(PortHost *host, size_t bytes) {
     char *pages =
         mmap(NULL, bytes + PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -32,18 +36,21 @@ static void *map(PortHost *host, size_t bytes) {
 #ifdef MADV_HUGEPAGE
     madvise(pages, bytes + PAGE_BYTES, MADV_HUGEPAGE);
 #endif
-    /* Arrays that all began a page would compete for the same sets of the cache. */
-    return pages + host->mappings++ * 5 * PORT_CACHE_LINE % PAGE_BYTES;
+    return stagger(host, pages);
 }
 
 void *port_host_allocate(PortExec *exec, PORT_UNUSED PortSpace space, size_t bytes) {
-    if (bytes >= MAPPED_BYTES) return map(exec->state->host, bytes);
+    PortHost *host = exec->state->host;
+    char *pages = host->commons ? port_commons_allocate(host->commons, bytes + PAGE_BYTES) : NULL;
+    if (pages) return stagger(host, pages);
+    if (bytes >= MAPPED_BYTES) return map(host, bytes);
     void *memory = allocate_lines(bytes);
     return memory ? memset(memory, 0, bytes) : NULL;
 }
 
-void port_host_release(PORT_UNUSED PortExec *exec, PORT_UNUSED PortSpace space, void *memory,
-                       size_t bytes) {
+void port_host_release(PortExec *exec, PORT_UNUSED PortSpace space, void *memory, size_t bytes) {
+    PortCommons *commons = exec->state->host->commons;
+    if (commons && port_commons_release(commons, memory)) return;
     if (bytes >= MAPPED_BYTES)
         munmap((char *)memory - (uintptr_t)memory % PAGE_BYTES, bytes + PAGE_BYTES);
     else
