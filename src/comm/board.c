@@ -7,7 +7,12 @@
 #include <stdlib.h>
 
 /* The node's total fits the 64 MiB of shared memory that containers have by default. */
-enum { NODE_BYTES = 24 << 20, PAGE_BYTES = 4096, SPINS_BEFORE_IDLING = 10000 };
+enum { NODE_BYTES = 24 << 20, PAGE_BYTES = 4096, SPINS_BEFORE_IDLING = 2000 };
+
+typedef struct {
+    const _Atomic int64_t *published;
+    CommPiece piece;
+} Order;
 
 struct CommBoard {
     Comm *comm;
@@ -15,8 +20,9 @@ struct CommBoard {
     CommWindow *window;
     size_t sheet_bytes;
     int64_t round;
-    CommPiece *pieces;
-    int piece_count;
+    Order *orders; /* that are still open */
+    int order_count;
+    CommPiece *pieces; /* that are ready to copy */
 };
 
 /* A board is a page for the number of the last round published, and then the sheets. It starts
@@ -40,7 +46,7 @@ CommBoard *comm_board_create(Comm *comm, PortExec *exec) {
     const size_t sheet_bytes = (size_t)(NODE_BYTES / 2 / comm->node_size / PAGE_BYTES) * PAGE_BYTES;
     *board =
         (CommBoard){comm, exec, comm->transport->window_open(comm, 2 * (PAGE_BYTES + sheet_bytes)),
-                    sheet_bytes, .pieces = BASE_NEW(CommPiece, comm->node_size)};
+                    sheet_bytes, .orders = BASE_NEW(Order, comm->node_size), .pieces = BASE_NEW(CommPiece, comm->node_size)};
     comm_board_publish(board);
     comm_node_reduce_longs(comm, COMM_MAX, &refused, 1); /* a barrier on the node */
     return board;
@@ -49,6 +55,7 @@ CommBoard *comm_board_create(Comm *comm, PortExec *exec) {
 void comm_board_destroy(CommBoard *board) {
     if (!board) return;
     board->comm->transport->window_close(board->window);
+    free(board->orders);
     free(board->pieces);
     free(board);
 }
@@ -71,23 +78,38 @@ void comm_board_publish(CommBoard *board) {
                           memory_order_release);
 }
 
-void comm_board_await(CommBoard *board, int node_rank, size_t offset, size_t bytes, char *to) {
-    const _Atomic int64_t *round = published(board, node_rank);
-    for (int64_t spins = 0; atomic_load_explicit(round, memory_order_acquire) < board->round;
-         spins++)
-        if (spins > SPINS_BEFORE_IDLING) board->comm->transport->idle(board->comm);
-    if (bytes)
-        board->pieces[board->piece_count++] =
-            (CommPiece){to, sheet(board, node_rank) + offset, bytes};
+void comm_board_order(CommBoard *board, int node_rank, size_t offset, size_t bytes, char *to) {
+    board->orders[board->order_count++] =
+        (Order){published(board, node_rank), {to, bytes ? sheet(board, node_rank) + offset : NULL, bytes}};
 }
 
-void comm_board_copy(CommBoard *board) {
+/* Turns the orders whose ranks have published into pieces, and returns how many. */
+static int take_ready(CommBoard *board) {
+    int ready = 0;
+    for (int k = 0; k < board->order_count; k++) {
+        const Order order = board->orders[k];
+        if (atomic_load_explicit(order.published, memory_order_acquire) >= board->round)
+            board->pieces[ready++] = order.piece;
+        else
+            board->orders[k - ready] = order;
+    }
+    board->order_count -= ready;
+    return ready;
+}
+
+static void copy_pieces(CommBoard *board, int count) {
     int64_t bytes = 0;
-    for (int k = 0; k < board->piece_count; k++) bytes += (int64_t)board->pieces[k].bytes;
+    for (int k = 0; k < count; k++) bytes += (int64_t)board->pieces[k].bytes;
     const int64_t teams = port_least(board->exec->threads, port_divide_up(bytes, PAGE_BYTES));
     if (teams == 0) return;
-    const CommCopyArgs args = {board->pieces, board->piece_count,
+    const CommCopyArgs args = {board->pieces, count,
                                (size_t)port_round_up(port_divide_up(bytes, teams), 64)};
     comm_board_copy_pieces(board->exec, (PortTeams){teams, 1, 0}, &args);
-    board->piece_count = 0;
+}
+
+void comm_board_collect(CommBoard *board) {
+    for (int64_t spins = 0; board->order_count > 0; spins++) {
+        copy_pieces(board, take_ready(board));
+        if (spins > SPINS_BEFORE_IDLING) board->comm->transport->idle(board->comm);
+    }
 }

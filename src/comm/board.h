@@ -26,9 +26,11 @@ int comm_board_find(const CommBoard *board, int rank);
 char *comm_board_turn(CommBoard *board);
 void comm_board_publish(CommBoard *board);
 
-/* Waits until that rank of the node has published, and notes bytes of its sheet to be copied. */
-void comm_board_await(CommBoard *board, int node_rank, size_t offset, size_t bytes, char *to);
-void comm_board_copy(CommBoard *board);
+/* Orders bytes of the sheet of that rank of the node: at most once for each rank in a round. */
+void comm_board_order(CommBoard *board, int node_rank, size_t offset, size_t bytes, char *to);
+
+/* Waits for each of those ranks to publish, and meanwhile copies from those that have. */
+void comm_board_collect(CommBoard *board);
 
 typedef struct {
     char *to;

@@ -233,13 +233,13 @@ static void read_boards(CommExchange *exchange) {
         const Peer *peer = &exchange->peers[p];
         const size_t bytes = bytes_in(exchange, peer->count);
         if (peer->node_rank >= 0)
-            comm_board_await(exchange->board, peer->node_rank,
+            comm_board_order(exchange->board, peer->node_rank,
                              (size_t)peer->heard.first * exchange->item_bytes,
                              goes_by_board(exchange, peer, &peer->heard) ? bytes : 0,
                              exchange->destination + in);
         in += bytes;
     }
-    comm_board_copy(exchange->board);
+    comm_board_collect(exchange->board);
 }
 
 void comm_exchange_finish(CommExchange *exchange) {

@@ -5,10 +5,10 @@
 #include "portability/kernel.h"
 
 typedef struct {
-    MdPositions x;
-    MdVelocities v;
-    MdForces f;
-    PortDoubles half_kick; /* for each type */
+    MdPositionsLean x;
+    MdVelocitiesLean v;
+    MdForcesLean f;
+    PortDoublesLean half_kick; /* for each type */
     double timestep;
 } MdNveArgs;
 

@@ -17,8 +17,8 @@ enum { PORT_MAX_RANK = 4 };
 /* A view of any type. Strides count elements. A zeroed view is a valid empty one. */
 typedef struct {
     void *data;
-    int64_t extent[PORT_MAX_RANK]; /* 1 beyond the rank */
     int64_t stride[PORT_MAX_RANK];
+    int64_t extent[PORT_MAX_RANK]; /* 1 beyond the rank */
     struct PortAllocation *allocation; /* NULL if unmanaged */
     int32_t element_size;
     int16_t rank;
@@ -28,19 +28,34 @@ typedef struct {
 #endif
 } PortView;
 
+/* The start of a PortView: as much as it takes to find an element, and in a debug build to check. */
 #ifdef PORT_DEBUG
 #include "portability/debug.h"
+#define PORT_LEAN_VIEW(rank) PortView
+#else
+#define PORT_LEAN_VIEW(rank) struct { void *data; int64_t stride[rank]; }
 #endif
 
+/* The three array pointers are never read: their sizes carry constants in the type. */
+#define PORT_VIEW_MEMBERS(Element, rank, layout, last) \
+    Element *data;                                     \
+    char(*rank_tag)[rank];                             \
+    char(*layout_tag)[layout];                         \
+    char(*last_tag)[(last) + 1]
+
 /* Declares a view type. `last` is its last extent if that is known at compile time, else 0.
- * The three array pointers are never read: their sizes carry constants in the type. */
-#define PORT_VIEW(Name, Element, rank, layout, last) \
-    typedef union {                                  \
-        PortView any;                                \
-        Element *data;                               \
-        char (*rank_tag)[rank];                      \
-        char (*layout_tag)[layout];                  \
-        char (*last_tag)[(last) + 1];                \
+ *
+ * Its member `lean`, of type Name##Lean, serves for element access alone. A GPU starts a kernel
+ * sooner if its arguments are small, which matters to kernels of a few microseconds. */
+#define PORT_VIEW(Name, Element, rank, layout, last)    \
+    typedef union {                                     \
+        PORT_LEAN_VIEW(rank) any;                       \
+        PORT_VIEW_MEMBERS(Element, rank, layout, last); \
+    } Name##Lean;                                       \
+    typedef union {                                     \
+        PortView any;                                   \
+        Name##Lean lean;                                \
+        PORT_VIEW_MEMBERS(Element, rank, layout, last); \
     } Name
 
 #define PORT_RANK(view) ((int)sizeof(*(view).rank_tag))
@@ -55,30 +70,30 @@ typedef struct {
 #define PORT_TARGET_LAYOUT PORT_LAYOUT_STRIDE
 #endif
 
-PORT_INLINE int64_t port_view_offset(const PortView *view, int rank, PortLayout layout, int last,
-                                     PORT_UNUSED bool access, int64_t i, int64_t j, int64_t k,
+PORT_INLINE int64_t port_view_offset(const int64_t *strides, int rank, PortLayout layout, int last,
+                                     PORT_UNUSED const void *checked, int64_t i, int64_t j, int64_t k,
                                      int64_t l) {
     const int64_t index[PORT_MAX_RANK] = {i, j, k, l};
     if (layout == PORT_LAYOUT_DEFAULT) layout = PORT_TARGET_LAYOUT;
     int64_t offset = 0;
     PORT_UNROLL
     for (int d = 0; d < rank; d++) {
-        int64_t stride = view->stride[d];
+        int64_t stride = strides[d];
         if (layout == PORT_LAYOUT_LEFT && d == 0) stride = 1;
         if (layout == PORT_LAYOUT_RIGHT && d == rank - 1) stride = 1;
         if (layout == PORT_LAYOUT_RIGHT && d == rank - 2 && last) stride = last;
         offset += index[d] * stride;
     }
 #ifdef PORT_DEBUG
-    if (access) port_debug_check(view, rank, index, offset);
+    if (checked) port_debug_check((const PortView *)checked, rank, index, offset);
 #endif
     return offset;
 }
 
 /* The element at one to four indices. */
-#define PORT_AT(view, ...) (view).data[PORT_OFFSET(view, true, __VA_ARGS__, 0, 0, 0, 0)]
-#define PORT_OFFSET(view, access, i, j, k, l, ...)                                                \
-    port_view_offset(&(view).any, PORT_RANK(view), PORT_LAYOUT(view), PORT_LAST(view), access, i, \
+#define PORT_AT(view, ...) (view).data[PORT_OFFSET(view, &(view).any, __VA_ARGS__, 0, 0, 0, 0)]
+#define PORT_OFFSET(view, checked, i, j, k, l, ...)                                                \
+    port_view_offset((view).any.stride, PORT_RANK(view), PORT_LAYOUT(view), PORT_LAST(view), checked, i, \
                      j, k, l)
 
 /* The same for scattered reads of a view that nothing writes during the kernel, which NVIDIA's
@@ -90,7 +105,7 @@ PORT_INLINE int64_t port_view_offset(const PortView *view, int rank, PortLayout 
 #endif
 
 /* Where an element is, or would be. It is never checked, so host code can ask it of any view. */
-#define PORT_ADDRESS(view, ...) ((view).data + PORT_OFFSET(view, false, __VA_ARGS__, 0, 0, 0, 0))
+#define PORT_ADDRESS(view, ...) ((view).data + PORT_OFFSET(view, NULL, __VA_ARGS__, 0, 0, 0, 0))
 
 PORT_VIEW(PortInts, int32_t, 1, PORT_LAYOUT_RIGHT, 0);
 PORT_VIEW(PortLongs, int64_t, 1, PORT_LAYOUT_RIGHT, 0);
