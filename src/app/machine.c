@@ -119,7 +119,10 @@ static Status choose_device(const AppOptions *options, int number, Choice *choic
 
 static AppGroup describe_rank(const PortExec *exec, const char *reason, const char *binding,
                               double weight) {
-    AppGroup group = {.threads = exec->threads, .weight = weight, .on_device = exec->on_device};
+    AppGroup group = {.threads = exec->threads,
+                      .weight = weight,
+                      .on_device = exec->on_device,
+                      .in_commons = exec->in_commons};
     snprintf(group.backend, sizeof group.backend, "%s", exec->backend);
     snprintf(group.isa, sizeof group.isa, "%s", exec->isa);
     snprintf(group.device, sizeof group.device, "%s", exec->device_name);
@@ -129,8 +132,9 @@ static AppGroup describe_rank(const PortExec *exec, const char *reason, const ch
 }
 
 static bool run_alike(const AppGroup *a, const AppGroup *b) {
-    return a->threads == b->threads && a->weight == b->weight && !strcmp(a->backend, b->backend) &&
-           !strcmp(a->isa, b->isa) && !strcmp(a->device, b->device);
+    return a->threads == b->threads && a->weight == b->weight && a->in_commons == b->in_commons &&
+           !strcmp(a->backend, b->backend) && !strcmp(a->isa, b->isa) &&
+           !strcmp(a->device, b->device);
 }
 
 /* The first rank that is in no group yet founds the next, so no rank gathers all descriptions. */

@@ -44,9 +44,12 @@ CommBoard *comm_board_create(Comm *comm, PortExec *exec) {
 
     CommBoard *board = BASE_NEW(CommBoard, 1);
     const size_t sheet_bytes = (size_t)(NODE_BYTES / 2 / comm->node_size / PAGE_BYTES) * PAGE_BYTES;
-    *board =
-        (CommBoard){comm, exec, comm->transport->window_open(comm, 2 * (PAGE_BYTES + sheet_bytes)),
-                    sheet_bytes, .orders = BASE_NEW(Order, comm->node_size), .pieces = BASE_NEW(CommPiece, comm->node_size)};
+    *board = (CommBoard){comm,
+                         exec,
+                         comm->transport->window_open(comm, 2 * (PAGE_BYTES + sheet_bytes)),
+                         sheet_bytes,
+                         .orders = BASE_NEW(Order, comm->node_size),
+                         .pieces = BASE_NEW(CommPiece, comm->node_size)};
     comm_board_publish(board);
     comm_node_reduce_longs(comm, COMM_MAX, &refused, 1); /* a barrier on the node */
     return board;
@@ -79,8 +82,8 @@ void comm_board_publish(CommBoard *board) {
 }
 
 void comm_board_order(CommBoard *board, int node_rank, size_t offset, size_t bytes, char *to) {
-    board->orders[board->order_count++] =
-        (Order){published(board, node_rank), {to, bytes ? sheet(board, node_rank) + offset : NULL, bytes}};
+    board->orders[board->order_count++] = (Order){
+        published(board, node_rank), {to, bytes ? sheet(board, node_rank) + offset : NULL, bytes}};
 }
 
 /* Turns the orders whose ranks have published into pieces, and returns how many. */

@@ -218,6 +218,14 @@ void comm_exchange_start(CommExchange *exchange, void *destination) {
     if (exchange->under_way && !on_device) exchange->comm->transport->poll(exchange->comm);
 }
 
+bool comm_exchange_is_in_flight(const CommExchange *exchange) {
+    for (int p = 0; p < exchange->peer_count && exchange->under_way; p++) {
+        const Peer *peer = &exchange->peers[p];
+        if (is_remote(exchange, peer) && !goes_by_board(exchange, peer, &peer->heard)) return true;
+    }
+    return false;
+}
+
 /* What came from the peers before this rank, and from those after it. */
 static void deliver_staged(CommExchange *exchange) {
     const char *inbox = exchange->pinned_in.data;

@@ -35,6 +35,9 @@ void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size
  * must leave `destination` alone. */
 void comm_exchange_start(CommExchange *exchange, void *destination);
 
+/* Whether the round has messages, which move while kernels run. Shared memory gains nothing so. */
+bool comm_exchange_is_in_flight(const CommExchange *exchange);
+
 /* Kernels launched after this see the items at the destination. Does nothing outside a round. */
 void comm_exchange_finish(CommExchange *exchange);
 

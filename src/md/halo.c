@@ -86,13 +86,15 @@ static void *begin_update(MdSystem *system, size_t item_bytes) {
 void md_halo_start(MdSystem *system) {
     if (!system->halo->active) return;
     const MdRoutes *routes = &system->halo->routes;
+    const MdBox *box = &system->domain.box;
     const MdPositions x = system->atoms.x;
-    const MdHaloPositionArgs args = {routes->item_atom,
-                                     routes->item_route,
-                                     routes->period,
-                                     system->domain.box,
-                                     x,
-                                     begin_update(system, 4 * sizeof(MdPosition))};
+    const MdHaloPositionArgs args = {
+        routes->item_atom,
+        routes->item_route,
+        routes->period,
+        {md_box_length(box, 0), md_box_length(box, 1), md_box_length(box, 2), 0},
+        x,
+        begin_update(system, 4 * sizeof(MdPosition))};
     md_halo_pack_positions(system->exec, routes->sent, &args);
     comm_exchange_start(routes->exchange, x.data + 4 * (int64_t)system->atoms.count);
     port_timer_switch(system->timer, MD_PHASE_FORCE);
@@ -107,8 +109,8 @@ void md_halo_start_values(MdSystem *system, PortDoubles values) {
     port_timer_switch(system->timer, MD_PHASE_FORCE);
 }
 
-bool md_halo_is_under_way(const MdSystem *system) {
-    return system->halo->under_way;
+bool md_halo_is_in_flight(const MdSystem *system) {
+    return comm_exchange_is_in_flight(system->halo->routes.exchange);
 }
 
 void md_halo_finish(MdSystem *system) {

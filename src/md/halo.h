@@ -18,7 +18,8 @@ MUST_USE Status md_halo_rebuild(MdSystem *system);
 void md_halo_start(MdSystem *system);
 void md_halo_start_values(MdSystem *system, PortDoubles values);
 
-bool md_halo_is_under_way(const MdSystem *system);
+/* Whether an update has messages on their way, which kernels could overlap. */
+bool md_halo_is_in_flight(const MdSystem *system);
 
 /* Waits for the update, if one is under way. */
 void md_halo_finish(MdSystem *system);

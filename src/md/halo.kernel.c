@@ -5,11 +5,9 @@ PORT_FOR(md_halo_pack_positions, item, a) {
     port_prefetch_to_write(&a->message[4 * (item + 48)]); /* a peer has read it last */
     MdPosition ghost[4];
     PORT_UNROLL
-    for (int d = 0; d < 3; d++) {
-        const double shift = PORT_AT(a->period, route, d) * md_box_length(&a->box, d);
-        ghost[d] = PORT_AT(a->x, atom, d) - (MdPosition)shift;
-    }
-    ghost[MD_TYPE_COLUMN] = PORT_AT(a->x, atom, MD_TYPE_COLUMN);
+    for (int c = 0; c < 4; c++) /* the same for all four, which lets a CPU do them at once */
+        ghost[c] =
+            PORT_AT(a->x, atom, c) - (MdPosition)(PORT_AT(a->period, route, c) * a->length[c]);
     PORT_UNROLL
     for (int c = 0; c < 4; c++) a->message[4 * item + c] = ghost[c];
 }

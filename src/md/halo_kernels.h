@@ -1,14 +1,13 @@
 #ifndef MD_HALO_KERNELS_H
 #define MD_HALO_KERNELS_H
 
-#include "md/domain.h"
 #include "md/routes.h"
 #include "portability/kernel.h"
 
 typedef struct {
     PortInts item_atom, item_route;
     MdPeriods period;
-    MdBox box;
+    double length[4]; /* the box's, and 0 */
     MdPositions x;
     MdPosition *message;
 } MdHaloPositionArgs;

@@ -8,7 +8,8 @@
 
 static void launch(MdSystem *system, void (*kernel)(PortExec *, int64_t, const MdNveArgs *)) {
     const MdAtoms *atoms = &system->atoms;
-    const MdNveArgs args = {atoms->x.lean, atoms->v.lean, atoms->f.lean, system->half_kick.lean, system->timestep};
+    const MdNveArgs args = {atoms->x.lean, atoms->v.lean, atoms->f.lean, system->half_kick.lean,
+                            system->timestep};
     kernel(system->exec, atoms->count, &args);
 }
 

@@ -22,8 +22,9 @@ struct MdPair {
     double length_scale; /* roughly the size of the smallest atom */
     double energy_scale; /* roughly the depth of the deepest well */
     bool tags_types;     /* it wants a GPU's list entries to carry the type, which is 0 or 1 */
-    bool costly; /* enough that a CPU should list its likely pairs first, and skip the rest if it
-                    can */
+    /* For a costly term, the square of the cutoff, and else 0. A CPU then lists the likely pairs
+     * first, and skips the rest while they are beyond it. */
+    double trims_from;
     /* What lies beyond the cutoff: tail_energy / V of energy and tail_virial / V of P V. */
     double tail_energy, tail_virial;
 };

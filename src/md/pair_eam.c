@@ -127,7 +127,7 @@ static Status prepare(MdPair *pair, MdSystem *system) {
         return base_fail(STATUS_BAD_INPUT, "the EAM potential's pair coefficients are not set");
     for (int i = 0; i < system->type_count; i++)
         for (int j = 0; j < system->type_count; j++) pair->cutoff[i][j] = eam->tables.cutoff;
-    pair->costly = true;
+    pair->trims_from = eam->tables.cutoff * eam->tables.cutoff;
     pair->length_scale = eam->tables.cutoff / 2.5;
     pair->energy_scale = 1;
     if (!eam->exceeded.data) PORT_CREATE(system->exec, &eam->exceeded, "density beyond table", 1);
@@ -141,7 +141,6 @@ static void compute(MdPair *pair, MdSystem *system, const MdForceRequest *reques
     PORT_RESERVE(system->exec, &eam->slopes, "embedding slope",
                  (int64_t)system->atoms.count + system->atoms.ghosts);
     args.traversal.values = eam->slopes;
-    args.traversal.trims_from = args.cutoff_squared;
     md_traversal_prepare(&args.traversal, system, request);
 
     MdEamArgs first = args; /* the densities need only the first half of the table */

@@ -145,7 +145,7 @@ static Status prepare(MdPair *pair, MdSystem *system) {
     describe_pair(lj, system);
     lj->tables->scale = ldexp(1, -ilogb(pair->length_scale));
     upload_table(lj, system, false);
-    upload_table(lj, system, true);
+    if (system->options.arithmetic == MD_ARITHMETIC_MIXED) upload_table(lj, system, true);
     pair->tags_types = lj->tables->args[0].staging == MD_STAGE_SIGN;
     return STATUS_OK;
 }

@@ -7,10 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CHUNK_ATOMS = 32 };
-
 typedef struct {
-    int rank, index, period[3];
+    int rank, index, period[3], interval[3];
 } Route;
 
 void md_routes_create(MdRoutes *routes, MdSystem *system) {
@@ -21,12 +19,13 @@ void md_routes_destroy(MdRoutes *routes) {
     comm_exchange_destroy(routes->exchange);
     free(routes->peers);
     free(routes->peer_routes);
-    PORT_DESTROY(&routes->route_at);
+    PORT_DESTROY(&routes->interval_of);
     PORT_DESTROY(&routes->period);
     PORT_DESTROY(&routes->first_item);
     PORT_DESTROY(&routes->item_atom);
     PORT_DESTROY(&routes->item_route);
     PORT_DESTROY(&routes->intervals);
+    PORT_DESTROY(&routes->masks);
     PORT_DESTROY(&routes->chunk_items);
 }
 
@@ -38,8 +37,9 @@ static int compare_routes(const void *left, const void *right) {
 static Route route_to(const MdDomain *domain, const int depth[3], int index) {
     Route route = {.index = index};
     int offset[3];
-    for (int d = 0; d < 3; d++) {
+    for (int d = 0, first = 0; d < 3; first += 2 * depth[d++] + 1) {
         offset[d] = index % (2 * depth[d] + 1) - depth[d];
+        route.interval[d] = first + depth[d] + offset[d];
         index /= 2 * depth[d] + 1;
         route.period[d] = md_domain_period(domain, d, domain->place[d] + offset[d]);
     }
@@ -62,19 +62,21 @@ static void find_peers(MdRoutes *routes, const Route *list) {
 
 static void upload_routes(MdRoutes *routes, PortExec *exec, const Route *list) {
     const int count = routes->count;
-    int32_t *route_at = BASE_NEW(int32_t, count + 1), *period = BASE_NEW(int32_t, 3 * count);
-    route_at[count / 2] = -1;
-    for (int r = 0; r < count; r++) {
-        route_at[list[r].index] = r;
-        for (int d = 0; d < 3; d++) period[3 * r + d] = list[r].period[d];
-    }
-    PORT_RESERVE(exec, &routes->route_at, "route at offset", count + 1);
-    PORT_RESERVE(exec, &routes->period, "period of route", count, 3);
-    port_copy_bytes(exec, routes->route_at.data, route_at, sizeof *route_at * (size_t)(count + 1));
-    port_copy_bytes(exec, routes->period.data, period, sizeof *period * 3 * (size_t)count);
+    int32_t *interval_of = BASE_NEW(int32_t, 3 * count);
+    double *period = BASE_NEW(double, 4 * count);
+    for (int r = 0; r < count; r++)
+        for (int d = 0; d < 3; d++) {
+            interval_of[3 * r + d] = list[r].interval[d];
+            period[4 * r + d] = list[r].period[d];
+        }
+    PORT_RESERVE(exec, &routes->interval_of, "intervals of route", count, 3);
+    PORT_RESERVE(exec, &routes->period, "period of route", count, 4);
+    port_copy_bytes(exec, routes->interval_of.data, interval_of,
+                    sizeof *interval_of * 3 * (size_t)count);
+    port_copy_bytes(exec, routes->period.data, period, sizeof *period * 4 * (size_t)count);
     PORT_DESTROY(&routes->first_item);
     PORT_CREATE_IN(exec, PORT_SPACE_PINNED, &routes->first_item, "first item of route", count + 1);
-    free(route_at);
+    free(interval_of);
     free(period);
 }
 
@@ -93,28 +95,15 @@ static void lay_routes(MdRoutes *routes, MdSystem *system, const int depth[3]) {
 
 static void upload_intervals(MdRoutes *routes, MdSystem *system, MdIntervalRule *rule) {
     const int *depth = routes->depth;
-    const int rows = 2 * (int)fmax(depth[0], fmax(depth[1], depth[2])) + 1;
-    MdInterval *intervals = BASE_NEW(MdInterval, 3 * rows);
+    const int count = routes->interval_count = 2 * (depth[0] + depth[1] + depth[2]) + 3;
+    MdAxisInterval *intervals = BASE_NEW(MdAxisInterval, count), *next = intervals;
     for (int d = 0; d < 3; d++)
-        for (int k = 0; k <= 2 * depth[d]; k++)
-            intervals[3 * k + d] = rule(system, d, k - depth[d]);
-    PORT_RESERVE(system->exec, &routes->intervals, "route intervals", rows, 3);
+        for (int offset = -depth[d]; offset <= depth[d]; offset++)
+            *next++ = (MdAxisInterval){rule(system, d, offset), depth[d] ? d : -1};
+    PORT_RESERVE(system->exec, &routes->intervals, "route intervals", count);
     port_copy_bytes(system->exec, routes->intervals.data, intervals,
-                    sizeof *intervals * 3 * (size_t)rows);
+                    sizeof *intervals * (size_t)count);
     free(intervals);
-}
-
-/* The subdomain, less what the intervals on either side reach into it. */
-static MdBox find_quiet(const MdRoutes *routes, const MdSystem *system, MdIntervalRule *rule) {
-    const MdBox own = md_domain_own(&system->domain);
-    MdBox quiet = own;
-    for (int d = 0; d < 3; d++) {
-        if (routes->depth[d] == 0) continue;
-        const MdInterval below = rule(system, d, -1), above = rule(system, d, 1);
-        if (below.lo < own.lo[d] && below.hi > own.lo[d]) quiet.lo[d] = below.hi;
-        if (above.hi > own.hi[d] && above.lo < own.hi[d]) quiet.hi[d] = above.lo;
-    }
-    return quiet;
 }
 
 static void plan_exchange(MdRoutes *routes) {
@@ -133,17 +122,13 @@ void md_routes_select(MdRoutes *routes, MdSystem *system, const int depth[3], Md
     if (memcmp(depth, routes->depth, sizeof routes->depth) != 0) lay_routes(routes, system, depth);
     upload_intervals(routes, system, rule);
 
-    /* A range must have some length before it is shared among cores. */
-    const int chunk_atoms =
-        exec->cores == 1 ? MOST_CHUNK_ATOMS : (int)port_least(count / 2048 + 1, MOST_CHUNK_ATOMS);
-    const int64_t chunks = port_divide_up(count, chunk_atoms);
-    const int64_t counters = chunks * routes->count;
+    const int64_t chunks = port_divide_up(count, MD_CHUNK_ATOMS);
+    const int64_t masks = chunks * routes->interval_count, counters = chunks * routes->count;
+    PORT_RESERVE(exec, &routes->masks, "atoms of chunk in interval", masks);
     PORT_RESERVE(exec, &routes->chunk_items, "items of chunk", counters + 1);
-    port_view_zero(exec, port_view_rows(routes->chunk_items.any, 0, counters + 1));
-    MdRouteArgs args = {*routes, system->atoms.x, find_quiet(routes, system, rule),
-                        first,   first + count,   chunk_atoms,
-                        chunks};
-    md_routes_count_items(exec, chunks, &args);
+    MdRouteArgs args = {*routes, system->atoms.x, first, first + count, chunks};
+    md_routes_mask_atoms(exec, masks, &args);
+    md_routes_count_items(exec, counters, &args);
     port_scan_longs(exec, routes->chunk_items, counters);
     md_routes_find_first_items(exec, routes->count + 1, &args);
     port_exec_fence(exec);
@@ -152,6 +137,6 @@ void md_routes_select(MdRoutes *routes, MdSystem *system, const int depth[3], Md
     PORT_RESERVE(exec, &routes->item_atom, "atom of item", routes->sent);
     PORT_RESERVE(exec, &routes->item_route, "route of item", routes->sent);
     args.routes = *routes;
-    md_routes_list_items(exec, chunks, &args);
+    md_routes_list_items(exec, counters, &args);
     plan_exchange(routes);
 }

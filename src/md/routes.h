@@ -16,25 +16,35 @@ typedef struct {
 
 typedef MdInterval MdIntervalRule(const MdSystem *system, int axis, int offset);
 
-PORT_VIEW(MdIntervals, MdInterval, 2, PORT_LAYOUT_RIGHT, 3);
-PORT_VIEW(MdPeriods, int32_t, 2, PORT_LAYOUT_RIGHT, 3);
+typedef struct {
+    MdInterval interval;
+    int axis; /* -1 for one without other offsets, whose interval holds every atom */
+} MdAxisInterval;
+
+PORT_VIEW(MdIntervals, MdAxisInterval, 1, PORT_LAYOUT_RIGHT, 0);
+PORT_VIEW(MdTriples, int32_t, 2, PORT_LAYOUT_RIGHT, 3);
+PORT_VIEW(MdMasks, uint32_t, 1, PORT_LAYOUT_RIGHT, 0);
+/* Whole numbers, padded with a 0 to be shaped like positions. */
+PORT_VIEW(MdPeriods, double, 2, PORT_LAYOUT_RIGHT, 4);
 
 typedef struct {
     CommExchange *exchange;
     int depth[3]; /* the largest offset along each axis */
     int count;    /* routes; they are numbered peer after peer */
     int peer_count;
-    int *peers;        /* distinct ranks */
-    int *peer_routes;  /* each peer's first route, then the count */
-    PortInts route_at; /* for each offset, x varying fastest; -1 for (0, 0, 0) */
-    MdPeriods period;  /* for each route: in which image of the box it ends */
+    int *peers;            /* distinct ranks */
+    int *peer_routes;      /* each peer's first route, then the count */
+    MdTriples interval_of; /* for each route and axis */
+    MdPeriods period;      /* for each route: in which image of the box it ends */
 
     /* What md_routes_select chose: items, route after route, each in the atoms' order. */
     int64_t sent, received;
     PortLongs first_item; /* pinned; for each route, then the count */
     PortInts item_atom, item_route;
 
-    MdIntervals intervals;
+    MdIntervals intervals; /* axis after axis, by offset */
+    int interval_count;
+    MdMasks masks;
     PortLongs chunk_items;
 } MdRoutes;
 

@@ -80,6 +80,13 @@ PORT_KERNEL_INLINE void port_prefetch_to_write(PORT_UNUSED const void *at) {
 #endif
 }
 
+/* On a CPU, for a line that will be read only after the nearest cache has turned over. */
+PORT_KERNEL_INLINE void port_prefetch_for_later(PORT_UNUSED const void *at) {
+#if !PORT_ON_GPU
+    __builtin_prefetch(at, 0, 2);
+#endif
+}
+
 /* Shifts the bits left, and the sign of x into the lowest. */
 PORT_KERNEL_INLINE uint32_t port_shift_in_sign(uint32_t bits, float x) {
 #ifdef PORT_TARGET_CUDA

@@ -18,7 +18,7 @@ enum { PORT_MAX_RANK = 4 };
 typedef struct {
     void *data;
     int64_t stride[PORT_MAX_RANK];
-    int64_t extent[PORT_MAX_RANK]; /* 1 beyond the rank */
+    int64_t extent[PORT_MAX_RANK];     /* 1 beyond the rank */
     struct PortAllocation *allocation; /* NULL if unmanaged */
     int32_t element_size;
     int16_t rank;
@@ -28,12 +28,17 @@ typedef struct {
 #endif
 } PortView;
 
-/* The start of a PortView: as much as it takes to find an element, and in a debug build to check. */
+/* The start of a PortView: as much as it takes to find an element, and in a debug build to check.
+ */
 #ifdef PORT_DEBUG
 #include "portability/debug.h"
 #define PORT_LEAN_VIEW(rank) PortView
 #else
-#define PORT_LEAN_VIEW(rank) struct { void *data; int64_t stride[rank]; }
+#define PORT_LEAN_VIEW(rank)  \
+    struct {                  \
+        void *data;           \
+        int64_t stride[rank]; \
+    }
 #endif
 
 /* The three array pointers are never read: their sizes carry constants in the type. */
@@ -71,8 +76,8 @@ typedef struct {
 #endif
 
 PORT_INLINE int64_t port_view_offset(const int64_t *strides, int rank, PortLayout layout, int last,
-                                     PORT_UNUSED const void *checked, int64_t i, int64_t j, int64_t k,
-                                     int64_t l) {
+                                     PORT_UNUSED const void *checked, int64_t i, int64_t j,
+                                     int64_t k, int64_t l) {
     const int64_t index[PORT_MAX_RANK] = {i, j, k, l};
     if (layout == PORT_LAYOUT_DEFAULT) layout = PORT_TARGET_LAYOUT;
     int64_t offset = 0;
@@ -92,9 +97,9 @@ PORT_INLINE int64_t port_view_offset(const int64_t *strides, int rank, PortLayou
 
 /* The element at one to four indices. */
 #define PORT_AT(view, ...) (view).data[PORT_OFFSET(view, &(view).any, __VA_ARGS__, 0, 0, 0, 0)]
-#define PORT_OFFSET(view, checked, i, j, k, l, ...)                                                \
-    port_view_offset((view).any.stride, PORT_RANK(view), PORT_LAYOUT(view), PORT_LAST(view), checked, i, \
-                     j, k, l)
+#define PORT_OFFSET(view, checked, i, j, k, l, ...)                                          \
+    port_view_offset((view).any.stride, PORT_RANK(view), PORT_LAYOUT(view), PORT_LAST(view), \
+                     checked, i, j, k, l)
 
 /* The same for scattered reads of a view that nothing writes during the kernel, which NVIDIA's
  * GPUs then load by their read-only path. Declaring its elements const enforces that. */

@@ -24,6 +24,20 @@ class Messages(harness.TestCase):
             self.assertEqual((len(result.digests), result.digests), (2, alone.digests))
             self.assertEqual(result.text("d"), alone.text("d"))
 
+    def test_helping_changes_no_bit(self) -> None:
+        """The atoms are all on the first rank, so that the others have nothing else to do."""
+        script = systems.lj_melt((24, 8, 8)).replace(
+            "create_atoms 1 box", "region left block 1 7 0 8 0 8\ncreate_atoms 1 region left"
+        )
+        script = f"processors 3 1 1\n{script}thermo 10\nrun 60\n"
+        helped = harness.run(script, "--backend", "openmp", ranks=3, threads=2)
+        if "helps the others" not in helped.stdout:
+            self.skipTest("ranks cannot share their memory here")
+        switch = {"MINIMD_NO_SHARED_MEMORY": "1"}
+        alone = harness.run(script, "--backend", "openmp", ranks=3, threads=2, env=switch)
+        self.assertNotIn("helps the others", alone.stdout)
+        self.assertEqual((len(helped.thermo), helped.thermo), (7, alone.thermo))
+
     def test_ranks_that_cannot_reach_each_other(self) -> None:
         """As under a launcher that starts a build without MPI, or with another MPI."""
         for rank, status in ((0, 2), (3, 0)):

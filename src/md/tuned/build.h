@@ -68,6 +68,9 @@ enum { MD_MOST_SPARE = 28 };
 
 /* The SIMD search keeps so many bytes for each slot, and then a group's lists. Each list, and each
  * array of slots, has some slack. */
-enum { MD_SEARCH_BYTES = 4 * sizeof(float) + 4 * sizeof(uint32_t) + 3 * sizeof(uint16_t), MD_SLOT_SLACK = 32 };
+enum {
+    MD_SEARCH_BYTES = 4 * sizeof(float) + 4 * sizeof(uint32_t) + 3 * sizeof(uint16_t),
+    MD_SLOT_SLACK = 32
+};
 
 #endif

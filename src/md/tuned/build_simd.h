@@ -23,14 +23,13 @@ PORT_KERNEL_INLINE Search search_in(const Build *b, char *scratch, int slots) {
     float *floats = (float *)(scratch + b->a->scratch.search);
     uint32_t *bits = (uint32_t *)(floats + 4 * room);
     uint16_t *shorts = (uint16_t *)(bits + 4 * room);
-    const Search search = {
-        .at = {floats, floats + room, floats + 2 * room},
-        .excess = floats + 3 * room,
-        .entry = shorts,
-        .slot_entry = shorts + room,
-        .near = {{bits, bits + room}, {bits + 2 * room, bits + 3 * room}},
-        .hits = shorts + 2 * room,
-        .hits_apart = (size_t)b->a->tiles.chunk_room * MD_CHUNK + MD_SLOT_SLACK};
+    const Search search = {.at = {floats, floats + room, floats + 2 * room},
+                           .excess = floats + 3 * room,
+                           .entry = shorts,
+                           .slot_entry = shorts + room,
+                           .near = {{bits, bits + room}, {bits + 2 * room, bits + 3 * room}},
+                           .hits = shorts + 2 * room,
+                           .hits_apart = (size_t)b->a->tiles.chunk_room * MD_CHUNK + MD_SLOT_SLACK};
     for (int slot = 0; slot < slots; slot++)
         search.slot_entry[slot] = (uint16_t)(slot * MD_ENTRY_STEP);
     return search;
@@ -137,7 +136,8 @@ PORT_KERNEL_INLINE bool test_atoms(const Search *s, const Probe probes[2], float
         for (int k = 0; k < 2; k++) {
             closest[k] = port_vf_min(port_vf_abs(excess[k]), closest[k]);
             const uint32_t near = port_vf_signs(excess[k]);
-            const uint32_t likely = band > 0 ? port_vf_signs(excess[k] + port_vf_splat(band)) : near;
+            const uint32_t likely =
+                band > 0 ? port_vf_signs(excess[k] + port_vf_splat(band)) : near;
             s->near[k][0][v] = likely;
             if (band > 0) s->near[k][1][v] = near & ~likely;
         }

@@ -147,7 +147,8 @@ PORT_KERNEL_INLINE Span span_from(const MdCells *cells, int x, int y, int z, int
     const int count = left < most ? left : most;
     int cell = owned ? md_cell_index(cells, x, y, z) : md_ghost_cell_index(cells, x, y, z);
     if (owned && md_cell_row_is_reversed(cells, y, z)) cell -= count - 1;
-    const int32_t *start = owned ? &PORT_AT(cells->start, cell) : &PORT_AT(cells->ghost_start, cell);
+    const int32_t *start =
+        owned ? &PORT_AT(cells->start, cell) : &PORT_AT(cells->ghost_start, cell);
     const Span span = {start[0], start[count] - start[0], count, owned};
     return span;
 }

@@ -128,7 +128,7 @@ static void fill_lists(MdTuned *tuned, MdSystem *system) {
                               .reach = neighbor->reach,
                               .float_radius = float_radius * system->pair->length_scale,
                               .unlikely_band =
-                                  system->pair->costly ? (float)(1 - likely * likely) : 0,
+                                  system->pair->trims_from > 0 ? (float)(1 - likely * likely) : 0,
                               .wraps = {neighbor->wraps[0], neighbor->wraps[1], neighbor->wraps[2]},
                               .reaches_differ = tuned->reaches_differ,
                               .tags_types = system->pair->tags_types,

@@ -13,7 +13,7 @@ typedef struct {
 
 /* A warp's atoms form a thin slab of a tile; a SIMD group's form a short pencil along x. */
 static const Fit wide_fit = {{1.15, 1.15, 0.16}, 256, MD_MAX_LANES, 96, 0.04, 0};
-static const Fit simd_fit = {{0.35, 0.9, 0.9}, 1024, 1536, 16, 0.045, 0.35};
+static const Fit simd_fit = {{0.35, 0.9, 0.9}, 1024, 1536, 16, 0.045, 0.7};
 
 typedef struct {
     const Fit *fit;
@@ -81,8 +81,11 @@ static void fit_layers(const Problem *problem, MdPlan *plan) {
 MdPlan md_plan_tiles(const MdSystem *system, int group, double neighbors) {
     const double reach = system->neighbor.reach;
     Problem problem = {system->exec->wide_teams ? &wide_fit : &simd_fit,
-                       md_domain_own(&system->domain), fmax(system->atoms.count, 1), .reach = reach,
-                       .cores = system->exec->cores, .shared = system->exec->cores > 1 || comm_size(system->comm) > 1};
+                       md_domain_own(&system->domain),
+                       fmax(system->atoms.count, 1),
+                       .reach = reach,
+                       .cores = system->exec->cores,
+                       .shared = system->exec->cores > 1 || comm_size(system->comm) > 1};
     const double mean_density = problem.atoms / md_box_volume(&problem.own);
     const double local_density = neighbors / (4 * M_PI / 3 * reach * reach * reach);
     const bool clustered = local_density > 1.3 * mean_density;

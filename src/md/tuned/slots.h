@@ -22,7 +22,7 @@ typedef struct {
 } Slots;
 
 PORT_KERNEL_INLINE Slots slots_in(PortTeam team, const MdTraversal *t, int staging) {
-    const size_t reals = SPLITS_SLOTS && !(staging & MD_STAGE_VALUE) ? 3 : 4;
+    const size_t reals = md_slot_reals(PORT_WIDE_TEAMS, MIXED, staging);
     uint8_t *types = (uint8_t *)team.scratch + t->slots * reals * sizeof(Real);
     const Slots slots = {t,
                          staging,
@@ -145,13 +145,25 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
 PORT_KERNEL_INLINE void atoms_prefetch(const Atoms *atoms, const MdTraversal *t) {
     if (!t->fuse && !t->finds_mvv) return;
     for (int k = 0; k < (PACK > 1 ? atoms->count : 1); k += 2) {
-        if (!PORT_WIDE_TEAMS && t->fuse) port_prefetch_to_write(MD_RECORD(t->next_x, atoms->first + k));
+        if (!PORT_WIDE_TEAMS && t->fuse)
+            port_prefetch_to_write(MD_RECORD(t->next_x, atoms->first + k));
         PORT_UNROLL
         for (int d = 0; d < (PORT_WIDE_TEAMS ? 3 : 1); d++) {
             port_prefetch(&PORT_AT(t->v, atoms->first + k, d));
             if (t->watch.tests) port_prefetch(&PORT_AT(t->watch.anchor, atoms->first + k, d));
         }
     }
+}
+
+/* At each pack, a CPU asks for a part of what the next tile will stage. */
+PORT_KERNEL_INLINE void prefetch_next_tile(const Slots *slots, int64_t next, int first_atom) {
+    if (PORT_WIDE_TEAMS || next >= slots->t->prefetched_tiles) return;
+    const MdTiles *tiles = &slots->t->tiles;
+    const uint32_t *staged = md_tiles_staged(tiles, next) + MD_BANKS;
+    const int count = PORT_AT(tiles->tile, next).slots - MD_BANKS, atoms = slots->tile.count;
+    const int end = (int)port_least((first_atom + PACK) * count / atoms, count);
+    for (int k = first_atom * count / atoms; k < end; k += 2)
+        port_prefetch_for_later(md_tiles_source(tiles, staged[k]));
 }
 
 PORT_KERNEL_INLINE void pairs_measure(Pairs *pairs, const Pack position[3],

@@ -99,11 +99,13 @@ PORT_KERNEL_INLINE MdRecord md_tiles_record(const MdTiles *tiles, int atom) {
 
 /* Multiplying by a record's 32 bytes drops the shift too. */
 PORT_KERNEL_INLINE const MdRecord *md_tiles_source(const MdTiles *tiles, uint32_t staged) {
-    return (const MdRecord *)(const void *)((const char *)tiles->x.data + (uint32_t)(staged * (uint32_t)sizeof(MdRecord)));
+    return (const MdRecord *)(const void *)((const char *)tiles->x.data +
+                                            (uint32_t)(staged * (uint32_t)sizeof(MdRecord)));
 }
 
 PORT_KERNEL_INLINE MdRecord md_tiles_shifted(const MdTiles *tiles, uint32_t staged) {
-    MdRecord record = PORT_WIDE_TEAMS ? md_tiles_record(tiles, md_staged_atom(staged)) : *md_tiles_source(tiles, staged);
+    MdRecord record = PORT_WIDE_TEAMS ? md_tiles_record(tiles, md_staged_atom(staged))
+                                      : *md_tiles_source(tiles, staged);
     const double *shift = tiles->shift[staged >> MD_SHIFT_BIT];
     PORT_UNROLL
     for (int c = 0; c < MD_RECORD_WIDTH; c++) record.at[c] += shift[c];

@@ -20,6 +20,7 @@ void md_traversal_prepare(MdTraversal *traversal, MdSystem *system, const MdForc
     MdAtoms *atoms = &system->atoms;
     traversal->tiles = md_tuned_tiles(system);
     traversal->slots = (int)port_round_up(tuned->report[MD_NEED_SLOTS], MD_BANKS);
+    traversal->trims_from = system->pair->trims_from;
     traversal->f = atoms->f;
     traversal->tally = system->tally;
     traversal->tally_columns = (int)request->tally;
@@ -38,8 +39,8 @@ void md_traversal_prepare(MdTraversal *traversal, MdSystem *system, const MdForc
 const void *md_traversal_upload(PortExec *exec, PortBytes *view, const double *values,
                                 int64_t count, bool mixed) {
     const size_t bytes = (size_t)count * (mixed ? sizeof(float) : sizeof(double));
-    float *floats = BASE_NEW(float, count);
-    for (int64_t k = 0; k < count; k++) floats[k] = (float)values[k];
+    float *floats = mixed ? BASE_NEW(float, count) : NULL;
+    for (int64_t k = 0; k < count && mixed; k++) floats[k] = (float)values[k];
     PORT_RESERVE(exec, view, "pair table", (int64_t)bytes);
     port_copy_bytes(exec, view->data, mixed ? (const void *)floats : values, bytes);
     free(floats);
@@ -51,9 +52,10 @@ double md_traversal_range(double size) {
 }
 
 static size_t slot_bytes(const PortExec *exec, MdArithmetic arithmetic, int staging) {
-    const size_t type = staging & MD_STAGE_TYPE ? 1 : 0;
-    if (arithmetic == MD_ARITHMETIC_MIXED) return 4 * sizeof(float) + type;
-    return (exec->wide_teams && !(staging & MD_STAGE_VALUE) ? 3 : 4) * sizeof(double) + type;
+    const bool mixed = arithmetic == MD_ARITHMETIC_MIXED;
+    return md_slot_reals(exec->wide_teams, mixed, staging) *
+               (mixed ? sizeof(float) : sizeof(double)) +
+           (staging & MD_STAGE_TYPE ? 1 : 0);
 }
 
 void md_traversal_run(MdSystem *system, MdTraversalKernel *kernel, int staging, MdTraversal *args) {
@@ -65,8 +67,9 @@ void md_traversal_run(MdSystem *system, MdTraversalKernel *kernel, int staging, 
                                  (staging & MD_STAGE_TABLE ? (size_t)args->table_bytes : 0)};
     if (staging & MD_STAGE_SIGN) /* which comes free with the periodic shift */
         for (int code = 0; code < MD_SHIFTS; code++) args->tiles.shift[code][MD_TYPE_COLUMN] = -0.5;
+    args->prefetched_tiles = exec->threads > 1 ? (int)teams.count : 0;
     const int64_t interior = teams.count - tuned->report[MD_COUNT_BOUNDARY_TILES];
-    const bool overlaps = md_halo_is_under_way(system) && interior >= 2 * (int64_t)exec->cores;
+    const bool overlaps = md_halo_is_in_flight(system) && interior >= 2 * (int64_t)exec->cores;
     if (overlaps) {
         args->choice = MD_INTERIOR_TILES;
         port_commons_offer_next(exec, system->step, false);

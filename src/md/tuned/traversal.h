@@ -17,16 +17,22 @@ enum {
     MD_STAGE_TABLE = 8 /* not in the slots but behind them: a copy of `table` */
 };
 
+/* How many numbers a slot has. A GPU leaves out the fourth double if nothing uses it. */
+PORT_INLINE size_t md_slot_reals(bool wide_teams, bool mixed, int staging) {
+    return wide_teams && !mixed && !(staging & MD_STAGE_VALUE) ? 3 : 4;
+}
+
 /* The first member of every traversal's arguments. */
 typedef struct {
     MdTiles tiles;
     PortDoubles values;
     const void *table;
     int table_bytes;   /* a multiple of 16 */
-    double trims_from; /* for a costly term: the square of the cutoff */
+    double trims_from; /* the pair style's */
     MdTileChoice choice;
-    int slots;       /* that the scratch is laid out for */
-    double scale[4]; /* what mixed precision multiplies a position by: a power of 2 */
+    int prefetched_tiles; /* all, if other cores write the positions that a core stages; else 0 */
+    int slots;            /* that the scratch is laid out for */
+    double scale[4];      /* what mixed precision multiplies a position by: a power of 2 */
 
     /* Exact sums are fixed-point. These powers of 2 bound their terms. */
     double force_range, energy_range;

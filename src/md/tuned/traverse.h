@@ -44,6 +44,7 @@ PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) 
         Atoms atoms;
         atoms_load(&atoms, &slots, pack * PACK, position);
         atoms_prefetch(&atoms, t);
+        prefetch_next_tile(&slots, team.index + 1, pack * PACK);
         State state = pack_start(a, variant, &atoms);
         const int terms =
             walk_lists(a, variant, &slots, position, slots.tile.row + pack * PACK, &state);

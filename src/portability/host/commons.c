@@ -55,7 +55,8 @@ PortCommonsKey port_commons_found(int members) {
     const int descriptor = is_unlimited() ? memfd_create("minimd", MFD_CLOEXEC) : -1;
     if (descriptor < 0) return (PortCommonsKey){0};
     const int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    PortCommonsKey key = {getpid(), descriptor, members, .part_bytes = port_round_up(2 * memory / members, GRAIN)};
+    PortCommonsKey key = {getpid(), descriptor, members,
+                          .part_bytes = port_round_up(2 * memory / members, GRAIN)};
     char *path = path_of(&key);
     const bool founded = ftruncate(descriptor, (off_t)total_bytes(&key)) == 0 &&
                          identify(path, key.file) && identify("/proc/self/exe", key.program);
@@ -76,7 +77,8 @@ static char *map_commons(const PortCommonsKey *key) {
     free(path);
     if (descriptor < 0) return NULL;
     void *const wanted = (void *)address; // NOLINT(performance-no-int-to-ptr)
-    void *memory = mmap(wanted, total_bytes(key), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    void *memory =
+        mmap(wanted, total_bytes(key), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     close(descriptor);
     if (memory == wanted && madvise(memory, total_bytes(key), MADV_DONTDUMP) == 0) return memory;
     if (memory != MAP_FAILED) munmap(memory, total_bytes(key));

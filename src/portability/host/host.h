@@ -45,7 +45,7 @@ typedef struct PortHost {
     PortShare *shares;
     char *memory; /* the workers', one after the other */
     size_t memory_bytes;
-    unsigned mappings; /* how many have been made */
+    unsigned mappings;           /* how many have been made */
     struct PortCommons *commons; /* NULL unless it has joined one */
 } PortHost;
 

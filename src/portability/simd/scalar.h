@@ -10,15 +10,15 @@ typedef uint64_t PortVu;
 enum { PORT_VD_LANES = 1, PORT_VF_LANES = 1 };
 
 #define PORT_SIMD_SCALAR(v, Real, suffix)                                              \
-    typedef Real __attribute__((may_alias)) port_##v##_word; \
+    typedef Real __attribute__((may_alias)) port_##v##_word;                           \
     PORT_KERNEL_INLINE Real port_##v##_splat(Real x) {                                 \
         return x;                                                                      \
     }                                                                                  \
     PORT_KERNEL_INLINE Real port_##v##_load(const Real *at) {                          \
-        return *(const port_##v##_word *)at;                                                                    \
+        return *(const port_##v##_word *)at;                                           \
     }                                                                                  \
     PORT_KERNEL_INLINE void port_##v##_store(Real *at, Real x) {                       \
-        *(port_##v##_word *)at = x;                                                                       \
+        *(port_##v##_word *)at = x;                                                    \
     }                                                                                  \
     PORT_KERNEL_INLINE Real port_##v##_fma(Real a, Real b, Real c) {                   \
         return fma##suffix(a, b, c);                                                   \
@@ -43,7 +43,7 @@ enum { PORT_VD_LANES = 1, PORT_VF_LANES = 1 };
         return (Real)*whole;                                                           \
     }                                                                                  \
     PORT_KERNEL_INLINE void port_##v##_records(const Real *const at[1], Real out[4]) { \
-        for (int c = 0; c < 4; c++) out[c] = port_##v##_load(at[0] + c);                                 \
+        for (int c = 0; c < 4; c++) out[c] = port_##v##_load(at[0] + c);               \
     }
 
 PORT_SIMD_SCALAR(vd, double, )
