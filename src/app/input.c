@@ -1,5 +1,6 @@
 #include "app/input.h"
 
+#include "base/input_guard.h"
 #include "base/memory.h"
 #include "io/text.h"
 
@@ -51,14 +52,9 @@ static Status refuse_to_overwrite(const char *path, const AppOptions *options) {
         for (int other = 0; other < k; other++)
             if (is_one_file(outputs[k], outputs[other]))
                 return base_fail(STATUS_BAD_INPUT, "%s is named for two outputs", outputs[k]);
-    struct stat input, output;
-    if ((path ? stat(path, &input) : fstat(STDIN_FILENO, &input)) || !S_ISREG(input.st_mode))
-        return STATUS_OK;
+    base_guard_input(path);
     for (int k = 0; k < BASE_LENGTH(outputs); k++)
-        if (outputs[k] && !stat(outputs[k], &output) && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return base_fail(STATUS_BAD_INPUT, "%s is the input, and would be overwritten",
-                             outputs[k]);
+        if (outputs[k]) TRY(base_check_output(outputs[k]));
     return STATUS_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "comm/file.h"
 
+#include "base/input_guard.h"
 #include "base/memory.h"
 #include "comm/transport.h"
 
@@ -97,6 +98,7 @@ static Status prepare_replacement(CommFile *file, const struct stat *old) {
 
 static Status prepare(CommFile *file, CommFileMode mode) {
     if (!*file->path) return fail_because(file, "the name is empty");
+    if (file->writing) TRY(base_check_output(file->path));
     struct stat about;
     const bool exists = stat(file->path, &about) == 0;
     if (exists && S_ISDIR(about.st_mode)) return fail_because(file, strerror(EISDIR));

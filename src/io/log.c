@@ -1,5 +1,6 @@
 #include "io/log.h"
 
+#include "base/input_guard.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -50,6 +51,7 @@ static Status sink_close(Sink *sink) {
 static Status sink_reopen(Sink *sink, const char *path, const char *mode) {
     TRY(sink_close(sink));
     if (path && !strcmp(path, "none")) return STATUS_OK;
+    if (path) TRY(base_check_output(path));
     sink->stream = path ? fopen(path, mode) : stdout;
     if (!sink->stream)
         return base_fail(STATUS_RUN_FAILED, "cannot write to %s: %s", path, strerror(errno));

@@ -222,6 +222,24 @@ class Errors(harness.TestCase):
         self.assert_error(harness.run("print text file /dev/full\n", status=1), "cannot write")
 
 
+class OwnInput(harness.TestCase):
+    def test_no_command_writes_over_it(self) -> None:
+        for command in (
+            "log in.test",
+            "print done file ./in.test",
+            "write_data in.test",
+            "write_restart in.test",
+            "write_dump all xyz in.test",
+            "dump 1 all atom 1 in.test\nrun 0",
+            "fix 2 all print 1 step append in.test",
+        ):
+            with self.subTest(command):
+                script = f"{MELT}{command}\n"
+                result = harness.run(script, status=2)
+                self.assert_error(result, "in.test is the input")
+                self.assertEqual(result.text("in.test"), script)
+
+
 class LookingAhead(harness.TestCase):
     def test_faults_are_found_before_the_first_step(self) -> None:
         for rest in FAULTS_AHEAD:

@@ -1,5 +1,6 @@
 #include "io/analysis/text_file.h"
 
+#include "base/input_guard.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -18,6 +19,7 @@ static Status agree(const IoTextFile *file, bool failed) {
 Status io_text_file_open(IoTextFile *file, Comm *comm, const char *path, bool append) {
     *file = (IoTextFile){.comm = comm, .path = path ? base_format("%s", path) : NULL};
     const bool writes = path && comm_rank(comm) == 0;
+    if (path) TRY(comm_agree(comm, writes ? base_check_output(path) : STATUS_OK));
     if (writes) file->stream = fopen(path, append ? "a" : "w");
     return agree(file, writes && !file->stream);
 }

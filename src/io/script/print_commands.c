@@ -1,4 +1,5 @@
 /* print, echo and the option -echo. */
+#include "base/input_guard.h"
 #include "io/commands.h"
 #include "io/log.h"
 #include "io/script/state.h"
@@ -46,6 +47,7 @@ static Status read_destination(IoWords *words, Destination *to) {
 }
 
 static Status write_line(const Destination *to, const char *text) {
+    TRY(base_check_output(to->path));
     FILE *file = fopen(to->path, to->mode);
     bool written = file && fprintf(file, "%s\n", text) >= 0;
     if (file && fclose(file) == 0 && written) return STATUS_OK;
