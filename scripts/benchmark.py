@@ -8,6 +8,7 @@
   ref           --kernels ref, against lmp -sf opt
   large         three times the size along each axis, and the memory that takes
   parallel      two threads and two ranks, against one core
+  splits        every ranks x threads that fills the cores, against one core
   mixture, reproducible, nvt, langevin
                 each against the plain melt
 
@@ -30,8 +31,8 @@ import peers
 import timing
 from timing import Failure, Json, positive
 
-CASES = "lj isa mixed eam ref large parallel mixture reproducible nvt langevin"
-CPU_CASES = ("isa", "ref", "parallel")
+CASES = "lj isa mixed eam ref large parallel splits mixture reproducible nvt langevin"
+CPU_CASES = ("isa", "ref", "parallel", "splits")
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,13 @@ def comparisons(case: str, options: argparse.Namespace) -> list[tuple[Entry, Ent
 
     if case == "isa":
         return [(given("--isa", isa), lammps) for isa in instruction_sets(options.minimd.resolve())]
+    if case == "splits":
+        cores = timing.usable_cpus()[1]
+        splits = [(cores // each, each) for each in range(1, cores + 1) if cores % each == 0]
+        return [
+            (replace(melt, label=f"minimd, {ranks}x{threads}", ranks=ranks, threads=threads), melt)
+            for ranks, threads in splits
+        ]
     large = Entry("minimd, large", 3 * options.size, options.large_steps)
     return {
         "lj": [(melt, lammps)],
@@ -178,6 +186,10 @@ def print_table(pairs: list[tuple[str, Entry, Entry]], samples: dict[Entry, list
     header = ["Case", "Run", "Rate", "Spread", "Against", "Rate", "Spread", "Ratio"]
     rows = [[case, *cells(entry), *cells(base), ratio(entry, base)] for case, entry, base in pairs]
     print(timing.markdown_table(header, rows, left=2))
+    splits = [rates_of(samples.get(entry, [])) for case, entry, _ in pairs if case == "splits"]
+    if splits and all(splits):
+        medians = [statistics.median(rates) for rates in splits]
+        print(f"The worst split against the best: {min(medians) / max(medians):.2f}")
     for case, entry, _ in pairs:
         if case == "large" and rates_of(samples[entry]):
             atoms = samples[entry][0]["atoms"]

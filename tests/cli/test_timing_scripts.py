@@ -125,6 +125,15 @@ class Benchmark(harness.TestCase):
         self.assert_close(float(rows["nvt"][7]), ratio, 0.006)
         self.assertIn("Peak host memory at 6,912 atoms", result.stdout)
 
+    def test_splits(self) -> None:
+        harness.need_mpi()
+        cpus = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
+        program = [sys.executable, harness.ROOT / "scripts" / "benchmark.py", "splits", *TINY]
+        result = harness.execute(["taskset", "-c", cpus, *program, "--json", "out.json"])
+        runs = result.json()["runs"]
+        seconds = [repeats[0]["seconds"] for label, repeats in runs.items() if label != "minimd"]
+        self.assertIn(f"against the best: {min(seconds) / max(seconds):.2f}", result.stdout)
+
     def test_gromacs(self) -> None:
         harness.need_program("gmx")
         result = script("benchmark.py", "mixed", *TINY)
