@@ -242,14 +242,14 @@ PORT_KERNEL_INLINE int kind_of(const Build *b, int atom) {
 
 PORT_KERNEL_INLINE void list_kind(const Build *b, const Frame *frame, Search *s, int first, int end,
                                   int kind) {
-    int atoms[MD_GROUP + 1], count = 0;
+    int atoms[MD_GROUP], count = 0;
     for (int atom = first; atom < end; atom++) {
         atoms[count] = atom;
         count += kind_of(b, atom) == kind;
     }
-    atoms[count] = atoms[count - 1];
     find_excesses(b, s, kind);
-    for (int k = 0; k < count; k += 2) list_atoms(b, frame, s, atoms + k);
+    for (int k = 0; k < count; k += 2)
+        list_atoms(b, frame, s, (const int[2]){atoms[k], atoms[k + 1 < count ? k + 1 : k]});
 }
 
 PORT_KERNEL_INLINE void list_tile(PortTeam team, const Build *b, const Frame *frame, int slots) {
