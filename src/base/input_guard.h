@@ -1,4 +1,4 @@
-/* Keeps a job from writing over the script that it runs, under whatever name. */
+/* Keeps a job from writing over the input that it started from, under whatever name. */
 #ifndef BASE_INPUT_GUARD_H
 #define BASE_INPUT_GUARD_H
 

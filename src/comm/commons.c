@@ -25,6 +25,8 @@ void comm_join_commons(Comm *comm, PortExec *exec, bool willing) {
         comm_node_rank(comm) == 0 ? port_commons_found(comm_node_size(comm)) : (PortCommonsKey){0};
     const PortCommonsKey key = spread_key(comm, own);
     if (joins) port_commons_join(exec, &key, comm_node_rank(comm));
-    comm_node_reduce_longs(comm, COMM_MAX, &joiners, 1); /* a barrier on the node */
+    int64_t joined = exec->in_commons;
+    comm_node_reduce_longs(comm, COMM_SUM, &joined, 1);
     port_commons_retire(&own);
+    if (joined < 2) port_commons_leave(exec);
 }

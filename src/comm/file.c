@@ -88,6 +88,7 @@ static Status prepare_replacement(CommFile *file, const struct stat *old) {
     file->target = old ? realpath(file->path, NULL) : base_format("%s", file->path);
     if (!file->target || (old && access(file->target, W_OK) < 0)) return fail(file);
     TRY(choose_name(file, file->target, ".partial"));
+    TRY(base_check_output(file->plan.opened));
     unlink(file->plan.opened); /* left by a job that was killed */
     TRY(try_to_open(file, O_WRONLY | O_CREAT | O_EXCL));
     file->plan.renames = true;

@@ -21,6 +21,9 @@ void port_commons_retire(const PortCommonsKey *key);
 /* For an execution space on the host that has no views yet. Sets exec->in_commons if it can. */
 void port_commons_join(PortExec *exec, const PortCommonsKey *key, int member);
 
+/* While it has no views. Destroying an execution space does this too. */
+void port_commons_leave(PortExec *exec);
+
 /* Opens the next team launch to the other members. Its arguments may point only into views.
  *
  * If `helps`, this member goes on from its own teams to those of others' launches of this or an

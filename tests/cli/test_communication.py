@@ -3,6 +3,8 @@
 Labels: quick
 """
 
+import shutil
+
 import harness
 import systems
 
@@ -37,6 +39,16 @@ class Messages(harness.TestCase):
         alone = harness.run(script, "--backend", "openmp", ranks=3, threads=2, env=switch)
         self.assertNotIn("helps the others", alone.stdout)
         self.assertEqual((len(helped.thermo), helped.thermo), (7, alone.thermo))
+
+    def test_ranks_of_different_programs_work_alone(self) -> None:
+        harness.need_mpi()
+        folder = harness.make_folder({"in.test": SCRIPT})
+        copy = shutil.copy(harness.MINIMD, folder / "copy")
+        options = ["-in", "in.test", "--backend", "serial"]
+        parts = ["-np", 1, harness.MINIMD, *options, ":", "-np", 2, copy, *options]
+        result = harness.execute([*harness.MPIRUN, *parts], folder=folder)
+        self.assertEqual(len(result.tables), 2)
+        self.assertNotIn("helps the others", result.stdout)
 
     def test_ranks_that_cannot_reach_each_other(self) -> None:
         """As under a launcher that starts a build without MPI, or with another MPI."""

@@ -242,7 +242,7 @@ PORT_KERNEL_INLINE int kind_of(const Build *b, int atom) {
 
 PORT_KERNEL_INLINE void list_kind(const Build *b, const Frame *frame, Search *s, int first, int end,
                                   int kind) {
-    int atoms[MD_GROUP], count = 0;
+    int atoms[MD_GROUP] = {0}, count = 0;
     for (int atom = first; atom < end; atom++) {
         atoms[count] = atom;
         count += kind_of(b, atom) == kind;

@@ -43,10 +43,12 @@ static char *path_of(const PortCommonsKey *key) {
     return base_format("/proc/%lld/fd/%lld", (long long)key->process, (long long)key->descriptor);
 }
 
-/* Under a limit on address space, the parts would use up what the run itself needs. */
+/* Under a limit on address space, the parts would use up what the run itself needs. Under strict
+ * accounting, a lack of memory would show as a bus error and not as a failed allocation. */
 static bool is_unlimited(void) {
     struct rlimit space, file;
-    return getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur == RLIM_INFINITY &&
+    return port_host_read_number("/proc/sys/vm/overcommit_memory", "", 0) != 2 &&
+           getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur == RLIM_INFINITY &&
            getrlimit(RLIMIT_FSIZE, &file) == 0 && file.rlim_cur == RLIM_INFINITY;
 }
 
@@ -106,8 +108,11 @@ void port_commons_join(PortExec *exec, const PortCommonsKey *key, int member) {
     exec->in_commons = true;
 }
 
-void port_commons_leave(PortCommons *commons) {
-    if (!commons) return;
+void port_commons_leave(PortExec *exec) {
+    if (!exec->in_commons) return;
+    PortCommons *commons = exec->state->host->commons;
+    exec->state->host->commons = NULL;
+    exec->in_commons = false;
     munmap(commons->desks, commons->bytes);
     free(commons->blocks);
     free(commons);

@@ -35,8 +35,6 @@ typedef struct PortCommons {
     PortOffer next;
 } PortCommons;
 
-void port_commons_leave(PortCommons *commons);
-
 /* Zero-filled whole pages, or NULL. Releasing takes any address in them, and returns whether it was
  * one. */
 void *port_commons_allocate(PortCommons *commons, size_t bytes);

@@ -26,7 +26,7 @@ const PortThreads *port_host_find_threads(const char *name) {
 static void destroy(PortExec *exec) {
     PortHost *host = exec->state->host;
     if (host->pool) host->threads->destroy(host->pool);
-    port_commons_leave(host->commons);
+    port_commons_leave(exec);
     free(host->shares);
     free(host->memory);
     free(host);

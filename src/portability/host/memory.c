@@ -57,8 +57,7 @@ void port_host_release(PortExec *exec, PORT_UNUSED PortSpace space, void *memory
         free(memory);
 }
 
-/* The number after `key` at the start of one of the file's lines, or `otherwise`. */
-static int64_t read_number(const char *path, const char *key, int64_t otherwise) {
+int64_t port_host_read_number(const char *path, const char *key, int64_t otherwise) {
     FILE *file = fopen(path, "r");
     if (!file) return otherwise;
     char line[256];
@@ -72,7 +71,7 @@ static int64_t read_number(const char *path, const char *key, int64_t otherwise)
 int64_t port_host_free_bytes(PORT_UNUSED PortExec *exec) {
     /* Unlike the free pages, Linux's estimate counts the file cache that it would give up. */
     const int64_t free_kib = sysconf(_SC_AVPHYS_PAGES) * (sysconf(_SC_PAGESIZE) / 1024);
-    return 1024 * read_number("/proc/meminfo", "MemAvailable:", free_kib);
+    return 1024 * port_host_read_number("/proc/meminfo", "MemAvailable:", free_kib);
 }
 
 typedef struct {
