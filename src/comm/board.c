@@ -2,12 +2,13 @@
 
 #include "base/memory.h"
 #include "comm/transport.h"
+#include "portability/spin.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
 /* The node's total fits the 64 MiB of shared memory that containers have by default. */
-enum { NODE_BYTES = 24 << 20, PAGE_BYTES = 4096, SPINS_BEFORE_IDLING = 2000 };
+enum { NODE_BYTES = 24 << 20, PAGE_BYTES = 4096, SPINS_BEFORE_IDLING = 1000 };
 
 typedef struct {
     const _Atomic int64_t *published;
@@ -113,6 +114,7 @@ static void copy_pieces(CommBoard *board, int count) {
 void comm_board_collect(CommBoard *board) {
     for (int64_t spins = 0; board->order_count > 0; spins++) {
         copy_pieces(board, take_ready(board));
+        port_spin_pause();
         if (spins > SPINS_BEFORE_IDLING) board->comm->transport->idle(board->comm);
     }
 }

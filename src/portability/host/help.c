@@ -1,10 +1,11 @@
 /* How a member of the commons offers its teams, and takes those of others. */
 #include "portability/host/commons.h"
+#include "portability/spin.h"
 
 #include <sched.h>
 
 /* A worker looks at so many desks, which bounds its cost on a node of many ranks. */
-enum { MOST_VISITS = 15, SPINS_BEFORE_YIELDING = 2000 };
+enum { MOST_VISITS = 15, SPINS_BEFORE_YIELDING = 1000 };
 
 /* Each process has the program at an address of its own. */
 static uintptr_t anchor(void) {
@@ -23,8 +24,10 @@ void port_commons_open_desk(PortCommons *commons, const PortJob *job) {
 void port_commons_close_desk(PortCommons *commons) {
     PortDesk *desk = &commons->desks[commons->member];
     atomic_store(&desk->round, 0);
-    for (int64_t spins = 0; atomic_load(&desk->visitors) > 0; spins++)
+    for (int64_t spins = 0; atomic_load(&desk->visitors) > 0; spins++) {
+        port_spin_pause();
         if (spins > SPINS_BEFORE_YIELDING) sched_yield(); /* a visitor may need this core */
+    }
 }
 
 static bool is_open_to(PortDesk *desk, const PortJob *own) {

@@ -1,6 +1,7 @@
 /* A pool of POSIX threads. Between launches they spin for a moment, and then sleep. */
 #include "base/memory.h"
 #include "portability/host/host.h"
+#include "portability/spin.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -31,19 +32,11 @@ typedef struct Pool {
     Member *members;
 } Pool;
 
-static void relax(void) {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-}
-
 static void counter_wait(Counter *counter, uint64_t value) {
     for (int tries = 0; tries < SPINS + YIELDS; tries++) {
         if (atomic_load(&counter->value) >= value) return;
         if (tries < SPINS)
-            relax();
+            port_spin_pause();
         else
             sched_yield();
     }
