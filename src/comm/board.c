@@ -10,6 +10,9 @@
 /* The node's total fits the 64 MiB of shared memory that containers have by default. */
 enum { NODE_BYTES = 24 << 20, PAGE_BYTES = 4096, SPINS_BEFORE_IDLING = 1000 };
 
+/* Fewer items are not worth another thread. */
+enum { LEAST_SHARE = 128 };
+
 typedef struct {
     const _Atomic int64_t *published;
     CommPiece piece;
@@ -82,9 +85,9 @@ void comm_board_publish(CommBoard *board) {
                           memory_order_release);
 }
 
-void comm_board_order(CommBoard *board, int node_rank, size_t offset, size_t bytes, char *to) {
-    board->orders[board->order_count++] = (Order){
-        published(board, node_rank), {to, bytes ? sheet(board, node_rank) + offset : NULL, bytes}};
+void comm_board_order(CommBoard *board, int node_rank, CommPiece piece) {
+    piece.sheet = sheet(board, node_rank);
+    board->orders[board->order_count++] = (Order){published(board, node_rank), piece};
 }
 
 /* Turns the orders whose ranks have published into pieces, and returns how many. */
@@ -101,19 +104,16 @@ static int take_ready(CommBoard *board) {
     return ready;
 }
 
-static void copy_pieces(CommBoard *board, int count) {
-    int64_t bytes = 0;
-    for (int k = 0; k < count; k++) bytes += (int64_t)board->pieces[k].bytes;
-    const int64_t teams = port_least(board->exec->threads, port_divide_up(bytes, PAGE_BYTES));
-    if (teams == 0) return;
-    const CommCopyArgs args = {board->pieces, count,
-                               (size_t)port_round_up(port_divide_up(bytes, teams), 64)};
-    comm_board_copy_pieces(board->exec, (PortTeams){teams, 1, 0}, &args);
-}
-
-void comm_board_collect(CommBoard *board) {
+void comm_board_collect(CommBoard *board, CommFetch *fetch) {
     for (int64_t spins = 0; board->order_count > 0; spins++) {
-        copy_pieces(board, take_ready(board));
+        CommBatch batch = {board->pieces, take_ready(board), 0};
+        int64_t items = 0;
+        for (int k = 0; k < batch.count; k++) items += batch.pieces[k].count;
+        const int64_t teams = port_least(board->exec->threads, port_divide_up(items, LEAST_SHARE));
+        if (teams > 0) {
+            batch.share = port_divide_up(items, teams);
+            fetch(board->exec, (PortTeams){teams, 1, 0}, &batch);
+        }
         port_spin_pause();
         if (spins > SPINS_BEFORE_IDLING) board->comm->transport->idle(board->comm);
     }

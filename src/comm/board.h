@@ -8,7 +8,7 @@
 #define COMM_BOARD_H
 
 #include "comm/comm.h"
-#include "portability/kernel.h"
+#include "comm/fetch.h"
 
 typedef struct CommBoard CommBoard;
 
@@ -26,25 +26,13 @@ int comm_board_find(const CommBoard *board, int rank);
 char *comm_board_turn(CommBoard *board);
 void comm_board_publish(CommBoard *board);
 
-/* Orders bytes of the sheet of that rank of the node: at most once for each rank in a round. */
-void comm_board_order(CommBoard *board, int node_rank, size_t offset, size_t bytes, char *to);
+/* Orders a piece of the sheet of that rank of the node: at most one for each rank in a round. */
+void comm_board_order(CommBoard *board, int node_rank, CommPiece piece);
 
-/* Waits for each of those ranks to publish, and meanwhile copies from those that have. */
-void comm_board_collect(CommBoard *board);
+/* Waits for each of those ranks to publish, and meanwhile fetches from those that have. */
+void comm_board_collect(CommBoard *board, CommFetch *fetch);
 
-typedef struct {
-    char *to;
-    const char *from;
-    size_t bytes;
-} CommPiece;
-
-typedef struct {
-    const CommPiece *pieces;
-    int count;
-    size_t team_bytes;
-} CommCopyArgs;
-
-/* Each team copies its share of the bytes. On a host only. */
-PORT_DECLARE_TEAM(comm_board_copy_pieces, CommCopyArgs);
+/* Fetches items that are on the sheets themselves. */
+PORT_DECLARE_TEAM(comm_board_copy, CommBatch);
 
 #endif

@@ -6,6 +6,7 @@
 #include "comm/transport.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* What a plan tells a peer of the items going forward. */
 typedef struct {
@@ -30,14 +31,15 @@ struct CommExchange {
     bool has_messages; /* some item goes to or comes from another rank */
 
     PortView packed, pinned_out, pinned_in;
-    bool shares;
+    bool shares, can_lend;
     CommBoard *board;
 
     /* The current round. */
     CommDirection direction;
     size_t item_bytes;
     char *source, *destination;
-    bool under_way;
+    CommFetch *fetch; /* NULL unless the round lends */
+    bool under_way, lent;
 };
 
 bool comm_is_gpu_aware(const Comm *comm) {
@@ -55,8 +57,13 @@ CommExchange *comm_exchange_create(Comm *comm, PortExec *exec) {
 }
 
 void comm_exchange_share_memory(CommExchange *exchange) {
-    if (!exchange->shares) exchange->board = comm_board_create(exchange->comm, exchange->exec);
+    if (exchange->shares) return;
+    Comm *comm = exchange->comm;
     exchange->shares = true;
+    exchange->board = comm_board_create(comm, exchange->exec);
+    int64_t lends = exchange->board && exchange->exec->in_commons && comm->node_size == comm->size;
+    comm_node_reduce_longs(comm, COMM_MIN, &lends, 1);
+    exchange->can_lend = lends;
 }
 
 void comm_exchange_destroy(CommExchange *exchange) {
@@ -86,7 +93,7 @@ static void swap_notices(CommExchange *exchange) {
 
 int64_t comm_exchange_plan(CommExchange *exchange, int peer_count, const int *peers,
                            const int64_t *send_counts) {
-    comm_exchange_finish(exchange);
+    comm_exchange_reclaim(exchange);
     if (peer_count > exchange->peer_capacity) {
         exchange->peers = base_reallocate(exchange->peers, (size_t)peer_count, sizeof(Peer));
         exchange->peer_capacity = peer_count;
@@ -96,12 +103,12 @@ int64_t comm_exchange_plan(CommExchange *exchange, int peer_count, const int *pe
     for (int p = 0; p < peer_count; p++) total += send_counts[p];
     for (int p = 0; p < peer_count; first += send_counts[p++]) {
         const Notice notice = {send_counts[p], first, total};
-        const bool shares = exchange->board && peers[p] != exchange->comm->rank;
-        exchange->peers[p] = (Peer){peers[p],
-                                    shares ? comm_board_find(exchange->board, peers[p]) : -1,
-                                    notice,
-                                    notice,
-                                    {0}};
+        exchange->peers[p] =
+            (Peer){peers[p],
+                   exchange->board ? comm_board_find(exchange->board, peers[p]) : -1,
+                   notice,
+                   notice,
+                   {0}};
     }
     swap_notices(exchange);
 
@@ -145,7 +152,8 @@ static char *reserve(PortExec *exec, PortSpace space, PortView *view, size_t byt
 }
 
 void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size_t item_bytes) {
-    comm_exchange_finish(exchange);
+    comm_exchange_reclaim(exchange);
+    exchange->fetch = NULL;
     exchange->direction = direction;
     exchange->item_bytes = item_bytes;
     PortExec *exec = exchange->exec;
@@ -218,8 +226,23 @@ void comm_exchange_start(CommExchange *exchange, void *destination) {
     if (exchange->under_way && !on_device) exchange->comm->transport->poll(exchange->comm);
 }
 
+bool comm_exchange_lend(CommExchange *exchange, const void *note, size_t note_bytes,
+                        CommFetch *fetch, size_t item_bytes, void *destination) {
+    if (!exchange->can_lend) return false;
+    comm_exchange_reclaim(exchange);
+    exchange->direction = COMM_FORWARD;
+    exchange->item_bytes = item_bytes;
+    exchange->destination = destination;
+    exchange->fetch = fetch;
+    exchange->under_way = true;
+    memcpy(comm_board_turn(exchange->board), note, note_bytes);
+    comm_board_publish(exchange->board);
+    return true;
+}
+
 bool comm_exchange_is_in_flight(const CommExchange *exchange) {
-    for (int p = 0; p < exchange->peer_count && exchange->under_way; p++) {
+    if (!exchange->under_way || exchange->fetch) return false;
+    for (int p = 0; p < exchange->peer_count; p++) {
         const Peer *peer = &exchange->peers[p];
         if (is_remote(exchange, peer) && !goes_by_board(exchange, peer, &peer->heard)) return true;
     }
@@ -235,19 +258,25 @@ static void deliver_staged(CommExchange *exchange) {
     deliver(exchange, after, inbox + after, bytes_in(exchange, exchange->total) - after);
 }
 
+/* Where the round lends, an empty round follows to say that this rank has done reading. */
 static void read_boards(CommExchange *exchange) {
     size_t in = 0;
     for (int p = 0; p < exchange->peer_count; p++) {
         const Peer *peer = &exchange->peers[p];
-        const size_t bytes = bytes_in(exchange, peer->count);
-        if (peer->node_rank >= 0)
-            comm_board_order(exchange->board, peer->node_rank,
-                             (size_t)peer->heard.first * exchange->item_bytes,
-                             goes_by_board(exchange, peer, &peer->heard) ? bytes : 0,
-                             exchange->destination + in);
-        in += bytes;
+        const bool reads = exchange->fetch || (is_remote(exchange, peer) &&
+                                               goes_by_board(exchange, peer, &peer->heard));
+        const CommPiece piece = {.first = peer->heard.first,
+                                 .count = reads ? peer->heard.count : 0,
+                                 .item_bytes = exchange->item_bytes,
+                                 .to = exchange->destination + in};
+        if (peer->node_rank >= 0) comm_board_order(exchange->board, peer->node_rank, piece);
+        in += bytes_in(exchange, peer->count);
     }
-    comm_board_collect(exchange->board);
+    comm_board_collect(exchange->board, exchange->fetch ? exchange->fetch : comm_board_copy);
+    if (!exchange->fetch) return;
+    comm_board_turn(exchange->board);
+    comm_board_publish(exchange->board);
+    exchange->lent = true;
 }
 
 void comm_exchange_finish(CommExchange *exchange) {
@@ -263,4 +292,13 @@ void comm_exchange_finish(CommExchange *exchange) {
     /* The sends too: one left unfinished would hold up its peer until this rank's next MPI call. */
     exchange->comm->transport->wait(exchange->comm);
     if (exchange->stages) deliver_staged(exchange);
+}
+
+void comm_exchange_reclaim(CommExchange *exchange) {
+    comm_exchange_finish(exchange);
+    if (!exchange->lent) return;
+    exchange->lent = false;
+    for (int p = 0; p < exchange->peer_count; p++)
+        comm_board_order(exchange->board, exchange->peers[p].node_rank, (CommPiece){0});
+    comm_board_collect(exchange->board, comm_board_copy);
 }

@@ -77,33 +77,41 @@ Status md_halo_rebuild(MdSystem *system) {
     return STATUS_OK;
 }
 
-static void *begin_update(MdSystem *system, size_t item_bytes) {
+static void begin_update(MdSystem *system) {
     port_timer_switch(system->timer, MD_PHASE_COMM);
     system->halo->under_way = true;
-    return comm_exchange_buffer(system->halo->routes.exchange, COMM_FORWARD, item_bytes);
 }
 
 void md_halo_start(MdSystem *system) {
     if (!system->halo->active) return;
+    begin_update(system);
     const MdRoutes *routes = &system->halo->routes;
     const MdBox *box = &system->domain.box;
-    const MdPositions x = system->atoms.x;
-    const MdHaloPositionArgs args = {
-        routes->item_atom,
-        routes->item_route,
-        routes->period,
+    const MdGhostSource source = {
+        routes->item_atom.lean,
+        routes->item_route.lean,
+        routes->period.lean,
         {md_box_length(box, 0), md_box_length(box, 1), md_box_length(box, 2), 0},
-        x,
-        begin_update(system, 4 * sizeof(MdPosition))};
-    md_halo_pack_positions(system->exec, routes->sent, &args);
-    comm_exchange_start(routes->exchange, x.data + 4 * (int64_t)system->atoms.count);
+        system->atoms.x.lean};
+    const size_t item_bytes = 4 * sizeof(MdPosition);
+    MdPosition *ghosts = PORT_ADDRESS(system->atoms.x, system->atoms.count, 0);
+    if (!comm_exchange_lend(routes->exchange, &source, sizeof source, md_halo_fetch_positions,
+                            item_bytes, ghosts)) {
+        const MdHaloPositionArgs args = {
+            source, comm_exchange_buffer(routes->exchange, COMM_FORWARD, item_bytes)};
+        md_halo_pack_positions(system->exec, routes->sent, &args);
+        comm_exchange_start(routes->exchange, ghosts);
+    }
     port_timer_switch(system->timer, MD_PHASE_FORCE);
 }
 
 void md_halo_start_values(MdSystem *system, PortDoubles values) {
     if (!system->halo->active) return;
+    begin_update(system);
     const MdRoutes *routes = &system->halo->routes;
-    const MdHaloValueArgs args = {routes->item_atom, values, begin_update(system, sizeof(double))};
+    const MdHaloValueArgs args = {
+        routes->item_atom, values,
+        comm_exchange_buffer(routes->exchange, COMM_FORWARD, sizeof(double))};
     md_halo_pack_values(system->exec, routes->sent, &args);
     comm_exchange_start(routes->exchange, values.data + system->atoms.count);
     port_timer_switch(system->timer, MD_PHASE_FORCE);
@@ -119,6 +127,10 @@ void md_halo_finish(MdSystem *system) {
     comm_exchange_finish(system->halo->routes.exchange);
     system->halo->under_way = false;
     port_timer_switch(system->timer, MD_PHASE_FORCE);
+}
+
+void md_halo_reclaim(MdSystem *system) {
+    comm_exchange_reclaim(system->halo->routes.exchange);
 }
 
 void md_halo_return_forces(MdSystem *system) {

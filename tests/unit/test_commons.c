@@ -1,11 +1,13 @@
-/* Processes that take over one another's teams. Ranks: 3 */
+/* Processes that take over one another's teams, and read one another's views. Ranks: 3 */
 #include "check.h"
 #include "comm/commons.h"
+#include "comm/exchange.h"
 #include "portability/host/atomic.h"
 #include "portability/host/commons.h"
 #include "portability/view.h"
 
 #include <sched.h>
+#include <time.h>
 
 enum { TEAMS = 40, ROUNDS = 300 };
 
@@ -108,10 +110,36 @@ static void test_memory_comes_back_zeroed(PortExec *exec) {
     PORT_DESTROY(&second);
 }
 
-static void test_a_member_that_overflows_keeps_its_teams(PortExec *exec) {
-    PortCommons *commons = exec->state->host->commons;
-    if (comm_rank(comm) == 0) commons->part.end = commons->blocks[commons->block_count - 1].end;
-    check_case(exec, (Case){5, true, 1000, 0});
+/* A note is the lender's view. Rank 1 is slow to read it. */
+static void fetch(PORT_UNUSED PortExec *exec, PortTeams teams, const CommBatch *batch) {
+    if (comm_rank(comm) == 1) nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    for (int64_t team = 0; team < teams.count; team++)
+        for (int k = 0; k < batch->count; k++) {
+            const CommPiece part = comm_batch_part(batch, k, team);
+            const PortLongs *source = (const void *)part.sheet;
+            for (int64_t i = 0; i < part.count; i++)
+                ((int64_t *)(void *)part.to)[i] = PORT_AT(*source, part.first + i);
+        }
+}
+
+/* Each rank, itself included, gets two items from each. */
+static void test_lent_views_are_read_before_they_change(PortExec *exec) {
+    CommExchange *exchange = comm_exchange_create(comm, exec);
+    comm_exchange_share_memory(exchange);
+    CHECK_EQUAL(comm_exchange_plan(exchange, 3, (int[]){0, 1, 2}, (int64_t[]){2, 2, 2}), 6);
+    PortLongs source = {0};
+    PORT_CREATE(exec, &source, "source", 6);
+    for (int round = 0; round < 10; round++) {
+        int64_t arrived[6];
+        for (int k = 0; k < 6; k++) PORT_AT(source, k) = 100 * round + 10 * comm_rank(comm) + k;
+        CHECK(comm_exchange_lend(exchange, &source, sizeof source, fetch, 8, arrived));
+        comm_exchange_finish(exchange);
+        for (int k = 0; k < 6; k++)
+            CHECK_EQUAL(arrived[k], 100 * round + 10 * (k / 2) + 2 * comm_rank(comm) + k % 2);
+        comm_exchange_reclaim(exchange);
+    }
+    comm_exchange_destroy(exchange);
+    PORT_DESTROY(&source);
 }
 
 static void test_a_strangers_key_is_refused(void) {
@@ -142,7 +170,7 @@ int main(int argc, char **argv) {
     test_who_is_helped(exec);
     test_each_team_runs_once(exec);
     test_memory_comes_back_zeroed(exec);
-    test_a_member_that_overflows_keeps_its_teams(exec);
+    test_lent_views_are_read_before_they_change(exec);
     comm_destroy(comm);
     port_exec_destroy(exec);
     return 0;

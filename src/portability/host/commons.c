@@ -15,7 +15,7 @@
 /* A whole number of pages on every machine. */
 enum { GRAIN = 64 * 1024 };
 
-/* Far from where Linux puts programs, heaps and mappings. */
+/* From here to twice as high, Linux puts no programs, heaps or mappings. */
 static const uintptr_t address = (uintptr_t)1 << 45;
 
 static size_t desk_bytes(int64_t members) {
@@ -58,7 +58,8 @@ PortCommonsKey port_commons_found(int members) {
     if (descriptor < 0) return (PortCommonsKey){0};
     const int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     PortCommonsKey key = {getpid(), descriptor, members,
-                          .part_bytes = port_round_up(2 * memory / members, GRAIN)};
+                          .part_bytes =
+                              port_least(2 * memory, (int64_t)address / members) / GRAIN * GRAIN};
     char *path = path_of(&key);
     const bool founded = ftruncate(descriptor, (off_t)total_bytes(&key)) == 0 &&
                          identify(path, key.file) && identify("/proc/self/exe", key.program);
@@ -129,10 +130,7 @@ void *port_commons_allocate(PortCommons *commons, size_t bytes) {
     int k = 0;
     for (; k < commons->block_count && commons->blocks[k].begin - begin < size; k++)
         begin = commons->blocks[k].end;
-    if (commons->part.end - begin < size) {
-        commons->overflowed = true;
-        return NULL;
-    }
+    if (commons->part.end - begin < size) return NULL;
     const size_t later = (size_t)(commons->block_count++ - k);
     commons->blocks =
         base_reallocate(commons->blocks, (size_t)commons->block_count, sizeof(PortBlock));
@@ -142,7 +140,7 @@ void *port_commons_allocate(PortCommons *commons, size_t bytes) {
 }
 
 /* Not fallocate: MPI libraries watch madvise, to forget pages that a network card has pinned. */
-bool port_commons_release(PortCommons *commons, const void *memory) {
+void port_commons_release(PortCommons *commons, const void *memory) {
     for (int k = 0; k < commons->block_count; k++) {
         const PortBlock block = commons->blocks[k];
         const size_t bytes = (size_t)(block.end - block.begin);
@@ -150,7 +148,6 @@ bool port_commons_release(PortCommons *commons, const void *memory) {
         if (madvise(block.begin, bytes, MADV_REMOVE) != 0) memset(block.begin, 0, bytes);
         const size_t later = (size_t)(--commons->block_count - k);
         memmove(commons->blocks + k, commons->blocks + k + 1, later * sizeof(PortBlock));
-        return true;
+        return;
     }
-    return false;
 }

@@ -29,16 +29,14 @@ typedef struct PortCommons {
 
     PortBlock part, *blocks; /* the blocks in use, in order */
     int block_count;
-    bool overflowed; /* some view did not fit, and is private */
 
     PortShare *shares;
     PortOffer next;
 } PortCommons;
 
-/* Zero-filled whole pages, or NULL. Releasing takes any address in them, and returns whether it was
- * one. */
+/* Zero-filled whole pages, or NULL. Releasing takes any address in them. */
 void *port_commons_allocate(PortCommons *commons, size_t bytes);
-bool port_commons_release(PortCommons *commons, const void *memory);
+void port_commons_release(PortCommons *commons, const void *memory);
 
 /* Opens this member's desk for a job. Closing it waits for the teams that others took. */
 void port_commons_open_desk(PortCommons *commons, const PortJob *job);

@@ -13,7 +13,7 @@ static uintptr_t anchor(void) {
 }
 
 void port_commons_open_desk(PortCommons *commons, const PortJob *job) {
-    if (commons->overflowed || job->launch.args_bytes > PORT_MAX_OFFERED_ARGS) return;
+    if (job->launch.args_bytes > PORT_MAX_OFFERED_ARGS) return;
     PortDesk *desk = &commons->desks[commons->member];
     desk->job = *job;
     desk->job.launch.args = memcpy(desk->args, job->launch.args, job->launch.args_bytes);

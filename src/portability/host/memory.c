@@ -41,8 +41,10 @@ static void *map(PortHost *host, size_t bytes) {
 
 void *port_host_allocate(PortExec *exec, PORT_UNUSED PortSpace space, size_t bytes) {
     PortHost *host = exec->state->host;
-    char *pages = host->commons ? port_commons_allocate(host->commons, bytes + PAGE_BYTES) : NULL;
-    if (pages) return stagger(host, pages);
+    if (host->commons) {
+        char *pages = port_commons_allocate(host->commons, bytes + PAGE_BYTES);
+        return pages ? stagger(host, pages) : NULL;
+    }
     if (bytes >= MAPPED_BYTES) return map(host, bytes);
     void *memory = allocate_lines(bytes);
     return memory ? memset(memory, 0, bytes) : NULL;
@@ -50,8 +52,9 @@ void *port_host_allocate(PortExec *exec, PORT_UNUSED PortSpace space, size_t byt
 
 void port_host_release(PortExec *exec, PORT_UNUSED PortSpace space, void *memory, size_t bytes) {
     PortCommons *commons = exec->state->host->commons;
-    if (commons && port_commons_release(commons, memory)) return;
-    if (bytes >= MAPPED_BYTES)
+    if (commons)
+        port_commons_release(commons, memory);
+    else if (bytes >= MAPPED_BYTES)
         munmap((char *)memory - (uintptr_t)memory % PAGE_BYTES, bytes + PAGE_BYTES);
     else
         free(memory);
