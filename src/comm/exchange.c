@@ -38,8 +38,8 @@ struct CommExchange {
     CommDirection direction;
     size_t item_bytes;
     char *source, *destination;
-    CommFetch *fetch; /* NULL unless the round lends */
-    bool under_way, lent;
+    CommFetch *fetch; /* of a round that lends, until it is reclaimed; else NULL */
+    bool under_way;
 };
 
 bool comm_is_gpu_aware(const Comm *comm) {
@@ -61,7 +61,7 @@ void comm_exchange_share_memory(CommExchange *exchange) {
     Comm *comm = exchange->comm;
     exchange->shares = true;
     exchange->board = comm_board_create(comm, exchange->exec);
-    int64_t lends = exchange->board && exchange->exec->in_commons && comm->node_size == comm->size;
+    int64_t lends = exchange->exec->in_commons && comm->node_size == comm->size;
     comm_node_reduce_longs(comm, COMM_MIN, &lends, 1);
     exchange->can_lend = lends;
 }
@@ -151,14 +151,18 @@ static char *reserve(PortExec *exec, PortSpace space, PortView *view, size_t byt
     return view->data;
 }
 
-void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size_t item_bytes) {
+/* Returns this rank's sheet for the round, if there is a board. */
+static char *begin_round(CommExchange *exchange, CommDirection direction, size_t item_bytes) {
     comm_exchange_reclaim(exchange);
-    exchange->fetch = NULL;
     exchange->direction = direction;
     exchange->item_bytes = item_bytes;
+    return exchange->board ? comm_board_turn(exchange->board) : NULL;
+}
+
+void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size_t item_bytes) {
+    char *sheet = begin_round(exchange, direction, item_bytes);
     PortExec *exec = exchange->exec;
     const size_t out = bytes_out(exchange, exchange->total);
-    char *sheet = exchange->board ? comm_board_turn(exchange->board) : NULL;
     if (fits_board(exchange, exchange->total[COMM_FORWARD])) {
         exchange->source = sheet;
     } else if (exchange->stages && exchange->has_messages) {
@@ -228,14 +232,12 @@ void comm_exchange_start(CommExchange *exchange, void *destination) {
 
 bool comm_exchange_lend(CommExchange *exchange, const void *note, size_t note_bytes,
                         CommFetch *fetch, size_t item_bytes, void *destination) {
-    if (!exchange->can_lend) return false;
-    comm_exchange_reclaim(exchange);
-    exchange->direction = COMM_FORWARD;
-    exchange->item_bytes = item_bytes;
+    if (!exchange->board || !exchange->can_lend) return false;
+    char *sheet = begin_round(exchange, COMM_FORWARD, item_bytes);
     exchange->destination = destination;
     exchange->fetch = fetch;
     exchange->under_way = true;
-    memcpy(comm_board_turn(exchange->board), note, note_bytes);
+    memcpy(sheet, note, note_bytes);
     comm_board_publish(exchange->board);
     return true;
 }
@@ -276,7 +278,6 @@ static void read_boards(CommExchange *exchange) {
     if (!exchange->fetch) return;
     comm_board_turn(exchange->board);
     comm_board_publish(exchange->board);
-    exchange->lent = true;
 }
 
 void comm_exchange_finish(CommExchange *exchange) {
@@ -296,8 +297,8 @@ void comm_exchange_finish(CommExchange *exchange) {
 
 void comm_exchange_reclaim(CommExchange *exchange) {
     comm_exchange_finish(exchange);
-    if (!exchange->lent) return;
-    exchange->lent = false;
+    if (!exchange->fetch) return;
+    exchange->fetch = NULL;
     for (int p = 0; p < exchange->peer_count; p++)
         comm_board_order(exchange->board, exchange->peers[p].node_rank, (CommPiece){0});
     comm_board_collect(exchange->board, comm_board_copy);

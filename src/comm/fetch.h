@@ -26,7 +26,7 @@ PORT_INLINE CommPiece comm_batch_part(const CommBatch *batch, int piece, int64_t
     int64_t begin = team * batch->share;
     for (int k = 0; k < piece; k++) begin -= batch->pieces[k].count;
     CommPiece part = batch->pieces[piece];
-    const int64_t end = begin + batch->share < part.count ? begin + batch->share : part.count;
+    const int64_t end = port_least(begin + batch->share, part.count);
     if (begin < 0) begin = 0;
     part.count = end > begin ? end - begin : 0;
     if (part.count == 0) return part;

@@ -10,6 +10,7 @@
 #include "io/thermo.h"
 #include "md/pair_eam.h"
 #include "md/run.h"
+#include "portability/launch.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,10 +21,6 @@
 
 /* How long printed text, and the progress line, may lag behind. */
 static const double lag_seconds = 0.1;
-
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
 
 MdTally io_run_tally(const IoSession *session) {
     /* A fix that averages or prints may name anything. */
@@ -188,8 +185,8 @@ static int64_t stretch_steps(double step_seconds) {
 static Status take_stretch(IoSession *session, int64_t stretch, bool closing, Stop *stop) {
     MdSystem *system = session->system;
     const int64_t next = system->step + 1;
-    const int64_t due =
-        least(least(system->run_last, io_output_next_step(session, next)), next_row(session, next));
+    const int64_t due = port_least(port_least(system->run_last, io_output_next_step(session, next)),
+                                   next_row(session, next));
     /* Go rather half as far again than leave a short stretch over. */
     const int64_t steps = due - system->step <= stretch * 3 / 2 ? due - system->step : stretch;
     const bool writes = closing || system->step + steps == due;

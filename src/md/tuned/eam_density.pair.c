@@ -44,7 +44,7 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, PORT_UNUSED Variant variant, 
     double rho[PACK];
     sum_read(state->density, terms, a->density_range, rho);
     sum_check(state->squares, a->density_range, rho);
-    EACH_ATOM(atoms, k) embed(a, atoms->first + k, atoms->type[k], rho[k]);
+    EACH_ATOM (atoms, k) embed(a, atoms->first + k, atoms->type[k], rho[k]);
 }
 
 #include "md/tuned/traverse.h"

@@ -54,7 +54,7 @@ PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTravers
     for (int c = 0; c < 6; c++) sum_read(forces->virial[c], terms, t->energy_range, virial[c]);
 
     const double half = 0.5 * factors.force / (MIXED ? t->scale[0] : 1);
-    EACH_ATOM(atoms, k) {
+    EACH_ATOM (atoms, k) {
         const int i = atoms->first + k;
         const double before = adds ? PORT_AT(t->tally, i, MD_TALLY_ENERGY) : 0;
         PORT_AT(t->tally, i, MD_TALLY_ENERGY) = before + 0.5 * factors.energy * energy[k];
@@ -74,7 +74,7 @@ PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms,
         PORT_UNROLL
         for (int d = 0; d < 3; d++) kick[d][k] = half_kick * force[d][k];
     }
-    EACH_ATOM(atoms, k) {
+    EACH_ATOM (atoms, k) {
         const int64_t i = (int64_t)atoms->first + k;
         /* A GPU in double precision has the record in its registers anyway. */
         MdRecord x = MIXED || !PORT_WIDE_TEAMS ? *MD_RECORD(t->tiles.x, i) : atoms->record;
@@ -113,7 +113,7 @@ PORT_KERNEL_INLINE void forces_store(const Forces *forces, const MdTraversal *t,
         advance_atoms(t, atoms, force);
         return;
     }
-    EACH_ATOM(atoms, k) {
+    EACH_ATOM (atoms, k) {
         const double own[3] = {force[0][k], force[1][k], force[2][k]};
         if (t->finds_mvv) store_mvv(t, atoms->first + k, atoms->type[k], own);
         PORT_UNROLL

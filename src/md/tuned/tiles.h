@@ -97,15 +97,20 @@ PORT_KERNEL_INLINE MdRecord md_tiles_record(const MdTiles *tiles, int atom) {
     return *MD_RECORD(tiles->x, atom);
 }
 
-/* Multiplying by a record's 32 bytes drops the shift too. */
+/* A CPU spares an instruction: in 32 bits, multiplying by a record's size drops the shift too. */
 PORT_KERNEL_INLINE const MdRecord *md_tiles_source(const MdTiles *tiles, uint32_t staged) {
-    return (const MdRecord *)(const void *)((const char *)tiles->x.data +
-                                            (uint32_t)(staged * (uint32_t)sizeof(MdRecord)));
+#if PORT_WIDE_TEAMS || defined(PORT_DEBUG)
+    return MD_RECORD(tiles->x, md_staged_atom(staged));
+#else
+    static_assert((uint64_t)sizeof(MdRecord) << MD_SHIFT_BIT == (uint64_t)1 << 32,
+                  "the shift must just drop out");
+    const uint32_t offset = staged * (uint32_t)sizeof(MdRecord);
+    return (const MdRecord *)(const void *)((const char *)tiles->x.data + offset);
+#endif
 }
 
 PORT_KERNEL_INLINE MdRecord md_tiles_shifted(const MdTiles *tiles, uint32_t staged) {
-    MdRecord record = PORT_WIDE_TEAMS ? md_tiles_record(tiles, md_staged_atom(staged))
-                                      : *md_tiles_source(tiles, staged);
+    MdRecord record = *md_tiles_source(tiles, staged);
     const double *shift = tiles->shift[staged >> MD_SHIFT_BIT];
     PORT_UNROLL
     for (int c = 0; c < MD_RECORD_WIDTH; c++) record.at[c] += shift[c];
