@@ -23,40 +23,12 @@ typedef struct {
 
 struct CommFile {
     Comm *comm;
-    CommStorage *storage;
+    int descriptor;
     bool writing;
     char *path;   /* as it was given */
     char *target; /* on rank 0, the file to be replaced, past any symbolic links */
     Plan plan;
 };
-
-typedef struct {
-    CommStorage storage;
-    int descriptor;
-} PosixStorage;
-
-static ssize_t posix_read(CommStorage *storage, void *data, size_t bytes, int64_t offset) {
-    return pread(((PosixStorage *)storage)->descriptor, data, bytes, offset);
-}
-
-static ssize_t posix_write(CommStorage *storage, const void *data, size_t bytes, int64_t offset) {
-    return pwrite(((PosixStorage *)storage)->descriptor, data, bytes, offset);
-}
-
-static int posix_close(CommStorage *storage, bool sync) {
-    const int descriptor = ((PosixStorage *)storage)->descriptor;
-    free(storage);
-    const int synced = sync ? fsync(descriptor) : 0;
-    return close(descriptor) < 0 ? -1 : synced;
-}
-
-static CommStorage *posix_open(const char *path, bool writing) {
-    const int descriptor = open(path, (writing ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
-    if (descriptor < 0) return NULL;
-    PosixStorage *opened = BASE_NEW(PosixStorage, 1);
-    *opened = (PosixStorage){{posix_read, posix_write, posix_close}, descriptor};
-    return &opened->storage;
-}
 
 static Status fail_because(const CommFile *file, const char *reason) {
     return base_fail(file->writing ? STATUS_RUN_FAILED : STATUS_BAD_INPUT, "cannot %s '%s': %s",
@@ -72,7 +44,6 @@ static Status choose_name(CommFile *file, const char *path, const char *suffix) 
     return fail_because(file, strerror(ENAMETOOLONG));
 }
 
-/* Opening it here first gives a better reason for a failure than MPI-IO would. */
 static Status try_to_open(CommFile *file, int flags) {
     const int descriptor = open(file->plan.opened, flags | O_CLOEXEC, 0666);
     if (descriptor < 0) return fail(file);
@@ -114,9 +85,8 @@ static Status prepare(CommFile *file, CommFileMode mode) {
 static Status open_storage(CommFile *file) {
     Comm *comm = file->comm;
     comm_broadcast(comm, &file->plan, sizeof file->plan, 0);
-    file->storage = comm->size > 1 ? comm->transport->open(comm, file->plan.opened, file->writing)
-                                   : posix_open(file->plan.opened, file->writing);
-    return comm_agree(comm, file->storage ? STATUS_OK : fail(file));
+    file->descriptor = open(file->plan.opened, (file->writing ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+    return comm_agree(comm, file->descriptor >= 0 ? STATUS_OK : fail(file));
 }
 
 /* Syncs the directory as well, where that is possible, so that the new name survives a crash. */
@@ -156,7 +126,8 @@ Status comm_file_open(Comm *comm, const char *path, CommFileMode mode, CommFile 
 }
 
 Status comm_file_close(CommFile *file, Status status) {
-    if (file->storage->close(file->storage, file->plan.renames) < 0 && !status) status = fail(file);
+    if (file->plan.renames && fsync(file->descriptor) < 0 && !status) status = fail(file);
+    if (close(file->descriptor) < 0 && !status) status = fail(file);
     return conclude(file, comm_agree(file->comm, status));
 }
 
@@ -185,9 +156,8 @@ void comm_file_rewind(CommFile *file, int64_t size) {
 
 Status comm_file_write_at(CommFile *file, int64_t offset, const void *data, size_t bytes) {
     for (size_t done = 0; done < bytes;) {
-        const ssize_t moved =
-            file->storage->write(file->storage, (const char *)data + done, comm_piece(bytes - done),
-                                 offset + (int64_t)done);
+        const ssize_t moved = pwrite(file->descriptor, (const char *)data + done,
+                                     comm_piece(bytes - done), offset + (int64_t)done);
         if (moved < 0 && errno != EINTR) return fail(file);
         if (moved > 0) done += (size_t)moved;
     }
@@ -196,8 +166,8 @@ Status comm_file_write_at(CommFile *file, int64_t offset, const void *data, size
 
 Status comm_file_read_at(CommFile *file, int64_t offset, void *data, size_t bytes) {
     for (size_t done = 0; done < bytes;) {
-        const ssize_t moved = file->storage->read(file->storage, (char *)data + done,
-                                                  comm_piece(bytes - done), offset + (int64_t)done);
+        const ssize_t moved = pread(file->descriptor, (char *)data + done, comm_piece(bytes - done),
+                                    offset + (int64_t)done);
         if (moved == 0) return fail_because(file, "it ends too soon");
         if (moved < 0 && errno != EINTR) return fail(file);
         if (moved > 0) done += (size_t)moved;

@@ -1,4 +1,4 @@
-/* A file that all ranks read or write together: through MPI-IO, or POSIX on one rank. Every failure
+/* A file that all ranks read or write together: each at its own offsets. Every failure
  * names the file. Collective functions return the same status on every rank. */
 #ifndef COMM_FILE_H
 #define COMM_FILE_H

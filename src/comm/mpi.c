@@ -8,7 +8,6 @@
 #include "base/memory.h"
 #include "comm/launcher.h"
 
-#include <errno.h>
 #include <mpi.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -158,78 +157,6 @@ static void window_close(CommWindow *shared) {
     free(shared);
 }
 
-typedef struct {
-    CommStorage storage;
-    MPI_File file;
-} MpiStorage;
-
-/* MPI-IO often reports a bare "I/O error", while errno still holds the cause. */
-static int storage_failure(int code) {
-    int kind = MPI_ERR_IO;
-    if (code != MPI_SUCCESS) MPI_Error_class(code, &kind);
-    if (kind == MPI_ERR_NO_SPACE) errno = ENOSPC;
-    if (kind == MPI_ERR_QUOTA) errno = EDQUOT;
-    if (kind == MPI_ERR_ACCESS) errno = EACCES;
-    if (kind == MPI_ERR_NO_SUCH_FILE) errno = ENOENT;
-    if (errno == 0) errno = EIO;
-    return -1;
-}
-
-static ssize_t bytes_moved(int code, const MPI_Status *status) {
-    int bytes = -1;
-    if (code == MPI_SUCCESS) MPI_Get_count(status, MPI_BYTE, &bytes);
-    return bytes < 0 ? storage_failure(code) : bytes;
-}
-
-static ssize_t storage_read(CommStorage *storage, void *data, size_t bytes, int64_t offset) {
-    MPI_File file = ((MpiStorage *)storage)->file;
-    MPI_Status status;
-    errno = 0;
-    return bytes_moved(MPI_File_read_at(file, offset, data, (int)bytes, MPI_BYTE, &status),
-                       &status);
-}
-
-static ssize_t storage_write(CommStorage *storage, const void *data, size_t bytes, int64_t offset) {
-    MPI_File file = ((MpiStorage *)storage)->file;
-    MPI_Status status;
-    errno = 0;
-    const int code = MPI_File_write_at(file, offset, data, (int)bytes, MPI_BYTE, &status);
-    const ssize_t written = bytes_moved(code, &status);
-    return written == 0 ? storage_failure(code) : written;
-}
-
-static int storage_close(CommStorage *storage, bool sync) {
-    MPI_File file = ((MpiStorage *)storage)->file;
-    free(storage);
-    errno = 0;
-    const int synced = sync ? MPI_File_sync(file) : MPI_SUCCESS;
-    const int closed = MPI_File_close(&file);
-    const int code = synced == MPI_SUCCESS ? closed : synced;
-    return code == MPI_SUCCESS ? 0 : storage_failure(code);
-}
-
-static CommStorage *storage_open(Comm *comm, const char *path, bool writing) {
-    (void)comm;
-    MPI_File file = MPI_FILE_NULL;
-#ifdef ROMIO_VERSION
-    /* ROMIO takes whatever precedes a colon for the name of a file system. */
-    char *name = base_format("%s%s", strchr(path, ':') ? "ufs:" : "", path);
-#else
-    char *name = base_format("%s", path);
-#endif
-    errno = 0;
-    const int mode = writing ? MPI_MODE_WRONLY : MPI_MODE_RDONLY;
-    const int code = MPI_File_open(MPI_COMM_WORLD, name, mode, MPI_INFO_NULL, &file);
-    free(name);
-    if (code != MPI_SUCCESS) {
-        storage_failure(code);
-        return NULL;
-    }
-    MpiStorage *opened = BASE_NEW(MpiStorage, 1);
-    *opened = (MpiStorage){{storage_read, storage_write, storage_close}, file};
-    return &opened->storage;
-}
-
 static const CommTransport transport = {
     .stop = stop,
     .takes_device_memory = takes_device_memory,
@@ -247,13 +174,9 @@ static const CommTransport transport = {
     .window_open = window_open,
     .window_part = window_part,
     .window_close = window_close,
-    .open = storage_open,
 };
 
 void comm_mpi_start(Comm *comm, int *argc, char ***argv) {
-    /* Shared file pointers are not used here. Open MPI 4 would prepare one at every open, with
-     * files of its own, and overrun a buffer if the path is long. */
-    setenv("OMPI_MCA_sharedfp", "^lockedfile,sm", 0);
     int provided = 0;
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
     comm->transport = &transport;

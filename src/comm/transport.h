@@ -5,22 +5,12 @@
 #include "comm/comm.h"
 
 #include <stdbool.h>
-#include <sys/types.h>
 
 typedef enum { COMM_SCOPE_JOB, COMM_SCOPE_NODE } CommScope;
 typedef enum { COMM_DOUBLES, COMM_LONGS } CommNumbers;
 
 /* The most that one call moves, since MPI counts in ints. */
 enum { COMM_PIECE_BYTES = 1 << 30 };
-
-/* The system calls on an open file. Each returns -1 and sets errno if it fails. */
-typedef struct CommStorage CommStorage;
-struct CommStorage {
-    ssize_t (*read)(CommStorage *storage, void *data, size_t bytes, int64_t offset);
-    ssize_t (*write)(CommStorage *storage, const void *data, size_t bytes, int64_t offset);
-    /* Collective. Frees the storage. */
-    int (*close)(CommStorage *storage, bool sync);
-};
 
 /* Memory that the ranks of a node share, of which each owns a part. */
 typedef struct CommWindow CommWindow;
@@ -53,9 +43,6 @@ typedef struct {
     CommWindow *(*window_open)(Comm *comm, size_t own_bytes);
     void *(*window_part)(CommWindow *window, int node_rank);
     void (*window_close)(CommWindow *window);
-
-    /* Opens a file that exists. Collective. Returns NULL and sets errno if it fails. */
-    CommStorage *(*open)(Comm *comm, const char *path, bool writing);
 } CommTransport;
 
 struct Comm {
