@@ -62,24 +62,23 @@ Status io_command_if(IoSession *session, IoWords *words) {
 }
 
 /* When looking ahead, a file may be one that is yet to be written; *text then stays NULL. */
-static Status load(IoSession *session, const char *path, char **text) {
+static Status load(IoSession *session, const char *path, IoSourceText **text) {
     IoScript *script = session->script;
-    if (!script->ahead) return io_text_load(session->system->comm, path, text);
+    if (!script->ahead)
+        return io_source_cache_load(script->files, session->system->comm, path, text);
     if (!script->would_have_written)
-        base_status_destroy(io_text_load(session->system->comm, path, text));
+        base_status_destroy(io_source_cache_load(script->files, session->system->comm, path, text));
     if (!*text) io_look_ahead_give_up(script);
     return STATUS_OK;
 }
 
 Status io_command_include(IoSession *session, IoWords *words) {
     const char *path = NULL;
-    char *text = NULL;
+    IoSourceText *text = NULL;
     TRY(io_words_text(words, "the file", &path));
     TRY(io_words_end(words));
     TRY(load(session, path, &text));
-    Status status = text ? io_sources_push_file(&session->script->sources, path, text) : STATUS_OK;
-    free(text);
-    return status;
+    return text ? io_sources_push(&session->script->sources, text) : STATUS_OK;
 }
 
 Status io_command_label(IoSession *session, IoWords *words) {
@@ -100,12 +99,10 @@ Status io_command_jump(IoSession *session, IoWords *words) {
         return STATUS_OK;
     }
     if (!strcmp(path, "SELF") || !strcmp(path, io_sources_path(&script->sources)))
-        return io_sources_jump(&script->sources, NULL, NULL, label);
-    char *text = NULL;
+        return io_sources_jump(&script->sources, NULL, label);
+    IoSourceText *text = NULL;
     TRY(load(session, path, &text));
-    Status status = text ? io_sources_jump(&script->sources, path, text, label) : STATUS_OK;
-    free(text);
-    return status;
+    return text ? io_sources_jump(&script->sources, text, label) : STATUS_OK;
 }
 
 Status io_command_clear(IoSession *session, IoWords *words) {

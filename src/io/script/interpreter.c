@@ -12,12 +12,15 @@
 
 IoScript *io_script_create(void) {
     IoScript *script = BASE_NEW(IoScript, 1);
+    script->files = BASE_NEW(IoSourceCache, 1);
     script->echo = IO_LOG_FILE;
     return script;
 }
 
 void io_script_destroy(IoScript *script) {
     if (!script) return;
+    io_source_cache_destroy(script->files);
+    free(script->files);
     io_variables_destroy(&script->variables);
     io_eam_funcfl_set_clear(&script->funcfl_files);
     free(script);
@@ -105,9 +108,11 @@ Status io_script_run(IoSession *session, const char *path, const char *text) {
     script->input = path;
     script->stopped = script->checked_to_end = false;
     script->allowance = IO_FIRST_ALLOWANCE;
-    Status status = io_sources_push_file(&script->sources, path, text);
+    IoSourceText *whole = io_source_text_of_file(path, text);
+    Status status = io_sources_push(&script->sources, whole);
     if (!status) status = run_down_to(session, 0);
     io_sources_destroy(&script->sources);
+    io_source_text_release(whole);
     script->input = NULL;
     return status;
 }

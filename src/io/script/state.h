@@ -9,6 +9,7 @@
 
 struct IoScript {
     IoSources sources;
+    IoSourceCache *files;
     IoVariables variables;
     const char *input; /* the path that io_script_run was given */
     int echo;          /* the IoLogTarget bits to which commands are copied */

@@ -24,7 +24,8 @@ static void variable_destroy(IoVariable *variable) {
 }
 
 IoVariables io_variables_copy(const IoVariables *variables) {
-    IoVariables copy = {BASE_NEW(IoVariable, variables->count), variables->count};
+    IoVariables copy = *variables;
+    copy.list = BASE_NEW(IoVariable, copy.count);
     for (int i = 0; i < copy.count; i++) copy.list[i] = variable_copy(&variables->list[i]);
     return copy;
 }
@@ -34,10 +35,19 @@ void io_variables_destroy(IoVariables *variables) {
     free(variables->list);
 }
 
+/* The link to the variable of that name, or the 0 that ends its bucket. The hash is FNV-1a. */
+static int *link_to(const IoVariables *variables, const char *name) {
+    uint32_t hash = 2166136261U;
+    for (const char *at = name; *at; at++) hash = (hash ^ (uint8_t)*at) * 16777619U;
+    int *link = (int *)&variables->first_in_bucket[hash % IO_VARIABLE_BUCKETS];
+    while (*link && strcmp(variables->list[*link - 1].name, name) != 0)
+        link = &variables->list[*link - 1].next_in_bucket;
+    return link;
+}
+
 IoVariable *io_variables_find(const IoVariables *variables, const char *name) {
-    for (int i = 0; i < variables->count; i++)
-        if (!strcmp(variables->list[i].name, name)) return &variables->list[i];
-    return NULL;
+    const int link = *link_to(variables, name);
+    return link ? &variables->list[link - 1] : NULL;
 }
 
 Status io_variables_get(const IoVariables *variables, const char *name, IoVariable **variable) {
@@ -63,6 +73,7 @@ static Status add(IoVariables *variables, const IoVariable *variable) {
     variables->list =
         base_reallocate(variables->list, (size_t)variables->count + 1, sizeof(IoVariable));
     variables->list[variables->count++] = variable_copy(variable);
+    *link_to(variables, name) = variables->count;
     return STATUS_OK;
 }
 
@@ -75,12 +86,15 @@ Status io_variables_define(IoVariables *variables, const IoVariable *variable) {
         return base_fail(STATUS_BAD_INPUT, "'%.80s' already has the style %s%s; delete it first",
                          old->name, io_variable_styles[old->style],
                          old->style == IO_VARIABLE_INDEX ? ", which -var also gives" : "");
-    variable_destroy(old);
-    *old = variable_copy(variable);
-    return STATUS_OK;
+    io_variables_remove(variables, old);
+    return add(variables, variable);
 }
 
+/* The last variable fills the gap. */
 void io_variables_remove(IoVariables *variables, IoVariable *variable) {
+    const IoVariable *last = &variables->list[--variables->count];
+    *link_to(variables, variable->name) = variable->next_in_bucket;
+    if (last != variable) *link_to(variables, last->name) = (int)(variable - variables->list) + 1;
     variable_destroy(variable);
-    *variable = variables->list[--variables->count];
+    *variable = *last;
 }

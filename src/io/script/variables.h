@@ -4,7 +4,7 @@
 
 #include "io/session.h"
 
-enum { IO_MAX_VARIABLES = 10000 };
+enum { IO_MAX_VARIABLES = 10000, IO_VARIABLE_BUCKETS = 1024 };
 
 typedef enum {
     IO_VARIABLE_INDEX,  /* texts: the values that `next` goes through */
@@ -24,11 +24,14 @@ typedef struct {
     int width;              /* to which a loop's value is padded with zeros */
     bool in_use;            /* its value is being worked out */
     int readers;            /* what would evaluate it during a run: see look_ahead.c */
+    int next_in_bucket;
 } IoVariable;
 
+/* A hash table, whose links are places in the list counted from 1. A zeroed table is empty. */
 typedef struct {
     IoVariable *list;
     int count;
+    int first_in_bucket[IO_VARIABLE_BUCKETS];
 } IoVariables;
 
 IoVariables io_variables_copy(const IoVariables *variables);
