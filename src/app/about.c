@@ -101,8 +101,6 @@ static void add_group(Lines *lines, const AppMachine *machine, const AppGroup *g
     add_line(lines, "Device: %s", group->device);
     add_line(lines, "Instruction set: %s", group->isa);
     if (!group->on_device) add_line(lines, "Binding: %s", group->binding);
-    if (group->in_commons)
-        add_line(lines, "Tiles: a rank that is done helps the others of its node");
     if (group->weight > 0) add_line(lines, "Weight: %g", group->weight);
     if (group->on_device && machine->ranks > 1)
         add_line(lines, "Halos: %s",

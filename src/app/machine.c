@@ -2,7 +2,6 @@
 
 #include "app/threads.h"
 #include "base/memory.h"
-#include "comm/commons.h"
 #include "comm/exchange.h"
 #include "io/text.h"
 
@@ -119,10 +118,7 @@ static Status choose_device(const AppOptions *options, int number, Choice *choic
 
 static AppGroup describe_rank(const PortExec *exec, const char *reason, const char *binding,
                               double weight) {
-    AppGroup group = {.threads = exec->threads,
-                      .weight = weight,
-                      .on_device = exec->on_device,
-                      .in_commons = exec->in_commons};
+    AppGroup group = {.threads = exec->threads, .weight = weight, .on_device = exec->on_device};
     snprintf(group.backend, sizeof group.backend, "%s", exec->backend);
     snprintf(group.isa, sizeof group.isa, "%s", exec->isa);
     snprintf(group.device, sizeof group.device, "%s", exec->device_name);
@@ -132,9 +128,8 @@ static AppGroup describe_rank(const PortExec *exec, const char *reason, const ch
 }
 
 static bool run_alike(const AppGroup *a, const AppGroup *b) {
-    return a->threads == b->threads && a->weight == b->weight && a->in_commons == b->in_commons &&
-           !strcmp(a->backend, b->backend) && !strcmp(a->isa, b->isa) &&
-           !strcmp(a->device, b->device);
+    return a->threads == b->threads && a->weight == b->weight && !strcmp(a->backend, b->backend) &&
+           !strcmp(a->isa, b->isa) && !strcmp(a->device, b->device);
 }
 
 /* The first rank that is in no group yet founds the next, so no rank gathers all descriptions. */
@@ -168,7 +163,6 @@ static Status start(AppMachine *machine, const AppOptions *options, Comm *comm, 
     TRY(comm_agree(comm, port_exec_create(&port, &machine->exec)));
     const MdOptions system = app_options_for_system(options);
     TRY(comm_agree(comm, md_variant_check_options(&system, machine->exec)));
-    comm_join_commons(comm, machine->exec, system.engine == &md_engine_tuned);
 
     const AppGroup own =
         describe_rank(machine->exec, choice->reason, threads.binding, options->weight);

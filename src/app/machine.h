@@ -10,7 +10,7 @@ enum { APP_MAX_GROUPS = 8 };
 typedef struct {
     int ranks, threads;
     double weight;
-    bool on_device, in_commons;
+    bool on_device;
     char backend[16], isa[32], device[256];
     char reason[160]; /* for the back end */
     char binding[200];

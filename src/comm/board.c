@@ -42,7 +42,7 @@ static char *sheet(const CommBoard *board, int node_rank) {
 }
 
 CommBoard *comm_board_create(Comm *comm, PortExec *exec) {
-    int64_t refused = !comm_node_shares_memory(comm) || exec->on_device;
+    int64_t refused = comm->node_size == 1 || exec->on_device;
     comm_node_reduce_longs(comm, COMM_MAX, &refused, 1);
     if (refused) return NULL;
 

@@ -54,12 +54,6 @@ int comm_node_size(const Comm *comm) {
     return comm->node_size;
 }
 
-bool comm_node_shares_memory(Comm *comm) {
-    int64_t refused = comm_switch_is_on("MINIMD_NO_SHARED_MEMORY");
-    comm_node_reduce_longs(comm, COMM_MAX, &refused, 1);
-    return comm->node_size > 1 && !refused;
-}
-
 void comm_barrier(Comm *comm) {
     if (comm->size > 1) comm->transport->barrier(comm);
 }

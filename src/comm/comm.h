@@ -26,10 +26,6 @@ int comm_size(const Comm *comm);
 int comm_node_rank(const Comm *comm);
 int comm_node_size(const Comm *comm);
 
-/* Whether they may share memory of their own, which MINIMD_NO_SHARED_MEMORY forbids on any of them.
- */
-bool comm_node_shares_memory(Comm *comm);
-
 void comm_barrier(Comm *comm);
 void comm_broadcast(Comm *comm, void *data, size_t bytes, int root);
 

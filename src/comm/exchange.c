@@ -31,14 +31,13 @@ struct CommExchange {
     bool has_messages; /* some item goes to or comes from another rank */
 
     PortView packed, pinned_out, pinned_in;
-    bool shares, can_lend;
+    bool shares;
     CommBoard *board;
 
     /* The current round. */
     CommDirection direction;
     size_t item_bytes;
     char *source, *destination;
-    CommFetch *fetch; /* of a round that lends, until it is reclaimed; else NULL */
     bool under_way;
 };
 
@@ -61,9 +60,6 @@ void comm_exchange_share_memory(CommExchange *exchange) {
     Comm *comm = exchange->comm;
     exchange->shares = true;
     exchange->board = comm_board_create(comm, exchange->exec);
-    int64_t lends = exchange->exec->in_commons && comm->node_size == comm->size;
-    comm_node_reduce_longs(comm, COMM_MIN, &lends, 1);
-    exchange->can_lend = lends;
 }
 
 void comm_exchange_destroy(CommExchange *exchange) {
@@ -93,7 +89,7 @@ static void swap_notices(CommExchange *exchange) {
 
 int64_t comm_exchange_plan(CommExchange *exchange, int peer_count, const int *peers,
                            const int64_t *send_counts) {
-    comm_exchange_reclaim(exchange);
+    comm_exchange_finish(exchange);
     if (peer_count > exchange->peer_capacity) {
         exchange->peers = base_reallocate(exchange->peers, (size_t)peer_count, sizeof(Peer));
         exchange->peer_capacity = peer_count;
@@ -153,7 +149,7 @@ static char *reserve(PortExec *exec, PortSpace space, PortView *view, size_t byt
 
 /* Returns this rank's sheet for the round, if there is a board. */
 static char *begin_round(CommExchange *exchange, CommDirection direction, size_t item_bytes) {
-    comm_exchange_reclaim(exchange);
+    comm_exchange_finish(exchange);
     exchange->direction = direction;
     exchange->item_bytes = item_bytes;
     return exchange->board ? comm_board_turn(exchange->board) : NULL;
@@ -230,20 +226,8 @@ void comm_exchange_start(CommExchange *exchange, void *destination) {
     if (exchange->under_way && !on_device) exchange->comm->transport->poll(exchange->comm);
 }
 
-bool comm_exchange_lend(CommExchange *exchange, const void *note, size_t note_bytes,
-                        CommFetch *fetch, size_t item_bytes, void *destination) {
-    if (!exchange->board || !exchange->can_lend) return false;
-    char *sheet = begin_round(exchange, COMM_FORWARD, item_bytes);
-    exchange->destination = destination;
-    exchange->fetch = fetch;
-    exchange->under_way = true;
-    memcpy(sheet, note, note_bytes);
-    comm_board_publish(exchange->board);
-    return true;
-}
-
 bool comm_exchange_is_in_flight(const CommExchange *exchange) {
-    if (!exchange->under_way || exchange->fetch) return false;
+    if (!exchange->under_way) return false;
     for (int p = 0; p < exchange->peer_count; p++) {
         const Peer *peer = &exchange->peers[p];
         if (is_remote(exchange, peer) && !goes_by_board(exchange, peer, &peer->heard)) return true;
@@ -260,13 +244,12 @@ static void deliver_staged(CommExchange *exchange) {
     deliver(exchange, after, inbox + after, bytes_in(exchange, exchange->total) - after);
 }
 
-/* Where the round lends, an empty round follows to say that this rank has done reading. */
 static void read_boards(CommExchange *exchange) {
     size_t in = 0;
     for (int p = 0; p < exchange->peer_count; p++) {
         const Peer *peer = &exchange->peers[p];
-        const bool reads = exchange->fetch || (is_remote(exchange, peer) &&
-                                               goes_by_board(exchange, peer, &peer->heard));
+        const bool reads =
+            (is_remote(exchange, peer) && goes_by_board(exchange, peer, &peer->heard));
         const CommPiece piece = {.first = peer->heard.first,
                                  .count = reads ? peer->heard.count : 0,
                                  .item_bytes = exchange->item_bytes,
@@ -274,10 +257,7 @@ static void read_boards(CommExchange *exchange) {
         if (peer->node_rank >= 0) comm_board_order(exchange->board, peer->node_rank, piece);
         in += bytes_in(exchange, peer->count);
     }
-    comm_board_collect(exchange->board, exchange->fetch ? exchange->fetch : comm_board_copy);
-    if (!exchange->fetch) return;
-    comm_board_turn(exchange->board);
-    comm_board_publish(exchange->board);
+    comm_board_collect(exchange->board, comm_board_copy);
 }
 
 void comm_exchange_finish(CommExchange *exchange) {
@@ -293,13 +273,4 @@ void comm_exchange_finish(CommExchange *exchange) {
     /* The sends too: one left unfinished would hold up its peer until this rank's next MPI call. */
     exchange->comm->transport->wait(exchange->comm);
     if (exchange->stages) deliver_staged(exchange);
-}
-
-void comm_exchange_reclaim(CommExchange *exchange) {
-    comm_exchange_finish(exchange);
-    if (!exchange->fetch) return;
-    exchange->fetch = NULL;
-    for (int p = 0; p < exchange->peer_count; p++)
-        comm_board_order(exchange->board, exchange->peers[p].node_rank, (CommPiece){0});
-    comm_board_collect(exchange->board, comm_board_copy);
 }

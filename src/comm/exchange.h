@@ -8,7 +8,7 @@
 #define COMM_EXCHANGE_H
 
 #include "comm/comm.h"
-#include "comm/fetch.h"
+#include "portability/exec.h"
 
 typedef struct CommExchange CommExchange;
 
@@ -34,15 +34,6 @@ void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size
 /* Starts moving what was packed. Kernels launched before the finish overlap the messages; they
  * must leave `destination` alone. */
 void comm_exchange_start(CommExchange *exchange, void *destination);
-
-/* A forward round in which nothing is packed: each peer runs `fetch` on this rank's `note`, to make
- * its items straight from this rank's views. It takes the place of the buffer and the start, and
- * returns false, on all ranks alike, unless the whole job shares memory and one commons. */
-bool comm_exchange_lend(CommExchange *exchange, const void *note, size_t note_bytes,
-                        CommFetch *fetch, size_t item_bytes, void *destination);
-
-/* After the finish of such a round: waits until the peers have done reading the views. */
-void comm_exchange_reclaim(CommExchange *exchange);
 
 /* Whether the round has messages, which move while kernels run. Shared memory gains nothing so. */
 bool comm_exchange_is_in_flight(const CommExchange *exchange);

@@ -87,21 +87,15 @@ void md_halo_start(MdSystem *system) {
     begin_update(system);
     const MdRoutes *routes = &system->halo->routes;
     const MdBox *box = &system->domain.box;
-    const MdGhostSource source = {
+    const MdHaloPositionArgs args = {
         routes->item_atom.lean,
         routes->item_route.lean,
         routes->period.lean,
         {md_box_length(box, 0), md_box_length(box, 1), md_box_length(box, 2), 0},
-        system->atoms.x.lean};
-    const size_t item_bytes = 4 * sizeof(MdPosition);
-    MdPosition *ghosts = PORT_ADDRESS(system->atoms.x, system->atoms.count, 0);
-    if (!comm_exchange_lend(routes->exchange, &source, sizeof source, md_halo_fetch_positions,
-                            item_bytes, ghosts)) {
-        const MdHaloPositionArgs args = {
-            source, comm_exchange_buffer(routes->exchange, COMM_FORWARD, item_bytes)};
-        md_halo_pack_positions(system->exec, routes->sent, &args);
-        comm_exchange_start(routes->exchange, ghosts);
-    }
+        system->atoms.x.lean,
+        comm_exchange_buffer(routes->exchange, COMM_FORWARD, 4 * sizeof(MdPosition))};
+    md_halo_pack_positions(system->exec, routes->sent, &args);
+    comm_exchange_start(routes->exchange, PORT_ADDRESS(system->atoms.x, system->atoms.count, 0));
     port_timer_switch(system->timer, MD_PHASE_FORCE);
 }
 
@@ -127,10 +121,6 @@ void md_halo_finish(MdSystem *system) {
     comm_exchange_finish(system->halo->routes.exchange);
     system->halo->under_way = false;
     port_timer_switch(system->timer, MD_PHASE_FORCE);
-}
-
-void md_halo_reclaim(MdSystem *system) {
-    comm_exchange_reclaim(system->halo->routes.exchange);
 }
 
 void md_halo_return_forces(MdSystem *system) {

@@ -24,10 +24,6 @@ bool md_halo_is_in_flight(const MdSystem *system);
 /* Waits for the update, if one is under way. */
 void md_halo_finish(MdSystem *system);
 
-/* Peers may fetch their ghosts straight from this rank's positions, which must stay as they are
- * from the start until this returns. After the forces it hardly ever has to wait. */
-void md_halo_reclaim(MdSystem *system);
-
 /* Adds the ghosts' rows of atoms.f to their owners', as half lists need. */
 void md_halo_return_forces(MdSystem *system);
 

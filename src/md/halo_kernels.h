@@ -9,16 +9,10 @@ typedef struct {
     MdPeriodsLean period;
     double length[4]; /* the box's, and 0 */
     MdPositionsLean x;
-} MdGhostSource;
-
-typedef struct {
-    MdGhostSource source;
     MdPosition *message;
 } MdHaloPositionArgs;
 
 PORT_DECLARE_FOR(md_halo_pack_positions, MdHaloPositionArgs);
-/* The pieces' notes are their ranks' MdGhostSource. */
-PORT_DECLARE_TEAM(md_halo_fetch_positions, CommBatch);
 
 typedef struct {
     PortInts item_atom;

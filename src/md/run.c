@@ -14,7 +14,6 @@ static void compute_forces(MdSystem *system, MdForceRequest request) {
     }
     if (request.mvv) PORT_RESERVE(system->exec, &system->mvv, "m v^2", system->atoms.count);
     system->options.engine->force(system, &request);
-    md_halo_reclaim(system);
     system->tallied = request.tally;
     system->has_mvv = request.mvv;
     if (request.fuse) md_field_swap(&system->atoms.fields[0]);

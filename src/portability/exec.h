@@ -40,7 +40,6 @@ typedef struct PortExec {
     char device_name[256]; /* the CPU's or the GPU's model */
     bool on_device;        /* launches are asynchronous and default views are out of host reach */
     bool wide_teams;       /* PORT_WIDE_TEAMS of the target */
-    bool in_commons;       /* other processes can take over its teams: see commons.h */
     int threads;           /* host threads */
     int cores;             /* threads on a host, multiprocessors on a GPU */
     int warp;              /* lanes that run in step: 1 unless teams are wide */

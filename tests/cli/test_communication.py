@@ -3,8 +3,6 @@
 Labels: quick
 """
 
-import shutil
-
 import harness
 import systems
 
@@ -17,7 +15,6 @@ SCRIPT = (
 class Messages(harness.TestCase):
     def test_nothing_relies_on_buffering(self) -> None:
         switches = {"MINIMD_SYNCHRONOUS_SENDS": "1", "MINIMD_STAGE_MESSAGES": "1"}
-        switches["MINIMD_NO_SHARED_MEMORY"] = "1"
         alone = harness.run(SCRIPT, "--reproducible")
         # Halos that pass a whole subdomain, and peers on both sides that are one rank.
         for grid, ranks in (("6 1 1", 6), ("2 2 1", 4)):
@@ -25,30 +22,6 @@ class Messages(harness.TestCase):
             result = harness.run(script, "--reproducible", ranks=ranks, env=switches)
             self.assertEqual((len(result.digests), result.digests), (2, alone.digests))
             self.assertEqual(result.text("d"), alone.text("d"))
-
-    def test_helping_changes_no_bit(self) -> None:
-        """The atoms are all on the first rank, so that the others have nothing else to do."""
-        script = systems.lj_melt((24, 8, 8)).replace(
-            "create_atoms 1 box", "region left block 1 7 0 8 0 8\ncreate_atoms 1 region left"
-        )
-        script = f"processors 3 1 1\n{script}thermo 10\nrun 60\n"
-        helped = harness.run(script, "--backend", "openmp", ranks=3, threads=2)
-        if "helps the others" not in helped.stdout:
-            self.skipTest("ranks cannot share their memory here")
-        switch = {"MINIMD_NO_SHARED_MEMORY": "1"}
-        alone = harness.run(script, "--backend", "openmp", ranks=3, threads=2, env=switch)
-        self.assertNotIn("helps the others", alone.stdout)
-        self.assertEqual((len(helped.thermo), helped.thermo), (7, alone.thermo))
-
-    def test_ranks_of_different_programs_work_alone(self) -> None:
-        harness.need_mpi()
-        folder = harness.make_folder({"in.test": SCRIPT})
-        copy = shutil.copy(harness.MINIMD, folder / "copy")
-        options = ["-in", "in.test", "--backend", "serial"]
-        parts = ["-np", 1, harness.MINIMD, *options, ":", "-np", 2, copy, *options]
-        result = harness.execute([*harness.MPIRUN, *parts], folder=folder)
-        self.assertEqual(len(result.tables), 2)
-        self.assertNotIn("helps the others", result.stdout)
 
     def test_ranks_that_cannot_reach_each_other(self) -> None:
         """As under a launcher that starts a build without MPI, or with another MPI."""

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "md/nve.h"
-#include "portability/commons.h"
 
 #include <stdlib.h>
 
@@ -139,7 +138,6 @@ static void fill_lists(MdTuned *tuned, MdSystem *system) {
                               .scratch = lay_scratch(tuned, wide)};
     /* Lanes without an atom of their own still help to stage. */
     tuned->lanes = !wide ? 1 : tuned->plan.most_atoms > 256 ? MD_MAX_LANES : 256;
-    port_commons_offer_next(system->exec, system->step, true);
     md_tiles_build(system->exec,
                    (PortTeams){tuned->tile_room, tuned->lanes, (size_t)args.scratch.size}, &args);
 }

@@ -20,7 +20,6 @@ typedef struct {
     MdBox own;
     double atoms, density, reach;
     int cores;
-    bool shared; /* other cores can take over tiles */
 } Problem;
 
 static double expected_slots(const Problem *problem, double x, double y, double z) {
@@ -35,7 +34,7 @@ static double cost(const Problem *problem, double x, double y, double z) {
                                         md_box_length(own, 1) / y, md_box_length(own, 2) / z);
     const double atoms = fmax(problem->atoms / (x * y * z), problem->fit->least_atoms);
     const double rounds =
-        ceil(x * y * z / problem->cores) + (problem->shared ? problem->fit->unevenness : 0);
+        ceil(x * y * z / problem->cores) + (problem->cores > 1 ? problem->fit->unevenness : 0);
     return rounds * (atoms + problem->fit->staging_cost * slots);
 }
 
@@ -81,11 +80,8 @@ static void fit_layers(const Problem *problem, MdPlan *plan) {
 MdPlan md_plan_tiles(const MdSystem *system, int group, double neighbors) {
     const double reach = system->neighbor.reach;
     Problem problem = {system->exec->wide_teams ? &wide_fit : &simd_fit,
-                       md_domain_own(&system->domain),
-                       fmax(system->atoms.count, 1),
-                       .reach = reach,
-                       .cores = system->exec->cores,
-                       .shared = system->exec->cores > 1 || comm_size(system->comm) > 1};
+                       md_domain_own(&system->domain), fmax(system->atoms.count, 1), .reach = reach,
+                       .cores = system->exec->cores};
     const double mean_density = problem.atoms / md_box_volume(&problem.own);
     const double local_density = neighbors / (4 * M_PI / 3 * reach * reach * reach);
     const bool clustered = local_density > 1.3 * mean_density;

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "md/halo.h"
 #include "md/tuned/engine.h"
-#include "portability/commons.h"
 
 #include <stdlib.h>
 
@@ -72,11 +71,9 @@ void md_traversal_run(MdSystem *system, MdTraversalKernel *kernel, int staging, 
     const bool overlaps = md_halo_is_in_flight(system) && interior >= 2 * (int64_t)exec->cores;
     if (overlaps) {
         args->choice = MD_INTERIOR_TILES;
-        port_commons_offer_next(exec, system->step, false);
         kernel(exec, arithmetic, teams, args);
     }
     md_halo_finish(system);
     args->choice = overlaps ? MD_BOUNDARY_TILES : MD_ALL_TILES;
-    port_commons_offer_next(exec, system->step, true);
     kernel(exec, arithmetic, teams, args);
 }

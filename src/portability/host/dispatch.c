@@ -1,6 +1,6 @@
 #include "portability/host/dispatch.h"
 
-#include "portability/host/commons.h"
+#include "portability/host/host.h"
 
 #include <stdlib.h>
 
@@ -21,12 +21,11 @@ static void work_on_share(const void *context, int thread) {
         .thread = thread,
         .job = job,
     };
-    port_host_contended = job->threads > 1 || job->offer.round;
+    port_host_contended = job->threads > 1;
 #ifdef PORT_DEBUG
     port_host_playing_device = job->on_device;
 #endif
     job->work(&job->launch, &worker);
-    if (job->offer.helps) port_commons_help(job->commons, &worker);
 #ifdef PORT_DEBUG
     port_host_playing_device = false;
 #endif
@@ -87,37 +86,16 @@ static void deal_teams(PortJob *job, PortShare *shares) {
     }
 }
 
-/* Others' teams may need more scratch than this member's, which may have none. */
-static void run_offered(PortExec *exec, const PortLaunch *launch, PortWork *work,
-                        PortCommons *commons) {
-    const size_t ample = exec->state->scratch_limit;
-    PortJob job =
-        plan(exec, launch, work, launch->scratch_bytes > ample ? launch->scratch_bytes : ample);
-    job.threads = exec->threads;
-    job.commons = commons;
-    job.offer = commons->next;
-    commons->next = (PortOffer){0};
-    deal_teams(&job, commons->shares);
-    port_commons_open_desk(commons, &job);
-    run(exec, &job);
-    port_commons_close_desk(commons);
-}
-
 void port_host_teams(PortExec *exec, const PortLaunch *launch, PortWork *work) {
-    const PortHost *host = exec->state->host;
-    if (host->commons && host->commons->next.round) {
-        run_offered(exec, launch, work, host->commons);
-        return;
-    }
     PortJob job = plan(exec, launch, work, launch->scratch_bytes);
     job.threads = launch->count > 1 ? exec->threads : 1;
-    deal_teams(&job, host->shares);
+    deal_teams(&job, exec->state->host->shares);
     run(exec, &job);
 }
 
 static bool claim_from(PortShare *share, int64_t teams, PortWorker *worker) {
     /* Looking first spares a finished share's line from passing through every core. */
-    if (!port_host_share_has_teams(share)) return false;
+    if (atomic_load_explicit(&share->next, memory_order_relaxed) >= share->end) return false;
     worker->begin = atomic_fetch_add_explicit(&share->next, teams, memory_order_relaxed);
     worker->end = port_least(worker->begin + teams, share->end);
     return worker->begin < worker->end;

@@ -1,7 +1,7 @@
 /* The host as a driver. Its launches are over when they return, so there is nothing to wait for. */
 #include "base/clock.h"
 #include "base/memory.h"
-#include "portability/host/commons.h"
+#include "portability/host/host.h"
 
 #include <stdlib.h>
 
@@ -26,7 +26,6 @@ const PortThreads *port_host_find_threads(const char *name) {
 static void destroy(PortExec *exec) {
     PortHost *host = exec->state->host;
     if (host->pool) host->threads->destroy(host->pool);
-    port_commons_leave(exec);
     free(host->shares);
     free(host->memory);
     free(host);

@@ -16,16 +16,6 @@ typedef struct {
     int64_t end;
 } PortShare;
 
-static inline bool port_host_share_has_teams(PortShare *share) {
-    return atomic_load_explicit(&share->next, memory_order_relaxed) < share->end;
-}
-
-/* The terms on which a launch is open to the commons. */
-typedef struct {
-    int64_t round; /* from 1 on; 0 if it is not */
-    bool helps;
-} PortOffer;
-
 typedef struct PortJob {
     PortLaunch launch;
     PortWork *work;
@@ -35,8 +25,6 @@ typedef struct PortJob {
     size_t memory_stride;
     PortShare *shares;
     int64_t claim; /* how many teams a worker takes at once */
-    PortOffer offer;
-    const struct PortCommons *commons;
 } PortJob;
 
 typedef struct PortHost {
@@ -45,8 +33,7 @@ typedef struct PortHost {
     PortShare *shares;
     char *memory; /* the workers', one after the other */
     size_t memory_bytes;
-    unsigned mappings;           /* how many have been made */
-    struct PortCommons *commons; /* NULL unless it has joined one */
+    unsigned mappings; /* how many have been made */
 } PortHost;
 
 extern const PortThreads port_serial_threads, port_openmp_threads, port_pthreads_threads;

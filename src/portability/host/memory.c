@@ -1,6 +1,6 @@
 /* Host memory. Large blocks are mapped: the system supplies each page when it is first written,
  * close to the thread that writes it, and pages that are never written cost nothing. */
-#include "portability/host/commons.h"
+#include "portability/host/host.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,21 +40,14 @@ static void *map(PortHost *host, size_t bytes) {
 }
 
 void *port_host_allocate(PortExec *exec, PORT_UNUSED PortSpace space, size_t bytes) {
-    PortHost *host = exec->state->host;
-    if (host->commons) {
-        char *pages = port_commons_allocate(host->commons, bytes + PAGE_BYTES);
-        return pages ? stagger(host, pages) : NULL;
-    }
-    if (bytes >= MAPPED_BYTES) return map(host, bytes);
+    if (bytes >= MAPPED_BYTES) return map(exec->state->host, bytes);
     void *memory = allocate_lines(bytes);
     return memory ? memset(memory, 0, bytes) : NULL;
 }
 
-void port_host_release(PortExec *exec, PORT_UNUSED PortSpace space, void *memory, size_t bytes) {
-    PortCommons *commons = exec->state->host->commons;
-    if (commons)
-        port_commons_release(commons, memory);
-    else if (bytes >= MAPPED_BYTES)
+void port_host_release(PORT_UNUSED PortExec *exec, PORT_UNUSED PortSpace space, void *memory,
+                       size_t bytes) {
+    if (bytes >= MAPPED_BYTES)
         munmap((char *)memory - (uintptr_t)memory % PAGE_BYTES, bytes + PAGE_BYTES);
     else
         free(memory);
