@@ -214,7 +214,7 @@ class Failures(harness.TestCase):
             ("dump_modify 1 format line '%d %s'", "2 fields for 3 columns"),
             ("dump_modify 1 format 3 %999f", "limit"),
             ("dump_modify 1 every v_absent\nrun 5", "absent"),
-            ("run 5\ndump_modify 1 thresh x > 0", "'thresh' is not supported"),
+            ("run 5\ndump_modify 1 thresh x > 0\nrun 5", "'thresh' is not supported"),
         ]:
             with self.subTest(lines):
                 result = harness.run(

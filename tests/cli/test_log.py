@@ -160,7 +160,7 @@ class Commands(harness.TestCase):
         for line, part in cases.items():
             with self.subTest(line):
                 script = f"{MELT}run 1\n{line}"
-                result = harness.run(script, "--backend", "serial", status=2)
+                result = harness.run(script + "\nrun 1", "--backend", "serial", status=2)
                 self.assert_error(result, f"in.test:{script.count(chr(10)) + 1}:", part)
                 self.assertEqual(result.thermo, [])
 

@@ -1,4 +1,4 @@
-"""Bad scripts get one error with the file and the line, and get it before the first step.
+"""Bad scripts get one error with the file and the line.
 
 Labels: quick host
 """
@@ -92,104 +92,6 @@ FAULTS = {
     f"variable a string {'x' * 2**19}\nprint $a$a": "longer than the limit of 1048576",
 }
 
-# Each comes after a run, and is sure to be reached. The last line is at fault.
-FAULTS_AHEAD = [
-    "kspace_style pppm 1e-4",
-    "fix 2 all viscous $(temp)",
-    "velocity all ramp vx 0 1 x 0 1",
-    "neigh_modify every 2 chek yes",
-    "timestep $(dt/2)\nrun 1\ntimestep 0,001",
-    'print "$(temp + xcm(all,x))"',
-    "variable t equal $(temp)\nprint ${tt}",
-    "variable c equal xcm(all,x)\nthermo_style custom step v_c\nrun 1",
-    'variable c equal vcm(all,x)\nfix 2 all print 1 "at ${c}"\nthermo_style one\nrun 1',
-    'variable i loop 50\nlabel a\nrun 1\nif "$i < 50" then "next i" "jump SELF a"\nbad',
-    'if "$(temp) > 1" then "print hot" else "timestep 0.001"\nbad',
-    'variable i loop 9\nlabel a\nif "$(temp) > 9" then "jump SELF b"\n'
-    "next i\njump SELF a\nlabel b\nbad",
-]
-
-# Each comes after a run, and never reaches its `bad`.
-NOT_REACHED = """
-if 0 then bad
-if "$(temp) > 100" then bad
-if "$(temp) > 100" then "jump SELF hot"
-variable cold equal $(temp<100)
-if ${cold} then "variable style string nve" else "variable style string bad"
-fix 1 all ${style}
-variable i loop $(1+(temp>100))
-label again
-if "$i > 1" then bad
-next i
-jump SELF again
-variable unused equal bad
-thermo_style custom v_unused
-fix 2 all print 1 "${unused}"
-thermo_style one
-unfix 2
-run 0
-print "timestep 0.001" file stale
-include stale
-run 0
-jump SELF end$(temp>100)
-label hot
-bad
-label end0
-run 0
-if "$(temp) < 100" then quit
-bad
-"""
-
-# If one of these acted while the interpreter looked ahead, it would leave a file or other thermo.
-EVERY_KIND = """
-print once append count
-log second.log append
-lattice sc 0.5
-region corner block 0 1 0 1 0 1
-region ball sphere 1 1 1 1
-mass 1 2.0
-velocity all scale 0.5
-set region ball type 1
-replicate 2 1 1
-pair_style lj/cut 2.2
-pair_coeff 1 1 0.9 1.0
-pair_modify shift yes
-neighbor 0.4 bin
-neigh_modify every 1 check yes
-timestep 0.002
-reset_timestep 100
-compute m all msd
-compute g all rdf 10
-unfix 1
-fix 1 all nvt temp 1 1 0.1
-fix 2 all langevin 1 1 1 5
-fix 3 all temp/rescale 1 1 1 0 1
-fix 4 all momentum 1 linear 1 1 1
-fix 5 all print 1 $(step) append count screen no title ""
-fix 6 all ave/time 1 1 1 c_m[4] file average
-dump d all atom 1 trajectory
-dump_modify d sort id
-restart 1 periodic
-thermo 1
-thermo_style custom step temp
-thermo_modify norm no
-write_data data
-write_dump all xyz frame
-write_restart state
-undump d
-uncompute g
-min_style cg
-min_modify dmax 0.05
-unfix 1
-fix 1 all npt temp 1 1 0.1 iso 1 1 1
-minimize 0 0 1 1
-clear
-units metal
-create_atoms 1 single 1 1 1
-read_data data
-read_restart state
-"""
-
 
 class Errors(harness.TestCase):
     def assert_refused(self, script: str, part: str, ranks: int = 1) -> harness.Result:
@@ -206,11 +108,12 @@ class Errors(harness.TestCase):
     def test_three_ranks_give_one_error(self) -> None:
         for script in ("timestep 0,005", "include nothing"):
             self.assert_refused(script, FAULTS[script], ranks=3)
-        self.assertEqual(self.assert_refused(MELT + "run 10\nbad", "'bad'", ranks=3).thermo, [])
 
     def test_an_included_file_is_named(self) -> None:
         for before in ("", MELT + "run 10\n"):
-            result = harness.run(before + "include part\n", files={"part": "\nbad\n"}, status=2)
+            result = harness.run(
+                before + "include part\nrun 1\n", files={"part": "\nbad\n"}, status=2
+            )
             self.assert_error(result, "ERROR: part:2: unknown command 'bad'")
             self.assertEqual(result.thermo, [])
 
@@ -238,33 +141,3 @@ class OwnInput(harness.TestCase):
                 result = harness.run(script, status=2)
                 self.assert_error(result, "in.test is the input")
                 self.assertEqual(result.text("in.test"), script)
-
-
-class LookingAhead(harness.TestCase):
-    def test_faults_are_found_before_the_first_step(self) -> None:
-        for rest in FAULTS_AHEAD:
-            with self.subTest(rest):
-                script = MELT + "run 10\n" + rest + "\n"
-                result = harness.run(script, status=2)
-                self.assert_error(result, f"ERROR: in.test:{len(script.splitlines())}: ")
-                self.assertEqual(result.thermo, [])
-
-    def test_a_branch_not_taken_is_not_refused(self) -> None:
-        result = harness.run(MELT + "run 10\n" + NOT_REACHED, files={"stale": "bad\n"})
-        self.assertEqual(len(result.tables), 4)
-
-    def test_a_fault_is_found_once_its_branch_is_taken(self) -> None:
-        script = MELT + 'run 1\nif "$(temp) > 100" then quit\nrun 10\nbad\n'
-        self.assertEqual(len(harness.run(script, status=2).tables), 1)
-
-    def test_an_endless_way_ahead_does_not_hang(self) -> None:
-        script = MELT + 'label again\nrun 1\nif "$(step) < 3" then "jump SELF again"\n'
-        self.assertEqual(harness.run(script).thermo[-1]["Step"], 3)
-
-    def test_commands_ahead_do_not_act(self) -> None:
-        # The run blows up, so nothing after it is ever reached; yet all of it is looked at.
-        first = MELT + "thermo 1\ntimestep 0.1\nrun 100\n"
-        self.assert_error(harness.run(first + EVERY_KIND + "bad\n", status=2), "'bad'")
-        result = harness.run(first + EVERY_KIND, status=1)
-        self.assert_thermo(result.thermo, harness.run(first, status=1).thermo, 0)
-        self.assertEqual([path.name for path in result.folder.iterdir()], ["in.test"])

@@ -84,7 +84,7 @@ static Status set_funcfl(IoSession *session, const TypePairs *pairs, IoWords *wo
                          "pair_style eam takes files for pairs I I only, and mixes the others");
     IoScript *script = session->script;
     return io_eam_assign_funcfl(session->system, &script->funcfl_files, first, last, name,
-                                script->input);
+                                script->input->path);
 }
 
 static Status set_setfl(IoSession *session, const TypePairs *pairs, IoWords *words) {
@@ -100,7 +100,8 @@ static Status set_setfl(IoSession *session, const TypePairs *pairs, IoWords *wor
                          types, words->count - words->next);
     words->next = words->count;
     const IoScript *script = session->script;
-    return io_eam_assign_setfl(session->system, script->eam_format, name, elements, script->input);
+    return io_eam_assign_setfl(session->system, script->eam_format, name, elements,
+                               script->input->path);
 }
 
 static Status need_pair_style(const MdSystem *system) {

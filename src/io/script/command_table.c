@@ -130,13 +130,12 @@ static Status refuse_command(IoWords *words, const char *name) {
     return io_text_unknown("command", name, names);
 }
 
-static Status take_id_and_group(IoWords *words) {
-    TRY(io_words_text(words, "the ID", &words->id));
+static Status check_id_and_group(IoWords *words) {
     if (!*words->id || words->id[io_text_scan_name(words->id)])
         return base_fail(STATUS_BAD_INPUT,
                          "the ID '%.80s' must be made of letters, digits and underscores",
                          words->id);
-    return io_words_group(words);
+    return io_words_group(&(IoWords){.count = 1, .word = words->word + 2});
 }
 
 static Status refuse_style(const char *style, const char *const *styles) {
@@ -147,9 +146,14 @@ static Status refuse_style(const char *style, const char *const *styles) {
     return status;
 }
 
-/* Moves on from the first row of a command to that of its style. */
+/* Moves on from the first row of a command to that of its style. An unsupported style is named
+ * before an unsupported group, since the `group` command is named anyway. */
 static Status take_style(IoWords *words, const IoCommandRow **row) {
-    if (takes_id(*row)) TRY(take_id_and_group(words));
+    const char *group = NULL;
+    if (takes_id(*row)) {
+        TRY(io_words_text(words, "the ID", &words->id));
+        TRY(io_words_text(words, "the group", &group));
+    }
     io_words_drop_suffix(words);
     TRY(io_words_text(words, "the style", &words->style));
     const char *styles[ROWS + 1] = {NULL};
@@ -158,7 +162,7 @@ static Status take_style(IoWords *words, const IoCommandRow **row) {
         styles[i] = first[i].style;
         if (strcmp(styles[i], words->style) != 0) continue;
         *row = first + i;
-        return STATUS_OK;
+        return group ? check_id_and_group(words) : STATUS_OK;
     }
     return refuse_style(words->style, styles);
 }

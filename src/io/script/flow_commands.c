@@ -35,14 +35,16 @@ static Status take_branch(IoWords *words, bool is_first, Branch *branch) {
 }
 
 static Status decide(IoSession *session, const Branch *branch, bool *taken) {
-    *taken = true;
-    if (!branch->condition) return STATUS_OK;
     char *plain = NULL;
-    TRY(io_script_substitute(session, branch->condition, &plain));
-    double truth = 0;
-    Status status = io_formula_decide(session, plain, &truth);
+    double truth = 1;
+    Status status = STATUS_OK;
+    if (branch->condition) {
+        TRY(io_script_substitute(session, branch->condition, &plain));
+        status = io_formula_decide(session, plain, &truth);
+    }
     free(plain);
     TRY(status);
+    if (session->script->surveying) truth = (double)NAN;
     if (isnan(truth)) io_look_ahead_branch(session, branch->count, branch->commands);
     *taken = truth == 1;
     return STATUS_OK;
@@ -61,15 +63,9 @@ Status io_command_if(IoSession *session, IoWords *words) {
     return io_sources_push_branch(&session->script->sources, chosen.count, chosen.commands);
 }
 
-/* When looking ahead, a file may be one that is yet to be written; *text then stays NULL. */
 static Status load(IoSession *session, const char *path, IoSourceText **text) {
-    IoScript *script = session->script;
-    if (!script->ahead)
-        return io_source_cache_load(script->files, session->system->comm, path, text);
-    if (!script->would_have_written)
-        base_status_destroy(io_source_cache_load(script->files, session->system->comm, path, text));
-    if (!*text) io_look_ahead_give_up(script);
-    return STATUS_OK;
+    if (session->script->ahead) return io_look_ahead_load(session, path, text);
+    return io_source_cache_load(session->script->files, session->system->comm, path, text);
 }
 
 Status io_command_include(IoSession *session, IoWords *words) {

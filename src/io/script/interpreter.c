@@ -77,6 +77,7 @@ Status io_script_step(IoSession *session) {
     Status status = io_sources_next(sources, &command), ahead = STATUS_OK;
     if (!command) return status;
     if (!status) status = run_command(session, command, &ahead);
+    if (session->script->ahead) io_look_ahead_weigh(session->script, command, status);
     free(command);
     /* A command that fails leaves the sources as they were. */
     if (!status) return ahead;
@@ -105,14 +106,17 @@ Status io_script_run_commands(IoSession *session, int count, char *const *comman
 
 Status io_script_run(IoSession *session, const char *path, const char *text) {
     IoScript *script = session->script;
-    script->input = path;
-    script->stopped = script->checked_to_end = false;
+    script->input = io_source_text_of_file(path, text);
+    script->stopped = script->has_looked = script->checked_to_end = false;
     script->allowance = IO_FIRST_ALLOWANCE;
-    IoSourceText *whole = io_source_text_of_file(path, text);
-    Status status = io_sources_push(&script->sources, whole);
+    Status status = io_sources_push(&script->sources, script->input);
     if (!status) status = run_down_to(session, 0);
+    if (status && status->code == STATUS_BAD_INPUT) io_look_ahead_complete(session, status);
     io_sources_destroy(&script->sources);
-    io_source_text_release(whole);
+    io_source_text_release(script->input);
+    free(script->faults);
     script->input = NULL;
+    script->faults = NULL;
+    script->fault_count = 0;
     return status;
 }

@@ -1,111 +1,215 @@
 #include "io/script/look_ahead.h"
 
 #include "base/memory.h"
+#include "io/log.h"
+#include "io/script/syntax.h"
 #include "io/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OPEN_BRANCHES = 256 };
+enum { MAX_OPEN_BRANCHES = 256, MAX_FAULTS = 100 };
 
-/* What all the paths of one search share. */
+/* What the copies of one look share. */
 typedef struct IoLookAhead {
-    int64_t allowance;
+    IoScript *script; /* the real one, which keeps the allowance and the list of faults */
     int open_branches;
-    Status fault; /* at which every path so far has ended */
-    bool settled; /* some path has not, so there is nothing to refuse */
-    bool partial; /* some commands went unchecked, which a later search may check */
+    Status fault;  /* the first one of the latest path */
+    bool costly;   /* the present path's fault would cost a run or a saved result */
+    bool harmless; /* some path has no such fault, so the job must not be refused */
+    bool partial;  /* some commands went unchecked, which a later search may check */
+    char *surveyed_files;
 } IoLookAhead;
 
 bool io_look_ahead_is_unknown(const IoScript *script, const char *text) {
     return script->ahead && strstr(text, IO_UNKNOWN);
 }
 
-void io_look_ahead_give_up(IoScript *script) {
-    script->ahead->settled = script->ahead->partial = true;
+/* The way ahead is hidden. A path that has met its fault reads on, as it has nothing to prove. */
+static void give_up(IoScript *script) {
+    script->ahead->partial = true;
+    script->stopped |= !script->past_fault;
 }
 
-static void end_path(IoLookAhead *search, Status fault) {
-    /* A message that quotes unknown text may be wrong. */
-    if (fault && strstr(fault->message, IO_UNKNOWN)) search->settled = search->partial = true;
-    if (!fault || (search->fault && strcmp(fault->message, search->fault->message) != 0))
-        search->settled = true;
+/* Adds a line to a text that starts and ends with a newline. Returns whether the line is new. */
+static bool add_line(char **lines, const char *line) {
+    char *whole = base_format("\n%.*s\n", (int)strcspn(line, "\n"), line);
+    const bool is_new = !*lines || !strstr(*lines, whole);
+    char *longer = base_format("%s%s", *lines ? *lines : "\n", is_new ? whole + 1 : "");
+    free(whole);
+    free(*lines);
+    *lines = longer;
+    return is_new;
+}
+
+/* The search lists only one fault at each place, since a loop may bring another on every pass. */
+static void list_fault(const IoScript *path, const char *message) {
+    IoScript *script = path->ahead->script;
+    char *place =
+        base_format("\n%s:%d: ", io_sources_path(&path->sources), io_sources_line(&path->sources));
+    const bool is_repeat = !path->surveying && script->faults && strstr(script->faults, place);
+    free(place);
+    if (is_repeat || script->fault_count == MAX_FAULTS) return;
+    if (add_line(&script->faults, message) && ++script->fault_count == MAX_FAULTS)
+        add_line(&script->faults, "further faults, which are not listed");
+}
+
+/* ---- What a fault costs ---- */
+
+static const char *const work[] = {"run",           "minimize",   "write_data",
+                                   "write_restart", "write_dump", NULL};
+
+static bool prints_to_file(const IoWords *words) {
+    for (int i = 2; i < words->count; i++)
+        if (io_text_is_among(words->word[i], "file append")) return true;
+    return false;
+}
+
+/* Whether it loses a run or a saved result if the command is not carried out. One that has failed
+ * may be such a command misspelt, or may have led to one. */
+static bool is_costly(const char *command, bool failed) {
+    char *text = base_format("%s", command);
+    IoWords words;
+    base_status_destroy(io_syntax_split(text, &words));
+    const char *name = words.count && words.word[0] ? words.word[0] : "";
+    const char *meant = io_text_nearest(name, work);
+    bool costly = meant && (!strcmp(name, meant) || !io_command_find(name));
+    costly |= failed ? io_text_is_among(name, "jump next")
+                     : !strcmp(name, "print") && prints_to_file(&words);
+    for (int i = 3; failed && !strcmp(name, "if") && i < words.count && words.word[i]; i++)
+        costly |= is_costly(words.word[i], true);
+    free(words.word);
+    free(text);
+    return costly;
+}
+
+void io_look_ahead_weigh(IoScript *script, const char *command, bool failed) {
+    if (!script->surveying && !script->stopped && (failed || script->past_fault))
+        script->ahead->costly |= is_costly(command, failed);
+}
+
+/* ---- Paths ---- */
+
+/* A copy of the session with an interpreter of its own. */
+static IoSession path_create(const IoSession *session, IoLookAhead *search) {
+    IoSession path = *session;
+    IoScript *script = path.script = BASE_NEW(IoScript, 1);
+    *script = *session->script;
+    script->sources = io_sources_copy(&script->sources);
+    script->variables = io_variables_copy(&script->variables);
+    script->ahead = search;
+    script->echo = 0;
+    int64_t words = 0;
+    for (int i = 0; i < script->variables.count; i++)
+        words += 1 + script->variables.list[i].text_count;
+    search->script->allowance -= words / 32; /* copying so many takes as long as a command */
+    return path;
+}
+
+static void path_destroy(IoSession *path) {
+    io_sources_destroy(&path->script->sources);
+    io_variables_destroy(&path->script->variables);
+    free(path->script);
+}
+
+/* Runs a path until only `depth` sources are left, and lists its faults. Returns the first. */
+static Status follow(IoSession *path, int depth) {
+    IoScript *script = path->script;
+    IoLookAhead *search = script->ahead;
+    Status first = STATUS_OK;
+    while (!script->stopped && script->sources.count > depth) {
+        if (!script->surveying && search->script->allowance-- <= 0) {
+            search->partial = true;
+            break;
+        }
+        if (!script->past_fault) search->costly = false;
+        Status fault = io_script_step(path);
+        if (!fault) continue;
+        if (strstr(fault->message, IO_UNKNOWN)) { /* it may be no fault at all */
+            give_up(script);
+        } else {
+            list_fault(script, fault->message);
+            if (!script->past_fault) first = base_fail(fault->code, "%s", fault->message);
+            script->past_fault = true;
+        }
+        base_status_destroy(fault);
+    }
+    return first;
+}
+
+static void follow_to_end(IoSession *path) {
+    IoLookAhead *search = path->script->ahead;
+    Status fault = follow(path, 0);
+    search->harmless |= !fault || !search->costly;
     base_status_destroy(search->fault);
     search->fault = fault;
 }
 
-/* Runs a copy of the interpreter to its end, with these commands first. */
-static void follow_path(const IoSession *session, IoLookAhead *search, int count,
-                        char *const *commands) {
-    IoScript script = *session->script;
-    script.sources = io_sources_copy(&script.sources);
-    script.variables = io_variables_copy(&script.variables);
-    script.ahead = search;
-    script.echo = 0;
-    IoSession copy = *session;
-    copy.script = &script;
-    search->allowance -= script.variables.count / 16;
-    if (count) base_status_destroy(io_sources_push_branch(&script.sources, count, commands));
-    if (script.sources.count == IO_MAX_NESTING) io_look_ahead_give_up(&script);
-    Status fault = STATUS_OK;
-    while (!fault && !search->settled && io_script_is_running(&script)) {
-        fault = io_script_step(&copy);
-        if (--search->allowance <= 0) io_look_ahead_give_up(&script);
+/* Whether any of the commands could change which others run, or with what words. */
+static bool may_steer(int count, char *const *commands) {
+    bool steers = false;
+    for (int i = 0; i < count && !steers; i++) {
+        const char *command = commands[i] + strspn(commands[i], IO_BLANKS);
+        char *name = base_format("%.*s", (int)strcspn(command, IO_BLANKS), command);
+        const IoCommandRow *row = io_command_find(name);
+        steers = row ? row->kind == IO_COMMAND_STEERS : strpbrk(name, "$'\"" IO_UNKNOWN) != NULL;
+        free(name);
     }
-    end_path(search, fault);
-    io_sources_destroy(&script.sources);
-    io_variables_destroy(&script.variables);
-}
-
-/* Whether a command could change which others run, or with what words. */
-static bool may_steer(const char *command) {
-    command += strspn(command, IO_BLANKS);
-    char *name = base_format("%.*s", (int)strcspn(command, IO_BLANKS), command);
-    const IoCommandRow *row = io_command_find(name);
-    free(name);
-    if (!row) return strchr(command, '$') || strspn(command, "'\""); /* the name may be hidden */
-    if (row->kind == IO_COMMAND_PRINTS)
-        return strstr(command, " file") || strstr(command, " append");
-    return row->kind == IO_COMMAND_STEERS;
-}
-
-static bool any_may_steer(int count, char *const *commands) {
-    for (int i = 0; i < count; i++)
-        if (may_steer(commands[i])) return true;
-    return false;
-}
-
-/* How many of a run's last words are commands, as in `run 100 every 10 "A" "B"`. */
-static int count_interludes(const IoWords *words) {
-    for (int i = 1; i + 2 < words->count; i++)
-        if (!strcmp(words->word[i], "every"))
-            return strcmp(words->word[i + 2], "NULL") != 0 ? words->count - i - 2 : 0;
-    return 0;
-}
-
-Status io_look_ahead(IoSession *session, const IoWords *words) {
-    IoScript *script = session->script;
-    if (script->checked_to_end || script->allowance <= 0) return STATUS_OK;
-    const int count = count_interludes(words);
-    char *const *interludes = words->word + words->count - count;
-    if (any_may_steer(count, interludes)) return STATUS_OK;
-    IoLookAhead search = {.allowance = script->allowance};
-    follow_path(session, &search, count, interludes);
-    script->allowance = search.allowance;
-    script->checked_to_end = !search.partial;
-    if (!search.settled) return search.fault;
-    base_status_destroy(search.fault);
-    return STATUS_OK;
+    return steers;
 }
 
 void io_look_ahead_branch(IoSession *session, int count, char *const *commands) {
-    IoLookAhead *search = session->script->ahead;
+    IoScript *script = session->script;
+    IoLookAhead *search = script->ahead;
     search->partial = true;
-    if (!any_may_steer(count, commands)) return; /* it leads where not taking it does */
-    if (++search->open_branches > MAX_OPEN_BRANCHES) io_look_ahead_give_up(session->script);
-    if (!search->settled) follow_path(session, search, count, commands);
+    IoSession path = path_create(session, search);
+    Status no_room = io_sources_push_branch(&path.script->sources, count, commands);
+    const bool is_decided = script->past_fault ? search->costly : search->harmless;
+    if (++search->open_branches > MAX_OPEN_BRANCHES || no_room)
+        search->harmless |= !script->past_fault;
+    else if (script->surveying || is_decided || !may_steer(count, commands))
+        base_status_destroy(follow(&path, script->sources.count)); /* only the branch itself */
+    else if (script->past_fault)
+        base_status_destroy(follow(&path, 0));
+    else
+        follow_to_end(&path);
     search->open_branches--;
+    if (!script->past_fault) search->costly = false;
+    script->would_have_written |= path.script->would_have_written;
+    base_status_destroy(no_room);
+    path_destroy(&path);
 }
+
+/* Puts the commands of `run N every M "A" "B"` ahead. Once is enough, unless they steer. */
+static Status push_interludes(IoScript *script, const IoWords *words) {
+    int first = 3;
+    while (first < words->count && strcmp(words->word[first - 2], "every") != 0) first++;
+    if (first >= words->count || !strcmp(words->word[first], "NULL")) return STATUS_OK;
+    if (may_steer(words->count - first, words->word + first)) give_up(script);
+    char *const rest_of_run[] = {(char *)"run 0"}; /* which a fault in the commands would cost */
+    TRY(io_sources_push_branch(&script->sources, 1, rest_of_run));
+    return io_sources_push_branch(&script->sources, words->count - first, words->word + first);
+}
+
+/* A file may be one that is yet to be written, so its absence is never a reason to refuse. A pipe
+ * could not be read a second time. */
+Status io_look_ahead_load(IoSession *session, const char *path, IoSourceText **text) {
+    IoScript *script = session->script;
+    Comm *comm = session->system->comm;
+    struct stat file;
+    bool is_pipe = stat(path, &file) == 0 && !S_ISREG(file.st_mode);
+    comm_broadcast(comm, &is_pipe, sizeof is_pipe, 0);
+    const bool reads = script->surveying ? add_line(&script->ahead->surveyed_files, path)
+                                         : !script->would_have_written;
+    Status status =
+        reads && !is_pipe ? io_source_cache_load(script->files, comm, path, text) : NULL;
+    if (!*text) give_up(script);
+    if (!script->would_have_written) return status;
+    base_status_destroy(status);
+    return STATUS_OK;
+}
+
+/* ---- Commands ---- */
 
 /* Unknown text may stand in a condition, or be stored; anywhere else it hides the way ahead. */
 static bool hides_the_way(const IoScript *script, const IoCommandRow *row, const IoWords *words) {
@@ -136,9 +240,11 @@ static void mark_read(IoVariables *variables, const char *word, int reader) {
     }
 }
 
-static void note_readers(IoVariables *variables, const char *command, const IoWords *words) {
+static void note_readers(IoScript *script, const char *command, const IoWords *words) {
+    IoVariables *variables = &script->variables;
     int ended = (io_text_is_among(command, "thermo_style clear") ? READ_BY_THERMO : 0) |
                 (io_text_is_among(command, "unfix clear") ? READ_BY_FIX : 0);
+    if (ended) script->ahead->script->allowance -= variables->count / 64;
     for (int i = 0; ended && i < variables->count; i++) variables->list[i].readers &= ~ended;
     if (!io_text_is_among(command, "thermo_style fix")) return;
     for (int i = words->next; i < words->count; i++)
@@ -148,6 +254,7 @@ static void note_readers(IoVariables *variables, const char *command, const IoWo
 
 static Status check_read_variables(IoSession *session) {
     const IoVariables *variables = &session->script->variables;
+    session->script->ahead->script->allowance -= variables->count / 64;
     for (int i = 0; i < variables->count; i++) {
         char *text = NULL;
         if (variables->list[i].readers)
@@ -157,28 +264,106 @@ static Status check_read_variables(IoSession *session) {
     return STATUS_OK;
 }
 
-/* Once is enough to check commands that do not steer. */
-static Status follow_interludes(IoScript *script, const IoWords *words) {
-    const int count = count_interludes(words);
-    char *const *interludes = words->word + words->count - count;
-    if (any_may_steer(count, interludes)) io_look_ahead_give_up(script);
-    return count ? io_sources_push_branch(&script->sources, count, interludes) : STATUS_OK;
+/* The survey enters every file, but takes no jump, does not quit and keeps no variable. */
+static Status survey_steering(IoSession *session, const IoCommandRow *row, IoWords *words) {
+    if (io_text_is_among(row->name, "next quit")) return STATUS_OK;
+    if (!strcmp(row->name, "jump")) {
+        if (words->count < 2 || !strcmp(words->word[1], "SELF")) return STATUS_OK;
+        words->count = 2;
+        return io_command_find("include")->function(session, words);
+    }
+    Status status = row->function(session, words);
+    IoVariables *variables = &session->script->variables;
+    if (variables->count) io_variables_remove(variables, variables->list);
+    return status;
 }
 
 Status io_look_ahead_command(IoSession *session, const IoCommandRow *row, IoWords *words) {
     IoScript *script = session->script;
-    bool hidden = hides_the_way(script, row, words);
+    IoLookAhead *search = script->ahead;
+    const bool hidden = hides_the_way(script, row, words);
     if (row->kind == IO_COMMAND_STEERS || row->kind == IO_COMMAND_PRINTS) {
-        if (!hidden) return row->function(session, words);
-        io_look_ahead_give_up(script);
+        if (!hidden)
+            return (script->surveying ? survey_steering(session, row, words)
+                                      : row->function(session, words));
+        if (row->kind == IO_COMMAND_PRINTS)
+            script->would_have_written = true;
+        else
+            give_up(script);
         return STATUS_OK;
     }
-    script->ahead->partial |= hidden;
-    note_readers(&script->variables, row->name, words);
+    search->partial |= hidden;
+    /* To refuse a later run would lose the steps so far, which this command would have saved. */
+    if (script->has_looked && !script->past_fault && !strncmp(row->name, "write_", 6))
+        search->harmless = true;
+    note_readers(script, row->name, words);
     if (row->kind == IO_COMMAND_STEPS) TRY(check_read_variables(session));
     words->looking_ahead = true;
     Status status = row->function(session, words);
     if (status && words->at_fault && !strstr(status->message, IO_UNKNOWN)) return status;
     base_status_destroy(status);
-    return row->kind == IO_COMMAND_STEPS ? follow_interludes(script, words) : STATUS_OK;
+    return row->kind == IO_COMMAND_STEPS ? push_interludes(script, words) : STATUS_OK;
+}
+
+/* ---- Looks ---- */
+
+static void survey(const IoSession *session) {
+    IoLookAhead search = {.script = session->script};
+    IoScript script = {
+        .files = session->script->files, .ahead = &search, .surveying = true, .past_fault = true};
+    IoSession path = *session;
+    path.script = &script;
+    add_line(&search.surveyed_files, session->script->input->path);
+    base_status_destroy(io_sources_push(&script.sources, session->script->input));
+    base_status_destroy(follow(&path, 0));
+    io_variables_destroy(&script.variables);
+    free(search.surveyed_files);
+}
+
+/* Appends the listed faults from that place on to a failure, or warns of them if there is none. */
+static void report_faults(IoSession *session, size_t from, Status failure) {
+    const char *line = session->script->faults ? session->script->faults + from : "";
+    const char *heading = "\nThe script has other faults:";
+    for (int length = 0; *line; line += length + 1) {
+        length = (int)strcspn(line, "\n");
+        if (!failure) {
+            io_log_warn(session->log, "the job will stop if it reaches %.*s", length, line);
+        } else if (strncmp(line, failure->message, (size_t)length) != 0) {
+            char *longer = base_format("%s%s\n  %.*s", failure->message, heading, length, line);
+            free(failure->message);
+            failure->message = longer;
+            heading = "";
+        }
+    }
+}
+
+Status io_look_ahead(IoSession *session, const IoWords *words) {
+    IoScript *script = session->script;
+    if (script->checked_to_end || script->allowance <= 0) return STATUS_OK;
+    const size_t reported = script->faults ? strlen(script->faults) : 1;
+    IoLookAhead search = {.script = script};
+    IoSession path = path_create(session, &search);
+    base_status_destroy(push_interludes(path.script, words));
+    follow_to_end(&path);
+    path_destroy(&path);
+    if (!script->has_looked) survey(session);
+    script->has_looked = true;
+    script->checked_to_end = !search.partial;
+    if (search.harmless) base_status_destroy(search.fault);
+    Status refusal = search.harmless ? STATUS_OK : search.fault;
+    report_faults(session, reported, refusal);
+    return refusal;
+}
+
+void io_look_ahead_complete(IoSession *session, Status failure) {
+    IoScript *script = session->script;
+    if (script->has_looked) return;
+    IoLookAhead search = {.script = script};
+    IoSession path = path_create(session, &search);
+    path.script->past_fault = true;
+    script->allowance = IO_FIRST_ALLOWANCE;
+    base_status_destroy(follow(&path, 0));
+    path_destroy(&path);
+    survey(session);
+    report_faults(session, 1, failure);
 }

@@ -1,10 +1,15 @@
-/* Finds, before a run, the faults that the rest of the script is sure to meet.
+/* Finds a script's faults before its runs. docs/scripts.md gives the rule for users.
  *
- * A copy of the interpreter runs on from the present command. It follows variables, branches, jumps
- * and includes, prints nothing, and has all other commands read their words without acting (see
- * io_words_end). A number that only a run can tell is NaN, and IO_UNKNOWN as text. Where a
- * condition is unknown, the copy takes each branch in turn, and a fault counts only if all of them
- * come to it. In any doubt the copy gives up: the fault is then met when it is reached. */
+ * Copies of the interpreter go through the script in two ways. They print nothing, and have all
+ * commands but those of the language read their words without acting (see io_words_end). A number
+ * that they cannot know is NaN, and IO_UNKNOWN as text.
+ *
+ * - The search follows the script from the present command, through variables, branches, jumps and
+ *   includes. Where a condition is unknown it takes each branch in turn, which makes several paths.
+ *   A path goes on past a fault, to learn whether the fault would cost a run or a saved result. The
+ *   job is refused only if every path has such a fault.
+ * - The survey reads each line of each file once, knowing no variable and taking every branch. It
+ *   names what is unsupported even where the search cannot get to. */
 #ifndef IO_SCRIPT_LOOK_AHEAD_H
 #define IO_SCRIPT_LOOK_AHEAD_H
 
@@ -13,23 +18,32 @@
 
 #define IO_UNKNOWN "\x01" /* no file holds this byte: the line reader refuses it */
 
-/* Looking ahead may take so many commands, and so many more for each that really runs. */
+/* The search may take so many commands, and so many more for each that really runs. */
 enum { IO_FIRST_ALLOWANCE = 100000, IO_ALLOWANCE_PER_COMMAND = 10 };
 
-/* `words` are those of the run. Returns the fault, with its file and line. Collective; the status
- * is agreed. */
+/* Comes before the run that has these words. Either refuses the job, with the file and line of
+ * every fault, or warns of those not yet reported. Collective; the status is agreed. */
 MUST_USE Status io_look_ahead(IoSession *session, const IoWords *words);
+
+/* Adds the script's other faults to the agreed failure of a command, unless they have been reported
+ * already. Collective. */
+void io_look_ahead_complete(IoSession *session, Status failure);
 
 bool io_look_ahead_is_unknown(const IoScript *script, const char *text);
 
-/* ---- For the copy only ---- */
+/* ---- For the copies only ---- */
 
 /* What stands in for running a command. */
 MUST_USE Status io_look_ahead_command(IoSession *session, const IoCommandRow *row, IoWords *words);
 
+/* Follows each command: notes whether a fault in it, or before it, loses a run or a saved result.
+ */
+void io_look_ahead_weigh(IoScript *script, const char *command, bool failed);
+
 /* Explores a branch that may or may not be taken. The caller goes on as if it were not. */
 void io_look_ahead_branch(IoSession *session, int count, char *const *commands);
 
-void io_look_ahead_give_up(IoScript *script);
+/* Reads the file of an `include` or a `jump`. *text stays NULL if it is not to be followed. */
+MUST_USE Status io_look_ahead_load(IoSession *session, const char *path, IoSourceText **text);
 
 #endif

@@ -11,9 +11,9 @@ struct IoScript {
     IoSources sources;
     IoSourceCache *files;
     IoVariables variables;
-    const char *input; /* the path that io_script_run was given */
-    int echo;          /* the IoLogTarget bits to which commands are copied */
-    bool skips_jump;   /* `next` has used up a variable */
+    IoSourceText *input; /* what io_script_run was given */
+    int echo;            /* the IoLogTarget bits to which commands are copied */
+    bool skips_jump;     /* `next` has used up a variable */
     bool stopped;
     int exit_status;
 
@@ -25,17 +25,25 @@ struct IoScript {
     IoEamFuncflSet funcfl_files;
 
     /* See look_ahead.h. */
-    struct IoLookAhead *ahead; /* only in a copy that is looking ahead */
-    int64_t allowance;         /* how many commands may yet be spent on that */
-    bool checked_to_end;
+    int64_t allowance;   /* how many commands the search may yet take */
+    bool has_looked;     /* so the survey is done */
+    bool checked_to_end; /* no later search could find more */
+    char *faults;        /* those found so far, one to a line */
+    int fault_count;
+
+    /* Only in a copy that is looking ahead. */
+    struct IoLookAhead *ahead;
+    bool surveying;
+    bool past_fault;         /* it has met a fault, and is reading on */
     bool would_have_written; /* to a file, which so may differ from what the copy could read */
 };
 
 /* Runs the next command, if there is one. A failure names the file and the line. */
 MUST_USE Status io_script_step(IoSession *session);
 
-static inline bool io_script_is_running(const IoScript *script) {
-    return !script->stopped && script->sources.count > 0;
+/* After one fault, look-ahead takes an undefined variable for a consequence of it. */
+static inline bool io_script_may_lack(const IoScript *script, const char *name) {
+    return script->past_fault && !io_script_has_variable(script, name);
 }
 
 #endif

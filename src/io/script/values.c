@@ -31,6 +31,8 @@ static char *environment_text(Comm *comm, const char *name) {
 }
 
 static Status evaluate(IoSession *session, const char *name, double *value) {
+    *value = (double)NAN;
+    if (io_script_may_lack(session->script, name)) return STATUS_OK;
     IoVariable *variable = NULL;
     TRY(io_variables_get(&session->script->variables, name, &variable));
     if (variable->style != IO_VARIABLE_EQUAL)
@@ -54,6 +56,10 @@ static Status evaluate_to_text(IoSession *session, const char *name, const char 
 }
 
 Status io_variable_text(IoSession *session, const char *name, char **text) {
+    if (io_script_may_lack(session->script, name)) {
+        *text = base_format(IO_UNKNOWN);
+        return STATUS_OK;
+    }
     IoVariable *variable = NULL;
     TRY(io_variables_get(&session->script->variables, name, &variable));
     switch (variable->style) {

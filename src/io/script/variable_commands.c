@@ -77,6 +77,10 @@ Status io_command_next(IoSession *session, IoWords *words) {
         const char *name = NULL;
         IoVariable *variable = NULL;
         TRY(io_words_text(words, "the variable's name", &name));
+        if (io_script_may_lack(script, name)) {
+            script->skips_jump = true;
+            continue;
+        }
         TRY(io_variables_get(&script->variables, name, &variable));
         if (variable->style != IO_VARIABLE_INDEX && variable->style != IO_VARIABLE_LOOP)
             return base_fail(STATUS_BAD_INPUT, "'%.80s' must have the style index or loop", name);
