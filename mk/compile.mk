@@ -20,7 +20,7 @@ remember = $(if $(call differs,$(file <$(1)),$(2)),$(shell mkdir -p $(dir $(1)))
 SAY = @$(if $(call on,V),,echo '  $(1) $(@:$(BUILD)/%=%)';)$(if $(call on,V),set -x;)
 COMPILE_host = $(COMPILER) $(DEFINES) $(HOST_FLAGS)
 COMPILE_gpu = $(GPU_COMPILER) $(DEFINES) $(GPU_FLAGS)
-LINK = $(COMPILER) $(HOST_FLAGS) $(LDFLAGS)
+LINK = $(COMPILER) $(HOST_FLAGS) $(call without_fast_math,$(LDFLAGS))
 STAMP_host := $(call remember,$(BUILD)/host.flags,$(COMPILE_host) $(COMPILER_VERSION) \
     $(foreach t,$(TARGETS),$(FLAGS_$(t))))
 STAMP_gpu := $(call remember,$(BUILD)/gpu.flags,$(COMPILE_gpu))

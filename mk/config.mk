@@ -36,9 +36,21 @@ FLAGS_simt := -O1
 # Line numbers are enough for a profile or a backtrace, and much quicker to compile than variables.
 CFLAGS ?= $(if $(call on,DEBUG),-O1 -g,$(if $(SANITIZE),-O1,-O3) -g1)
 WARNINGS := -Wall -Wextra -Wshadow -Wdouble-promotion $(if $(call on,WERROR),-Werror)
-# Results must not depend on where a compiler chooses to fuse a multiply and an add.
-HOST_FLAGS := $(strip -std=c11 -ffp-contract=off -fno-math-errno -fopenmp -pthread $(WARNINGS) \
-    $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all) $(CFLAGS))
+# Fast math breaks the exact sums and the checks for values that are not finite, and results must
+# not depend on where a compiler chooses to fuse a multiply and an add. So these flags come last.
+# Intel's compilers start in a fast mode of their own, which also flushes denormals to zero.
+IEEE_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno
+INTEL_FLAGS := $(if $(findstring Intel,$(COMPILER_VERSION)),-fp-model=precise -no-ftz)
+# Some flags outlast -fno-fast-math: on the link line they add code that flushes denormals for the
+# whole process. So they are replaced wherever the user gives them.
+FAST_FLAGS := -ffast-math -funsafe-math-optimizations -ffp-model=fast -ffp-contract=fast -mdaz-ftz
+FAST_GPU_FLAGS := %use_fast_math %ftz=true %prec-div=false %prec-sqrt=false %fmad=true \
+    %flush-denormals-to-zero
+without_fast_math = $(foreach flag,$(filter-out $(FAST_GPU_FLAGS),$(patsubst -Ofast,-O3,$(1))), \
+    $(if $(filter $(FAST_FLAGS),$(flag)),-fno-fast-math,$(flag)))
+HOST_FLAGS := $(strip -std=c11 -fopenmp -pthread $(WARNINGS) \
+    $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all) \
+    $(call without_fast_math,$(CFLAGS)) $(INTEL_FLAGS) $(IEEE_FLAGS))
 LIBRARIES := -lm
 
 # --- The GPU compiler.
@@ -57,9 +69,10 @@ GPU_ARCH := $(addprefix sm_,$(CUDA_ARCH))
 # serves cards newer than all of them.
 gencode = -gencode=arch=compute_$(1),code=$(2)_$(1)
 GPU_COMPILER := $(NVCC)
-GPU_FLAGS := -x cu -std=c++17 -O3 --fmad=false -lineinfo -Xcompiler -ffp-contract=off \
+GPU_FLAGS := -x cu -std=c++17 -O3 -lineinfo \
     $(foreach a,$(CUDA_ARCH),$(call gencode,$(a),sm)) $(call gencode,$(lastword $(CUDA_ARCH)),compute) \
-    $(if $(call on,WERROR),-Werror all-warnings) $(GPUFLAGS)
+    $(if $(call on,WERROR),-Werror all-warnings) $(call without_fast_math,$(GPUFLAGS)) \
+    --fmad=false --ftz=false --prec-div=true --prec-sqrt=true -Xcompiler $(call commas,$(IEEE_FLAGS))
 # The static runtime lets the binary start where there is no driver.
 LIBRARIES += -L$(CUDA_HOME)/lib64 -lcudart_static -lstdc++ -ldl -lrt
 endif
@@ -69,8 +82,8 @@ HIP_ARCH ?= gfx90a
 ROCM_PATH ?= /opt/rocm
 GPU_ARCH := $(HIP_ARCH)
 GPU_COMPILER := $(HIPCC)
-GPU_FLAGS := -x hip -std=c++17 -O3 -ffp-contract=off -fPIC $(GPU_ARCH:%=--offload-arch=%) \
-    $(if $(call on,WERROR),-Werror) $(GPUFLAGS)
+GPU_FLAGS := -x hip -std=c++17 -O3 -fPIC $(GPU_ARCH:%=--offload-arch=%) \
+    $(if $(call on,WERROR),-Werror) $(call without_fast_math,$(GPUFLAGS)) $(IEEE_FLAGS)
 LIBRARIES += -L$(ROCM_PATH)/lib -lamdhip64 -lstdc++
 # Otherwise hipcc hands the work to nvcc wherever it finds one.
 export HIP_PLATFORM := amd

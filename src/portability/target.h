@@ -6,6 +6,11 @@
 #ifndef PORTABILITY_TARGET_H
 #define PORTABILITY_TARGET_H
 
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(__USE_FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "Fast math breaks minimd's exact sums and its checks for NaN: compile without it."
+#endif
+
 typedef enum {
     PORT_SCALAR,
     PORT_AVX2,
