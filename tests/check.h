@@ -21,10 +21,10 @@ enum { CHECK_SKIPPED = 77 };
 #define CHECK(condition) CHECK_THAT(condition, "%s", #condition)
 /* With a printf message. */
 #define CHECK_THAT(condition, ...) ((condition) ? (void)0 : check_fail(CHECK_PLACE, __VA_ARGS__))
-/* For integers. */
+/* Exact, for integers of up to 64 bits and for doubles. */
 #define CHECK_EQUAL(actual, expected) \
-    check_equal(CHECK_PLACE, #actual, (int64_t)(actual), (int64_t)(expected))
-/* The tolerance is absolute, and may be 0. A NaN fails. */
+    check_equal(CHECK_PLACE, #actual, (long double)(actual), (long double)(expected))
+/* The tolerance is absolute, and may be 0. A NaN or an infinity fails. */
 #define CHECK_CLOSE(actual, expected, tolerance) \
     check_close(CHECK_PLACE, #actual, (double)(actual), (double)(expected), (double)(tolerance))
 #define CHECK_TEXT(actual, expected) check_text(CHECK_PLACE, #actual, actual, expected)
@@ -48,20 +48,20 @@ BASE_PRINTF(2, 3) static inline void check_fail(CheckPlace place, const char *fo
     exit(EXIT_FAILURE);
 }
 
-__attribute__((noreturn)) static inline void check_skip(const char *reason) {
-    printf("skipped: %s\n", reason);
+/* Only hardware can be missing: a unit test is built together with all the software it needs. */
+__attribute__((noreturn)) static inline void check_skip(const char *hardware) {
+    printf("skipped: missing hardware: %s\n", hardware);
     exit(CHECK_SKIPPED);
 }
 
-static inline void check_equal(CheckPlace place, const char *what, int64_t actual,
-                               int64_t expected) {
-    if (actual != expected)
-        check_fail(place, "%s is %" PRId64 ", not %" PRId64, what, actual, expected);
+static inline void check_equal(CheckPlace place, const char *what, long double actual,
+                               long double expected) {
+    if (actual != expected) check_fail(place, "%s is %.20Lg, not %.20Lg", what, actual, expected);
 }
 
 static inline void check_close(CheckPlace place, const char *what, double actual, double expected,
                                double tolerance) {
-    if (!(fabs(actual - expected) <= tolerance))
+    if (!(fabs(actual - expected) <= tolerance && isfinite(tolerance)))
         check_fail(place, "%s is %.17g, not %.17g within %g", what, actual, expected, tolerance);
 }
 
@@ -84,16 +84,15 @@ static inline void check_fails(CheckPlace place, const char *what, Status status
 }
 
 /* The execution space that the arguments name: [BACKEND [ISA [THREADS]]], by default serial.
- * Skips the test if this machine lacks it. Call it before comm_create. */
+ * Skips the test if this machine lacks the hardware. Call it before comm_create. */
 static inline PortExec *check_exec_create(int argc, char **argv) {
     const PortOptions options = {.backend = argc > 1 ? argv[1] : "serial",
                                  .isa = argc > 2 ? argv[2] : "auto",
                                  .threads = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 1};
     const char *gpu = port_gpu_backend();
-    if (!port_backend_available(options.backend)) check_skip("the back end is not built in");
-    if (gpu && strcmp(options.backend, gpu) == 0 && port_gpu_count() == 0) check_skip("no GPU");
+    if (gpu && strcmp(options.backend, gpu) == 0 && port_gpu_count() == 0) check_skip("a GPU");
     if (strcmp(options.isa, "auto") != 0 && !port_isa_available(options.isa))
-        check_skip("the CPU lacks the instruction set");
+        check_skip("a CPU with this instruction set");
     PortExec *exec = NULL;
     CHECK_OK(port_exec_create(&options, &exec));
     return exec;

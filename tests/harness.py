@@ -8,6 +8,7 @@ runs test files. The environment may set:
     MINIMD_TEST_ARGS      further arguments for every run, such as "--backend cuda"
     MINIMD_REFERENCE_DIR  published reference data
     MINIMD_FUZZ_CASES     how many cases each fuzz test tries
+    MINIMD_NO_SKIPS       if 1, a test may be skipped only for missing hardware
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from __future__ import annotations
 import functools
 import importlib.util
 import json
+import math
 import os
 import re
 import shlex
@@ -31,6 +33,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 INPUTS = ROOT / "inputs"
 SKIPPED = 77
+NO_HARDWARE = "missing hardware: "
 
 Row = dict[str, float]
 Files = Mapping[str, "str | bytes"]
@@ -273,47 +276,57 @@ def fuzz_cases(default: int) -> int:
     return int(os.environ.get("MINIMD_FUZZ_CASES", default))
 
 
-def _accepts(*args: str) -> bool:
-    """Whether minimd runs with these options; any failure but a refusal fails the test."""
+def _accepts(*args: str, refusal: str) -> bool:
+    """Whether minimd runs with these options. Any failure but that refusal fails the test."""
     result = run("units lj\n", *args, status=None)
-    assert result.status in (0, 2), result
+    assert result.status == 0 or (result.status == 2 and refusal in result.stderr), result
     return result.status == 0
 
 
 @functools.cache
 def instruction_sets() -> list[str]:
-    """Those that the binary holds and this CPU has."""
-    return [isa for isa in TARGETS if isa != GPU_BACKEND and _accepts("--isa", isa)]
+    """Those that the binary holds and this CPU has. There is at least one."""
+    found = [isa for isa in TARGETS if isa != GPU_BACKEND and _accepts("--isa", isa, refusal=isa)]
+    assert found, f"none of {TARGETS} runs on this CPU"
+    return found
 
 
 @functools.cache
 def has_gpu() -> bool:
-    return GPU_BACKEND is not None and _accepts("--backend", GPU_BACKEND)
+    """A GPU that is there but cannot be used fails the test."""
+    return GPU_BACKEND is not None and _accepts("--backend", GPU_BACKEND, refusal="No GPU")
 
 
 def need_gpu() -> str:
     """The GPU back end's name, or skips the test."""
-    if GPU_BACKEND is None or not has_gpu():
-        raise unittest.SkipTest("no GPU")
-    return GPU_BACKEND
+    need_hardware(has_gpu(), "a GPU")
+    return str(GPU_BACKEND)
+
+
+def need_hardware(present: bool, what: str) -> None:
+    """Skips the test in the only way that MINIMD_NO_SKIPS allows."""
+    if not present:
+        raise unittest.SkipTest(NO_HARDWARE + what)
 
 
 class TestCase(unittest.TestCase):
     def assert_close(
         self, actual: float, expected: float, tolerance: float, what: str = ""
     ) -> None:
-        """The tolerance is relative for values above 1 and absolute below. A NaN fails."""
-        if not abs(actual - expected) <= tolerance * max(1.0, abs(expected)):
+        """The tolerance is relative for values above 1 and absolute below. A NaN or inf fails."""
+        if not abs(actual - expected) <= tolerance * max(1.0, abs(expected)) < math.inf:
             self.fail(f"{what}: {actual!r} is not {expected!r} within {tolerance}")
 
     def assert_thermo(
         self, actual: Sequence[Row], expected: Sequence[Row], tolerance: float
     ) -> None:
-        """Compares every column of `expected` but those that hold times."""
+        """Compares every column of `expected` but wall-clock times. Only miniMD's Time is one."""
         self.assertTrue(expected, "there are no rows to compare with")
         self.assertEqual(len(actual), len(expected), "the number of thermo rows")
         for index, (row, expected_row) in enumerate(zip(actual, expected)):
-            for name in expected_row.keys() - {"CPU", "Time"}:
+            names = expected_row.keys() - ({"CPU", "Time"} if "Timestep" in row else {"CPU"})
+            self.assertTrue(names, "there are no columns to compare")
+            for name in names:
                 self.assert_close(row[name], expected_row[name], tolerance, f"{name}, row {index}")
 
     def assert_error(self, result: Result, *parts: str) -> None:
@@ -323,19 +336,29 @@ class TestCase(unittest.TestCase):
             self.assertIn(part, result.errors[0])
 
 
+def status_of(result: unittest.TestResult) -> int:
+    """Passing takes every test and subtest, except that some may lack their hardware."""
+    if not result.wasSuccessful() or not (result.testsRun or result.skipped):
+        return 1
+    for test, reason in result.skipped:
+        print(f"skipped {test}: {reason}")
+    if not all(reason.startswith(NO_HARDWARE) for _, reason in result.skipped):
+        return 1 if os.environ.get("MINIMD_NO_SKIPS") == "1" else SKIPPED
+    incomplete = {getattr(test, "test_case", test).id() for test, _ in result.skipped}
+    return SKIPPED if len(incomplete) >= result.testsRun else 0
+
+
 def main() -> int:
-    """Runs test files. The status says "skipped" if none of their tests ran."""
+    """Runs test files, and returns 0, 1 or SKIPPED."""
     sys.modules["harness"] = sys.modules[__name__]
     sys.path.insert(0, str(ROOT / "tests" / "cli"))
+    if not MINIMD.exists():
+        sys.exit(f"There is nothing to test: {MINIMD} has not been built.")
     if ON_GPU and not has_gpu():
-        print("skipped: no GPU")
+        print(f"skipped: {NO_HARDWARE}a GPU")
         return SKIPPED
     names = [Path(arg).stem if arg.endswith(".py") else arg for arg in sys.argv[1:]]
-    result = unittest.main(module=None, argv=["harness", *names], exit=False).result
-    if not result.wasSuccessful():
-        return 1
-    whole = [test for test, _ in result.skipped if not hasattr(test, "test_case")]
-    return SKIPPED if len(whole) >= result.testsRun else 0
+    return status_of(unittest.main(module=None, argv=["harness", *names], exit=False).result)
 
 
 if __name__ == "__main__":

@@ -38,7 +38,9 @@ class Reference(harness.TestCase):
                     if any(key in line for key in ("Atoms:", "size:", "Density:", "cutoff:")):
                         self.assertIn(line + "\n", result.stdout)
                 self.assertEqual(len(result.thermo), steps // 100 + 1)
-                for row, expected in zip(result.thermo, harness.thermo_tables(published)[0]):
+                rows = harness.thermo_tables(published)[0]
+                self.assertGreaterEqual(len(rows), len(result.thermo))
+                for row, expected in zip(result.thermo, rows):
                     self.compare(row, expected)
 
     def test_lennard_jones(self) -> None:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 import re
-import unittest
 from pathlib import Path
 
 import harness
@@ -168,8 +167,7 @@ class Machine(harness.TestCase):
         self.assertNotIn("--bind-to none", text)
 
     def test_threads_that_fill_the_cores_are_pinned(self) -> None:
-        if usable_cores() < 2:
-            raise unittest.SkipTest("one core")
+        harness.need_hardware(usable_cores() >= 2, "two cores")
         threads = usable_cores()
         self.assertIn("pinned to one", harness.run(EMPTY, threads=threads).stdout)
         result = harness.run(EMPTY, threads=threads, env={"OMP_PROC_BIND": "false"})

@@ -42,8 +42,7 @@ class Tables(harness.TestCase):
     def test_measures_and_renders(self) -> None:
         harness.need_mpi()
         harness.need_module("matplotlib")
-        if len(os.sched_getaffinity(0)) < 2:
-            self.skipTest("needs two CPUs")
+        harness.need_hardware(len(os.sched_getaffinity(0)) >= 2, "two CPUs")
         options = ["--cores", 2, "--mpirun", shlex.join(harness.MPIRUN), "--output", "all.json"]
         options += ["--scaling-steps", 20, "--weak-size", 4, "--sizes", 4, 5]
         options += ["--pair-steps", 30, "--pairs", 1]
