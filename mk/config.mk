@@ -40,10 +40,11 @@ WARNINGS := -Wall -Wextra -Wshadow -Wdouble-promotion $(if $(call on,WERROR),-We
 # not depend on where a compiler chooses to fuse a multiply and an add. So these flags come last.
 # Intel's compilers start in a fast mode of their own, which also flushes denormals to zero.
 IEEE_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno
-INTEL_FLAGS := $(if $(findstring Intel,$(COMPILER_VERSION)),-fp-model=precise -no-ftz)
+INTEL_FLAGS := $(if $(findstring Intel,$(COMPILER_VERSION)), \
+    -Wno-recommended-option -fp-model=precise)
 # Some flags outlast -fno-fast-math: on the link line they add code that flushes denormals for the
 # whole process. So they are replaced wherever the user gives them.
-FAST_FLAGS := -ffast-math -funsafe-math-optimizations -ffp-model=fast -ffp-contract=fast -mdaz-ftz
+FAST_FLAGS := -ffast-math -funsafe-math-optimizations %fp-model=fast -ffp-contract=fast -mdaz-ftz
 FAST_GPU_FLAGS := %use_fast_math %ftz=true %prec-div=false %prec-sqrt=false %fmad=true \
     %flush-denormals-to-zero
 without_fast_math = $(foreach flag,$(filter-out $(FAST_GPU_FLAGS),$(patsubst -Ofast,-O3,$(1))), \

@@ -7,8 +7,12 @@
 #define PORTABILITY_TARGET_H
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
-    defined(__USE_FAST_MATH__) || __FINITE_MATH_ONLY__
+    __FINITE_MATH_ONLY__
 #error "Fast math breaks minimd's exact sums and its checks for NaN: compile without it."
+#elif defined(__INTEL_LLVM_COMPILER)
+/* No macro reveals Intel's default fast mode, but the compiler refuses this pragma in it. */
+#pragma float_control(except, on, push) /* If this fails, compile with -fp-model=precise. */
+#pragma float_control(pop)
 #endif
 
 typedef enum {

@@ -9,12 +9,12 @@ import shutil
 import harness
 
 # The tests may run under make, which passes its own variables on.
-OWN_MAKE = {"MAKEFLAGS": "", "MAKELEVEL": "0"}
+OWN_MAKE = {"MAKEFLAGS": "", "MAKELEVEL": "0", "WERROR": "1", "SANITIZE": ""}
 PROBE = """#include "portability/target.h"
 #include <math.h>
 #include <stdio.h>
 int main(void) {
-    volatile double tiny = 1e-308, big = 1e16, unit = 1, nan = NAN;
+    volatile double tiny = 1e-308, big = 1e16, unit = 1, nan = (double)NAN;
     const double a = big, b = unit, n = nan;
     printf("%d %d %d\\n", tiny / 100 > 0, (a + b) - a == 0, isnan(n) != 0);
 }
@@ -48,7 +48,7 @@ class FastMath(harness.TestCase):
     def test_intel_is_told_to_be_precise(self):
         fake = harness.make_folder({"icx": "echo 'Intel(R) oneAPI DPC++/C++ Compiler 2025.0.4'"})
         flags = make("echo $(HOST_FLAGS)", f"CC=sh {fake}/icx").stdout
-        self.assertRegex(flags, "-fp-model=precise -no-ftz .*-ffp-contract=off")
+        self.assertRegex(flags, "-fp-model=precise .*-ffp-contract=off")
 
     def test_gpu_compilers(self):
         for gpu, flags in (("CUDA", "--use_fast_math --ftz=true"), ("HIP", "-Ofast -ffast-math")):
