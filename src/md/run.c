@@ -2,6 +2,7 @@
 
 #include "md/halo.h"
 #include "md/nve.h"
+#include "md/pair_none.h"
 #include "md/system.h"
 #include "md/watch.h"
 
@@ -104,8 +105,8 @@ Status md_run_evaluate(MdSystem *system, MdTally tally) {
 }
 
 static Status prepare_forces(MdSystem *system) {
+    if (!system->pair) md_system_set_pair(system, md_pair_none_create(false));
     MdPair *pair = system->pair;
-    if (!pair) return base_fail(STATUS_BAD_INPUT, "there is no pair style yet");
     TRY(pair->style->prepare(pair, system));
     TRY(md_system_check_scale(system, "the potential's depth", pair->energy_scale));
     TRY(md_system_check_scale(system, "the square of an atom's size",
@@ -114,8 +115,7 @@ static Status prepare_forces(MdSystem *system) {
     for (int i = 0; i < system->type_count; i++)
         for (int j = 0; j < system->type_count; j++) cutoff = fmax(cutoff, pair->cutoff[i][j]);
     system->neighbor.reach = cutoff + system->neighbor.skin;
-    if (!(system->neighbor.reach > 0))
-        return base_fail(STATUS_BAD_INPUT, "the cutoffs and the skin are all 0");
+    if (system->neighbor.reach == 0) system->neighbor.reach = pair->length_scale; /* for cells */
     return comm_agree(system->comm, system->options.engine->prepare(system));
 }
 

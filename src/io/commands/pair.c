@@ -4,6 +4,7 @@
 #include "io/geometry.h"
 #include "io/script/state.h"
 #include "md/pair_lj.h"
+#include "md/pair_none.h"
 
 #include <string.h>
 
@@ -105,7 +106,9 @@ static Status set_setfl(IoSession *session, const TypePairs *pairs, IoWords *wor
 }
 
 static Status need_pair_style(const MdSystem *system) {
-    return system->pair ? STATUS_OK : base_fail(STATUS_BAD_INPUT, "pair_style must come first");
+    return md_pair_is_given(system->pair)
+               ? STATUS_OK
+               : base_fail(STATUS_BAD_INPUT, "pair_style must come first");
 }
 
 Status io_command_pair_coeff(IoSession *session, IoWords *words) {

@@ -4,6 +4,7 @@
 #include "io/commands.h"
 #include "io/log.h"
 #include "io/script.h"
+#include "md/pair_none.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -55,8 +56,10 @@ static Status check_range(const RunWords *run, int64_t first, int64_t last) {
                      first, last);
 }
 
-static void warn_if_frozen(IoSession *session) {
+static void warn_of_omissions(IoSession *session) {
     const MdSystem *system = session->system;
+    if (!md_pair_is_given(system->pair))
+        io_log_warn(session->log, "there is no pair style, so the atoms do not interact");
     for (int k = 0; k < system->fix_count; k++)
         if (system->fixes[k]->style->integrates) return;
     io_log_warn(session->log, "there is no fix nve, nvt or npt, so the atoms will not move");
@@ -84,7 +87,7 @@ Status io_command_run(IoSession *session, IoWords *words) {
     while (io_words_left(words)) TRY(take_run_keyword(words, &run));
     TRY(io_words_end(words));
     int64_t left = run.upto ? run.count - session->system->step : run.count;
-    if (left > 0 && session->system->pair) warn_if_frozen(session);
+    if (left > 0 && session->system->type_count) warn_of_omissions(session);
     TRY(run_piece(session, &run, true, &left));
     while (left && !io_script_has_quit(session->script))
         TRY(run_piece(session, &run, false, &left));

@@ -4,6 +4,7 @@
 #include "io/log.h"
 #include "io/run.h"
 #include "md/pair_lj.h"
+#include "md/pair_none.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -112,7 +113,7 @@ static Status take_lj(IoRestartWords *words, IoSession *session) {
 }
 
 static bool put_other_pair(IoRestartWords *words, const IoSession *session) {
-    if (!session->system->pair || has_lj(session->system)) return false;
+    if (!md_pair_is_given(session->system->pair) || has_lj(session->system)) return false;
     io_restart_put_text(words, session->system->pair->style->name);
     return true;
 }
@@ -122,6 +123,7 @@ static Status take_other_pair(IoRestartWords *words, IoSession *session) {
     if (!words->spoilt)
         io_log_printf(session->log,
                       "  pair style %s is not kept: give pair_style and pair_coeff again\n", name);
+    if (!session->system->pair) md_system_set_pair(session->system, md_pair_none_create(true));
     free(name);
     return STATUS_OK;
 }

@@ -56,7 +56,8 @@ static Status choose_cutoff(const MdRdf *rdf, const MdSystem *system, double *cu
             longest = fmax(longest, system->pair->cutoff[i][j]);
     *cutoff = rdf->settings.cutoff > 0 ? rdf->settings.cutoff : longest;
     if (*cutoff == 0)
-        return base_fail(STATUS_BAD_INPUT, "compute rdf has no cutoff before the first run");
+        return base_fail(STATUS_BAD_INPUT,
+                         "compute rdf needs its own cutoff until a run has used a pair style");
     for (int k = 0; k < 3; k++) longest = fmax(longest, md_box_length(&system->domain.box, k));
     if (*cutoff <= longest) return STATUS_OK;
     return base_fail(STATUS_BAD_INPUT, "the cutoff of compute rdf is %g, and the box only %g long",

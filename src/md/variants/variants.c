@@ -1,6 +1,7 @@
 #include "md/variants/variants.h"
 
 #include "md/pair_lj.h"
+#include "md/pair_none.h"
 
 #include <string.h>
 
@@ -84,7 +85,7 @@ Status md_variant_check_options(const MdOptions *options, const PortExec *exec) 
 
 Status md_variant_check_pair(const MdSystem *system) {
     const char *name = system->options.engine->name;
-    if (md_variant_find(name)->any_pair) return STATUS_OK;
+    if (md_variant_find(name)->any_pair || !md_pair_is_given(system->pair)) return STATUS_OK;
     if (system->pair->style != &md_pair_lj_style)
         return base_fail(STATUS_BAD_INPUT,
                          "--kernels %s does not support pair style %s: use --kernels tuned", name,
