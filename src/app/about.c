@@ -112,6 +112,7 @@ char *app_about_header(const AppMachine *machine, const AppOptions *options, con
     Lines lines = {.prefix = prefix};
     for (int k = 0; k < machine->group_count; k++) add_group(&lines, machine, &machine->groups[k]);
     if (machine->other_ranks) add_line(&lines, "Ranks of other kinds: %d", machine->other_ranks);
+    add_line(&lines, "Halo channel: %s", machine->halo);
 
     const MdOptions system = app_options_for_system(options);
     add_line(&lines, "Precision: %s%s", options->precision,

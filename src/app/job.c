@@ -92,6 +92,7 @@ static void write_settings(IoDocument *json, const Job *job) {
     io_document_integer(json, "threads", exec->threads);
     io_document_text(json, "backend", exec->backend);
     io_document_text(json, "isa", exec->isa);
+    io_document_text(json, "halo", job->machine.halo);
     io_document_text(json, "precision", options->precision);
     io_document_text(json, "kernels", options->variant->engine->name);
     io_document_flag(json, "reproducible", options->reproducible);

@@ -21,6 +21,7 @@ typedef struct {
     AppGroup groups[APP_MAX_GROUPS]; /* in the order of their first ranks */
     int group_count;
     int ranks, other_ranks; /* the latter are in none of the groups */
+    const char *halo;       /* the channel's name */
     bool gpu_aware;
 } AppMachine;
 

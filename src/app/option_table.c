@@ -184,6 +184,8 @@ const AppOption app_option_table[] = {
      CHOICE(isa), OWN},
     {{"--weight"}, "W", "this rank's share of a box that is cut into slabs",
      .take = take_weight, AT(weight), OWN},
+    {{"--halo"}, "auto|messages|window",
+     "how ghosts and migrating atoms pass between ranks (auto: messages)", CHOICE(halo)},
 
     {{"--precision"}, "double|mixed", "mixed computes pair terms in float (default: double)",
      CHOICE(precision), .heading = "How it computes"},

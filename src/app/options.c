@@ -82,6 +82,7 @@ Status app_options_parse(AppOptions *options, Comm *comm, int argc, char **argv)
                             .ghost_newton = 1,
                             .backend = "auto",
                             .isa = "auto",
+                            .halo = "auto",
                             .device = -1,
                             .skipped_gpu = -1};
     TRY(comm_agree(comm, take_options(options)));

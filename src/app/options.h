@@ -32,7 +32,7 @@ typedef struct {
     bool reproducible;
     int half_list, ghost_newton; /* the latter 1 unless given */
 
-    const char *backend, *isa; /* "auto" unless given */
+    const char *backend, *isa, *halo; /* "auto" unless given */
     int threads;
     double weight;
     int device, skipped_gpu; /* -1 unless given */

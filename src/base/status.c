@@ -41,5 +41,9 @@ void base_die(const char *format, ...) {
     va_end(values);
     fflush(NULL);
     fprintf(stderr, "ERROR: %s\n", message);
-    _Exit(STATUS_RUN_FAILED);
+    base_abort(STATUS_RUN_FAILED);
+}
+
+__attribute__((weak)) void base_abort(int status) {
+    _Exit(status);
 }

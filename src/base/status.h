@@ -36,9 +36,13 @@ MUST_USE Status base_status_prefix(Status status, const char *format, ...) BASE_
 
 void base_status_destroy(Status status);
 
-/* Prints the error and exits with status 1, upon which the MPI launcher ends the other ranks.
- * For what ranks cannot agree on: exhausted memory and a failing device. */
+/* Prints the error and ends the whole job with status 1. For what ranks cannot agree on: exhausted
+ * memory and a failing device. */
 __attribute__((noreturn)) void base_die(const char *format, ...) BASE_PRINTF(1, 2);
+
+/* Ends the job at once. This layer's definition is weak and ends only the process; a program that
+ * links comm/ with MPI gets one that calls MPI_Abort. */
+__attribute__((noreturn)) void base_abort(int status);
 
 #ifdef __cplusplus
 }

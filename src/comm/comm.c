@@ -1,8 +1,8 @@
 #include "comm/comm.h"
 
 #include "base/memory.h"
+#include "comm/channel.h"
 #include "comm/launcher.h"
-#include "comm/transport.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,9 +15,15 @@ static Status refuse_copies(const Comm *comm, CommLauncher launcher) {
                                        "MPI and build it again");
 }
 
+Comm *comm_create_from(const void *communicator) {
+    Comm *comm = BASE_NEW(Comm, 1);
+    *comm = (Comm){.size = 1, .node_size = 1, .channel = &comm_channel_messages};
+    if (communicator) comm_mpi_attach(comm, communicator);
+    return comm;
+}
+
 Status comm_create(int *argc, char ***argv, Comm **comm) {
-    Comm *created = BASE_NEW(Comm, 1);
-    created->size = created->node_size = 1;
+    Comm *created = comm_create_from(NULL);
     const CommLauncher launcher = comm_launcher_find();
     /* Starting MPI takes longer than a small run does. */
     if (launcher.present) comm_mpi_start(created, argc, argv);
@@ -34,7 +40,9 @@ Status comm_create(int *argc, char ***argv, Comm **comm) {
 }
 
 void comm_destroy(Comm *comm) {
-    if (comm && comm->transport) comm->transport->stop(comm);
+    if (!comm) return;
+    comm_channel_close(comm);
+    if (comm->transport) comm->transport->stop(comm);
     free(comm);
 }
 

@@ -12,8 +12,13 @@
 typedef struct Comm Comm;
 typedef enum { COMM_SUM, COMM_MIN, COMM_MAX } CommOperation;
 
-/* Starts MPI if a launcher started the process. Fails if the launcher started several ranks that
- * cannot reach each other, as in a build without MPI; all but the first of them exit quietly. */
+/* For a caller that starts and stops MPI itself: the ranks of the MPI_Comm that `communicator`
+ * points to, or this process alone if it is NULL. A process may hold several Comms at once. */
+Comm *comm_create_from(const void *communicator);
+
+/* For a program: all the ranks of its launcher, if it has one. Only then does this start MPI, and
+ * comm_destroy stop it. Fails if the launcher started several ranks that cannot reach each other,
+ * as in a build without MPI; all but the first of them exit quietly. */
 MUST_USE Status comm_create(int *argc, char ***argv, Comm **comm);
 void comm_destroy(Comm *comm);
 

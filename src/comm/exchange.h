@@ -1,14 +1,25 @@
-/* A repeated exchange of items with a fixed set of peers, one message each way for each peer.
+/* A repeated exchange of items with a fixed set of peers: it carries halos and migrating atoms.
  *
- * A kernel packs the items into the send buffer, peer after peer; they arrive, peer after peer, in
- * the default memory space. Device memory goes straight to a GPU-aware MPI and through pinned
- * memory otherwise. A rank may be its own peer. Rounds of different exchanges must finish in the
- * order in which they started. */
+ * A plan says how many items go to each peer, and serves any number of rounds. In a round, a kernel
+ * packs the items into the send buffer, peer after peer, and they arrive, peer after peer, in the
+ * default memory space. A rank may be its own peer. The job's channel moves the items.
+ *
+ * Plans and rounds are collective. A job has one round under way at a time: a new plan or round of
+ * any of its exchanges first finishes that one. */
 #ifndef COMM_EXCHANGE_H
 #define COMM_EXCHANGE_H
 
 #include "comm/comm.h"
-#include "portability/exec.h"
+#include "portability/view.h"
+
+/* Chooses the job's channel by name, or by "auto", and starts it. Call it while the job has no
+ * exchange. Until then, and after a failure to start, the channel is "messages". Collective, and
+ * all ranks get the same status. */
+MUST_USE Status comm_channel_open(Comm *comm, PortExec *exec, const char *name);
+const char *comm_channel_name(const Comm *comm);
+
+/* Whether messages go straight from and to device memory. Known once the channel is open. */
+bool comm_is_gpu_aware(const Comm *comm);
 
 typedef struct CommExchange CommExchange;
 
@@ -18,30 +29,22 @@ typedef enum { COMM_FORWARD, COMM_REVERSE } CommDirection;
 CommExchange *comm_exchange_create(Comm *comm, PortExec *exec);
 void comm_exchange_destroy(CommExchange *exchange);
 
-/* From now on, items pass between the ranks of a node through shared memory where they fit. All
- * ranks must then take part in every plan and round, and destroy the exchange together; and a
- * collective call must come between a round and a plan with other peers. Collective. */
-void comm_exchange_share_memory(CommExchange *exchange);
-
 /* Tells each of the distinct `peers` how many items it will get, and returns how many this rank
- * will get in all. Collective among the peers: each must name this rank in turn. */
+ * will get in all. Each of the peers must name this rank in turn. */
 int64_t comm_exchange_plan(CommExchange *exchange, int peer_count, const int *peers,
                            const int64_t *send_counts);
 
-/* Begins a round, after finishing any earlier one. Returns the buffer that a kernel is to pack. */
+/* Begins a round, and returns the buffer that a kernel is to pack. */
 void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size_t item_bytes);
 
 /* Starts moving what was packed. Kernels launched before the finish overlap the messages; they
  * must leave `destination` alone. */
 void comm_exchange_start(CommExchange *exchange, void *destination);
 
-/* Whether the round has messages, which move while kernels run. Shared memory gains nothing so. */
+/* Whether items are on their way that would move while kernels run. Not collective. */
 bool comm_exchange_is_in_flight(const CommExchange *exchange);
 
 /* Kernels launched after this see the items at the destination. Does nothing outside a round. */
 void comm_exchange_finish(CommExchange *exchange);
-
-/* Whether MPI says that it takes device memory. Not collective. */
-bool comm_is_gpu_aware(const Comm *comm);
 
 #endif

@@ -1,4 +1,4 @@
-/* The transport over MPI: the only file that knows whether the build has MPI. */
+/* The transport over MPI, and its stand-in for a build without MPI. */
 #include "comm/transport.h"
 
 #include <stdio.h>
@@ -7,9 +7,8 @@
 
 #include "base/memory.h"
 #include "comm/launcher.h"
+#include "comm/mpi_job.h"
 
-#include <mpi.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #ifdef OPEN_MPI
@@ -19,30 +18,44 @@
 /* Messages between two ranks arrive in the order sent, so they need no tags to tell them apart. */
 enum { TAG = 0 };
 
-typedef struct CommMpi {
-    MPI_Comm node;
-    bool synchronous; /* no send completes before its receive has begun */
-    MPI_Request *requests;
-    MPI_Status *statuses;
-    int pending, capacity;
-} CommMpi;
-
 static void stop(Comm *comm) {
     MPI_Comm_free(&comm->mpi->node);
-    MPI_Finalize();
+    MPI_Comm_free(&comm->mpi->job);
+    if (comm->mpi->finalizes) MPI_Finalize();
     free(comm->mpi->requests);
     free(comm->mpi->statuses);
     free(comm->mpi);
 }
 
-static bool takes_device_memory(const char *backend) {
-    bool cuda = false, hip = false;
-#if defined(MPIX_GPU_SUPPORT_CUDA) /* MPICH and its descendants */
-    int answer = 0;
-    cuda = MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &answer) == MPI_SUCCESS && answer;
-    hip = MPIX_GPU_query_support(MPIX_GPU_SUPPORT_HIP, &answer) == MPI_SUCCESS && answer;
+#if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_MAJOR_VERSION < 5
+/* Before version 5, Open MPI's query tells only how the library was built. This setting tells
+ * whether its CUDA support is on; conda-forge's package, for one, ships with it off. */
+static bool cuda_support_is_on(void) {
+    int provided = 0, index = 0, count = 0;
+    int64_t value = 0; /* room for a bool or an int, as the type differs between versions */
+    MPI_T_cvar_handle handle;
+    if (MPI_T_init_thread(MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS) return false;
+    if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS &&
+        MPI_T_cvar_handle_alloc(index, NULL, &handle, &count) == MPI_SUCCESS) {
+        MPI_T_cvar_read(handle, &value);
+        MPI_T_cvar_handle_free(&handle);
+    }
+    MPI_T_finalize();
+    return value != 0;
+}
 #endif
-#ifdef OMPI_HAVE_MPI_EXT_CUDA
+
+static bool takes_device_memory(const char *backend) {
+    int cuda = 0, hip = 0;
+#ifdef MPIX_GPU_SUPPORT_CUDA /* MPICH and its descendants */
+    MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &cuda);
+#endif
+#ifdef MPIX_GPU_SUPPORT_HIP /* which Intel MPI lacks */
+    MPIX_GPU_query_support(MPIX_GPU_SUPPORT_HIP, &hip);
+#endif
+#if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_MAJOR_VERSION < 5
+    cuda = MPIX_Query_cuda_support() && cuda_support_is_on();
+#elif defined(OMPI_HAVE_MPI_EXT_CUDA)
     cuda = MPIX_Query_cuda_support();
 #endif
 #ifdef OMPI_HAVE_MPI_EXT_ROCM
@@ -52,13 +65,11 @@ static bool takes_device_memory(const char *backend) {
 }
 
 static void barrier(Comm *comm) {
-    (void)comm;
-    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Barrier(comm->mpi->job);
 }
 
 static void broadcast(Comm *comm, void *data, int bytes, int root) {
-    (void)comm;
-    MPI_Bcast(data, bytes, MPI_BYTE, root, MPI_COMM_WORLD);
+    MPI_Bcast(data, bytes, MPI_BYTE, root, comm->mpi->job);
 }
 
 static void reduce(Comm *comm, CommScope scope, CommOperation operation, CommNumbers numbers,
@@ -66,18 +77,17 @@ static void reduce(Comm *comm, CommScope scope, CommOperation operation, CommNum
     const MPI_Op operations[] = {[COMM_SUM] = MPI_SUM, [COMM_MIN] = MPI_MIN, [COMM_MAX] = MPI_MAX};
     MPI_Allreduce(MPI_IN_PLACE, values, count, numbers == COMM_DOUBLES ? MPI_DOUBLE : MPI_INT64_T,
                   operations[operation],
-                  scope == COMM_SCOPE_NODE ? comm->mpi->node : MPI_COMM_WORLD);
+                  scope == COMM_SCOPE_NODE ? comm->mpi->node : comm->mpi->job);
 }
 
 static int64_t prefix_sum(Comm *comm, int64_t value) {
     int64_t sum = 0;
-    MPI_Exscan(&value, &sum, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Exscan(&value, &sum, 1, MPI_INT64_T, MPI_SUM, comm->mpi->job);
     return comm->rank == 0 ? 0 : sum;
 }
 
 static void transpose(Comm *comm, const int64_t *sent, int64_t *received) {
-    (void)comm;
-    MPI_Alltoall(sent, 1, MPI_INT64_T, received, 1, MPI_INT64_T, MPI_COMM_WORLD);
+    MPI_Alltoall(sent, 1, MPI_INT64_T, received, 1, MPI_INT64_T, comm->mpi->job);
 }
 
 static MPI_Request *next_request(CommMpi *mpi) {
@@ -93,13 +103,13 @@ static void post_send(Comm *comm, int peer, const void *data, size_t bytes) {
     for (size_t done = 0; done < bytes; done += COMM_PIECE_BYTES)
         (comm->mpi->synchronous ? MPI_Issend : MPI_Isend)(
             (const char *)data + done, (int)comm_piece(bytes - done), MPI_BYTE, peer, TAG,
-            MPI_COMM_WORLD, next_request(comm->mpi));
+            comm->mpi->job, next_request(comm->mpi));
 }
 
 static void post_receive(Comm *comm, int peer, void *data, size_t bytes) {
     for (size_t done = 0; done < bytes; done += COMM_PIECE_BYTES)
         MPI_Irecv((char *)data + done, (int)comm_piece(bytes - done), MPI_BYTE, peer, TAG,
-                  MPI_COMM_WORLD, next_request(comm->mpi));
+                  comm->mpi->job, next_request(comm->mpi));
 }
 
 static void poll_messages(Comm *comm) {
@@ -114,49 +124,6 @@ static void wait_for_messages(Comm *comm) {
     comm->mpi->pending = 0;
 }
 
-static void idle(Comm *comm) {
-    (void)comm;
-    int found = 0;
-    MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
-    sched_yield();
-}
-
-static int node_rank_of(Comm *comm, int rank) {
-    MPI_Group job, node;
-    int node_rank = MPI_UNDEFINED;
-    MPI_Comm_group(MPI_COMM_WORLD, &job);
-    MPI_Comm_group(comm->mpi->node, &node);
-    MPI_Group_translate_ranks(job, 1, &rank, node, &node_rank);
-    MPI_Group_free(&job);
-    MPI_Group_free(&node);
-    return node_rank == MPI_UNDEFINED ? -1 : node_rank;
-}
-
-struct CommWindow {
-    MPI_Win window;
-};
-
-static CommWindow *window_open(Comm *comm, size_t own_bytes) {
-    CommWindow *shared = BASE_NEW(CommWindow, 1);
-    void *own = NULL;
-    MPI_Win_allocate_shared((MPI_Aint)own_bytes, 1, MPI_INFO_NULL, comm->mpi->node, &own,
-                            &shared->window);
-    return shared;
-}
-
-static void *window_part(CommWindow *shared, int node_rank) {
-    MPI_Aint bytes = 0;
-    int unit = 0;
-    void *part = NULL;
-    MPI_Win_shared_query(shared->window, node_rank, &bytes, &unit, &part);
-    return part;
-}
-
-static void window_close(CommWindow *shared) {
-    MPI_Win_free(&shared->window);
-    free(shared);
-}
-
 static const CommTransport transport = {
     .stop = stop,
     .takes_device_memory = takes_device_memory,
@@ -169,24 +136,43 @@ static const CommTransport transport = {
     .receive = post_receive,
     .poll = poll_messages,
     .wait = wait_for_messages,
-    .idle = idle,
-    .node_rank_of = node_rank_of,
-    .window_open = window_open,
-    .window_part = window_part,
-    .window_close = window_close,
 };
+
+void comm_mpi_attach(Comm *comm, const void *communicator) {
+    comm->transport = &transport;
+    comm->mpi = BASE_NEW(CommMpi, 1);
+    MPI_Comm_dup(*(const MPI_Comm *)communicator, &comm->mpi->job);
+    /* The caller's handler may return errors, which nothing here looks for. */
+    MPI_Comm_set_errhandler(comm->mpi->job, MPI_ERRORS_ARE_FATAL);
+    comm->mpi->synchronous = comm_switch_is_on("MINIMD_SYNCHRONOUS_SENDS");
+    MPI_Comm_rank(comm->mpi->job, &comm->rank);
+    MPI_Comm_size(comm->mpi->job, &comm->size);
+    MPI_Comm_split_type(comm->mpi->job, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &comm->mpi->node);
+    MPI_Comm_rank(comm->mpi->node, &comm->node_rank);
+    MPI_Comm_size(comm->mpi->node, &comm->node_size);
+}
+
+/* Only the program's own start and an abort concern every process of the launch. */
+static MPI_Comm all_processes(void) {
+    return MPI_COMM_WORLD;
+}
 
 void comm_mpi_start(Comm *comm, int *argc, char ***argv) {
     int provided = 0;
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
-    comm->transport = &transport;
-    comm->mpi = BASE_NEW(CommMpi, 1);
-    comm->mpi->synchronous = comm_switch_is_on("MINIMD_SYNCHRONOUS_SENDS");
-    MPI_Comm_rank(MPI_COMM_WORLD, &comm->rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &comm->size);
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &comm->mpi->node);
-    MPI_Comm_rank(comm->mpi->node, &comm->node_rank);
-    MPI_Comm_size(comm->mpi->node, &comm->node_size);
+    MPI_Comm all = all_processes();
+    comm_mpi_attach(comm, &all);
+    comm->mpi->finalizes = true;
+}
+
+/* Replaces the weak definition in base/status.c. If a rank merely exits, some launchers, Slurm's
+ * among them, leave the others waiting for it. */
+void base_abort(int status) {
+    int started = 0, stopped = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&stopped);
+    if (started && !stopped) MPI_Abort(all_processes(), status);
+    _Exit(status);
 }
 
 void comm_describe(char *text, size_t size) {
@@ -201,6 +187,10 @@ void comm_describe(char *text, size_t size) {
 
 void comm_describe(char *text, size_t size) {
     snprintf(text, size, "none");
+}
+
+void comm_mpi_attach(Comm *comm, const void *communicator) {
+    (void)comm, (void)communicator;
 }
 
 void comm_mpi_start(Comm *comm, int *argc, char ***argv) {

@@ -12,9 +12,6 @@ typedef enum { COMM_DOUBLES, COMM_LONGS } CommNumbers;
 /* The most that one call moves, since MPI counts in ints. */
 enum { COMM_PIECE_BYTES = 1 << 30 };
 
-/* Memory that the ranks of a node share, of which each owns a part. */
-typedef struct CommWindow CommWindow;
-
 typedef struct {
     void (*stop)(Comm *comm);
     bool (*takes_device_memory)(const char *backend);
@@ -33,29 +30,26 @@ typedef struct {
     /* Move the messages along as far as is possible now, or until all are complete. */
     void (*poll)(Comm *comm);
     void (*wait)(Comm *comm);
-
-    /* Lets MPI, and any rank that shares this core, get on while this one waits for memory. */
-    void (*idle)(Comm *comm);
-
-    /* -1 for a rank on another node. */
-    int (*node_rank_of)(Comm *comm, int rank);
-    /* Opening and closing are collective on the node. */
-    CommWindow *(*window_open)(Comm *comm, size_t own_bytes);
-    void *(*window_part)(CommWindow *window, int node_rank);
-    void (*window_close)(CommWindow *window);
 } CommTransport;
 
 struct Comm {
     int rank, size, node_rank, node_size;
-    const CommTransport *transport; /* NULL if MPI was not started */
+    const CommTransport *transport; /* NULL for one rank without MPI */
     struct CommMpi *mpi;
+
+    const struct CommChannel *channel;
+    void *channel_state;
+    struct CommExchange *under_way; /* the exchange whose round has started and not finished */
+    bool gpu_aware;
 };
 
 static inline size_t comm_piece(size_t bytes) {
     return bytes < COMM_PIECE_BYTES ? bytes : COMM_PIECE_BYTES;
 }
 
-/* Starts MPI and fills in `comm`. In a build without MPI it leaves `comm` a job of one rank. */
+/* Both fill in `comm`: with the ranks of an MPI_Comm, or with all of the job's after starting MPI.
+ * In a build without MPI they leave it a job of one rank. */
+void comm_mpi_attach(Comm *comm, const void *communicator);
 void comm_mpi_start(Comm *comm, int *argc, char ***argv);
 
 #endif

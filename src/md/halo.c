@@ -66,7 +66,6 @@ Status md_halo_rebuild(MdSystem *system) {
                          system->neighbor.reach, routes, MAX_ROUTES);
 
     port_timer_switch(system->timer, MD_PHASE_COMM);
-    comm_exchange_share_memory(halo->routes.exchange);
     MdAtoms *atoms = &system->atoms;
     const int depth[3] = {(int)x, (int)y, (int)z};
     md_routes_select(&halo->routes, system, depth, within_reach, 0, atoms->count);

@@ -11,7 +11,7 @@ typedef struct MdHalo MdHalo;
 MdHalo *md_halo_create(MdSystem *system);
 void md_halo_destroy(MdHalo *halo);
 
-/* Chooses the ghosts anew and fetches their positions. */
+/* Chooses the ghosts anew and receives their positions. */
 MUST_USE Status md_halo_rebuild(MdSystem *system);
 
 /* Starts to update the ghosts' positions, or their rows in a view of one value for each atom. */

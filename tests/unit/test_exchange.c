@@ -8,7 +8,7 @@ enum { MAX_RANKS = 16, PLANS = 6 };
 /* Some are empty, and some far past any size that MPI would buffer. */
 static int64_t count_between(int from, int to, int plan) {
     const int64_t counts[] = {0, 1, 70000, 0, 33};
-    if (plan == 4 && from == 1 && to == 0) return 600000; /* too much for shared memory */
+    if (plan == 4 && from == 1 && to == 0) return 600000; /* too much for the window */
     return plan == 3 && from != to ? 0 : counts[(2 * from + 3 * to + plan) % BASE_LENGTH(counts)];
 }
 
@@ -78,27 +78,41 @@ static void check_plan(Job *job) {
     check_round(job, COMM_FORWARD, sent, received);
 }
 
-static void test_exchange(Comm *comm, PortExec *exec, bool pretends, bool shares) {
+static void test_exchange(Comm *comm, PortExec *exec, bool pretends) {
     Job job = {
         .exec = exec, .rank = comm_rank(comm), .size = comm_size(comm), .pretends = pretends};
     pretend(&job, true);
     job.exchange = comm_exchange_create(comm, exec);
     pretend(&job, false);
-    if (shares) comm_exchange_share_memory(job.exchange);
     CHECK(job.size <= MAX_RANKS);
     for (job.plan = 0; job.plan < PLANS; job.plan++) check_plan(&job);
     comm_exchange_destroy(job.exchange);
 }
+
+#ifdef COMM_HAVE_MPI
+static void test_window(Comm *comm, PortExec *exec) {
+    Status status = comm_channel_open(comm, exec, "window");
+    if (exec->on_device && comm_size(comm) > 1) {
+        CHECK_FAILS(status, "on CPUs only");
+        return;
+    }
+    CHECK_OK(status);
+    test_exchange(comm, exec, false);
+}
+#endif
 
 int main(int argc, char **argv) {
     setenv("MINIMD_SYNCHRONOUS_SENDS", "1", 1);
     PortExec *exec = check_exec_create(argc, argv);
     Comm *comm = NULL;
     CHECK_OK(comm_create(&argc, &argv, &comm));
-    test_exchange(comm, exec, false, false);
-    test_exchange(comm, exec, false, true);
-    setenv("MINIMD_STAGE_MESSAGES", "1", 1);
-    test_exchange(comm, exec, !exec->on_device, false);
+    test_exchange(comm, exec, !exec->on_device); /* staged, as no channel has asked MPI yet */
+    CHECK_FAILS(comm_channel_open(comm, exec, "pigeon"), "'pigeon' is not built in");
+    CHECK_OK(comm_channel_open(comm, exec, "auto"));
+    test_exchange(comm, exec, false);
+#ifdef COMM_HAVE_MPI
+    test_window(comm, exec);
+#endif
 
     comm_destroy(comm);
     port_exec_destroy(exec);
