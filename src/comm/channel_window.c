@@ -8,6 +8,7 @@
 
 #ifdef COMM_HAVE_MPI
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "comm/mpi_job.h"
 #include "portability/launch.h"
@@ -20,7 +21,7 @@
 #include <sys/statvfs.h>
 
 /* A node's window fits the 64 MiB of shared memory that containers have by default. */
-enum { NODE_MIB = 24, PAGE_BYTES = 4096, SPINS_BEFORE_YIELDING = 1000 };
+enum { NODE_MIB = 24, PAGE_BYTES = 4096, SPINS_BEFORE_YIELDING = 1000, PATIENCE_SECONDS = 3 };
 
 /* What a buffer's items follow. */
 typedef struct {
@@ -77,6 +78,16 @@ static Status check_conditions(const PortExec *exec) {
     return STATUS_OK;
 }
 
+/* After any other such failure the others never arrive here, and the job can only be aborted. */
+static void meet_after_allocation(MPI_Comm node, bool failed) {
+    const double deadline = base_clock_seconds() + PATIENCE_SECONDS;
+    MPI_Request barrier;
+    MPI_Ibarrier(node, &barrier);
+    for (int met = 0; !met; MPI_Test(&barrier, &met, MPI_STATUS_IGNORE))
+        if (failed && base_clock_seconds() > deadline)
+            base_die("the halo channel 'window' cannot start: MPI failed to create its file");
+}
+
 /* A page more than the two buffers, so that they can start on a page. */
 static Status allocate(Window *window, MPI_Comm node) {
     void *own = NULL;
@@ -84,6 +95,7 @@ static Status allocate(Window *window, MPI_Comm node) {
     const int code = MPI_Win_allocate_shared((MPI_Aint)(2 * window->buffer_bytes + PAGE_BYTES), 1,
                                              MPI_INFO_NULL, node, &own, &window->handle);
     MPI_Comm_set_errhandler(node, MPI_ERRORS_ARE_FATAL);
+    meet_after_allocation(node, code != MPI_SUCCESS);
     if (code == MPI_SUCCESS) return STATUS_OK;
     window->handle = MPI_WIN_NULL;
     return base_fail(STATUS_BAD_INPUT, "this MPI, as it is set up, has no shared-memory windows");

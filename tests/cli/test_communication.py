@@ -104,6 +104,19 @@ class Window(harness.TestCase):
                 result = run_through(wrapper, SCRIPT, *self.OPTIONS, ranks=2, status=2, timeout=60)
                 self.assert_error(result, "the halo channel 'window' cannot start")
 
+    def test_failure_on_one_rank_ends_the_job(self):
+        """Open MPI's first rank cannot create the window's file, and its others go on waiting."""
+        if "Open MPI v4" not in harness.run(None, "--version").stdout:
+            self.skipTest("the failure is that of Open MPI 4")
+        wrapper = ["env", "OMPI_MCA_osc_sm_backing_directory=absent"]
+        # Like Slurm, mpirun is not to end the other ranks when one exits.
+        lenient = {"OMPI_MCA_orte_abort_on_non_zero_status": "0"}
+        result = run_through(
+            wrapper, SCRIPT, *self.OPTIONS, ranks=2, env=lenient, status=None, timeout=60
+        )
+        self.assert_error(result, "the halo channel 'window' cannot start")
+        self.assertEqual(result.status, 1)
+
 
 class Libraries(harness.TestCase):
     def test_a_header_like_intels_compiles(self):

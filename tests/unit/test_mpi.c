@@ -16,7 +16,7 @@ static void test_callers_communicator(int rank, int size) {
     MPI_Comm_split(MPI_COMM_WORLD, rank % 2, rank, &half);
     Comm *comm = comm_create_from(&half);
     const int members = (size + 1 - rank % 2) / 2;
-    CHECK_EQUAL(comm_rank(comm), rank / 2);
+    CHECK(comm_rank(comm) == rank / 2);
     CHECK_EQUAL(comm_size(comm), members);
     CHECK_EQUAL(comm_node_size(comm), members);
     CHECK_EQUAL(comm_wrapping_sum(comm, 1), members);
