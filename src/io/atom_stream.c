@@ -6,6 +6,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { BATCH_ATOMS = 1 << 15, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
 
@@ -26,12 +27,13 @@ static void sort_by_digit(const Key *from, Key *to, int count, int shift) {
 }
 
 /* A radix sort, since qsort would take longer than all the rest of a dump. */
-static Key *sorted_keys(const MdAtom *atoms, int count) {
+static Key *sorted_keys(const char *records, size_t record_bytes, int count) {
     Key *keys = BASE_NEW(Key, count), *spare = BASE_NEW(Key, count);
     int64_t bits = 0;
     for (int i = 0; i < count; i++) {
-        keys[i] = (Key){atoms[i].id, i};
-        bits |= atoms[i].id;
+        keys[i].index = i;
+        memcpy(&keys[i].id, records + (size_t)i * record_bytes, sizeof(int64_t));
+        bits |= keys[i].id;
     }
     for (int shift = 0; shift < 63 && bits >> shift; shift += DIGIT_BITS) {
         Key *sorted = spare;
@@ -43,15 +45,18 @@ static Key *sorted_keys(const MdAtom *atoms, int count) {
     return keys;
 }
 
-static MdAtom *gather(const MdAtom *atoms, const Key *keys, int count) {
-    MdAtom *gathered = base_reallocate(NULL, (size_t)count, sizeof(MdAtom));
-    for (int i = 0; i < count; i++) gathered[i] = atoms[keys[i].index];
+static char *gather(const char *records, size_t record_bytes, const Key *keys, int count) {
+    char *gathered = base_reallocate(NULL, (size_t)count, record_bytes);
+    for (int i = 0; i < count; i++)
+        memcpy(gathered + (size_t)i * record_bytes, records + (size_t)keys[i].index * record_bytes,
+               record_bytes);
     return gathered;
 }
 
 typedef struct {
     Comm *comm;
-    MdAtom *atoms; /* this rank's */
+    const char *records; /* one for each of this rank's atoms, which starts with its id */
+    size_t record_bytes;
     Key *keys;
     int count, sent;
     int64_t total, least_id, greatest_id; /* of all ranks */
@@ -111,7 +116,7 @@ static void find_cuts(Dealer *dealer, int64_t done) {
 }
 
 /* Returns this rank's batch of the round that follows `done` atoms. */
-static MdAtom *deal(Dealer *dealer, int64_t done, int *count) {
+static void *deal(Dealer *dealer, int64_t done, int *count) {
     find_cuts(dealer, done);
     const int first = dealer->sent;
     for (int rank = 0; rank < comm_size(dealer->comm); rank++) {
@@ -120,29 +125,26 @@ static MdAtom *deal(Dealer *dealer, int64_t done, int *count) {
         dealer->sent = end;
     }
     *count = dealer->sent - first;
-    MdAtom *batch = gather(dealer->atoms, dealer->keys + first, *count);
+    const size_t bytes = dealer->record_bytes;
+    char *batch = gather(dealer->records, bytes, dealer->keys + first, *count);
     if (comm_size(dealer->comm) == 1) return batch;
 
     int64_t received = 0;
-    MdAtom *mixed = comm_all_to_all(dealer->comm, batch, dealer->tally, sizeof(MdAtom), &received);
+    char *mixed = comm_all_to_all(dealer->comm, batch, dealer->tally, bytes, &received);
     free(batch);
     *count = (int)received;
-    Key *keys = sorted_keys(mixed, *count);
-    batch = gather(mixed, keys, *count);
+    Key *keys = sorted_keys(mixed, bytes, *count);
+    batch = gather(mixed, bytes, keys, *count);
     free(keys);
     free(mixed);
     return batch;
 }
 
-static Dealer dealer_create(MdSystem *system) {
+static Dealer dealer_create(MdSystem *system, const void *records, size_t record_bytes) {
     const int count = system->atoms.count, ranks = comm_size(system->comm);
-    Dealer dealer = {.comm = system->comm, .count = count, .total = system->atoms.total};
-    dealer.atoms = base_reallocate(NULL, (size_t)count, sizeof(MdAtom));
-    for (int first = 0; first < count; first += BATCH_ATOMS)
-        md_atoms_read(&system->atoms, system->exec, first, (int)smaller(BATCH_ATOMS, count - first),
-                      dealer.atoms + first);
-    dealer.keys = sorted_keys(dealer.atoms, count);
-
+    Dealer dealer = {system->comm,   records,
+                     record_bytes,   sorted_keys(records, record_bytes, count),
+                     .count = count, .total = system->atoms.total};
     int64_t ends[2] = {count ? -dealer.keys[0].id : -INT64_MAX,
                        count ? dealer.keys[count - 1].id : 0};
     comm_reduce_longs(dealer.comm, COMM_MAX, ends, 2);
@@ -156,24 +158,26 @@ static Dealer dealer_create(MdSystem *system) {
 }
 
 static void dealer_destroy(Dealer *dealer) {
-    free(dealer->atoms);
     free(dealer->keys);
     free(dealer->low);
     free(dealer->high);
     free(dealer->tally);
 }
 
-static Status stream_by_id(MdSystem *system, IoAtomSink *sink, void *context) {
-    Dealer dealer = dealer_create(system);
+/* Takes over the records. */
+static Status stream_by_id(MdSystem *system, void *records, size_t record_bytes, IoAtomSink *sink,
+                           void *context) {
+    Dealer dealer = dealer_create(system, records, record_bytes);
     const int64_t round_atoms = dealer.batch_atoms * comm_size(system->comm);
     Status status = STATUS_OK;
     for (int64_t done = 0; done < dealer.total && !status; done += round_atoms) {
         int count = 0;
-        MdAtom *batch = deal(&dealer, done, &count);
+        void *batch = deal(&dealer, done, &count);
         status = sink(context, batch, count);
         free(batch);
     }
     dealer_destroy(&dealer);
+    free(records);
     return status;
 }
 
@@ -193,6 +197,24 @@ static Status stream_as_stored(MdSystem *system, IoAtomSink *sink, void *context
 }
 
 Status io_atom_stream(MdSystem *system, IoAtomOrder order, IoAtomSink *sink, void *context) {
-    return order == IO_ORDER_BY_ID ? stream_by_id(system, sink, context)
-                                   : stream_as_stored(system, sink, context);
+    if (order == IO_ORDER_ANY) return stream_as_stored(system, sink, context);
+    const int count = system->atoms.count;
+    MdAtom *atoms = base_reallocate(NULL, (size_t)count, sizeof(MdAtom));
+    for (int first = 0; first < count; first += BATCH_ATOMS)
+        md_atoms_read(&system->atoms, system->exec, first, (int)smaller(BATCH_ATOMS, count - first),
+                      atoms + first);
+    return stream_by_id(system, atoms, sizeof(MdAtom), sink, context);
+}
+
+Status io_atom_stream_values(MdSystem *system, MdColumns values, IoAtomSink *sink, void *context) {
+    PortExec *exec = system->exec;
+    const int64_t count = system->atoms.count, columns = PORT_EXTENT(values, 1);
+    const PortShape shape = {sizeof(double), 2, PORT_LAYOUT_RIGHT, 0, {count, 1 + columns}};
+    double *rows = BASE_NEW(double, count *(1 + columns));
+    const PortView table = port_view_unmanaged(exec, PORT_SPACE_HOST, rows, shape);
+    port_view_deep_copy(exec, port_view_slice(table, 1, 0),
+                        port_view_rows(system->atoms.id.any, 0, count));
+    port_view_deep_copy(exec, port_view_range(table, 1, 1, columns),
+                        port_view_rows(values.any, 0, count));
+    return stream_by_id(system, rows, (size_t)(1 + columns) * sizeof *rows, sink, context);
 }

@@ -6,12 +6,17 @@
 
 typedef enum { IO_ORDER_ANY, IO_ORDER_BY_ID } IoAtomOrder;
 
-/* Takes this rank's batch, which may be empty. Collective; returns an agreed status. */
-typedef Status IoAtomSink(void *context, const MdAtom *atoms, int count);
+/* Takes this rank's batch of records, which may be empty. Collective; returns an agreed status. */
+typedef Status IoAtomSink(void *context, const void *records, int count);
 
-/* Calls `sink` equally often on every rank. The order is that of the calls and, within a call, of
- * the ranks, which is how comm_file_append lays them out. Collective. */
+/* Calls `sink` equally often on every rank, with an MdAtom for each atom. The order is that of the
+ * calls and, within a call, of the ranks, which is how comm_file_append lays them out. Collective.
+ */
 MUST_USE Status io_atom_stream(MdSystem *system, IoAtomOrder order, IoAtomSink *sink,
                                void *context);
+
+/* The same by id, where a record is the atom's id in 8 bytes and then its row of `values`. */
+MUST_USE Status io_atom_stream_values(MdSystem *system, MdColumns values, IoAtomSink *sink,
+                                      void *context);
 
 #endif

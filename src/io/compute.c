@@ -36,8 +36,10 @@ Status io_compute_check(IoSession *session, const char *name, bool *extensive) {
     IoReference reference;
     IoQuantity quantity;
     TRY(find_number(session, name, &reference, &quantity));
-    const int row = reference.index_count ? reference.index[0] - 1 : 0;
-    if (extensive) *extensive = quantity.extensive && quantity.extensive[row];
+    if (!extensive) return STATUS_OK;
+    *extensive = reference.index_count == 0
+                     ? quantity.scalar_is_extensive
+                     : quantity.extensive && quantity.extensive[reference.index[0] - 1];
     return STATUS_OK;
 }
 
@@ -56,10 +58,8 @@ Status io_compute_value(IoSession *session, const char *name, double *value) {
 double io_compute_coupling_energy(IoSession *session) {
     const MdSystem *system = session->system;
     double energy = 0;
-    for (int k = 0; k < system->fix_count; k++) {
-        const MdFix *fix = system->fixes[k];
+    for (const MdFix *fix = system->fixes; fix; fix = fix->next)
         if (fix->style->energy) energy += fix->style->energy(fix, system);
-    }
     return energy;
 }
 

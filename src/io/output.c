@@ -11,7 +11,6 @@ void io_output_add(IoSession *session, const char *id, IoOutput *output) {
     IoOutput *old = io_output_find(session, output->style->kind, id);
     if (old) io_output_remove(session, old);
 
-    /* Outputs write in the order of their definitions, so one may use an earlier one's value. */
     IoOutput **link = &session->outputs;
     while (*link) link = &(*link)->next;
     *link = output;

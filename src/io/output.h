@@ -1,4 +1,4 @@
-/* Something that a run stops for on certain steps: a dump, a restart file, an average. Each kind's
+/* Something that a run stops for on certain steps: a dump or a restart file. Each kind's
  * struct starts with an IoOutput. Hooks are collective and return an agreed status. */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
@@ -8,7 +8,7 @@
 typedef struct IoOutput IoOutput;
 
 typedef struct {
-    const char *kind; /* "dump", "fix" or "restart": each kind has its own ids */
+    const char *kind; /* "dump" or "restart": each kind has its own ids */
     bool rebuilds;    /* its steps rebuild the neighbor lists */
     /* The first step from `step` on that it wants, or INT64_MAX. A run asks from its first step. */
     int64_t (*next_step)(IoOutput *output, IoSession *session, int64_t step);
@@ -36,12 +36,5 @@ int64_t io_output_next_step(IoSession *session, int64_t step);
 bool io_output_rebuilds_on(IoSession *session, int64_t step);
 MUST_USE Status io_output_write_due(IoSession *session);
 MUST_USE Status io_output_interrupt(IoSession *session);
-
-/* The first multiple of `every` from `step` on; INT64_MAX if `every` is 0 or there is none. */
-static inline int64_t io_output_next_multiple(int64_t step, int64_t every) {
-    if (every <= 0) return INT64_MAX;
-    const int64_t gap = (every - step % every) % every;
-    return gap > INT64_MAX - step ? INT64_MAX : step + gap;
-}
 
 #endif

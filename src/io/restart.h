@@ -17,7 +17,7 @@ MUST_USE Status io_restart_read(IoSession *session, const char *path);
  */
 MUST_USE Status io_restart_resume_fix(IoSession *session, const char *id, MdFix *fix);
 
-/* Warns of each state that no fix has claimed, and drops it. For the start of a run. */
+/* Warns of each state that no fix or compute has claimed, and drops it. For the start of a run. */
 void io_restart_drop_unclaimed(IoSession *session);
 
 /* Frees IoSession.resumed, which may be NULL. */

@@ -16,7 +16,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* How long printed text, and the progress line, may lag behind. */
@@ -24,8 +23,8 @@ static const double lag_seconds = 0.1;
 
 MdTally io_run_tally(const IoSession *session) {
     /* A fix that averages or prints may name anything. */
-    for (const IoOutput *output = session->outputs; output; output = output->next)
-        if (!strcmp(output->style->kind, "fix")) return MD_TALLY_TENSOR;
+    for (const MdFix *fix = session->system->fixes; fix; fix = fix->next)
+        if (fix->style->samples) return MD_TALLY_TENSOR;
     return io_thermo_tally(session->thermo);
 }
 
@@ -61,8 +60,6 @@ static Status write_row(IoSession *session, bool first) {
 static Status write_step(IoSession *session, bool last) {
     MdSystem *system = session->system;
     port_timer_switch(system->timer, MD_PHASE_OUTPUT);
-    session->time =
-        session->run->first_time + (double)(system->step - system->run_first) * system->timestep;
     TRY(io_output_write_due(session));
     if (last || next_row(session, system->step) == system->step) TRY(write_row(session, false));
     port_timer_switch(system->timer, MD_PHASE_OTHER);
@@ -121,12 +118,14 @@ Status io_run_poll(IoSession *session) {
     return interrupt(session, stop.signal);
 }
 
+void io_run_reset(IoSession *session) {
+    *session->run = (IoRun){.active = true, .warned_of_table = session->run->warned_of_table};
+    io_restart_drop_unclaimed(session);
+}
+
 Status io_run_begin(IoSession *session) {
     MdSystem *system = session->system;
     IoRun *run = session->run;
-    *run = (IoRun){
-        .active = true, .first_time = session->time, .warned_of_table = run->warned_of_table};
-    io_restart_drop_unclaimed(session);
     TRY(io_output_write_due(session));
     TRY(write_row(session, true));
     TRY(comm_agree(system->comm, io_log_flush(session->log)));
@@ -185,8 +184,9 @@ static int64_t stretch_steps(double step_seconds) {
 static Status take_stretch(IoSession *session, int64_t stretch, bool closing, Stop *stop) {
     MdSystem *system = session->system;
     const int64_t next = system->step + 1;
-    const int64_t due = port_least(port_least(system->run_last, io_output_next_step(session, next)),
-                                   next_row(session, next));
+    const int64_t due =
+        port_least(port_least(system->run_last, io_output_next_step(session, next)),
+                   port_least(next_row(session, next), md_fixes_next_sample(system, next)));
     /* Go rather half as far again than leave a short stretch over. */
     const int64_t steps = due - system->step <= stretch * 3 / 2 ? due - system->step : stretch;
     const bool writes = closing || system->step + steps == due;
@@ -197,6 +197,7 @@ static Status take_stretch(IoSession *session, int64_t stretch, bool closing, St
     /* A state that has just blown up must not take the place of a good restart file. */
     if (rebuilds) TRY(md_thermo_measure(system, &(MdThermo){0}));
     if (writes) TRY(write_step(session, closing || system->step == system->run_last));
+    if (rebuilds) md_run_renew_forces(system);
     port_exec_fence(system->exec);
     stop->seconds = (base_clock_seconds() - start) / (double)steps;
     return STATUS_OK;
@@ -222,8 +223,9 @@ static Status set_up(IoSession *session, IoRunPlan plan) {
                          IO_MAX_STEP);
     system->ramp_before = plan.ramp_before;
     system->ramp_after = plan.ramp_after;
-    if (!plan.resumes || !session->run->resumable)
-        return md_run_setup(system, plan.steps, io_run_tally(session));
+    const bool resumes = plan.resumes && session->run->resumable;
+    io_run_reset(session);
+    if (!resumes) return md_run_setup(system, plan.steps, io_run_tally(session));
     md_run_resume(system, plan.steps);
     return STATUS_OK;
 }

@@ -10,8 +10,7 @@
 /* The run under way, or the last one. Moments are those of base_clock_seconds. */
 typedef struct IoRun {
     bool active;
-    bool resumable;    /* it was dynamics, and no command has acted on the system since */
-    double first_time; /* IoSession.time at its first step */
+    bool resumable; /* it was dynamics, and no command has acted on the system since */
     double started_at, ended_at;
     double flushed_at, progress_at;
     int64_t row_step; /* of the last thermo row, and how far into the run it came */
@@ -31,12 +30,16 @@ MUST_USE Status io_run_steps(IoSession *session, IoRunPlan plan);
 
 /* For a driver of its own, which calls in turn
  *
- *     md_run_setup(system, most_steps, io_run_tally(session))
+ *     io_run_reset
+ *     md_run_setup_forces(system, most_steps, io_run_tally(session))
  *     io_run_begin
  *     io_run_write      after each step, whose forces have that tally
  *     io_run_end
  */
 MdTally io_run_tally(const IoSession *session);
+
+/* Forgets the last run, and whatever state from a restart file nothing has claimed. */
+void io_run_reset(IoSession *session);
 
 /* Writes the first step's output and starts the clock. */
 MUST_USE Status io_run_begin(IoSession *session);

@@ -1,6 +1,5 @@
 #include "io/schedule.h"
 
-#include "io/output.h"
 #include "io/script.h"
 
 #include <inttypes.h>
@@ -35,7 +34,7 @@ static Status ask_variable(IoSchedule *schedule, IoSession *session) {
 }
 
 int64_t io_schedule_next(IoSchedule *schedule, IoSession *session, int64_t step) {
-    if (schedule->every) return io_output_next_multiple(step, schedule->every);
+    if (schedule->every) return md_next_multiple(step, schedule->every);
     /* Each run asks afresh. */
     const MdSystem *system = session->system;
     const bool stale = schedule->answer < step || schedule->asked_at < system->run_first ||

@@ -14,8 +14,6 @@ typedef struct IoSession {
     struct IoReport *report; /* what --json and the YAML report collect */
     struct IoRun *run;       /* the run under way, or the last one */
 
-    double time; /* simulated so far, with whatever time steps */
-
     struct IoGeometry *geometry; /* the lattice and the regions */
     int processors[3];           /* the rank grid asked for, with 0 for any */
 
@@ -25,7 +23,7 @@ typedef struct IoSession {
         double max_move;
     } minimize; /* from min_style and min_modify; 0 is the default */
 
-    struct IoOutput *outputs;   /* dumps, restarts and averages: see io/output.h */
+    struct IoOutput *outputs;   /* dumps and periodic restart files: see io/output.h */
     struct IoCompute *computes; /* a list */
     struct IoResumed *resumed;  /* what a restart file holds for fixes yet to be defined */
 } IoSession;

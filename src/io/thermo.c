@@ -69,7 +69,8 @@ void io_thermo_set_preset(IoThermo *thermo, bool multi) {
 static void fit_preset(IoThermo *thermo, const MdSystem *system) {
     if (!thermo->preset_count) return;
     bool changes_box = false;
-    for (int k = 0; k < system->fix_count; k++) changes_box |= system->fixes[k]->style->changes_box;
+    for (const MdFix *fix = system->fixes; fix; fix = fix->next)
+        changes_box |= fix->style->changes_box;
     thermo->column_count = thermo->preset_count + changes_box;
 }
 

@@ -28,7 +28,7 @@ static double counter(const IoSample *sample, int which) {
                              [ELAPSED] = (double)elapsed,
                              [RAMPED] = (double)(elapsed + system->ramp_before),
                              [TIMESTEP] = system->timestep,
-                             [TIME] = sample->session->time,
+                             [TIME] = sample->session->system->time,
                              [ATOMS] = (double)system->atoms.total,
                              [BUILDS] = (double)system->neighbor.builds,
                              [DANGEROUS] = (double)system->neighbor.dangerous};

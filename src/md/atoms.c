@@ -1,6 +1,10 @@
 #include "md/atoms.h"
 
+#include "base/memory.h"
 #include "md/atoms_kernels.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 void md_atoms_create(MdAtoms *atoms, PortExec *exec) {
     *atoms = (MdAtoms){
@@ -18,6 +22,7 @@ void md_atoms_create(MdAtoms *atoms, PortExec *exec) {
 }
 
 void md_atoms_destroy(MdAtoms *atoms) {
+    while (atoms->properties) md_atoms_remove_property(atoms, atoms->properties);
     for (int k = 0; k < atoms->field_count; k++) port_view_destroy(&atoms->fields[k].spare);
     PORT_DESTROY(&atoms->x);
     PORT_DESTROY(&atoms->v);
@@ -42,23 +47,46 @@ void md_atoms_reserve(MdAtoms *atoms, PortExec *exec, int64_t owned, int64_t gho
     for (int k = 1; k < atoms->field_count; k++) grow(exec, atoms->fields[k].view, owned);
 }
 
-Status md_atoms_attach(MdAtoms *atoms, PortExec *exec, PortView *view) {
+Status md_atoms_add_property(MdAtoms *atoms, PortExec *exec, const char *name, int columns,
+                             MdProperty **property) {
     if (atoms->field_count == MD_MAX_FIELDS)
         return base_fail(STATUS_BAD_INPUT, "an atom can carry at most %d fields", MD_MAX_FIELDS);
-    port_view_resize(exec, view, PORT_EXTENT(atoms->id, 0));
-    atoms->fields[atoms->field_count++] = (MdField){.view = view};
+    MdProperty **end = &atoms->properties;
+    while (*end) end = &(*end)->next;
+    MdProperty *added = *property = *end = BASE_NEW(MdProperty, 1);
+    *added = (MdProperty){.name = name ? base_format("%s", name) : NULL, .atoms = atoms->total};
+    PORT_CREATE(exec, &added->values, "property", PORT_EXTENT(atoms->id, 0), columns);
+    atoms->fields[atoms->field_count++] = (MdField){.view = &added->values.any};
     return STATUS_OK;
 }
 
-void md_atoms_detach(MdAtoms *atoms, const PortView *view) {
+void md_atoms_remove_property(MdAtoms *atoms, MdProperty *property) {
+    if (!property) return;
     int kept = 0;
     for (int k = 0; k < atoms->field_count; k++) {
-        if (atoms->fields[k].view == view)
+        if (atoms->fields[k].view == &property->values.any)
             port_view_destroy(&atoms->fields[k].spare);
         else
             atoms->fields[kept++] = atoms->fields[k];
     }
     atoms->field_count = kept;
+    MdProperty **link = &atoms->properties;
+    while (*link != property) link = &(*link)->next;
+    *link = property->next;
+    PORT_DESTROY(&property->values);
+    free(property->name);
+    free(property);
+}
+
+MdProperty *md_atoms_claim_property(MdAtoms *atoms, const char *name, int columns) {
+    for (MdProperty *property = atoms->properties; property; property = property->next) {
+        if (!property->unclaimed || strcmp(property->name, name) != 0 ||
+            PORT_EXTENT(property->values, 1) != columns || property->atoms != atoms->total)
+            continue;
+        property->unclaimed = false;
+        return property;
+    }
+    return NULL;
 }
 
 PortView md_field_spare(MdField *field, PortExec *exec) {

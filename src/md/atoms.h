@@ -14,6 +14,15 @@ typedef struct {
     PortView spare; /* where a sort or a fused step writes, after which the two swap */
 } MdField;
 
+/* A field that a command has asked for, such as the origins of a compute msd. */
+typedef struct MdProperty {
+    MdColumns values; /* (atom, column) */
+    char *name;       /* under which a restart file keeps it, or NULL if none does */
+    int64_t atoms;    /* the total when it was filled in; it knows nothing of later atoms */
+    bool unclaimed;   /* it comes from a restart file, and no command has asked for it again */
+    struct MdProperty *next;
+} MdProperty;
+
 typedef struct {
     int64_t total; /* on all ranks */
     int count;     /* owned by this rank */
@@ -25,8 +34,9 @@ typedef struct {
     MdImages image; /* the unwrapped position is x + image * box length */
     MdForces f;     /* no field: it is computed anew after each rebuild */
 
-    MdField fields[MD_MAX_FIELDS]; /* x first, then v, id, image and whatever was attached */
+    MdField fields[MD_MAX_FIELDS]; /* x first, then v, id, image and the properties */
     int field_count;
+    MdProperty *properties; /* a list */
 } MdAtoms;
 
 /* One atom as host code sees it. */
@@ -44,10 +54,15 @@ void md_atoms_destroy(MdAtoms *atoms);
 /* Makes room for so many owned atoms and ghosts, keeping every field and the forces. */
 void md_atoms_reserve(MdAtoms *atoms, PortExec *exec, int64_t owned, int64_t ghosts);
 
-/* Adds a created view to the fields and resizes it to match them, or takes it out again. The
- * caller still owns the view. */
-MUST_USE Status md_atoms_attach(MdAtoms *atoms, PortExec *exec, PortView *view);
-void md_atoms_detach(MdAtoms *atoms, const PortView *view);
+/* Adds a property whose values are all 0. Its name may be NULL, and is copied. */
+MUST_USE Status md_atoms_add_property(MdAtoms *atoms, PortExec *exec, const char *name, int columns,
+                                      MdProperty **property);
+/* `property` may be NULL. */
+void md_atoms_remove_property(MdAtoms *atoms, MdProperty *property);
+
+/* Claims the property of that name and width that a restart file held for these very atoms. Returns
+ * NULL if there is none. */
+MdProperty *md_atoms_claim_property(MdAtoms *atoms, const char *name, int columns);
 
 /* The field's second buffer, with as many rows as the first, and the swap of the two. */
 PortView md_field_spare(MdField *field, PortExec *exec);

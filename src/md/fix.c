@@ -2,6 +2,7 @@
 
 #include "md/nve.h"
 #include "md/system.h"
+#include "portability/launch.h"
 
 typedef void Hook(MdFix *fix, MdSystem *system);
 
@@ -11,56 +12,67 @@ static void call(Hook *hook, MdFix *fix, MdSystem *system) {
     hook(fix, system);
 }
 
-static bool ends_step(const MdFix *fix, int64_t step) {
-    return fix->style->end_step && (fix->every <= 1 || step % fix->every == 0);
-}
-
 Status md_fixes_setup(MdSystem *system) {
-    for (int k = 0; k < system->fix_count; k++) {
-        MdFix *fix = system->fixes[k];
+    for (MdFix *fix = system->fixes; fix; fix = fix->next) {
         if (fix->style->setup) TRY(fix->style->setup(fix, system));
+        call(fix->style->post_force, fix, system);
     }
     return STATUS_OK;
 }
 
-void md_fixes_open_step(MdSystem *system) {
-    for (int integrates = 0; integrates <= 1; integrates++)
-        for (int k = 0; k < system->fix_count; k++) {
-            MdFix *fix = system->fixes[k];
-            if (fix->style->integrates == integrates) call(fix->style->open_step, fix, system);
-        }
+void md_fixes_initial_integrate(MdSystem *system) {
+    for (MdFix *fix = system->fixes; fix; fix = fix->next)
+        call(fix->style->initial_integrate, fix, system);
 }
 
-Status md_fixes_close_step(MdSystem *system) {
-    for (int k = 0; k < system->fix_count; k++)
-        call(system->fixes[k]->style->after_force, system->fixes[k], system);
-    for (int k = 0; k < system->fix_count; k++)
-        call(system->fixes[k]->style->close_step, system->fixes[k], system);
-    for (int k = 0; k < system->fix_count; k++) {
-        MdFix *fix = system->fixes[k];
-        if (ends_step(fix, system->step)) TRY(fix->style->end_step(fix, system));
+void md_fixes_post_force(MdSystem *system) {
+    for (MdFix *fix = system->fixes; fix; fix = fix->next)
+        call(fix->style->post_force, fix, system);
+}
+
+void md_fixes_final_integrate(MdSystem *system) {
+    for (MdFix *fix = system->fixes; fix; fix = fix->next)
+        call(fix->style->final_integrate, fix, system);
+}
+
+Status md_fixes_end_of_step(MdSystem *system) {
+    for (MdFix *fix = system->fixes; fix; fix = fix->next) {
+        if (md_fix_next_step(fix, system->step) != system->step) continue;
+        port_timer_switch(system->timer, MD_PHASE_MODIFY);
+        TRY(fix->style->end_of_step(fix, system));
     }
     return STATUS_OK;
 }
 
-void md_fixes_settle(MdSystem *system) {
-    for (int k = 0; k < system->fix_count; k++)
-        call(system->fixes[k]->style->settle, system->fixes[k], system);
+int64_t md_fix_next_step(const MdFix *fix, int64_t step) {
+    if (fix->style->next_step) return fix->style->next_step(fix, step);
+    return md_next_multiple(step, fix->every);
+}
+
+Status md_fix_sample_if_due(MdFix *fix, MdSystem *system) {
+    const bool due = md_fix_next_step(fix, system->step) == system->step;
+    return due ? fix->style->end_of_step(fix, system) : STATUS_OK;
+}
+
+int64_t md_fixes_next_sample(const MdSystem *system, int64_t step) {
+    int64_t first = INT64_MAX;
+    for (const MdFix *fix = system->fixes; fix; fix = fix->next)
+        if (fix->style->samples) first = port_least(first, md_fix_next_step(fix, step));
+    return first;
 }
 
 MdTally md_fixes_tally(const MdSystem *system, MdTally tally) {
-    for (int k = 0; k < system->fix_count; k++)
-        if (system->fixes[k]->style->tally > tally) tally = system->fixes[k]->style->tally;
+    for (const MdFix *fix = system->fixes; fix; fix = fix->next)
+        if (fix->style->tally > tally) tally = fix->style->tally;
     return tally;
 }
 
 MdFix *md_fixes_joiner(const MdSystem *system, int64_t step) {
     MdFix *integrator = NULL, *other = NULL;
-    for (int k = 0; k < system->fix_count; k++) {
-        MdFix *fix = system->fixes[k];
+    for (MdFix *fix = system->fixes; fix; fix = fix->next) {
         const MdFixStyle *style = fix->style;
-        if (ends_step(fix, step)) return NULL;
-        if (!style->open_step && !style->after_force && !style->close_step) continue;
+        if (md_fix_next_step(fix, step) == step) return NULL;
+        if (!style->initial_integrate && !style->post_force && !style->final_integrate) continue;
         if (!style->join_steps || (other && !style->integrates)) return NULL;
         *(style->integrates ? &integrator : &other) = fix;
     }

@@ -21,12 +21,12 @@ void md_nve_kick(MdSystem *system) {
     launch(system, md_nve_kick_atoms);
 }
 
-static void open_step(MdFix *fix, MdSystem *system) {
+static void initial_integrate(MdFix *fix, MdSystem *system) {
     (void)fix;
     system->options.engine->kick_drift(system);
 }
 
-static void close_step(MdFix *fix, MdSystem *system) {
+static void final_integrate(MdFix *fix, MdSystem *system) {
     (void)fix;
     system->options.engine->kick(system);
 }
@@ -37,8 +37,8 @@ static void join_steps(MdFix *fix, MdSystem *system) {
         launch(system, md_nve_kick_kick_drift_atoms);
         return;
     }
-    close_step(fix, system);
-    open_step(fix, system);
+    final_integrate(fix, system);
+    initial_integrate(fix, system);
 }
 
 static void destroy(MdFix *fix, MdSystem *system) {
@@ -48,8 +48,8 @@ static void destroy(MdFix *fix, MdSystem *system) {
 
 const MdFixStyle md_fix_nve_style = {.name = "nve",
                                      .integrates = true,
-                                     .open_step = open_step,
-                                     .close_step = close_step,
+                                     .initial_integrate = initial_integrate,
+                                     .final_integrate = final_integrate,
                                      .join_steps = join_steps,
                                      .destroy = destroy};
 

@@ -67,7 +67,15 @@ static void kick_and_drift(MdSystem *system, MdFix *joiner) {
     if (joiner)
         joiner->style->join_steps(joiner, system);
     else
-        md_fixes_open_step(system);
+        md_fixes_initial_integrate(system);
+}
+
+static Status finish_step(MdSystem *system) {
+    md_fixes_post_force(system);
+    md_fixes_final_integrate(system);
+    system->time =
+        system->run_first_time + (double)(system->step - system->run_first) * system->timestep;
+    return md_fixes_end_of_step(system);
 }
 
 /* Where nothing needs the state between two steps, a joiner makes one pass of the kick that ends
@@ -86,21 +94,34 @@ Status md_run_advance(MdSystem *system, int64_t steps, MdTally tally, bool rebui
         else
             compute_forces(system, request_for(system, joiner, is_last ? tally : MD_TALLY_NONE));
 
-        if (!joiner) TRY(md_fixes_close_step(system)); /* kick */
+        if (!joiner) TRY(finish_step(system));
     }
-    md_fixes_settle(system);
     port_timer_switch(system->timer, MD_PHASE_OTHER);
     return STATUS_OK;
 }
 
 void md_run_retally(MdSystem *system, MdTally tally) {
+    MdForces forces = system->atoms.f; /* with whatever the fixes have added */
+    system->atoms.f.any = port_view_twin(system->exec, forces.any);
     compute_forces(system, (MdForceRequest){.tally = tally});
+    PORT_DESTROY(&system->atoms.f);
+    system->atoms.f = forces;
+    port_timer_switch(system->timer, MD_PHASE_OTHER);
+}
+
+void md_run_renew_forces(MdSystem *system) {
+    const MdFix *fix = system->fixes;
+    while (fix && !fix->style->post_force) fix = fix->next;
+    if (!fix) return;
+    compute_forces(system, (MdForceRequest){.tally = system->tallied});
+    md_fixes_post_force(system);
     port_timer_switch(system->timer, MD_PHASE_OTHER);
 }
 
 Status md_run_evaluate(MdSystem *system, MdTally tally) {
     TRY(update_neighbors(system, md_watch_any_moved(system)));
-    md_run_retally(system, tally);
+    compute_forces(system, (MdForceRequest){.tally = tally});
+    port_timer_switch(system->timer, MD_PHASE_OTHER);
     return STATUS_OK;
 }
 
@@ -119,26 +140,28 @@ static Status prepare_forces(MdSystem *system) {
     return comm_agree(system->comm, system->options.engine->prepare(system));
 }
 
-Status md_run_setup(MdSystem *system, int64_t steps, MdTally tally) {
+Status md_run_setup_forces(MdSystem *system, int64_t steps, MdTally tally) {
     if (system->type_count == 0) return base_fail(STATUS_BAD_INPUT, "there is no box yet");
     if (steps > INT64_MAX / 2 - system->step)
         return base_fail(STATUS_BAD_INPUT, "the run would pass step %lld, the last there is",
                          (long long)(INT64_MAX / 2));
-    system->run_first = system->step;
-    system->run_last = system->step + steps;
     TRY(prepare_forces(system));
     TRY(md_system_upload_masses(system));
     TRY(md_neighbor_rebuild(system));
-    compute_forces(system, (MdForceRequest){.tally = md_fixes_tally(system, tally)});
-    TRY(md_fixes_setup(system));
-
+    compute_forces(system, (MdForceRequest){.tally = tally});
     system->neighbor.interval = 0;
     md_run_resume(system, steps);
     return STATUS_OK;
 }
 
+Status md_run_setup(MdSystem *system, int64_t steps, MdTally tally) {
+    TRY(md_run_setup_forces(system, steps, md_fixes_tally(system, tally)));
+    return md_fixes_setup(system);
+}
+
 void md_run_resume(MdSystem *system, int64_t steps) {
     system->run_first = system->step;
+    system->run_first_time = system->time;
     system->run_last = system->step + steps;
     system->neighbor.builds = system->neighbor.dangerous = 0;
     port_exec_fence(system->exec);

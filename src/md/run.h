@@ -4,8 +4,11 @@
 
 #include "md/engine.h"
 
-/* Checks that the system is complete, rebuilds, computes and tallies the forces, sets up the fixes
- * for a run of `steps` steps, and zeroes the timer and the rebuild counts. */
+/* Starts a run of `steps` steps in which no fix acts, such as a minimisation. Checks that the
+ * system is complete, rebuilds, computes the pair forces, and zeroes the timer and the counts. */
+MUST_USE Status md_run_setup_forces(MdSystem *system, int64_t steps, MdTally tally);
+
+/* Starts a run of dynamics: does the same, and then sets up the fixes, which may add forces. */
 MUST_USE Status md_run_setup(MdSystem *system, int64_t steps, MdTally tally);
 
 /* In place of md_run_setup, where nothing has changed since the last run: keeps its lists, forces
@@ -21,7 +24,12 @@ MUST_USE Status md_run_advance(MdSystem *system, int64_t steps, MdTally tally, b
  * Rebuilds first if any atom has moved half the skin. Fixes play no part. */
 MUST_USE Status md_run_evaluate(MdSystem *system, MdTally tally);
 
-/* Computes the same forces again, from the same lists, for a fuller tally. */
+/* Tallies the present step again, more fully. The forces stay as they are. */
 void md_run_retally(MdSystem *system, MdTally tally);
+
+/* Computes the forces as the set-up of a new run would. A step takes its friction from the
+ * velocities at the half step, which are gone by its end. So a run that is to go on exactly as one
+ * resumed from its restart file calls this after writing the file. */
+void md_run_renew_forces(MdSystem *system);
 
 #endif

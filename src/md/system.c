@@ -36,7 +36,7 @@ MdSystem *md_system_create(PortExec *exec, Comm *comm, const MdOptions *options)
 
 void md_system_destroy(MdSystem *system) {
     if (!system) return;
-    while (system->fix_count) md_system_remove_fix(system, system->fixes[0]);
+    while (system->fixes) md_system_remove_fix(system, system->fixes);
     md_system_set_pair(system, NULL);
     if (system->engine_state) system->options.engine->release(system);
     md_halo_destroy(system->halo);
@@ -174,11 +174,8 @@ static void destroy_fix(MdSystem *system, MdFix *fix) {
     fix->style->destroy(fix, system);
 }
 
-/* Where the fix goes in the list. */
-static Status place_fix(const MdSystem *system, const MdFix *fix, int *place) {
-    *place = system->fix_count;
-    for (int k = 0; k < system->fix_count; k++) {
-        const MdFix *other = system->fixes[k];
+static Status check_fix(const MdSystem *system, const MdFix *fix) {
+    for (const MdFix *other = system->fixes; other; other = other->next) {
         const bool same_id = strcmp(other->id, fix->id) == 0;
         if (same_id && other->style != fix->style)
             return base_fail(STATUS_BAD_INPUT, "fix %s is of style %s: unfix it first", other->id,
@@ -187,38 +184,38 @@ static Status place_fix(const MdSystem *system, const MdFix *fix, int *place) {
             return base_fail(STATUS_BAD_INPUT,
                              "fix %s (%s) already moves the atoms: unfix it first", other->id,
                              other->style->name);
-        if (same_id) *place = k;
     }
-    if (*place < MD_MAX_FIXES) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "there may be at most %d fixes", MD_MAX_FIXES);
+    return STATUS_OK;
+}
+
+/* The link in the list that points to the fix of this id, or else the list's end. */
+static MdFix **find_link(MdSystem *system, const char *id) {
+    MdFix **link = &system->fixes;
+    while (*link && strcmp((*link)->id, id) != 0) link = &(*link)->next;
+    return link;
 }
 
 Status md_system_add_fix(MdSystem *system, const char *id, MdFix *fix) {
     fix->id = base_format("%s", id);
-    int place;
-    Status status = place_fix(system, fix, &place);
+    Status status = check_fix(system, fix);
     if (status) {
         destroy_fix(system, fix);
         return status;
     }
-    if (place < system->fix_count)
-        destroy_fix(system, system->fixes[place]);
-    else
-        system->fix_count++;
-    system->fixes[place] = fix;
+    MdFix **link = find_link(system, id);
+    if (*link) {
+        fix->next = (*link)->next;
+        destroy_fix(system, *link);
+    }
+    *link = fix;
     return STATUS_OK;
 }
 
-MdFix *md_system_find_fix(const MdSystem *system, const char *id) {
-    for (int k = 0; k < system->fix_count; k++)
-        if (strcmp(system->fixes[k]->id, id) == 0) return system->fixes[k];
-    return NULL;
+MdFix *md_system_find_fix(MdSystem *system, const char *id) {
+    return *find_link(system, id);
 }
 
 void md_system_remove_fix(MdSystem *system, MdFix *fix) {
-    int kept = 0;
-    for (int k = 0; k < system->fix_count; k++)
-        if (system->fixes[k] != fix) system->fixes[kept++] = system->fixes[k];
-    system->fix_count = kept;
+    *find_link(system, fix->id) = fix->next;
     destroy_fix(system, fix);
 }

@@ -10,8 +10,6 @@
 #include "md/pair.h"
 #include "md/units.h"
 
-enum { MD_MAX_FIXES = 16 };
-
 /* How pair terms are computed and summed. */
 typedef enum {
     MD_ARITHMETIC_DOUBLE,
@@ -50,13 +48,15 @@ struct MdSystem {
     double mass[MD_MAX_TYPES]; /* 0 until set */
     MdPair *pair;
     MdNeighbor neighbor;
-    MdFix *fixes[MD_MAX_FIXES];
-    int fix_count;
+    MdFix *fixes; /* a list, in the order of their definitions */
     double timestep;
+    double time; /* simulated so far, with whatever time steps */
     int64_t step;
+    int64_t step_offset; /* what renumbering has taken off `step`: the sum never goes back */
 
     /* What a run keeps. */
-    int64_t run_first, run_last;     /* the steps that it starts and ends at */
+    int64_t run_first, run_last; /* the steps that it starts and ends at */
+    double run_first_time;
     int64_t ramp_before, ramp_after; /* how many steps a ramp reaches beyond each of those */
     PortDoubles type_mass;           /* `mass` for kernels: see md_system_upload_masses */
     PortDoubles half_kick;           /* timestep / 2 * ftm2v / mass, for each type */
@@ -101,9 +101,9 @@ void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]);
 /* Takes over the pair style, which may be NULL. */
 void md_system_set_pair(MdSystem *system, MdPair *pair);
 
-/* Takes over the fix, even on failure. It replaces one of the same id and style. */
+/* Takes over the fix, even on failure. It takes the place of one of the same id and style. */
 MUST_USE Status md_system_add_fix(MdSystem *system, const char *id, MdFix *fix);
-MdFix *md_system_find_fix(const MdSystem *system, const char *id);
+MdFix *md_system_find_fix(MdSystem *system, const char *id);
 void md_system_remove_fix(MdSystem *system, MdFix *fix);
 
 /* How far along this run's ramps a step lies, from 0 to 1. */

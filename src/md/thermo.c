@@ -29,6 +29,13 @@ double md_thermo_kinetic_energy(MdSystem *system) {
     return 0.5 * system->units.mvv2e * mvv;
 }
 
+void md_thermo_kinetic_tensor(MdSystem *system, double tensor[6]) {
+    MdThermoArgs args = thermo_args(system);
+    args.tally = (MdColumns){0};
+    MdThermoTensor sums = md_thermo_sum_tensor(system->exec, system->atoms.count, &args);
+    md_thermo_total(system, sums.sum, 6, tensor);
+}
+
 double md_thermo_degrees_of_freedom(const MdSystem *system) {
     return fmax(0, 3 * (double)system->atoms.total - 3);
 }

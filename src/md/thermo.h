@@ -24,6 +24,7 @@ MUST_USE Status md_thermo_report_lost(const MdSystem *system, int64_t id);
 
 /* These need no forces. */
 double md_thermo_kinetic_energy(MdSystem *system);
+void md_thermo_kinetic_tensor(MdSystem *system, double tensor[6]); /* the sums of m v_a v_b */
 double md_thermo_degrees_of_freedom(const MdSystem *system);
 double md_thermo_temperature(const MdSystem *system, double kinetic_energy);
 

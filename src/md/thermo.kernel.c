@@ -32,7 +32,8 @@ PORT_SUM(md_thermo_sum_tensor, i, a, tensor) {
     PORT_UNROLL
     for (int k = 0; k < 6; k++) {
         const double kinetic = a->mvv2e * mvv(a, i, first[k], second[k]);
-        md_sum_add(&tensor->sum[k], kinetic + PORT_AT(a->tally, i, MD_TALLY_XX + k), a->exact);
+        const double virial = a->tally.data ? PORT_AT(a->tally, i, MD_TALLY_XX + k) : 0;
+        md_sum_add(&tensor->sum[k], kinetic + virial, a->exact);
     }
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     MdSum sum[MD_THERMO_SCALARS];
 } MdThermoScalars;
 
-/* Kinetic and virial parts together. */
+/* xx, yy, zz, xy, xz and yz. */
 typedef struct {
     MdSum sum[6];
 } MdThermoTensor;
@@ -36,6 +36,7 @@ typedef struct {
 
 PORT_DECLARE_REDUCE(md_thermo_sum_mvv, MdThermoArgs, MdSum);
 PORT_DECLARE_REDUCE(md_thermo_sum_scalars, MdThermoArgs, MdThermoScalars);
+/* The sums of m v v, plus those of the virial if `tally` is not empty. */
 PORT_DECLARE_REDUCE(md_thermo_sum_tensor, MdThermoArgs, MdThermoTensor);
 /* The lowest id of an atom that is lost or that spoils a sum, or INT64_MAX. */
 PORT_DECLARE_REDUCE(md_thermo_find_culprit, MdThermoArgs, MdThermoCulprit);

@@ -41,7 +41,8 @@ typedef struct {
     int64_t seen[2]; /* atoms, and the sum of their x */
 } Sink;
 
-static Status check_batch(void *context, const MdAtom *atoms, int count) {
+static Status check_batch(void *context, const void *records, int count) {
+    const MdAtom *atoms = records;
     Sink *sink = context;
     const int ranks = comm_size(sink->comm);
     const int64_t first = sink->seen[0] + comm_prefix_sum(sink->comm, count);

@@ -10,7 +10,8 @@
 #include <string.h>
 
 typedef struct {
-    IoOutput output;
+    MdFix fix;
+    IoSession *session;
     IoAverageSettings settings; /* its pointers last only while the average is added */
     IoInputs inputs;
     IoTextFile file;
@@ -29,15 +30,14 @@ static bool continues_block(const Average *average, int64_t step) {
     return average->samples > 0 && gap > 0 && gap <= average->settings.every;
 }
 
-static int64_t next_step(IoOutput *output, IoSession *session, int64_t step) {
-    if (session->minimize.running) return INT64_MAX;
-    const Average *average = (Average *)output;
+static int64_t next_step(const MdFix *fix, int64_t step) {
+    const Average *average = (const Average *)fix;
     const IoAverageSettings *settings = &average->settings;
     if (step == average->sampled_at) step++; /* a run starts on the step that the last one ended */
     if (continues_block(average, step)) return average->sampled_at + settings->every;
     const int64_t span = (settings->repeat - 1) * settings->every;
     const int64_t earliest = step + span > settings->start ? step + span : settings->start;
-    const int64_t end = io_output_next_multiple(earliest, settings->frequency);
+    const int64_t end = md_next_multiple(earliest, settings->frequency);
     return end == INT64_MAX ? end : end - span;
 }
 
@@ -79,11 +79,11 @@ static Status write_result(Average *average, int64_t step) {
     return io_text_file_flush(&average->file);
 }
 
-static Status take_sample(IoOutput *output, IoSession *session) {
-    Average *average = (Average *)output;
-    const int64_t step = session->system->step;
-    TRY(base_status_prefix(io_inputs_sample(&average->inputs, session, average->sample),
-                           "fix %s: ", output->id));
+static Status take_sample(MdFix *fix, MdSystem *system) {
+    Average *average = (Average *)fix;
+    const int64_t step = system->step;
+    TRY(base_status_prefix(io_inputs_sample(&average->inputs, average->session, average->sample),
+                           "fix %s: ", fix->id));
     if (!continues_block(average, step)) average->samples = 0;
     for (int64_t k = 0; k < average->size; k++)
         average->block[k] = (average->samples ? average->block[k] : 0) + average->sample[k];
@@ -93,9 +93,9 @@ static Status take_sample(IoOutput *output, IoSession *session) {
     return write_result(average, step);
 }
 
-static void destroy(IoOutput *output, IoSession *session) {
-    (void)session;
-    Average *average = (Average *)output;
+static void destroy(MdFix *fix, MdSystem *system) {
+    (void)system;
+    Average *average = (Average *)fix;
     io_text_file_close(&average->file);
     io_inputs_destroy(&average->inputs);
     free(average->format);
@@ -103,8 +103,12 @@ static void destroy(IoOutput *output, IoSession *session) {
     free(average);
 }
 
-static const IoOutputStyle average_style = {
-    .kind = "fix", .next_step = next_step, .write = take_sample, .destroy = destroy};
+static const MdFixStyle average_style = {.name = "ave/time",
+                                         .samples = true,
+                                         .setup = md_fix_sample_if_due,
+                                         .end_of_step = take_sample,
+                                         .next_step = next_step,
+                                         .destroy = destroy};
 
 static Status allocate_tables(Average *average) {
     const IoInputs *inputs = &average->inputs;
@@ -140,13 +144,11 @@ static void write_titles(Average *average, const char *id) {
     io_text_file_printf(file, "\n");
 }
 
-static Status prepare(Average *average, IoSession *session, const char *id) {
+static Status open_file(Average *average) {
     const IoAverageSettings *settings = &average->settings;
-    TRY(io_inputs_create(&average->inputs, session, settings->names, settings->name_count,
-                         settings->vectors));
-    TRY(allocate_tables(average));
-    TRY(io_text_file_open(&average->file, session->system->comm, settings->path, settings->append));
-    write_titles(average, id);
+    TRY(io_text_file_open(&average->file, average->session->system->comm, settings->path,
+                          settings->append));
+    write_titles(average, average->fix.id);
     TRY(io_text_file_flush(&average->file));
     io_text_file_mark(&average->file);
     return STATUS_OK;
@@ -154,21 +156,26 @@ static Status prepare(Average *average, IoSession *session, const char *id) {
 
 Status io_average_add(IoSession *session, const char *id, const IoAverageSettings *settings) {
     Average *average = BASE_NEW(Average, 1);
-    *average = (Average){.output.style = &average_style,
+    *average = (Average){.fix.style = &average_style,
+                         .session = session,
                          .settings = *settings,
                          .format = base_format("%s", settings->format),
                          .sampled_at = -1};
-    Status status = prepare(average, session, id);
-    if (status)
-        destroy(&average->output, session);
-    else
-        io_output_add(session, id, &average->output);
-    return status;
+    Status status = io_inputs_create(&average->inputs, session, settings->names,
+                                     settings->name_count, settings->vectors);
+    if (!status) status = allocate_tables(average);
+    if (status) {
+        destroy(&average->fix, session->system);
+        return status;
+    }
+    /* This closes the file of any fix that it replaces. */
+    TRY(md_system_add_fix(session->system, id, &average->fix));
+    return open_file(average);
 }
 
-bool io_average_result(const IoOutput *output, IoQuantity *quantity) {
-    if (output->style != &average_style) return false;
-    const Average *average = (const Average *)output;
+bool io_average_result(const MdFix *fix, IoQuantity *quantity) {
+    if (fix->style != &average_style) return false;
+    const Average *average = (const Average *)fix;
     const IoInputs *inputs = &average->inputs;
     const int count = inputs->names.count;
     *quantity = (IoQuantity){.scalar = average->result[0], .values = average->result};
@@ -178,6 +185,7 @@ bool io_average_result(const IoOutput *output, IoQuantity *quantity) {
     } else {
         quantity->has_scalar = count == 1;
         quantity->rows = count > 1 ? count : 0;
+        quantity->scalar_is_extensive = inputs->extensive[0];
         quantity->extensive = inputs->extensive;
     }
     return true;

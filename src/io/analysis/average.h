@@ -3,7 +3,6 @@
 #define IO_ANALYSIS_AVERAGE_H
 
 #include "io/analysis/quantity.h"
-#include "io/output.h"
 
 enum {
     IO_MAX_AVERAGE_INPUTS = 1000,
@@ -27,11 +26,11 @@ typedef struct {
     const char *titles[3]; /* NULL for the usual */
 } IoAverageSettings;
 
-/* Adds the average to the session's outputs. Collective. */
+/* Adds the average to the system's fixes. Collective. */
 MUST_USE Status io_average_add(IoSession *session, const char *id,
                                const IoAverageSettings *settings);
 
-/* If the output is an average, gives its latest result, which is zero before the first. */
-bool io_average_result(const IoOutput *output, IoQuantity *quantity);
+/* If the fix is an average, gives its latest result, which is zero before the first. */
+bool io_average_result(const MdFix *fix, IoQuantity *quantity);
 
 #endif

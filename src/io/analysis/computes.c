@@ -34,17 +34,23 @@ static Status update_thermo(IoCompute *compute, IoSession *session, IoWant want)
     IoSample sample = {.session = session};
     if (want == IO_WANT_SCALAR)
         return total_value(((Compute *)compute)->keyword, &sample, &quantity->scalar);
+    if (((Compute *)compute)->keyword->source == IO_SOURCE_VELOCITIES) {
+        TRY(md_system_upload_masses(session->system));
+        md_thermo_kinetic_tensor(session->system, quantity->values);
+        return STATUS_OK;
+    }
     for (int k = 0; k < quantity->rows; k++)
         TRY(total_value(io_keyword_find(tensor[k]), &sample, &quantity->values[k]));
     return STATUS_OK;
 }
 
 IoCompute *io_compute_create_thermo(const char *keyword) {
-    static const bool extensive = true;
+    static const bool extensive[6] = {true, true, true, true, true, true};
     const IoKeyword *found = io_keyword_find(keyword);
     const IoQuantity shape = {.has_scalar = true,
-                              .rows = strcmp(keyword, "press") ? 0 : 6,
-                              .extensive = found->kind == IO_KEYWORD_EXTENSIVE ? &extensive : NULL};
+                              .scalar_is_extensive = found->kind == IO_KEYWORD_EXTENSIVE,
+                              .rows = io_text_is_among(keyword, "temp press") ? 6 : 0,
+                              .extensive = strcmp(keyword, "temp") ? NULL : extensive};
     return create((Compute){{.update = update_thermo, .quantity = shape}, .keyword = found});
 }
 

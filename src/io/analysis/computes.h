@@ -6,7 +6,8 @@
 #include "md/analysis/msd.h"
 #include "md/analysis/rdf.h"
 
-/* The thermo keyword temp, ke, pe or press, the last with its tensor as a vector. */
+/* The thermo keyword temp, ke, pe or press. The first and the last have a tensor as their vector.
+ */
 IoCompute *io_compute_create_thermo(const char *keyword);
 
 /* NULL unless the id is thermo_temp, thermo_pe or thermo_press. */

@@ -50,16 +50,16 @@ static Status get_compute(IoSession *session, const char *id, IoWant want, IoQua
 }
 
 static Status get_fix(IoSession *session, const char *id, IoQuantity *quantity) {
-    static const bool extensive = true;
     const MdFix *fix = md_system_find_fix(session->system, id);
-    const IoOutput *output = io_output_find(session, "fix", id);
-    if (!fix && !output) return base_fail(STATUS_BAD_INPUT, "there is no fix '%s'", id);
-    if (output && io_average_result(output, quantity)) return STATUS_OK;
-    if (!fix || !fix->style->energy)
-        return base_fail(STATUS_BAD_INPUT, "fix %s computes no value", id);
+    if (!fix) return base_fail(STATUS_BAD_INPUT, "there is no fix '%s'", id);
+    if (io_average_result(fix, quantity)) return STATUS_OK;
+    if (!fix->style->energy) return base_fail(STATUS_BAD_INPUT, "fix %s computes no value", id);
     *quantity = (IoQuantity){.has_scalar = true,
-                             .extensive = &extensive,
-                             .scalar = fix->style->energy(fix, session->system)};
+                             .scalar_is_extensive = true,
+                             .scalar = fix->style->energy(fix, session->system),
+                             .values = quantity->fix_values};
+    if (fix->style->vector)
+        quantity->rows = fix->style->vector(fix, session->system, quantity->values);
     return STATUS_OK;
 }
 

@@ -8,12 +8,13 @@ enum { IO_MAX_ID_BYTES = 255 };
 
 /* A scalar, a vector or an array; or a scalar and a vector. */
 typedef struct {
-    bool has_scalar;
+    bool has_scalar, scalar_is_extensive;
     int rows;              /* 0 if there is only the scalar */
     int columns;           /* 0 for a vector */
-    const bool *extensive; /* for the scalar, or for each element of the vector; NULL if none is */
+    const bool *extensive; /* for each element of the vector; NULL if none is */
     double scalar;
-    double *values; /* row after row */
+    double *values;                       /* row after row */
+    double fix_values[MD_MAX_FIX_VALUES]; /* where they lie for a fix that keeps none */
 } IoQuantity;
 
 /* c_ID or f_ID with up to two indices, which count from 1. */

@@ -1,9 +1,11 @@
 /* The commands compute and uncompute. */
+#include "base/memory.h"
 #include "io/analysis/computes.h"
 #include "io/commands.h"
 #include "io/geometry.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Ends the words, and checks that the compute may be defined. */
@@ -41,7 +43,10 @@ Status io_command_compute_msd(IoSession *session, IoWords *words) {
     if (choice[1]) return io_words_refuse(words, "'average yes'");
     TRY(end_definition(session, words));
     MdMsd *msd = NULL;
-    TRY(md_msd_create(session->system, choice[0], &msd));
+    char *name = base_format("compute %s (msd)", words->id);
+    Status status = md_msd_create(session->system, name, choice[0], &msd);
+    free(name);
+    TRY(status);
     io_compute_add(session, words->id, io_compute_create_msd(msd));
     return STATUS_OK;
 }

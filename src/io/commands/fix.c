@@ -3,18 +3,11 @@
 #include "io/analysis/computes.h"
 #include "io/commands.h"
 #include "io/geometry.h"
-#include "io/output.h"
 #include "io/restart.h"
-
-static Status check_definition(IoSession *session, const char *id, bool taken) {
-    TRY(io_geometry_require_box(session));
-    if (!taken) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "a fix of another style has the ID '%s'; unfix it first",
-                     id);
-}
+#include "md/nve.h"
 
 Status io_fix_add(IoSession *session, const char *id, MdFix *fix) {
-    Status status = check_definition(session, id, io_output_find(session, "fix", id) != NULL);
+    Status status = io_geometry_require_box(session);
     if (status) {
         fix->style->destroy(fix, session->system);
         return status;
@@ -34,15 +27,25 @@ Status io_command_fix_modify(IoSession *session, IoWords *words) {
         TRY(io_words_text(words, "the ID of a compute", &computes[keyword]));
     } while (io_words_left(words));
     TRY(io_words_end(words));
-    if (!md_system_find_fix(session->system, id))
+    const MdFix *fix = md_system_find_fix(session->system, id);
+    if (!fix || fix->style->samples)
         return base_fail(STATUS_BAD_INPUT, "there is no fix '%.80s' that acts on the atoms", id);
     for (int k = 0; k < 2; k++)
         if (computes[k]) TRY(io_compute_require(session, computes[k], keywords[k]));
     return STATUS_OK;
 }
 
-Status io_fix_end_output(IoSession *session, IoWords *words) {
+Status io_command_unfix(IoSession *session, IoWords *words) {
+    const char *id = NULL;
+    TRY(io_words_text(words, "the ID", &id));
     TRY(io_words_end(words));
-    return check_definition(session, words->id,
-                            md_system_find_fix(session->system, words->id) != NULL);
+    MdFix *fix = md_system_find_fix(session->system, id);
+    if (!fix) return base_fail(STATUS_BAD_INPUT, "there is no fix '%.80s'", id);
+    md_system_remove_fix(session->system, fix);
+    return STATUS_OK;
+}
+
+Status io_command_fix_nve(IoSession *session, IoWords *words) {
+    TRY(io_words_end(words));
+    return io_fix_add(session, words->id, md_fix_nve_create());
 }

@@ -4,7 +4,6 @@
 #include "io/commands.h"
 #include "io/commands/fix.h"
 #include "io/log.h"
-#include "io/output.h"
 #include "io/script.h"
 
 #include <stdlib.h>
@@ -16,47 +15,46 @@ typedef struct {
 } PrintSettings;
 
 typedef struct {
-    IoOutput output;
-    int64_t every;
+    MdFix fix;
+    IoSession *session;
     char *text;
     bool screen;
     IoTextFile file;
 } Print;
 
-static int64_t next_step(IoOutput *output, IoSession *session, int64_t step) {
-    if (session->minimize.running) return INT64_MAX;
-    return io_output_next_multiple(step, ((Print *)output)->every);
-}
-
-static Status write_line(IoOutput *output, IoSession *session) {
-    Print *print = (Print *)output;
+static Status write_line(MdFix *fix, MdSystem *system) {
+    (void)system;
+    Print *print = (Print *)fix;
+    IoSession *session = print->session;
     char *line = NULL;
-    TRY(base_status_prefix(io_script_substitute(session, print->text, &line),
-                           "fix %s: ", output->id));
+    TRY(base_status_prefix(io_script_substitute(session, print->text, &line), "fix %s: ", fix->id));
     if (print->screen) io_log_printf(session->log, "%s\n", line);
     io_text_file_printf(&print->file, "%s\n", line);
     free(line);
     return io_text_file_flush(&print->file);
 }
 
-static void destroy(IoOutput *output, IoSession *session) {
-    (void)session;
-    Print *print = (Print *)output;
+static void destroy(MdFix *fix, MdSystem *system) {
+    (void)system;
+    Print *print = (Print *)fix;
     io_text_file_close(&print->file);
     free(print->text);
     free(print);
 }
 
-static const IoOutputStyle print_style = {
-    .kind = "fix", .next_step = next_step, .write = write_line, .destroy = destroy};
+static const MdFixStyle print_style = {.name = "print",
+                                       .samples = true,
+                                       .setup = md_fix_sample_if_due,
+                                       .end_of_step = write_line,
+                                       .destroy = destroy};
 
 static Status add_print(IoSession *session, const char *id, const PrintSettings *settings) {
     Print *print = BASE_NEW(Print, 1);
-    *print = (Print){.output.style = &print_style,
-                     .every = settings->every,
+    *print = (Print){.fix = {.style = &print_style, .every = settings->every},
+                     .session = session,
                      .text = base_format("%s", settings->text),
                      .screen = settings->screen};
-    io_output_add(session, id, &print->output);
+    TRY(io_fix_add(session, id, &print->fix));
     TRY(io_text_file_open(&print->file, session->system->comm, settings->path, settings->append));
     if (settings->title)
         io_text_file_printf(&print->file, "%s\n", settings->title);
@@ -81,6 +79,6 @@ Status io_command_fix_print(IoSession *session, IoWords *words) {
     TRY(io_words_long(words, "the interval", 1, INT64_MAX, &settings.every));
     TRY(io_words_text(words, "the text", &settings.text));
     while (io_words_left(words)) TRY(take_option(words, &settings));
-    TRY(io_fix_end_output(session, words));
+    TRY(io_words_end(words));
     return add_print(session, words->id, &settings);
 }

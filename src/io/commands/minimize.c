@@ -82,7 +82,8 @@ static Status minimize(IoSession *session, const MdMinimizeSettings *settings) {
         return base_fail(STATUS_BAD_INPUT, "minimize is not supported under --reproducible: "
                                            "minimize in a job of its own, and write_data");
     system->ramp_before = system->ramp_after = 0;
-    TRY(md_run_setup(system, settings->most_iterations, settings->tally));
+    io_run_reset(session);
+    TRY(md_run_setup_forces(system, settings->most_iterations, settings->tally));
     MdMinimizer minimizer;
     Status status = md_minimizer_create(&minimizer, system, settings);
     session->minimize.running = true;

@@ -60,8 +60,8 @@ static void warn_of_omissions(IoSession *session) {
     const MdSystem *system = session->system;
     if (!md_pair_is_given(system->pair))
         io_log_warn(session->log, "there is no pair style, so the atoms do not interact");
-    for (int k = 0; k < system->fix_count; k++)
-        if (system->fixes[k]->style->integrates) return;
+    for (const MdFix *fix = system->fixes; fix; fix = fix->next)
+        if (fix->style->integrates) return;
     io_log_warn(session->log, "there is no fix nve, nvt or npt, so the atoms will not move");
 }
 

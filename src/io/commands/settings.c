@@ -77,10 +77,11 @@ Status io_command_timestep(IoSession *session, IoWords *words) {
 Status io_command_reset_timestep(IoSession *session, IoWords *words) {
     int64_t step = 0;
     TRY(io_words_long(words, "the step", 0, IO_MAX_STEP, &step));
-    double time = session->time;
+    double time = session->system->time;
     if (io_words_accept(words, "time")) TRY(io_words_double(words, "the time", &time));
     TRY(io_words_end(words));
+    session->system->step_offset += session->system->step - step;
     session->system->step = step;
-    session->time = time;
+    session->system->time = time;
     return STATUS_OK;
 }

@@ -126,7 +126,8 @@ static void print_velocity(FILE *text, const MdBox *box, const MdAtom *atom) {
     fprintf(text, "%" PRId64 " %.17g %.17g %.17g\n", atom->id, atom->v[0], atom->v[1], atom->v[2]);
 }
 
-static Status write_batch(void *context, const MdAtom *atoms, int count) {
+static Status write_batch(void *context, const void *records, int count) {
+    const MdAtom *atoms = records;
     Writer *writer = context;
     for (int i = 0; i < count; i++)
         writer->print_atom(writer->text, &writer->system->domain.box, &atoms[i]);

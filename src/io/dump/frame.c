@@ -32,7 +32,7 @@ static void print_items(FILE *out, const Frame *frame) {
     const MdBox *box = &system->domain.box;
     if (frame->settings->units && comm_file_size(frame->file) == 0)
         fprintf(out, "ITEM: UNITS\n%s\n", system->units.name);
-    if (frame->settings->time) fprintf(out, "ITEM: TIME\n%.16g\n", frame->session->time);
+    if (frame->settings->time) fprintf(out, "ITEM: TIME\n%.16g\n", frame->session->system->time);
     fprintf(out, "ITEM: TIMESTEP\n%" PRId64 "\nITEM: NUMBER OF ATOMS\n%" PRId64 "\n", system->step,
             system->atoms.total);
     fputs("ITEM: BOX BOUNDS pp pp pp\n", out);
@@ -45,7 +45,7 @@ static void print_items(FILE *out, const Frame *frame) {
 
 static void print_xyz_comment(FILE *out, const Frame *frame) {
     fprintf(out, "Atoms. Timestep: %" PRId64, frame->session->system->step);
-    if (frame->settings->time) fprintf(out, " Time: %.6f", frame->session->time);
+    if (frame->settings->time) fprintf(out, " Time: %.6f", frame->session->system->time);
 }
 
 static void print_extxyz_comment(FILE *out, const Frame *frame) {
@@ -68,7 +68,7 @@ static void print_extxyz_comment(FILE *out, const Frame *frame) {
         if (frame->columns.column[c]->axis == 0)
             fputs(properties[frame->columns.column[c]->quantity], out);
     fprintf(out, " pbc=\"T T T\" Timestep=%" PRId64, system->step);
-    if (frame->settings->time) fprintf(out, " Time=%.16g", frame->session->time);
+    if (frame->settings->time) fprintf(out, " Time=%.16g", frame->session->system->time);
 }
 
 static void print_header(FILE *out, const Frame *frame) {
@@ -127,7 +127,8 @@ static char *write_line(char *out, const Frame *frame, const MdAtom *atom) {
     return out;
 }
 
-static Status write_batch(void *context, const MdAtom *atoms, int count) {
+static Status write_batch(void *context, const void *records, int count) {
+    const MdAtom *atoms = records;
     Frame *frame = context;
     const size_t line_bytes = (size_t)frame->columns.count * FIELD_BYTES;
     size_t length = 0;

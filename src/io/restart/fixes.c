@@ -1,4 +1,5 @@
-/* The states of fixes, which wait from read_restart until the script defines those fixes again. */
+/* The states of fixes and the properties of atoms, which wait from read_restart until the script
+ * defines their owners again. */
 #include "base/memory.h"
 #include "io/log.h"
 #include "io/restart.h"
@@ -25,11 +26,9 @@ static void put_state(IoRestartWords *words, const char *id, const char *style, 
 /* States that still wait are passed on, so that a file that is only read and written loses none. */
 bool io_restart_put_fixes(IoRestartWords *words, const IoSession *session) {
     const int64_t before = words->count;
-    for (int f = 0; f < session->system->fix_count; f++) {
-        const MdFix *fix = session->system->fixes[f];
+    for (const MdFix *fix = session->system->fixes; fix; fix = fix->next)
         if (fix->state_count)
             put_state(words, fix->id, fix->style->name, fix->state, fix->state_count);
-    }
     for (const IoResumed *saved = session->resumed; saved; saved = saved->next)
         put_state(words, saved->id, saved->style, saved->state, saved->count);
     return words->count > before;
@@ -78,7 +77,52 @@ Status io_restart_resume_fix(IoSession *session, const char *id, MdFix *fix) {
     return STATUS_OK;
 }
 
+bool io_restart_keeps(const MdProperty *property, const MdAtoms *atoms) {
+    return property->name && property->atoms == atoms->total;
+}
+
+int64_t io_restart_property_columns(const MdAtoms *atoms) {
+    int64_t columns = 0;
+    for (const MdProperty *property = atoms->properties; property; property = property->next)
+        if (io_restart_keeps(property, atoms)) columns += PORT_EXTENT(property->values, 1);
+    return columns;
+}
+
+bool io_restart_put_properties(IoRestartWords *words, const IoSession *session) {
+    const MdAtoms *atoms = &session->system->atoms;
+    for (const MdProperty *property = atoms->properties; property; property = property->next) {
+        if (!io_restart_keeps(property, atoms)) continue;
+        io_restart_put_text(words, property->name);
+        io_restart_put_long(words, PORT_EXTENT(property->values, 1));
+    }
+    return io_restart_property_columns(atoms) > 0;
+}
+
+Status io_restart_take_properties(IoRestartWords *words, IoSession *session) {
+    MdSystem *system = session->system;
+    while (words->next < words->count && !words->spoilt) {
+        char *name = io_restart_take_text(words);
+        const int columns = (int)io_restart_take_between(words, 1, IO_RESTART_MAX_COLUMNS);
+        MdProperty *property = NULL;
+        Status status =
+            md_atoms_add_property(&system->atoms, system->exec, name, columns, &property);
+        free(name);
+        TRY(status);
+        property->unclaimed = true;
+    }
+    return STATUS_OK;
+}
+
 void io_restart_drop_unclaimed(IoSession *session) {
+    MdAtoms *atoms = &session->system->atoms;
+    for (MdProperty *property = atoms->properties, *next; property; property = next) {
+        next = property->next;
+        if (!property->unclaimed) continue;
+        io_log_warn(session->log, "the restart file's state of %s is dropped: %s", property->name,
+                    property->atoms == atoms->total ? "nothing has that ID and style"
+                                                    : "the number of atoms has changed");
+        md_atoms_remove_property(atoms, property);
+    }
     while (session->resumed) {
         io_log_warn(
             session->log,

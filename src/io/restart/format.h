@@ -15,6 +15,7 @@ enum {
     IO_RESTART_VERSION = 1,
     IO_RESTART_WORD = 8,
     IO_RESTART_ATOM_WORDS = 9,
+    IO_RESTART_MAX_COLUMNS = 64, /* of one property */
     IO_RESTART_MAX_SECTIONS = 1024,
     IO_RESTART_MAX_SETTING_WORDS = 1 << 20 /* in a section that every rank holds whole */
 };

@@ -5,6 +5,7 @@
 #include "io/restart.h"
 #include "io/restart/settings.h"
 #include "md/setup/fill.h"
+#include "portability/launch.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -208,6 +209,43 @@ static Status load_share(Reader *reader, const Section *section, Range share) {
     return status;
 }
 
+/* Fills in one property of the atoms in `share`. Its values start at that word of the file. */
+static Status load_property(Reader *reader, const Section *section, int64_t start, Range share,
+                            const MdProperty *property) {
+    PortExec *exec = reader->session->system->exec;
+    const int64_t columns = PORT_EXTENT(property->values, 1);
+    double *values = BASE_NEW(double, CHUNK_ATOMS *columns);
+    Status status = STATUS_OK;
+    for (int64_t first = share.first; first < share.end && !status; first += CHUNK_ATOMS) {
+        const int64_t count = port_least(share.end - first, CHUNK_ATOMS);
+        const PortShape shape = {sizeof(double), 2, PORT_LAYOUT_RIGHT, 0, {count, columns}};
+        status = read_words(reader, start + first * columns, count * columns);
+        if (status) break;
+        io_restart_take_doubles(&reader->words, values, (int)(count * columns));
+        if (reader->words.spoilt) status = refuse_values(reader, section);
+        port_view_deep_copy(exec, port_view_rows(property->values.any, first - share.first, count),
+                            port_view_unmanaged(exec, PORT_SPACE_HOST, values, shape));
+    }
+    free(values);
+    return status;
+}
+
+static Status load_properties(Reader *reader, int64_t total) {
+    const MdAtoms *atoms = &reader->session->system->atoms;
+    const Section *section = find_section(reader, "values");
+    if (!atoms->properties) return STATUS_OK;
+    if (!section) return refuse(reader, "is damaged: it has no section values");
+    if (section->length != total * io_restart_property_columns(atoms))
+        return refuse_values(reader, section);
+    int64_t start = section->start;
+    for (MdProperty *property = atoms->properties; property; property = property->next) {
+        TRY(load_property(reader, section, start, own_share(reader, total), property));
+        property->atoms = total;
+        start += total * PORT_EXTENT(property->values, 1);
+    }
+    return STATUS_OK;
+}
+
 static Status load_atoms(Reader *reader) {
     MdSystem *system = reader->session->system;
     const Section *section = find_section(reader, "ATOMS");
@@ -215,6 +253,7 @@ static Status load_atoms(Reader *reader) {
     const int64_t total = section->length / IO_RESTART_ATOM_WORDS;
     TRY(md_system_check_size(system, (double)total));
     TRY(comm_agree(reader->comm, load_share(reader, section, own_share(reader, total))));
+    TRY(comm_agree(reader->comm, load_properties(reader, total)));
     return md_system_distribute(system);
 }
 

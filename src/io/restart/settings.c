@@ -15,7 +15,7 @@ static bool put_system(IoRestartWords *words, const IoSession *session) {
     io_restart_put_text(words, system->units.name);
     io_restart_put_long(words, system->step);
     io_restart_put_doubles(words, &system->timestep, 1);
-    io_restart_put_doubles(words, &session->time, 1);
+    io_restart_put_doubles(words, &system->time, 1);
     io_restart_put_doubles(words, system->domain.box.lo, 3);
     io_restart_put_doubles(words, system->domain.box.hi, 3);
     io_restart_put_long(words, system->type_count);
@@ -63,8 +63,20 @@ static Status take_system(IoRestartWords *words, IoSession *session) {
     system->units = *units;
     system->step = step;
     system->timestep = timestep;
-    session->time = time;
+    system->time = time;
     memcpy(system->mass, mass, sizeof mass);
+    return STATUS_OK;
+}
+
+static bool put_offset(IoRestartWords *words, const IoSession *session) {
+    if (!session->system->step_offset) return false;
+    io_restart_put_long(words, session->system->step + session->system->step_offset);
+    return true;
+}
+
+static Status take_offset(IoRestartWords *words, IoSession *session) {
+    MdSystem *system = session->system;
+    system->step_offset = io_restart_take_between(words, 0, INT64_MAX / 4) - system->step;
     return STATUS_OK;
 }
 
@@ -130,9 +142,11 @@ static Status take_other_pair(IoRestartWords *words, IoSession *session) {
 
 static const IoRestartSetting settings[] = {
     {"SYSTEM", put_system, take_system},
+    {"steps", put_offset, take_offset},
     {"LJ/CUT", put_lj, take_lj},
     {"pair", put_other_pair, take_other_pair},
     {"FIXES", io_restart_put_fixes, io_restart_take_fixes},
+    {"fields", io_restart_put_properties, io_restart_take_properties},
 };
 
 const IoRestartSetting *io_restart_setting(int index) {

@@ -20,4 +20,12 @@ const IoRestartSetting *io_restart_setting(int index);
 bool io_restart_put_fixes(IoRestartWords *words, const IoSession *session);
 MUST_USE Status io_restart_take_fixes(IoRestartWords *words, IoSession *session);
 
+/* The names and widths of the atoms' properties. Their values follow the atoms. */
+bool io_restart_put_properties(IoRestartWords *words, const IoSession *session);
+MUST_USE Status io_restart_take_properties(IoRestartWords *words, IoSession *session);
+
+/* Whether a file keeps this property, and how many values of such properties an atom has. */
+bool io_restart_keeps(const MdProperty *property, const MdAtoms *atoms);
+int64_t io_restart_property_columns(const MdAtoms *atoms);
+
 #endif

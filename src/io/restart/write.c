@@ -11,6 +11,7 @@ typedef struct {
     CommFile *file;
     IoRestartWords words; /* what this rank is about to add */
     uint64_t checksum;    /* this rank's part of the current section's */
+    int columns;          /* of the property that is being written */
 } Writer;
 
 /* Adds every rank's words to the file. `status` is this rank's so far. */
@@ -62,7 +63,8 @@ static bool is_finite(const MdAtom *atom) {
 }
 
 /* A run that has blown up must not replace its last good file. */
-static Status write_batch(void *context, const MdAtom *atoms, int count) {
+static Status write_batch(void *context, const void *records, int count) {
+    const MdAtom *atoms = records;
     Writer *writer = context;
     Status status = STATUS_OK;
     for (int i = 0; i < count && !status; i++) {
@@ -89,6 +91,28 @@ static Status write_atoms(Writer *writer) {
     return close_section(writer);
 }
 
+static Status write_value_batch(void *context, const void *records, int count) {
+    Writer *writer = context;
+    const double *row = records;
+    for (int i = 0; i < count; i++, row += 1 + writer->columns)
+        io_restart_put_doubles(&writer->words, row + 1, writer->columns);
+    return flush(writer, STATUS_OK);
+}
+
+static Status write_values(Writer *writer) {
+    const MdAtoms *atoms = &writer->system->atoms;
+    const int64_t columns = io_restart_property_columns(atoms);
+    if (!columns) return STATUS_OK;
+    open_section(writer, "values", atoms->total * columns);
+    TRY(flush_once(writer));
+    for (const MdProperty *property = atoms->properties; property; property = property->next) {
+        if (!io_restart_keeps(property, atoms)) continue;
+        writer->columns = (int)PORT_EXTENT(property->values, 1);
+        TRY(io_atom_stream_values(writer->system, property->values, write_value_batch, writer));
+    }
+    return close_section(writer);
+}
+
 static Status write_file(Writer *writer, const IoSession *session) {
     io_restart_put_tag(&writer->words, IO_RESTART_MAGIC);
     io_restart_put_long(&writer->words, IO_RESTART_VERSION);
@@ -96,6 +120,7 @@ static Status write_file(Writer *writer, const IoSession *session) {
     for (int s = 0; io_restart_setting(s); s++)
         TRY(write_setting(writer, io_restart_setting(s), session));
     TRY(write_atoms(writer));
+    TRY(write_values(writer));
     open_section(writer, "END", 0);
     return close_section(writer);
 }

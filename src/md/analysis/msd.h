@@ -8,9 +8,9 @@
 
 typedef struct MdMsd MdMsd;
 
-/* Takes the present positions as the origins. With `comoving`, displacements are relative to the
- * centre of mass. */
-MUST_USE Status md_msd_create(MdSystem *system, bool comoving, MdMsd **msd);
+/* The origins are those that a restart file held under `name`, or else the present positions. With
+ * `comoving`, displacements are relative to the centre of mass. */
+MUST_USE Status md_msd_create(MdSystem *system, const char *name, bool comoving, MdMsd **msd);
 void md_msd_destroy(MdMsd *msd, MdSystem *system);
 
 /* Along x, y and z, and their sum. Fails if atoms have been added or removed since. */

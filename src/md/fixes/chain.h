@@ -75,16 +75,36 @@ PORT_INLINE double md_chain_half_step(MdChain *chain, const MdChainSettings *set
     return scale;
 }
 
+/* The two parts of a link's energy, in units of the kT in the masses. */
+PORT_INLINE double md_link_potential(const MdChain *chain, const MdBath *bath, int link) {
+    return (link == 0 ? bath->freedom : 1) * bath->target * chain->position[link];
+}
+
+PORT_INLINE double md_link_kinetic(const MdChain *chain, const MdChainSettings *settings,
+                                   const MdBath *bath, int link) {
+    const double speed = chain->velocity[link] * settings->period;
+    return (link == 0 ? bath->freedom : 1) * speed * speed / 2;
+}
+
 /* The energy that the chain has taken from the system. */
 PORT_INLINE double md_chain_energy(const MdChain *chain, const MdChainSettings *settings,
                                    const MdBath *bath) {
     double energy = 0;
-    for (int j = 0; j < settings->length; j++) {
-        const double speed = chain->velocity[j] * settings->period;
-        const double link = bath->target * chain->position[j] + speed * speed / 2;
-        energy += j == 0 ? bath->freedom * link : link;
-    }
+    for (int j = 0; j < settings->length; j++)
+        energy += md_link_potential(chain, bath, j) + md_link_kinetic(chain, settings, bath, j);
     return energy * bath->thermal_energy;
+}
+
+/* Lists the links' positions and then their velocities in `state`, and their potential and then
+ * their kinetic energies in `energies`. */
+PORT_INLINE void md_chain_report(const MdChain *chain, const MdChainSettings *settings,
+                                 const MdBath *bath, double *state, double *energies) {
+    for (int j = 0, links = settings->length; j < links; j++) {
+        state[j] = chain->position[j];
+        state[links + j] = chain->velocity[j];
+        energies[j] = bath->thermal_energy * md_link_potential(chain, bath, j);
+        energies[links + j] = bath->thermal_energy * md_link_kinetic(chain, settings, bath, j);
+    }
 }
 
 #endif

@@ -8,76 +8,71 @@ typedef struct {
     MdFix fix;
     MdLangevinSettings settings;
     MdLangevinTypes types;
-    MdLangevinPushView push;
+    MdLangevinTotalView total;
 } Langevin;
 
 static Status setup(MdFix *fix, MdSystem *system) {
     Langevin *langevin = (Langevin *)fix;
+    const MdUnits *units = &system->units;
+    const double timestep = system->timestep;
     MdLangevinType types[MD_MAX_TYPES] = {0};
     for (int t = 0; t < system->type_count; t++) {
-        const double period = langevin->settings.period[t], mass = system->mass[t];
-        const double friction = system->timestep / (2 * period);
-        if (friction >= 1)
+        const double period = langevin->settings.period[t];
+        if (timestep >= 2 * period)
             return base_fail(STATUS_BAD_INPUT,
                              "fix %s: a damping time of %g is unstable with a time step of %g",
-                             fix->id, period, system->timestep);
-        const double variance = friction * system->units.boltzmann / (mass * system->units.mvv2e);
-        types[t] = (MdLangevinType){.friction = friction,
-                                    .undo = friction / (1 - friction),
-                                    .width = sqrt(12 * variance),
-                                    .share = 1 / ((double)system->atoms.total * mass)};
+                             fix->id, period, timestep);
+        const double friction = system->mass[t] / (period * units->ftm2v);
+        const double variance = timestep > 0 ? 2 * friction * units->boltzmann / timestep : 0;
+        types[t] = (MdLangevinType){friction, .width = sqrt(12 * variance)};
     }
     PORT_RESERVE(system->exec, &langevin->types, "langevin types", MD_MAX_TYPES);
-    PORT_RESERVE(system->exec, &langevin->push, "langevin push", 1);
+    PORT_RESERVE(system->exec, &langevin->total, "langevin total", 1);
     port_copy_bytes(system->exec, langevin->types.data, types, sizeof types);
     return STATUS_OK;
 }
 
-static void advance(Langevin *langevin, MdSystem *system, bool closes, bool opens) {
+/* The kernels' arguments for the forces of this step. */
+static MdLangevinArgs prepare_step(const Langevin *langevin, MdSystem *system, int64_t step) {
     const MdLangevinSettings *settings = &langevin->settings;
-    const int64_t step = opens ? system->step - 1 : system->step; /* that of the forces */
     const double temperature = fmax(0, md_ramp_at(settings->temperature, system, step));
-    MdLangevinPush *push = settings->zero ? langevin->push.data : NULL;
+    MdLangevinTotal *total = settings->zero ? langevin->total.data : NULL;
     const MdLangevinArgs args = {.motion = md_motion_of(system),
                                  .id = system->atoms.id,
                                  .types = langevin->types,
-                                 .push = push,
+                                 .total = total,
+                                 .share = 1 / fmax((double)system->atoms.total, 1),
                                  .seed = settings->seed,
-                                 .step = step,
-                                 .root_temperature = sqrt(temperature),
-                                 .closes = closes,
-                                 .opens = opens};
-    if (push) {
-        md_langevin_push_into(system->exec, system->atoms.count, &args, push);
-        md_motion_total(system, push->axis, 3);
+                                 .steps_taken = step + system->step_offset,
+                                 .root_temperature = sqrt(temperature)};
+    if (total) {
+        md_langevin_sum_noise_into(system->exec, system->atoms.count, &args, total);
+        md_motion_total(system, total->axis, 3);
     }
-    md_langevin_move(system->exec, system->atoms.count, &args);
+    return args;
 }
 
-static void open_step(MdFix *fix, MdSystem *system) {
-    advance((Langevin *)fix, system, false, true);
-}
-
-static void after_force(MdFix *fix, MdSystem *system) {
-    advance((Langevin *)fix, system, true, false);
+static void post_force(MdFix *fix, MdSystem *system) {
+    const MdLangevinArgs args = prepare_step((Langevin *)fix, system, system->step);
+    md_langevin_add_force(system->exec, system->atoms.count, &args);
 }
 
 static void join_steps(MdFix *fix, MdSystem *system) {
-    advance((Langevin *)fix, system, true, true);
+    const MdLangevinArgs args = prepare_step((Langevin *)fix, system, system->step - 1);
+    md_langevin_integrate(system->exec, system->atoms.count, &args);
 }
 
 static void destroy(MdFix *fix, MdSystem *system) {
     (void)system;
     Langevin *langevin = (Langevin *)fix;
     PORT_DESTROY(&langevin->types);
-    PORT_DESTROY(&langevin->push);
+    PORT_DESTROY(&langevin->total);
     free(langevin);
 }
 
 static const MdFixStyle langevin_style = {.name = "langevin",
                                           .setup = setup,
-                                          .open_step = open_step,
-                                          .after_force = after_force,
+                                          .post_force = post_force,
                                           .join_steps = join_steps,
                                           .destroy = destroy};
 

@@ -1,13 +1,11 @@
-/* The Langevin thermostat (Schneider and Stoll, Phys. Rev. B 17, 1302), for use with fix nve:
+/* The Langevin thermostat (Schneider and Stoll, Phys. Rev. B 17, 1302) adds a friction and a random
+ * force R to the force on each atom:
  *
- *     m v' = f - m v / tau + R,    <R^2> = 2 m kT / (tau dt)
+ *     f += -m v / tau + R,    <R^2> = 2 m kT / (tau dt) for each component
  *
- * R is uniform (Duenweg and Paul, Int. J. Mod. Phys. C 2, 817). Friction and R are evaluated with
- * the forces, from the velocity u of the half step before, and act in the two kicks around them:
- * each gains r - a u, where a = dt / (2 tau) and r = dt R / (2 m).
- *
- * Nothing is stored between those kicks. R is a function of the seed, the atom and the step, and
- * the second kick solves the first for u. Positions and velocities are thus the whole state. */
+ * tau is the damping time, in time units. R is uniform (Duenweg and Paul, Int. J. Mod. Phys. C 2,
+ * 817), and a function of the seed, the atom's id and the number of steps ever taken. So it is the
+ * same on any ranks and hardware, and does not repeat when the steps are renumbered. */
 #ifndef MD_FIXES_LANGEVIN_H
 #define MD_FIXES_LANGEVIN_H
 
@@ -24,34 +22,32 @@ typedef struct {
 MdFix *md_fix_langevin_create(const MdLangevinSettings *settings);
 
 typedef struct {
-    double friction; /* a */
-    double undo;     /* a / (1 - a) */
-    double width;    /* of the range of r, at a temperature of 1 */
-    double share;    /* 1 / (N m) */
+    double friction; /* m / tau, as a force for each unit of velocity */
+    double width;    /* of the range of R, at a temperature of 1 */
 } MdLangevinType;
 
-/* The sum of m r over the atoms. */
+/* The sum of R over the atoms. */
 typedef struct {
     MdSum axis[3];
-} MdLangevinPush;
+} MdLangevinTotal;
 
 PORT_VIEW(MdLangevinTypes, MdLangevinType, 1, PORT_LAYOUT_RIGHT, 0);
-PORT_VIEW(MdLangevinPushView, MdLangevinPush, 1, PORT_LAYOUT_RIGHT, 0);
+PORT_VIEW(MdLangevinTotalView, MdLangevinTotal, 1, PORT_LAYOUT_RIGHT, 0);
 
-/* One pass adds to the kick that closes a step, or to the kick that opens the next. A pass that
- * does both also makes those kicks themselves, and the drift. */
 typedef struct {
     MdMotion motion;
     PortLongs id;
     MdLangevinTypes types;
-    const MdLangevinPush *push; /* to be taken off again, or NULL */
+    const MdLangevinTotal *total; /* to be taken off the atoms in equal shares, or NULL */
+    double share;
     uint64_t seed;
-    int64_t step;
+    int64_t steps_taken;
     double root_temperature;
-    bool closes, opens;
 } MdLangevinArgs;
 
-PORT_DECLARE_REDUCE(md_langevin_push, MdLangevinArgs, MdLangevinPush);
-PORT_DECLARE_FOR(md_langevin_move, MdLangevinArgs);
+PORT_DECLARE_REDUCE(md_langevin_sum_noise, MdLangevinArgs, MdLangevinTotal);
+PORT_DECLARE_FOR(md_langevin_add_force, MdLangevinArgs);
+/* Stores no force, but makes velocity Verlet's two half kicks with it, and the drift. */
+PORT_DECLARE_FOR(md_langevin_integrate, MdLangevinArgs);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct {
     MdMomentumSettings settings;
 } Momentum;
 
-static Status end_step(MdFix *fix, MdSystem *system) {
+static Status end_of_step(MdFix *fix, MdSystem *system) {
     const MdMomentumSettings *settings = &((Momentum *)fix)->settings;
     const double before = settings->rescale ? md_thermo_kinetic_energy(system) : 0;
     md_velocity_zero_momentum(system, settings->linear);
@@ -21,7 +21,7 @@ static Status end_step(MdFix *fix, MdSystem *system) {
 }
 
 static const MdFixStyle momentum_style = {
-    .name = "momentum", .end_step = end_step, .destroy = md_fix_free};
+    .name = "momentum", .end_of_step = end_of_step, .destroy = md_fix_free};
 
 MdFix *md_fix_momentum_create(int64_t every, const MdMomentumSettings *settings) {
     Momentum *momentum = BASE_NEW(Momentum, 1);

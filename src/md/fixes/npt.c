@@ -107,7 +107,7 @@ static MdDilation dilate_box(const Npt *npt, MdBox *box, double timestep) {
     return half;
 }
 
-static void open_step(MdFix *fix, MdSystem *system) {
+static void initial_integrate(MdFix *fix, MdSystem *system) {
     Npt *npt = (Npt *)fix;
     advance_box_chain(npt, system, system->step - 1);
     const double scale = advance_thermostat(npt, system);
@@ -118,7 +118,7 @@ static void open_step(MdFix *fix, MdSystem *system) {
     md_npt_open(system->exec, system->atoms.count, &args);
 }
 
-static void close_step(MdFix *fix, MdSystem *system) {
+static void final_integrate(MdFix *fix, MdSystem *system) {
     Npt *npt = (Npt *)fix;
     const MdNptArgs args = {.motion = md_motion_of(system), .scale = strain_scale(npt, system)};
     MdSum sums[2] = {md_npt_close(system->exec, system->atoms.count, &args), own_virial(system)};
@@ -132,7 +132,7 @@ static void close_step(MdFix *fix, MdSystem *system) {
     advance_box_chain(npt, system, system->step);
 }
 
-static Status end_step(MdFix *fix, MdSystem *system) {
+static Status end_of_step(MdFix *fix, MdSystem *system) {
     if (!((Npt *)fix)->unstable) return STATUS_OK;
     MdThermo thermo;
     TRY(md_thermo_measure(system, &thermo)); /* names an atom, if one is the cause */
@@ -142,14 +142,40 @@ static Status end_step(MdFix *fix, MdSystem *system) {
                      system->step, fix->id, 100 * most_strain, thermo.pressure);
 }
 
+/* The volume over that at the start of the first run. */
+static double expansion(const Npt *npt, const MdSystem *system) {
+    const double first = npt->state.first_volume;
+    return first == 0 ? 1 : md_box_volume(&system->domain.box) / first;
+}
+
+static double box_potential_energy(const Npt *npt, const MdSystem *system) {
+    return target_pressure(npt, system) * npt->state.first_volume * (expansion(npt, system) - 1);
+}
+
 static double energy(const MdFix *fix, const MdSystem *system) {
     const Npt *npt = (const Npt *)fix;
     const MdBath bath = box_bath(npt, system, system->step);
-    const double volume = md_box_volume(&system->domain.box);
-    const double growth = npt->state.first_volume == 0 ? 0 : volume - npt->state.first_volume;
     return md_thermostat_energy(&npt->state.thermostat, &npt->thermostat, system) +
            md_chain_energy(&npt->state.chain, &npt->barostat.chain, &bath) +
-           box_kinetic_energy(npt, system) + target_pressure(npt, system) * growth;
+           box_kinetic_energy(npt, system) + box_potential_energy(npt, system);
+}
+
+/* The state of the thermostat, the box and the box's chain, and then their energies. */
+static int vector(const MdFix *fix, const MdSystem *system, double values[MD_MAX_FIX_VALUES]) {
+    const Npt *npt = (const Npt *)fix;
+    const int box = 2 * npt->thermostat.chain.length, chain = box + 2;
+    const int half = chain + 2 * npt->barostat.chain.length;
+    double *energies = values + half;
+    MdBath bath = md_thermostat_bath(&npt->thermostat, system, system->step);
+    md_chain_report(&npt->state.thermostat.chain, &npt->thermostat.chain, &bath, values, energies);
+    values[box] = md_log(expansion(npt, system)) / 3;
+    values[box + 1] = npt->state.strain_rate;
+    energies[box] = box_potential_energy(npt, system);
+    energies[box + 1] = box_kinetic_energy(npt, system);
+    bath = box_bath(npt, system, system->step);
+    md_chain_report(&npt->state.chain, &npt->barostat.chain, &bath, values + chain,
+                    energies + chain);
+    return 2 * half;
 }
 
 static const MdFixStyle npt_style = {.name = "npt",
@@ -157,10 +183,11 @@ static const MdFixStyle npt_style = {.name = "npt",
                                      .changes_box = true,
                                      .tally = MD_TALLY_SCALARS,
                                      .setup = setup,
-                                     .open_step = open_step,
-                                     .close_step = close_step,
-                                     .end_step = end_step,
+                                     .initial_integrate = initial_integrate,
+                                     .final_integrate = final_integrate,
+                                     .end_of_step = end_of_step,
                                      .energy = energy,
+                                     .vector = vector,
                                      .destroy = md_fix_free};
 
 MdFix *md_fix_npt_create(const MdThermostatSettings *thermostat,

@@ -7,7 +7,7 @@
 typedef struct {
     MdFix fix;
     MdThermostatSettings settings;
-    MdThermostat thermostat; /* the host's copy, current outside md_run_advance */
+    MdThermostat thermostat; /* the host's copy, current after a whole step */
     MdNvtSharedView shared;
 } Nvt;
 
@@ -44,27 +44,32 @@ static void advance(Nvt *nvt, MdSystem *system, bool closes, bool opens) {
     md_nvt_move(system->exec, system->atoms.count, &move);
 }
 
-static void open_step(MdFix *fix, MdSystem *system) {
+static void initial_integrate(MdFix *fix, MdSystem *system) {
     advance((Nvt *)fix, system, false, true);
 }
 
-static void close_step(MdFix *fix, MdSystem *system) {
-    advance((Nvt *)fix, system, true, false);
+static void final_integrate(MdFix *fix, MdSystem *system) {
+    Nvt *nvt = (Nvt *)fix;
+    advance(nvt, system, true, false);
+    port_copy_bytes(system->exec, &nvt->thermostat, &nvt->shared.data->thermostat,
+                    sizeof nvt->thermostat);
 }
 
 static void join_steps(MdFix *fix, MdSystem *system) {
     advance((Nvt *)fix, system, true, true);
 }
 
-static void settle(MdFix *fix, MdSystem *system) {
-    Nvt *nvt = (Nvt *)fix;
-    port_copy_bytes(system->exec, &nvt->thermostat, &nvt->shared.data->thermostat,
-                    sizeof nvt->thermostat);
-}
-
 static double energy(const MdFix *fix, const MdSystem *system) {
     const Nvt *nvt = (const Nvt *)fix;
     return md_thermostat_energy(&nvt->thermostat, &nvt->settings, system);
+}
+
+static int vector(const MdFix *fix, const MdSystem *system, double values[MD_MAX_FIX_VALUES]) {
+    const Nvt *nvt = (const Nvt *)fix;
+    const MdBath bath = md_thermostat_bath(&nvt->settings, system, system->step);
+    const int half = 2 * nvt->settings.chain.length;
+    md_chain_report(&nvt->thermostat.chain, &nvt->settings.chain, &bath, values, values + half);
+    return 2 * half;
 }
 
 static void destroy(MdFix *fix, MdSystem *system) {
@@ -77,10 +82,10 @@ static const MdFixStyle nvt_style = {.name = "nvt",
                                      .integrates = true,
                                      .joins_with_mvv = true,
                                      .setup = setup,
-                                     .open_step = open_step,
-                                     .close_step = close_step,
+                                     .initial_integrate = initial_integrate,
+                                     .final_integrate = final_integrate,
                                      .join_steps = join_steps,
-                                     .settle = settle,
+                                     .vector = vector,
                                      .energy = energy,
                                      .destroy = destroy};
 

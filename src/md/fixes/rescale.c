@@ -22,7 +22,7 @@ static Status setup_berendsen(MdFix *fix, MdSystem *system) {
                      fix->id, rescale->period);
 }
 
-static Status end_step(MdFix *fix, MdSystem *system) {
+static Status end_of_step(MdFix *fix, MdSystem *system) {
     Rescale *rescale = (Rescale *)fix;
     const double kinetic_energy = md_thermo_kinetic_energy(system);
     const double temperature = md_thermo_temperature(system, kinetic_energy);
@@ -44,11 +44,11 @@ static double energy(const MdFix *fix, const MdSystem *system) {
 }
 
 static const MdFixStyle rescale_style = {
-    .name = "temp/rescale", .end_step = end_step, .energy = energy, .destroy = md_fix_free};
+    .name = "temp/rescale", .end_of_step = end_of_step, .energy = energy, .destroy = md_fix_free};
 
 static const MdFixStyle berendsen_style = {.name = "temp/berendsen",
                                            .setup = setup_berendsen,
-                                           .end_step = end_step,
+                                           .end_of_step = end_of_step,
                                            .energy = energy,
                                            .destroy = md_fix_free};
 

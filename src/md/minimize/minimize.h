@@ -29,7 +29,7 @@ typedef struct {
     MdSearch search;
 } MdMinimizer;
 
-/* After md_run_setup. Destroy the minimiser even if this fails; it must not move until then. */
+/* After md_run_setup_forces. Destroy the minimiser even if this fails. */
 MUST_USE Status md_minimizer_create(MdMinimizer *minimizer, MdSystem *system,
                                     const MdMinimizeSettings *settings);
 void md_minimizer_destroy(MdMinimizer *minimizer, MdSystem *system);

@@ -12,8 +12,8 @@ static const double least_fall = 1e-4, most_slope = 0.1;
 enum { PATIENCE = 5 };
 
 static MdSearchArgs arguments(const MdSearch *search, const MdSystem *system, double factor) {
-    return (MdSearchArgs){system->atoms.x, system->atoms.f, search->direction, search->start_force,
-                          factor};
+    return (MdSearchArgs){system->atoms.x, system->atoms.f, search->direction->values,
+                          search->start_force->values, factor};
 }
 
 static MdSearchSums sum_forces(const MdSearch *search, MdSystem *system) {
@@ -35,18 +35,14 @@ static Status measure(MdSearch *search, MdSystem *system, double alpha) {
 
 Status md_search_create(MdSearch *search, MdSystem *system, MdTally tally) {
     *search = (MdSearch){.tally = tally};
-    PORT_CREATE(system->exec, &search->direction, "search direction", system->atoms.count, 3);
-    PORT_CREATE(system->exec, &search->start_force, "search force", system->atoms.count, 3);
-    TRY(md_atoms_attach(&system->atoms, system->exec, &search->direction.any));
-    TRY(md_atoms_attach(&system->atoms, system->exec, &search->start_force.any));
+    TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &search->direction));
+    TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &search->start_force));
     return measure(search, system, 0);
 }
 
 void md_search_destroy(MdSearch *search, MdSystem *system) {
-    md_atoms_detach(&system->atoms, &search->direction.any);
-    md_atoms_detach(&system->atoms, &search->start_force.any);
-    PORT_DESTROY(&search->direction);
-    PORT_DESTROY(&search->start_force);
+    md_atoms_remove_property(&system->atoms, search->direction);
+    md_atoms_remove_property(&system->atoms, search->start_force);
 }
 
 void md_search_turn(MdSearch *search, MdSystem *system, double beta) {

@@ -19,14 +19,14 @@ typedef struct {
 } MdSearchPoint;
 
 typedef struct {
-    MdColumns direction, start_force; /* h and g, which travel with the atoms */
+    MdProperty *direction, *start_force; /* h and g */
     MdTally tally;
     MdSearchPoint here; /* where the atoms are */
     double last_gain;   /* alpha f . h of the last line, which the next will try to repeat */
     int64_t evaluations;
 } MdSearch;
 
-/* Needs tallied forces. Destroy the search even if this fails; it must not move until then. */
+/* Needs tallied forces. Destroy the search even if this fails. */
 MUST_USE Status md_search_create(MdSearch *search, MdSystem *system, MdTally tally);
 void md_search_destroy(MdSearch *search, MdSystem *system);
 
