@@ -1,5 +1,6 @@
 #include "app/machine.h"
 
+#include "app/gpu_assignment.h"
 #include "app/threads.h"
 #include "base/memory.h"
 #include "comm/exchange.h"
@@ -26,29 +27,51 @@ static const char *host_backend(const MdVariant *variant) {
     return "serial";
 }
 
-static int usable_gpus(const AppOptions *options) {
-    const int count = port_gpu_count();
-    return count - (options->skipped_gpu >= 0 && options->skipped_gpu < count);
+/* Shares out the node's GPUs among the ranks that want one. With `as_asked`, -d and -ng narrow the
+ * choice. Counting GPUs starts their driver, which is slow, so other ranks do not. Collective. */
+static AppGpuAssignment assign_gpus(const AppOptions *options, Comm *comm, bool wants_one,
+                                    bool as_asked) {
+    const int count = wants_one ? port_gpu_count() : 0;
+    const int ranks = comm_node_size(comm), rank = comm_node_rank(comm);
+    int64_t width = count;
+    comm_node_reduce_longs(comm, COMM_MAX, &width, 1);
+    int64_t *ids = BASE_NEW(int64_t, ranks * width);
+    const bool named = as_asked && options->device >= 0;
+    int left = as_asked && options->gpus_in_use ? options->gpus_in_use : count;
+    for (int device = 0; device < count; device++)
+        if (named ? device == options->device : device != options->skipped_gpu && left-- > 0)
+            ids[rank * width + device] = port_gpu_id(device);
+    comm_node_reduce_longs(comm, COMM_SUM, ids, ranks * (int)width);
+    const AppGpuAssignment assignment = app_gpu_assign(ids, ranks, (int)width, rank);
+    free(ids);
+    return assignment;
 }
 
-/* Why --backend auto stays on the CPUs, in a new string; NULL if it does not. Counting the GPUs
- * starts their driver, which is slow, and so comes last. */
-static char *find_reason_against_gpu(const AppOptions *options, int node_ranks) {
+/* Why the options keep --backend auto on the CPUs, in a new string; NULL if they do not. */
+static char *find_option_against_gpu(const AppOptions *options) {
     const char *gpu = port_gpu_backend();
     if (!gpu) return base_format("no GPU back end is built in");
     if (options->threads) return base_format("-t is given; --backend %s would use a GPU", gpu);
     if (!is_auto(options->isa)) return base_format("--isa is given");
     if (!md_variant_has_backend(options->variant, gpu))
         return base_format("--kernels %s does not run on %s", options->variant->engine->name, gpu);
-    const int count = usable_gpus(options);
-    if (!count) return base_format("no GPU was found");
-    if (count >= node_ranks) return NULL;
-    return base_format("the node has %d ranks but %d GPU%s; use mpirun -np %d, or --backend %s to "
-                       "share",
-                       node_ranks, count, count == 1 ? "" : "s", count, gpu);
+    return NULL;
 }
 
-static Status choose_backend(const AppOptions *options, int node_ranks, Choice *choice) {
+/* Why the node's GPUs do not suffice for --backend auto, in a new string; NULL if they do. */
+static char *find_lack_of_gpus(AppGpuAssignment seen, int node_ranks) {
+    if (seen.device < 0) return base_format("no GPU was found");
+    if (seen.gpus < node_ranks)
+        return base_format(
+            "the node has %d ranks but %d GPU%s; use mpirun -np %d, or --backend %s to share",
+            node_ranks, seen.gpus, seen.gpus == 1 ? "" : "s", seen.gpus, port_gpu_backend());
+    if (!seen.shared) return NULL;
+    return base_format("some ranks see only the same GPU; use --backend %s to share",
+                       port_gpu_backend());
+}
+
+/* Decides from the options alone. If they leave the choice open, the reason stays NULL. */
+static Status choose_backend(const AppOptions *options, Choice *choice) {
     const bool asks_for_gpu = options->device >= 0 || options->gpus_asked > 0;
     if (!is_auto(options->backend)) {
         choice->on_gpu = !strcmp(options->backend, "cuda") || !strcmp(options->backend, "hip");
@@ -60,13 +83,32 @@ static Status choose_backend(const AppOptions *options, int node_ranks, Choice *
     if (asks_for_gpu && !port_gpu_backend())
         return base_fail(STATUS_BAD_INPUT,
                          "the options ask for a GPU, but no GPU back end is built in");
-    choice->reason = asks_for_gpu ? NULL : find_reason_against_gpu(options, node_ranks);
-    choice->on_gpu = !choice->reason;
-    choice->port.backend = choice->on_gpu ? port_gpu_backend() : host_backend(options->variant);
-    if (choice->on_gpu)
-        choice->reason = base_format(asks_for_gpu ? "a GPU is asked for"
-                                                  : "the node has a GPU for each of its ranks");
+    choice->reason =
+        asks_for_gpu ? base_format("a GPU is asked for") : find_option_against_gpu(options);
+    choice->on_gpu = asks_for_gpu || !choice->reason;
     return STATUS_OK;
+}
+
+/* Completes the choice of back end from the GPUs that the node's ranks see. Collective. */
+static Status choose_device(const AppOptions *options, Comm *comm, Choice *choice) {
+    const AppGpuAssignment seen = assign_gpus(options, comm, choice->on_gpu, false);
+    if (!choice->reason) {
+        choice->reason = find_lack_of_gpus(seen, comm_node_size(comm));
+        choice->on_gpu = !choice->reason;
+        if (choice->on_gpu)
+            choice->reason = base_format("the node has a GPU for each of its ranks");
+    }
+    if (is_auto(options->backend))
+        choice->port.backend = choice->on_gpu ? port_gpu_backend() : host_backend(options->variant);
+
+    const AppGpuAssignment taken = assign_gpus(options, comm, choice->on_gpu, true);
+    choice->port.device = options->device >= 0 ? options->device : taken.device;
+    /* Where there is no GPU at all, port_exec_create has the better explanation. */
+    if (!choice->on_gpu || !port_gpu_count()) return STATUS_OK;
+    if (seen.device >= 0 && seen.gpus >= options->gpus_asked) return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT, "the options ask for %d GPU(s), and this node has %d",
+                     options->gpus_asked ? options->gpus_asked : 1,
+                     seen.device >= 0 ? seen.gpus : 0);
 }
 
 /* OMP_NUM_THREADS may list a number for each level of nesting. */
@@ -88,31 +130,6 @@ static Status choose_threads(const AppOptions *options, Choice *choice) {
     if (choice->port.threads) return STATUS_OK;
     if (options->variant->threads) return read_thread_variable(&choice->port.threads);
     choice->port.threads = 1;
-    return STATUS_OK;
-}
-
-/* This rank's number among those of its node that use a GPU. Collective. */
-static int number_on_node(Comm *comm, bool on_gpu) {
-    int64_t *users = BASE_NEW(int64_t, comm_node_size(comm));
-    users[comm_node_rank(comm)] = on_gpu;
-    comm_node_reduce_longs(comm, COMM_SUM, users, comm_node_size(comm));
-    int number = 0;
-    for (int rank = 0; rank < comm_node_rank(comm); rank++) number += (int)users[rank];
-    free(users);
-    return number;
-}
-
-/* Where there is no GPU at all, port_exec_create has the better explanation. */
-static Status choose_device(const AppOptions *options, int number, Choice *choice) {
-    if (!choice->on_gpu || !port_gpu_count()) return STATUS_OK;
-    int count = usable_gpus(options);
-    if (!count || count < options->gpus_asked)
-        return base_fail(STATUS_BAD_INPUT, "the options ask for %d GPU(s), and this node has %d",
-                         options->gpus_asked ? options->gpus_asked : 1, count);
-    if (options->gpus_in_use && options->gpus_in_use < count) count = options->gpus_in_use;
-    int device = number % count;
-    if (options->skipped_gpu >= 0 && device >= options->skipped_gpu) device++;
-    choice->port.device = options->device >= 0 ? options->device : device;
     return STATUS_OK;
 }
 
@@ -151,9 +168,9 @@ static void find_groups(AppMachine *machine, Comm *comm, const AppGroup *own) {
 }
 
 static Status start(AppMachine *machine, const AppOptions *options, Comm *comm, Choice *choice) {
-    TRY(comm_agree(comm, choose_backend(options, comm_node_size(comm), choice)));
+    TRY(comm_agree(comm, choose_backend(options, choice)));
+    TRY(comm_agree(comm, choose_device(options, comm, choice)));
     TRY(comm_agree(comm, choose_threads(options, choice)));
-    TRY(comm_agree(comm, choose_device(options, number_on_node(comm, choice->on_gpu), choice)));
 
     AppThreads threads;
     app_threads_plan(&threads, comm, choice->port.threads);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "md/atoms_kernels.h"
 #include "md/halo.h"
+#include "md/memory_check.h"
 #include "md/migrate.h"
 #include "md/sort.h"
 #include "md/sum.h"
@@ -80,28 +81,12 @@ static double share_of_box(const MdSystem *system) {
     return md_box_volume(&own) / md_box_volume(&system->domain.box);
 }
 
-/* The memory that this rank's node or GPU needs for its ranks, if this one holds so many atoms. */
-static double bytes_needed(MdSystem *system, double own_atoms) {
-    const bool on_device = system->exec->on_device;
-    const double bytes = own_atoms * bytes_per_atom;
-    int64_t node[2] = {on_device ? 0 : (int64_t)fmin(bytes / 1e6, 1e14), on_device};
-    comm_node_reduce_longs(system->comm, COMM_SUM, node, 2);
-    return on_device ? bytes * ceil((double)node[1] / fmax(port_gpu_count(), 1))
-                     : 1e6 * (double)node[0];
-}
-
 Status md_system_check_size(MdSystem *system, double atoms) {
     const double own = atoms * share_of_box(system);
-    const double needed = bytes_needed(system, own),
-                 available = (double)port_exec_free_bytes(system->exec);
-    Status status = STATUS_OK;
-    if (!(needed <= available))
-        status = base_fail(STATUS_BAD_INPUT,
-                           "%.15g atoms would need about %.1f GB of memory on this "
-                           "%s, and %.1f GB are free",
-                           atoms, needed / 1e9, system->exec->on_device ? "GPU" : "node",
-                           available / 1e9);
-    else if (own > MD_MAX_RANK_ATOMS)
+    const PortQuota quota = port_exec_quota(system->exec);
+    Status status = base_status_prefix(md_memory_check(system->comm, &quota, own * bytes_per_atom),
+                                       "%.15g atoms ", atoms);
+    if (!status && own > MD_MAX_RANK_ATOMS)
         status = base_fail(STATUS_BAD_INPUT,
                            "%.15g atoms would put %.0f on one rank, and the limit "
                            "is %d: use more ranks",

@@ -32,7 +32,7 @@ typedef struct {
     /* Zero-filled, or NULL if the space is full. */
     void *(*allocate)(PortExec *exec, PortSpace space, size_t bytes);
     void (*release)(PortExec *exec, PortSpace space, void *memory, size_t bytes);
-    int64_t (*free_bytes)(PortExec *exec);
+    PortQuota (*quota)(PortExec *exec);
     void (*zero)(PortExec *exec, void *memory, size_t bytes);
     void (*copy)(PortExec *exec, void *to, const void *from, size_t bytes);
     void (*scan)(PortExec *exec, void *values, int64_t count, int value_bytes);

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "portability/backend.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static bool is_gpu_backend(const char *backend) {
@@ -98,8 +99,15 @@ void port_exec_wait_mark(PortExec *exec) {
     exec->state->driver->event_wait(exec, exec->state->mark);
 }
 
+PortQuota port_exec_quota(PortExec *exec) {
+    return exec->state->driver->quota(exec);
+}
+
 int64_t port_exec_free_bytes(PortExec *exec) {
-    return exec->state->driver->free_bytes(exec);
+    const PortQuota quota = port_exec_quota(exec);
+    double least = 1e18;
+    for (int k = 0; k < quota.pool_count; k++) least = fmin(least, quota.pools[k].free_bytes);
+    return (int64_t)least;
 }
 
 int64_t port_exec_peak_bytes(PortExec *exec, PortSpace space) {

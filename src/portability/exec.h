@@ -3,6 +3,7 @@
 #define PORTABILITY_EXEC_H
 
 #include "base/status.h"
+#include "portability/quota.h"
 #include "portability/target.h"
 
 #include <stdbool.h>
@@ -69,7 +70,8 @@ void port_exec_fence(PortExec *exec);
 void port_exec_mark(PortExec *exec);
 void port_exec_wait_mark(PortExec *exec);
 
-/* Bytes free in the default space: the device's, or the whole node's. */
+/* The pools of memory that the default space draws on, and the bytes free in the tightest. */
+PortQuota port_exec_quota(PortExec *exec);
 int64_t port_exec_free_bytes(PortExec *exec);
 
 /* The most bytes that views have held at once: on the host, on the device (with shared views), or
@@ -83,6 +85,8 @@ size_t port_exec_scratch_limit(const PortExec *exec);
 const char *port_gpu_backend(void);
 /* 0 without a GPU back end, a driver or a device. */
 int port_gpu_count(void);
+/* The same in every process that sees this GPU, under whatever number. Never 0. */
+int64_t port_gpu_id(int device);
 /* One line: model, architecture, memory. */
 void port_gpu_describe(int device, char *text, size_t size);
 /* Whether the binary holds this back end, or holds this instruction set and the CPU has it. */

@@ -1,8 +1,8 @@
 #include "portability/topology.h"
 
 #include "base/memory.h"
+#include "portability/quota.h"
 
-#include <math.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,34 +29,22 @@ static bool add_places(cpu_set_t *allowed) {
 #endif
 }
 
-/* Leaves the line empty if there is no such file. */
-static void read_line(const char *path, char *line, int size) {
-    FILE *file = fopen(path, "r");
-    if (!file || !fgets(line, size, file)) line[0] = '\0';
-    if (file) fclose(file);
-}
-
 /* A core goes by the number of its first hardware thread. */
 static int core_of(int cpu) {
     char path[96], line[32];
     snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu);
-    read_line(path, line, sizeof line);
-    return line[0] ? (int)strtol(line, NULL, 10) : cpu;
-}
-
-/* The file holds a quota and a period, or "max" and a period. */
-static double find_quota(void) {
-    char line[64], *rest = NULL;
-    read_line("/sys/fs/cgroup/cpu.max", line, sizeof line);
-    const double quota = strtod(line, &rest);
-    return quota > 0 ? quota / strtod(rest, NULL) : (double)INFINITY;
+    FILE *file = fopen(path, "r");
+    const int core = file && fgets(line, sizeof line, file) ? (int)strtol(line, NULL, 10) : cpu;
+    if (file) fclose(file);
+    return core;
 }
 
 void port_topology_find(PortTopology *topology) {
     cpu_set_t allowed;
     CPU_ZERO(&allowed);
     if (sched_getaffinity(0, sizeof allowed, &allowed)) CPU_SET(0, &allowed);
-    *topology = (PortTopology){.quota = find_quota(), .has_places = add_places(&allowed)};
+    *topology =
+        (PortTopology){.quota = port_quota_find("").cpus, .has_places = add_places(&allowed)};
 
     int core[PORT_MAX_CPUS]; /* -1 for a CPU that is not allowed, or already listed */
     for (int cpu = 0; cpu < PORT_MAX_CPUS; cpu++)

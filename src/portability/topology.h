@@ -10,7 +10,7 @@ typedef struct {
     int cpu_count, core_count;
     int cpus[PORT_MAX_CPUS];  /* hardware threads by their system numbers, core after core */
     int cores[PORT_MAX_CPUS]; /* the first of each core's */
-    double quota;             /* the CPUs' worth of time that a container allows, or infinity */
+    double quota;             /* the CPUs' worth of time that the cgroups allow, or infinity */
     bool has_places;          /* the OpenMP runtime binds threads, as the environment told it to */
 } PortTopology;
 

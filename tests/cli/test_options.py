@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import harness
@@ -23,13 +24,20 @@ def usable_cores() -> int:
     return len({path.read_text() if path.exists() else path for path in paths})
 
 
+def cpu_quotas() -> Iterator[float]:
+    """Those of this process's cgroups and their parents, at the usual mount points."""
+    for line in Path("/proc/self/cgroup").read_text().splitlines():
+        _, controllers, path = line.split(":", 2)
+        for group in (Path(path), *Path(path).parents):
+            folder = Path(f"/sys/fs/cgroup/{controllers}{group}")
+            files = [folder / name for name in ("cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")]
+            words = [word for file in files if file.exists() for word in file.read_text().split()]
+            if words and words[0].isdigit():
+                yield int(words[0]) / int(words[1])
+
+
 def fair_share(ranks: int) -> int:
-    cores: float = usable_cores()
-    limit = Path("/sys/fs/cgroup/cpu.max")
-    quota, period = limit.read_text().split() if limit.exists() else ("max", "")
-    if quota != "max":
-        cores = min(cores, int(quota) / int(period))
-    return max(1, int(cores / ranks))
+    return max(1, int(min([usable_cores(), *cpu_quotas()]) / ranks))
 
 
 def run_parts(*parts: list[str], status: int = 0) -> harness.Result:

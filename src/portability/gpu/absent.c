@@ -11,6 +11,10 @@ int port_gpu_count(void) {
     return 0;
 }
 
+int64_t port_gpu_id(int device) {
+    return device + 1;
+}
+
 void port_gpu_describe(PORT_UNUSED int device, char *text, size_t size) {
     if (size > 0) text[0] = '\0';
 }

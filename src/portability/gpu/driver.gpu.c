@@ -7,11 +7,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { UNIQUE_NAME_BYTES = 32 };
+
 #ifdef PORT_TARGET_CUDA
 static const PortTarget target = PORT_CUDA;
 
 static void name_architecture(const cudaDeviceProp *device, char *name, size_t size) {
     snprintf(name, size, "sm_%d%d", device->major, device->minor);
+}
+
+/* The instances of a partitioned (MIG) card share a bus id, but each has a UUID. */
+static void name_uniquely(int device, char name[UNIQUE_NAME_BYTES]) {
+    cudaDeviceProp properties;
+    port_gpu_check(NULL, cudaGetDeviceProperties(&properties, device));
+    memcpy(name, &properties.uuid, sizeof properties.uuid);
 }
 
 static size_t most_shared_bytes(const cudaDeviceProp *device) {
@@ -32,6 +41,11 @@ static const PortTarget target = PORT_HIP;
 
 static void name_architecture(const hipDeviceProp_t *device, char *name, size_t size) {
     snprintf(name, size, "%.*s", (int)strcspn(device->gcnArchName, ":"), device->gcnArchName);
+}
+
+/* Not every AMD GPU has a UUID. */
+static void name_uniquely(int device, char name[UNIQUE_NAME_BYTES]) {
+    port_gpu_check(NULL, hipDeviceGetPCIBusId(name, UNIQUE_NAME_BYTES, device));
 }
 
 static size_t most_shared_bytes(const hipDeviceProp_t *device) {
@@ -68,6 +82,15 @@ static GPU(Error_t) count_devices(int *count) {
 int port_gpu_count(void) {
     int count = 0;
     return count_devices(&count) == GPU(Success) ? count : 0;
+}
+
+/* The FNV-1a hash of the name. */
+int64_t port_gpu_id(int device) {
+    char name[UNIQUE_NAME_BYTES] = {0};
+    name_uniquely(device, name);
+    uint64_t hash = 0xcbf29ce484222325;
+    for (int k = 0; k < UNIQUE_NAME_BYTES; k++) hash = (hash ^ (uint8_t)name[k]) * 0x100000001b3;
+    return (int64_t)(hash | 1);
 }
 
 void port_gpu_describe(int device, char *text, size_t size) {
@@ -126,7 +149,7 @@ static const PortDriver *driver(void) {
         .destroy = destroy,
         .allocate = port_gpu_allocate,
         .release = port_gpu_release,
-        .free_bytes = port_gpu_free_bytes,
+        .quota = port_gpu_quota,
         .zero = port_gpu_zero,
         .copy = port_gpu_copy,
         .scan = port_gpu_scan,

@@ -44,7 +44,7 @@ void *port_gpu_allocate(PortExec *exec, PortSpace space, size_t bytes);
 /* The same for the layer's own buffers; it does not return NULL. */
 void *port_gpu_allocate_for(PortExec *exec, PortSpace space, size_t bytes, const char *purpose);
 void port_gpu_release(PortExec *exec, PortSpace space, void *memory, size_t bytes);
-int64_t port_gpu_free_bytes(PortExec *exec);
+PortQuota port_gpu_quota(PortExec *exec);
 void port_gpu_zero(PortExec *exec, void *memory, size_t bytes);
 void port_gpu_copy(PortExec *exec, void *to, const void *from, size_t bytes);
 void port_gpu_scan(PortExec *exec, void *values, int64_t count, int value_bytes);

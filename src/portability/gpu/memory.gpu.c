@@ -48,10 +48,15 @@ void port_gpu_release(PortExec *exec, PortSpace space, void *memory, size_t) {
     port_gpu_check(exec, space == PORT_SPACE_PINNED ? release_pinned(memory) : GPU(Free)(memory));
 }
 
-int64_t port_gpu_free_bytes(PortExec *exec) {
+PortQuota port_gpu_quota(PortExec *exec) {
     size_t available = 0, total = 0;
     port_gpu_check(exec, GPU(MemGetInfo)(&available, &total));
-    return (int64_t)available;
+    int device = 0;
+    port_gpu_check(exec, GPU(GetDevice)(&device));
+    const PortQuota quota = {.cpus = 0,
+                             .pool_count = 1,
+                             .pools = {{port_gpu_id(device), (double)available, "on this GPU"}}};
+    return quota;
 }
 
 static __global__ void zero_words(uint32_t *words, unsigned count) {

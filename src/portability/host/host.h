@@ -45,13 +45,10 @@ void port_host_name_cpu(char *name, size_t size);
 
 void *port_host_allocate(PortExec *exec, PortSpace space, size_t bytes);
 void port_host_release(PortExec *exec, PortSpace space, void *memory, size_t bytes);
-int64_t port_host_free_bytes(PortExec *exec);
+PortQuota port_host_quota(PortExec *exec);
 void port_host_zero(PortExec *exec, void *memory, size_t bytes);
 void port_host_copy(PortExec *exec, void *to, const void *from, size_t bytes);
 void port_host_scan(PortExec *exec, void *values, int64_t count, int value_bytes);
-
-/* The number after `key` at the start of one of the file's lines, or `otherwise`. */
-int64_t port_host_read_number(const char *path, const char *key, int64_t otherwise);
 
 /* Aligned to a cache line, and not initialised. Release it with free(). */
 void *port_host_allocate_lines(size_t bytes, const char *purpose);

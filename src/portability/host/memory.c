@@ -2,10 +2,8 @@
  * close to the thread that writes it, and pages that are never written cost nothing. */
 #include "portability/host/host.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     MAPPED_BYTES = 256 * 1024, /* and more */
@@ -53,21 +51,8 @@ void port_host_release(PORT_UNUSED PortExec *exec, PORT_UNUSED PortSpace space, 
         free(memory);
 }
 
-int64_t port_host_read_number(const char *path, const char *key, int64_t otherwise) {
-    FILE *file = fopen(path, "r");
-    if (!file) return otherwise;
-    char line[256];
-    int64_t number = otherwise;
-    while (fgets(line, sizeof line, file))
-        if (strncmp(line, key, strlen(key)) == 0) number = strtoll(line + strlen(key), NULL, 10);
-    fclose(file);
-    return number;
-}
-
-int64_t port_host_free_bytes(PORT_UNUSED PortExec *exec) {
-    /* Unlike the free pages, Linux's estimate counts the file cache that it would give up. */
-    const int64_t free_kib = sysconf(_SC_AVPHYS_PAGES) * (sysconf(_SC_PAGESIZE) / 1024);
-    return 1024 * port_host_read_number("/proc/meminfo", "MemAvailable:", free_kib);
+PortQuota port_host_quota(PORT_UNUSED PortExec *exec) {
+    return port_quota_find("");
 }
 
 typedef struct {

@@ -1,0 +1,26 @@
+/* How much memory and CPU time Linux lets this process use. Batch systems and containers set these
+ * limits through control groups (cgroups) and ulimit. */
+#ifndef PORTABILITY_QUOTA_H
+#define PORTABILITY_QUOTA_H
+
+#include <stdint.h>
+
+enum { PORT_MAX_POOLS = 16 };
+
+/* Memory that processes draw on: a node's, a cgroup's or a GPU's. */
+typedef struct {
+    int64_t id; /* the same in all processes of a node that share the pool; 0 if it is private */
+    double free_bytes;
+    const char *where; /* for messages, such as "on this node" */
+} PortPool;
+
+typedef struct {
+    double cpus; /* the CPUs' worth of time, or infinity */
+    int pool_count;
+    PortPool pools[PORT_MAX_POOLS]; /* an allocation must fit into each of them */
+} PortQuota;
+
+/* Reads /proc and /sys under `root`, which is "" except in tests. */
+PortQuota port_quota_find(const char *root);
+
+#endif
