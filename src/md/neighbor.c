@@ -12,6 +12,13 @@ bool md_neighbor_may_rebuild(const MdNeighbor *neighbor, int64_t step) {
     return age >= neighbor->delay && age % neighbor->every == 0;
 }
 
+double md_neighbor_expected(const MdSystem *system) {
+    double atoms = 4 * M_PI / 3 * (double)system->atoms.total;
+    for (int d = 0; d < 3; d++)
+        atoms *= system->neighbor.reach / md_box_length(&system->domain.box, d);
+    return atoms;
+}
+
 bool md_neighbor_is_due(MdSystem *system) {
     if (!md_neighbor_may_rebuild(&system->neighbor, system->step)) return false;
     if (system->neighbor.check) return md_watch_any_moved(system);
@@ -38,6 +45,22 @@ static Status choose_wraps(MdSystem *system) {
     return STATUS_OK;
 }
 
+/* A halo that is wider than the box holds several images of every atom. This counts those that the
+ * largest subdomain is sure to hold, so that no time is spent on making too many. */
+static Status check_images(const MdSystem *system) {
+    const MdNeighbor *neighbor = &system->neighbor;
+    double rows = (double)system->atoms.total;
+    for (int d = 0; d < 3; d++) {
+        const double halo = 2 * neighbor->reach / md_box_length(&system->domain.box, d);
+        if (!neighbor->wraps[d]) rows *= floor(1.0 / system->domain.grid[d] + halo);
+    }
+    if (!(rows > MD_MAX_RANK_ATOMS)) return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT,
+                     "a search for neighbors within %g would put at least %.15g atoms and ghosts "
+                     "on one rank, and the limit is %d",
+                     neighbor->reach, rows, MD_MAX_RANK_ATOMS);
+}
+
 /* One reduction tells every rank of lost atoms, of lateness and of a build that failed. */
 static Status conclude(MdSystem *system, Status built) {
     MdNeighbor *neighbor = &system->neighbor;
@@ -59,6 +82,7 @@ static Status conclude(MdSystem *system, Status built) {
 Status md_neighbor_rebuild(MdSystem *system) {
     const MdEngine *engine = system->options.engine;
     TRY(choose_wraps(system));
+    TRY(check_images(system));
     port_timer_switch(system->timer, MD_PHASE_NEIGH);
     const int departed = md_migrate(system, true);
 

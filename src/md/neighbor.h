@@ -26,6 +26,9 @@ static inline bool md_neighbor_wraps_all(const MdNeighbor *neighbor) {
 /* Whether the schedule allows a rebuild at this step. Not collective. */
 bool md_neighbor_may_rebuild(const MdNeighbor *neighbor, int64_t step);
 
+/* How many atoms lie within reach of a point, on average over the box. Not collective. */
+double md_neighbor_expected(const MdSystem *system);
+
 /* Whether this step must rebuild, once its atoms have moved. */
 bool md_neighbor_is_due(MdSystem *system);
 

@@ -2,11 +2,15 @@
 
 #include "base/memory.h"
 #include "md/nve.h"
+#include "md/tuned/neighbor_limit.h"
 
 #include <stdlib.h>
 
 /* Within so many atom sizes of a tile's center, floats keep the force error under 1e-5. */
 static const double float_radius = 16;
+
+/* Tiles get this small only where atoms have thousands of neighbors. */
+enum { FEW_ATOMS = 128 };
 
 static void upload_reaches(MdTuned *tuned, MdSystem *system) {
     double *table = BASE_NEW(double, MD_MAX_TYPES *MD_MAX_TYPES);
@@ -34,7 +38,7 @@ static Status prepare(MdSystem *system) {
     MdTuned *tuned = system->engine_state;
     tuned->neighbors = 0;
     upload_reaches(tuned, system);
-    return STATUS_OK;
+    return md_neighbor_limit_check_density(system);
 }
 
 static void release(MdSystem *system) {
@@ -208,7 +212,13 @@ static Status build(MdSystem *system) {
         guess_room(tuned, system);
     else
         shrink_room(tuned);
+    /* A run's first build looks for an atom with too many neighbors once its tiles grow small. */
+    bool sampled = tuned->neighbors > 0;
     for (;;) {
+        if (!sampled && tuned->plan.most_atoms <= FEW_ATOMS) {
+            TRY(md_neighbor_limit_check_sample(system));
+            sampled = true;
+        }
         make_room(tuned, system->exec);
         cut_columns(tuned, system);
         fill_lists(tuned, system);
@@ -219,10 +229,8 @@ static Status build(MdSystem *system) {
         } else if (tuned->plan.most_atoms > 1) {
             tuned->plan.most_atoms /= 2;
         } else {
-            return base_fail(
-                STATUS_RUN_FAILED, "step %lld: an atom has %lld neighbors, and the limit is %d",
-                (long long)system->step, (long long)tuned->report[MD_NEED_SLOTS] - MD_BANKS - 1,
-                MD_MAX_SLOTS - MD_BANKS - 1);
+            return md_neighbor_limit_check(system,
+                                           (double)tuned->report[MD_NEED_SLOTS] - MD_BANKS - 1);
         }
     }
     tuned->neighbors = (double)tuned->report[MD_COUNT_NEIGHBORS] / fmax(system->atoms.count, 1);

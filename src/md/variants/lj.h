@@ -12,7 +12,7 @@ typedef struct {
     MdForce cutoff_squared, sigma6, epsilon48, epsilon4, shift;
 } MdSimpleLj;
 
-/* The constants of the system's pair style, which md_variant_check_pair must have accepted. */
+/* The constants of the system's pair style, which md_variant_check_run must have accepted. */
 MdSimpleLj md_simple_lj_constants(const MdSystem *system);
 
 /* F / d, within the cutoff. */

@@ -18,8 +18,9 @@ typedef struct {
 } List;
 
 static Status prepare(MdSystem *system) {
+    TRY(md_variant_check_run(system));
     if (!system->engine_state) system->engine_state = BASE_NEW(List, 1);
-    return md_variant_check_pair(system);
+    return STATUS_OK;
 }
 
 static void release(MdSystem *system) {

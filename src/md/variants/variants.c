@@ -1,5 +1,6 @@
 #include "md/variants/variants.h"
 
+#include "md/memory_check.h"
 #include "md/pair_lj.h"
 #include "md/pair_none.h"
 
@@ -83,7 +84,7 @@ Status md_variant_check_options(const MdOptions *options, const PortExec *exec) 
     return check_machine(variant, exec);
 }
 
-Status md_variant_check_pair(const MdSystem *system) {
+static Status check_pair(const MdSystem *system) {
     const char *name = system->options.engine->name;
     if (md_variant_find(name)->any_pair || !md_pair_is_given(system->pair)) return STATUS_OK;
     if (system->pair->style != &md_pair_lj_style)
@@ -98,9 +99,27 @@ Status md_variant_check_pair(const MdSystem *system) {
     return STATUS_OK;
 }
 
+static bool has_full_lists(const MdOptions *options) {
+    const MdLists lists = md_variant_find(options->engine->name)->lists;
+    return lists == MD_LISTS_FULL || (lists == MD_LISTS_EITHER && !options->half_list);
+}
+
+/* Only memory limits these engines' lists. Short ones were allowed for when the atoms were made. */
+Status md_variant_check_run(MdSystem *system) {
+    TRY(check_pair(system));
+    const double neighbors = md_neighbor_expected(system);
+    if (!(neighbors > 1000)) return STATUS_OK;
+    system->options.engine->release(system); /* so that an earlier run's lists count as free */
+    const double entries =
+        neighbors * system->atoms.count / (has_full_lists(&system->options) ? 1 : 2);
+    const PortQuota quota = port_exec_quota(system->exec);
+    return base_status_prefix(md_memory_check(system->comm, &quota, entries * sizeof(int32_t)),
+                              "lists of some %.3g neighbors for each atom ", neighbors);
+}
+
 const char *md_variant_describe_lists(const MdOptions *options) {
     const MdLists lists = md_variant_find(options->engine->name)->lists;
-    if (lists == MD_LISTS_FULL || (lists == MD_LISTS_EITHER && !options->half_list)) return "full";
+    if (has_full_lists(options)) return "full";
     if (lists == MD_LISTS_HALF || options->ghost_newton) return "half, ghost newton on";
     return "half, ghost newton off";
 }

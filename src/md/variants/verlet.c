@@ -14,12 +14,13 @@ typedef struct {
 } State;
 
 Status md_verlet_prepare(MdSystem *system) {
+    TRY(md_variant_check_run(system));
     if (!system->engine_state) {
         State *state = system->engine_state = BASE_NEW(State, 1);
         state->list.capacity = ROW_MULTIPLE;
         PORT_CREATE(system->exec, &state->needed, "neighbors needed", 1);
     }
-    return md_variant_check_pair(system);
+    return STATUS_OK;
 }
 
 void md_verlet_release(MdSystem *system) {

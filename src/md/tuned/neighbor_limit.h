@@ -1,0 +1,21 @@
+/* An atom and all its neighbors must fit into one tile. A build finds out that they do not only by
+ * trying ever smaller tiles, which is slow. These checks find most such inputs at once, and refuse
+ * none that would fit. None of them is collective. */
+#ifndef MD_TUNED_NEIGHBOR_LIMIT_H
+#define MD_TUNED_NEIGHBOR_LIMIT_H
+
+#include "md/engine.h"
+#include "md/tuned/tiles.h"
+
+enum { MD_MAX_NEIGHBORS = MD_MAX_SLOTS - MD_BANKS - 1 };
+
+/* Fails if so many neighbors of one atom are too many. */
+MUST_USE Status md_neighbor_limit_check(const MdSystem *system, double neighbors);
+
+/* Judges by the mean density alone, and so can come before any ghost is made. */
+MUST_USE Status md_neighbor_limit_check_density(const MdSystem *system);
+
+/* Counts the neighbors of a few of this rank's atoms. Call it once the ghosts are there. */
+MUST_USE Status md_neighbor_limit_check_sample(const MdSystem *system);
+
+#endif
