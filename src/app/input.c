@@ -1,7 +1,5 @@
 #include "app/input.h"
 
-#include "base/input_guard.h"
-#include "base/memory.h"
 #include "io/text.h"
 
 #include <poll.h>
@@ -39,25 +37,6 @@ static Status find_input(Comm *comm, const char **path) {
                      default_input);
 }
 
-/* Several outputs may share a device, such as /dev/null. */
-static bool is_one_file(const char *a, const char *b) {
-    struct stat file;
-    if (!a || !b || strcmp(a, b) != 0 || !strcmp(a, "none")) return false;
-    return stat(a, &file) || S_ISREG(file.st_mode);
-}
-
-static Status refuse_to_overwrite(const char *path, const AppOptions *options) {
-    const char *const outputs[] = {options->log, options->screen, options->json};
-    for (int k = 0; k < BASE_LENGTH(outputs); k++)
-        for (int other = 0; other < k; other++)
-            if (is_one_file(outputs[k], outputs[other]))
-                return base_fail(STATUS_BAD_INPUT, "%s is named for two outputs", outputs[k]);
-    base_guard_input(path);
-    for (int k = 0; k < BASE_LENGTH(outputs); k++)
-        if (outputs[k]) TRY(base_check_output(outputs[k]));
-    return STATUS_OK;
-}
-
 static bool has_only_comments(const char *text) {
     while (*(text += strspn(text, " \t\n")) == '#') text += strcspn(text, "\n");
     return !*text;
@@ -67,12 +46,12 @@ Status app_input_load(AppInput *input, const AppOptions *options, Comm *comm) {
     const char *path = options->input;
     if (!path) TRY(find_input(comm, &path));
     input->name = path ? path : "stdin";
+    input->path = path ? path : "/dev/stdin";
     TRY(io_text_load(comm, path, &input->text));
     if (has_only_comments(input->text))
         return base_fail(STATUS_BAD_INPUT, "%s:1: the input is empty, or has only comments",
                          input->name);
     input->is_minimd = io_minimd_is_dialect(input->text);
-    TRY(comm_agree(comm, refuse_to_overwrite(path, options)));
     return comm_agree(comm, app_options_check_purpose(options, input->is_minimd ? APP_FOR_MINIMD
                                                                                 : APP_FOR_LAMMPS));
 }

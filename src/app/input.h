@@ -6,11 +6,12 @@
 
 typedef struct {
     const char *name; /* its path, or "stdin" */
+    const char *path; /* /dev/stdin for standard input */
     char *text;       /* the caller frees it */
     bool is_minimd;
 } AppInput;
 
-/* Also refuses options that do not suit its dialect, or that would write over it. Collective. */
+/* Also refuses options that do not suit its dialect. Collective. */
 MUST_USE Status app_input_load(AppInput *input, const AppOptions *options, Comm *comm);
 
 #endif

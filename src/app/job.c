@@ -4,6 +4,7 @@
 #include "app/input.h"
 #include "app/verify.h"
 #include "base/clock.h"
+#include "io/analysis/text_file.h"
 #include "io/minimd/run.h"
 #include "io/report.h"
 #include "io/script.h"
@@ -18,7 +19,7 @@ typedef struct {
     AppInput input;
     AppMachine machine;
     IoSession *session;
-    FILE *json; /* opened before the run, so that a bad path costs no time */
+    IoTextFile json; /* opened before the run, so that a bad path costs no time */
 } Job;
 
 static void print_header(const Job *job) {
@@ -38,7 +39,6 @@ static Status define_variables(IoScript *script, const AppOptions *options) {
 }
 
 static Status run_lammps(const Job *job) {
-    TRY(comm_agree(job->comm, define_variables(job->session->script, job->options)));
     print_header(job);
     TRY(io_script_run(job->session, job->input.name, job->input.text));
     char *time = io_summary_clock_text(base_clock_seconds() - job->started_at);
@@ -63,18 +63,31 @@ static Status run_verify(const Job *job) {
     return app_verify(job->machine.exec, job->comm, &options, job->session->log);
 }
 
-static Status open_json(Job *job) {
-    if (!job->options->json || comm_rank(job->comm)) return STATUS_OK;
-    job->session->report = io_report_create();
-    return io_document_create_file(job->options->json, &job->json);
+/* Enters the inputs in the register before any output is opened, so that none can replace them. */
+static void find_inputs(const Job *job) {
+    const AppInput *input = &job->input;
+    io_files_add_input(job->session->files, input->path, IO_FILE_SCRIPT, false);
+    const IoMinimdJob minimd = {input->name, input->text, .flags = &job->options->minimd};
+    if (input->is_minimd)
+        io_minimd_find_inputs(job->session, &minimd);
+    else
+        io_script_find_inputs(job->session, input->name, input->text);
+}
+
+static Status open_outputs(Job *job) {
+    const AppOptions *options = job->options;
+    IoLog *log = job->session->log;
+    TRY(io_text_file_open(&job->json, job->session->files, options->json, IO_FILE_DUMP, false));
+    if (job->json.stream) job->session->report = io_report_create();
+    TRY(io_log_open(log, IO_LOG_SCREEN, options->screen, "w"));
+    return io_log_open(log, IO_LOG_FILE, options->log ? options->log : "none", "w");
 }
 
 static Status run_session(Job *job) {
     const AppOptions *options = job->options;
-    IoLog *log = job->session->log;
-    TRY(comm_agree(job->comm, open_json(job)));
-    TRY(io_log_open(log, IO_LOG_SCREEN, options->screen, "w"));
-    TRY(io_log_open(log, IO_LOG_FILE, options->log ? options->log : "none", "w"));
+    TRY(comm_agree(job->comm, define_variables(job->session->script, options)));
+    if (!options->verify) find_inputs(job);
+    TRY(open_outputs(job));
     if (options->verify) return run_verify(job);
     return job->input.is_minimd ? run_minimd(job) : run_lammps(job);
 }
@@ -99,9 +112,9 @@ static void write_settings(IoDocument *json, const Job *job) {
     io_document_close(json);
 }
 
-static Status write_json(const Job *job, Status outcome, int exit_status) {
-    if (!job->json) return STATUS_OK;
-    IoDocument json = {.stream = job->json};
+static Status write_json(Job *job, Status outcome, int exit_status) {
+    if (!job->json.stream) return STATUS_OK;
+    IoDocument json = {.stream = job->json.stream};
     io_document_open(&json, NULL, IO_DOCUMENT_MAP);
     io_document_text(&json, "program", "minimd");
     io_document_integer(&json, "schema", 1);
@@ -113,7 +126,8 @@ static Status write_json(const Job *job, Status outcome, int exit_status) {
     app_about_write_machine(&json, &job->machine);
     io_report_write_runs(job->session->report, &json);
     io_document_close(&json);
-    return io_document_close_file(job->options->json, job->json);
+    job->json.stream = NULL;
+    return io_document_close_file(job->options->json, json.stream);
 }
 
 static Status first_failure(Status earlier, Status later) {
@@ -123,7 +137,7 @@ static Status first_failure(Status earlier, Status later) {
 }
 
 /* Closes every output, whatever has failed before. */
-static Status close_outputs(const Job *job, Status status, int exit_status) {
+static Status close_outputs(Job *job, Status status, int exit_status) {
     IoLog *log = job->session->log;
     io_log_show_progress(log, NULL);
     if (status) io_log_printf_to(log, IO_LOG_FILE, "ERROR: %s\n", status->message);
@@ -144,6 +158,7 @@ static Status run(Job *job, int *exit_status) {
     Status status = run_session(job);
     *exit_status = io_script_exit_status(job->session->script);
     status = close_outputs(job, status, *exit_status);
+    io_text_file_close(&job->json);
     io_session_destroy(job->session);
     return status;
 }

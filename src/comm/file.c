@@ -1,16 +1,15 @@
 #include "comm/file.h"
 
-#include "base/input_guard.h"
+#include "base/clock.h"
 #include "base/memory.h"
-#include "comm/transport.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,96 +38,134 @@ static Status fail(const CommFile *file) {
     return fail_because(file, strerror(errno));
 }
 
-static Status choose_name(CommFile *file, const char *path, const char *suffix) {
-    if (snprintf(file->plan.opened, PATH_MAX, "%s%s", path, suffix) < PATH_MAX) return STATUS_OK;
-    return fail_because(file, strerror(ENAMETOOLONG));
+char *comm_file_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return base_format("%.*s.", slash ? (int)(slash - path) + 1 : 0, path);
 }
 
-static Status try_to_open(CommFile *file, int flags) {
-    const int descriptor = open(file->plan.opened, flags | O_CLOEXEC, 0666);
-    if (descriptor < 0) return fail(file);
+/* Opening a folder makes NFS forget the names that it has cached there, and syncing it makes a new
+ * name survive a crash. Neither is possible everywhere. */
+static void visit_folder(const char *path, bool sync) {
+    char *name = comm_file_folder(path);
+    const int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    free(name);
+    if (folder < 0) return;
+    if (sync) fsync(folder);
+    close(folder);
+}
+
+static bool is_locked_by_another(int descriptor, int lock) {
+    return flock(descriptor, lock | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+}
+
+const char *comm_file_take_over(int descriptor, bool append) {
     struct stat about;
-    Status status = fstat(descriptor, &about) < 0 ? fail(file) : STATUS_OK;
-    if (!status) file->plan.size = about.st_size;
-    close(descriptor);
-    return status;
+    if (fstat(descriptor, &about) < 0 || !S_ISREG(about.st_mode)) return NULL;
+    if (is_locked_by_another(descriptor, LOCK_EX)) return COMM_FILE_BUSY;
+    return append || ftruncate(descriptor, 0) == 0 ? NULL : strerror(errno);
 }
 
-/* `old` describes the file to be replaced, or is NULL. */
-static Status prepare_replacement(CommFile *file, const struct stat *old) {
-    file->target = old ? realpath(file->path, NULL) : base_format("%s", file->path);
-    if (!file->target || (old && access(file->target, W_OK) < 0)) return fail(file);
-    TRY(choose_name(file, file->target, ".partial"));
-    TRY(base_check_output(file->plan.opened));
-    unlink(file->plan.opened); /* left by a job that was killed */
-    TRY(try_to_open(file, O_WRONLY | O_CREAT | O_EXCL));
-    file->plan.renames = true;
-    /* Some file systems keep no permissions, which is no reason to lose the data. */
-    if (old) chmod(file->plan.opened, (old->st_mode & 0777) | S_IWUSR);
+static Status open_in_place(CommFile *file, CommFileMode mode) {
+    const int flags = file->writing ? O_WRONLY | O_CREAT : O_RDONLY;
+    file->descriptor = open(file->path, flags | O_CLOEXEC, 0666);
+    if (file->descriptor < 0) return fail(file);
+    const char *reason =
+        file->writing ? comm_file_take_over(file->descriptor, mode == COMM_FILE_APPEND) : NULL;
+    if (reason) return fail_because(file, reason);
+    struct stat about;
+    if (fstat(file->descriptor, &about) < 0) return fail(file);
+    file->plan.size = about.st_size;
+    snprintf(file->plan.opened, PATH_MAX, "%s", file->path);
     return STATUS_OK;
 }
 
-static Status prepare(CommFile *file, CommFileMode mode) {
+static Status check_replaceable(const CommFile *file) {
+    const int old = open(file->target, O_RDWR | O_CLOEXEC);
+    if (old < 0) return fail(file);
+    const bool busy = is_locked_by_another(old, LOCK_SH);
+    close(old);
+    return busy ? fail_because(file, COMM_FILE_BUSY) : STATUS_OK;
+}
+
+/* Creates TARGET.NUMBER.partial, with a number that no existing file has. It starts from the clock,
+ * so that no node has the name cached. A long name is shortened to leave room. */
+static Status create_temporary(CommFile *file) {
+    const char *slash = strrchr(file->target, '/');
+    const int kept = (slash ? (int)(slash - file->target) : 0) + NAME_MAX - 32;
+    for (uint32_t number = (uint32_t)(uint64_t)(1e6 * base_clock_seconds());; number++) {
+        if (snprintf(file->plan.opened, PATH_MAX, "%.*s.%08x.partial", kept, file->target,
+                     number) >= PATH_MAX)
+            return fail_because(file, strerror(ENAMETOOLONG));
+        file->descriptor = open(file->plan.opened, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file->plan.renames = file->descriptor >= 0;
+        if (file->plan.renames) return STATUS_OK;
+        if (errno != EEXIST) return fail(file);
+    }
+}
+
+/* `old` describes the file to be replaced, or is NULL. */
+static Status open_replacement(CommFile *file, const struct stat *old) {
+    file->target = old ? realpath(file->path, NULL) : base_format("%s", file->path);
+    if (!file->target) return fail(file);
+    if (old) TRY(check_replaceable(file));
+    TRY(create_temporary(file));
+    /* Some file systems keep no permissions, which is no reason to lose the data. */
+    if (old) fchmod(file->descriptor, (old->st_mode & 0777) | S_IWUSR);
+    return STATUS_OK;
+}
+
+static Status open_on_first_rank(CommFile *file, CommFileMode mode) {
     if (!*file->path) return fail_because(file, "the name is empty");
-    if (file->writing) TRY(base_check_output(file->path));
     struct stat about;
     const bool exists = stat(file->path, &about) == 0;
     if (exists && S_ISDIR(about.st_mode)) return fail_because(file, strerror(EISDIR));
     if (exists && S_ISFIFO(about.st_mode)) return fail_because(file, "it is a pipe, not a file");
     if (mode == COMM_FILE_REPLACE && (!exists || S_ISREG(about.st_mode)))
-        return prepare_replacement(file, exists ? &about : NULL);
-    TRY(choose_name(file, file->path, ""));
-    if (mode == COMM_FILE_READ) return try_to_open(file, O_RDONLY);
-    return try_to_open(file, O_WRONLY | O_CREAT | (mode == COMM_FILE_APPEND ? 0 : O_TRUNC));
+        return open_replacement(file, exists ? &about : NULL);
+    return open_in_place(file, mode);
 }
 
-static Status open_storage(CommFile *file) {
+static Status open_on_other_ranks(CommFile *file) {
     Comm *comm = file->comm;
     comm_broadcast(comm, &file->plan, sizeof file->plan, 0);
-    file->descriptor = open(file->plan.opened, (file->writing ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+    if (comm_rank(comm) > 0) {
+        visit_folder(file->plan.opened, false); /* another node may just have replaced the file */
+        file->descriptor =
+            open(file->plan.opened, (file->writing ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+    }
     return comm_agree(comm, file->descriptor >= 0 ? STATUS_OK : fail(file));
 }
 
-/* Syncs the directory as well, where that is possible, so that the new name survives a crash. */
-static Status rename_into_place(CommFile *file) {
-    if (rename(file->plan.opened, file->target) < 0) return fail(file);
-    const int directory = open(dirname(file->target), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (directory >= 0) {
-        fsync(directory);
-        close(directory);
-    }
+Status comm_file_open(Comm *comm, const char *path, CommFileMode mode, CommFile **file) {
+    CommFile *opened = BASE_NEW(CommFile, 1);
+    opened->comm = comm;
+    opened->descriptor = -1;
+    opened->writing = mode != COMM_FILE_READ;
+    opened->path = base_format("%s", path);
+    Status status =
+        comm_agree(comm, comm_rank(comm) ? STATUS_OK : open_on_first_rank(opened, mode));
+    if (!status) status = open_on_other_ranks(opened);
+    if (status) return comm_file_close(opened, status);
+    *file = opened;
     return STATUS_OK;
 }
 
-/* Takes and returns an agreed status. */
-static Status conclude(CommFile *file, Status status) {
-    if (file->plan.renames && file->comm->rank == 0) {
-        if (!status) status = rename_into_place(file);
-        if (status) unlink(file->plan.opened);
+Status comm_file_close(CommFile *file, Status status) {
+    if (!status && file->plan.renames && fsync(file->descriptor) < 0) status = fail(file);
+    if (file->descriptor >= 0 && close(file->descriptor) < 0 && !status) status = fail(file);
+    status = comm_agree(file->comm, status);
+    if (file->plan.renames && comm_rank(file->comm) == 0) {
+        if (!status && rename(file->plan.opened, file->target) < 0) status = fail(file);
+        if (status)
+            unlink(file->plan.opened);
+        else
+            visit_folder(file->target, true);
     }
     status = comm_agree(file->comm, status);
     free(file->path);
     free(file->target);
     free(file);
     return status;
-}
-
-Status comm_file_open(Comm *comm, const char *path, CommFileMode mode, CommFile **file) {
-    CommFile *opened = BASE_NEW(CommFile, 1);
-    opened->comm = comm;
-    opened->writing = mode != COMM_FILE_READ;
-    opened->path = base_format("%s", path);
-    Status status = comm_agree(comm, comm->rank == 0 ? prepare(opened, mode) : STATUS_OK);
-    if (!status) status = open_storage(opened);
-    if (status) return conclude(opened, status);
-    *file = opened;
-    return STATUS_OK;
-}
-
-Status comm_file_close(CommFile *file, Status status) {
-    if (file->plan.renames && fsync(file->descriptor) < 0 && !status) status = fail(file);
-    if (close(file->descriptor) < 0 && !status) status = fail(file);
-    return conclude(file, comm_agree(file->comm, status));
 }
 
 int64_t comm_file_size(const CommFile *file) {
@@ -149,15 +186,15 @@ Status comm_file_append(CommFile *file, const void *data, size_t bytes) {
 
 void comm_file_rewind(CommFile *file, int64_t size) {
     comm_barrier(file->comm);
-    int64_t cut = file->comm->rank == 0 && truncate(file->plan.opened, size) == 0;
+    int64_t cut = comm_rank(file->comm) == 0 && ftruncate(file->descriptor, size) == 0;
     comm_broadcast(file->comm, &cut, sizeof cut, 0);
     if (cut) file->plan.size = size;
 }
 
 Status comm_file_write_at(CommFile *file, int64_t offset, const void *data, size_t bytes) {
     for (size_t done = 0; done < bytes;) {
-        const ssize_t moved = pwrite(file->descriptor, (const char *)data + done,
-                                     comm_piece(bytes - done), offset + (int64_t)done);
+        const ssize_t moved = pwrite(file->descriptor, (const char *)data + done, bytes - done,
+                                     offset + (int64_t)done);
         if (moved < 0 && errno != EINTR) return fail(file);
         if (moved > 0) done += (size_t)moved;
     }
@@ -166,8 +203,8 @@ Status comm_file_write_at(CommFile *file, int64_t offset, const void *data, size
 
 Status comm_file_read_at(CommFile *file, int64_t offset, void *data, size_t bytes) {
     for (size_t done = 0; done < bytes;) {
-        const ssize_t moved = pread(file->descriptor, (char *)data + done, comm_piece(bytes - done),
-                                    offset + (int64_t)done);
+        const ssize_t moved =
+            pread(file->descriptor, (char *)data + done, bytes - done, offset + (int64_t)done);
         if (moved == 0) return fail_because(file, "it ends too soon");
         if (moved < 0 && errno != EINTR) return fail(file);
         if (moved > 0) done += (size_t)moved;

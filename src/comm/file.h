@@ -9,14 +9,16 @@ typedef struct CommFile CommFile;
 
 typedef enum {
     COMM_FILE_READ,
-    /* Writes `path`.partial, which a successful close syncs and renames: whatever happens, `path`
-     * holds all of the old file or all of the new. A device such as /dev/null is written as is. */
+    /* Writes a new file with a name of its own, which a successful close syncs and renames.
+     * Whatever happens, `path` holds all of the old file or all of the new. A device is written as
+     * it is. */
     COMM_FILE_REPLACE,
     COMM_FILE_TRUNCATE, /* writes in place, so that others can read the file as it grows */
     COMM_FILE_APPEND    /* likewise, after what is there */
 } CommFileMode;
 
-/* Collective. */
+/* A file that is written in place is locked until it is closed. One that another job has locked is
+ * refused, and left as it is. Collective. */
 MUST_USE Status comm_file_open(Comm *comm, const char *path, CommFileMode mode, CommFile **file);
 
 /* `status` says how this rank's work on the file went; it is consumed, agreed on and returned. If
@@ -38,5 +40,13 @@ void comm_file_rewind(CommFile *file, int64_t size);
 /* Neither is collective. A read that passes the end of the file fails. */
 MUST_USE Status comm_file_write_at(CommFile *file, int64_t offset, const void *data, size_t bytes);
 MUST_USE Status comm_file_read_at(CommFile *file, int64_t offset, void *data, size_t bytes);
+
+/* Locks a regular file that is open for writing, and then empties it unless `append` is set.
+ * Returns NULL, or the reason for a failure. A file system without locks is no failure. */
+const char *comm_file_take_over(int descriptor, bool append);
+#define COMM_FILE_BUSY "another job is writing it"
+
+/* The name of the folder that holds `path`, as a new string. */
+char *comm_file_folder(const char *path);
 
 #endif

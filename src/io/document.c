@@ -138,16 +138,8 @@ void io_document_numbers(IoDocument *document, const char *key, const double *va
     io_document_close(document);
 }
 
-static Status write_failure(const char *path) {
-    return base_fail(STATUS_RUN_FAILED, "cannot write to %s: %s", path, strerror(errno));
-}
-
-Status io_document_create_file(const char *path, FILE **stream) {
-    *stream = fopen(path, "w");
-    return *stream ? STATUS_OK : write_failure(path);
-}
-
 Status io_document_close_file(const char *path, FILE *stream) {
     const bool failed = ferror(stream);
-    return fclose(stream) || failed ? write_failure(path) : STATUS_OK;
+    if (fclose(stream) == 0 && !failed) return STATUS_OK;
+    return base_fail(STATUS_RUN_FAILED, "cannot write to %s: %s", path, strerror(errno));
 }

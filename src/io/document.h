@@ -35,8 +35,7 @@ void io_document_flag(IoDocument *document, const char *key, bool value);
 void io_document_integers(IoDocument *document, const char *key, const int *values, int count);
 void io_document_numbers(IoDocument *document, const char *key, const double *values, int count);
 
-/* Creates a file, and closes it again: that fails if any write did. */
-MUST_USE Status io_document_create_file(const char *path, FILE **stream);
+/* Closes a stream, and fails if any write to it did. `path` names it in the message. */
 MUST_USE Status io_document_close_file(const char *path, FILE *stream);
 
 #endif

@@ -30,6 +30,13 @@ static char *find_path(const char *name, const char *input) {
     return path;
 }
 
+void io_eam_add_input(IoFiles *files, const char *name, const char *input, bool later) {
+    if (io_text_scan_double(name, &(double){0}) == strlen(name)) return;
+    char *path = comm_rank(files->comm) ? NULL : find_path(name, input);
+    io_files_add_input(files, path ? path : name, IO_FILE_POTENTIAL, later);
+    free(path);
+}
+
 static void scale(double *values, size_t count, double factor) {
     for (size_t i = 0; i < count; i++) values[i] *= factor;
 }

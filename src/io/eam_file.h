@@ -5,6 +5,7 @@
 #define IO_EAM_FILE_H
 
 #include "io/eam_parse.h"
+#include "io/files.h"
 #include "md/system.h"
 
 /* The funcfl file of each atom type, or NULL. */
@@ -14,6 +15,9 @@ typedef struct {
 } IoEamFuncflSet;
 
 void io_eam_funcfl_set_clear(IoEamFuncflSet *set);
+
+/* As io_files_add_input, for the potential file that `name` leads to. A number is no name. */
+void io_eam_add_input(IoFiles *files, const char *name, const char *input, bool later);
 
 /* Gives the types from `first` to `last` this file and its mass. Once every type has a file, the
  * system's pair style, which must be EAM, gets its tables. */

@@ -1,7 +1,7 @@
 #include "io/log.h"
 
-#include "base/input_guard.h"
 #include "base/memory.h"
+#include "io/analysis/text_file.h"
 
 #include <errno.h>
 #include <stdbool.h>
@@ -10,13 +10,13 @@
 #include <string.h>
 
 typedef struct {
-    FILE *stream; /* NULL if there is none, as on every rank but 0 */
-    char *name;
-    int error; /* the errno of the first write that failed */
+    FILE *stream;    /* NULL if there is none, as on every rank but 0 */
+    IoTextFile file; /* the owner of the stream, unless that is standard output */
+    int error;       /* the errno of the first write that failed */
 } Sink;
 
 struct IoLog {
-    Comm *comm;
+    IoFiles *files;
     Sink screen, file;
     bool shows_progress;
 };
@@ -31,8 +31,8 @@ static void sink_write(Sink *sink, const char *text) {
 
 static Status sink_status(const Sink *sink) {
     if (!sink->error) return STATUS_OK;
-    return base_fail(STATUS_RUN_FAILED, "cannot write to %s: %s", sink->name,
-                     strerror(sink->error));
+    return base_fail(STATUS_RUN_FAILED, "cannot write to %s: %s",
+                     sink->file.path ? sink->file.path : "standard output", strerror(sink->error));
 }
 
 static void sink_flush(Sink *sink) {
@@ -41,27 +41,17 @@ static void sink_flush(Sink *sink) {
 
 static Status sink_close(Sink *sink) {
     sink_flush(sink);
-    if (sink->stream && sink->stream != stdout) sink_note(sink, fclose(sink->stream) == 0);
+    if (sink->file.stream) sink_note(sink, fclose(sink->file.stream) == 0);
+    sink->file.stream = NULL;
     Status status = sink_status(sink);
-    free(sink->name);
+    io_text_file_close(&sink->file);
     *sink = (Sink){0};
     return status;
 }
 
-static Status sink_reopen(Sink *sink, const char *path, const char *mode) {
-    TRY(sink_close(sink));
-    if (path && !strcmp(path, "none")) return STATUS_OK;
-    if (path) TRY(base_check_output(path));
-    sink->stream = path ? fopen(path, mode) : stdout;
-    if (!sink->stream)
-        return base_fail(STATUS_RUN_FAILED, "cannot write to %s: %s", path, strerror(errno));
-    sink->name = base_format("%s", path ? path : "standard output");
-    return STATUS_OK;
-}
-
-IoLog *io_log_create(Comm *comm) {
+IoLog *io_log_create(IoFiles *files) {
     IoLog *log = BASE_NEW(IoLog, 1);
-    log->comm = comm;
+    log->files = files;
     return log;
 }
 
@@ -73,7 +63,12 @@ void io_log_destroy(IoLog *log) {
 
 Status io_log_open(IoLog *log, IoLogTarget target, const char *path, const char *mode) {
     Sink *sink = target == IO_LOG_SCREEN ? &log->screen : &log->file;
-    return comm_agree(log->comm, comm_rank(log->comm) ? STATUS_OK : sink_reopen(sink, path, mode));
+    Comm *comm = log->files->comm;
+    TRY(comm_agree(comm, sink_close(sink)));
+    const bool none = path && !strcmp(path, "none");
+    TRY(io_text_file_open(&sink->file, log->files, none ? NULL : path, IO_FILE_LOG, *mode == 'a'));
+    if (comm_rank(comm) == 0) sink->stream = path ? sink->file.stream : stdout;
+    return STATUS_OK;
 }
 
 BASE_PRINTF(3, 0)

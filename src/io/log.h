@@ -2,14 +2,14 @@
 #ifndef IO_LOG_H
 #define IO_LOG_H
 
-#include "comm/comm.h"
+#include "io/files.h"
 
 typedef struct IoLog IoLog;
 
 typedef enum { IO_LOG_SCREEN = 1, IO_LOG_FILE = 2, IO_LOG_BOTH = 3 } IoLogTarget;
 
-/* A new log writes nowhere. */
-IoLog *io_log_create(Comm *comm);
+/* A new log writes nowhere. It borrows the register. */
+IoLog *io_log_create(IoFiles *files);
 void io_log_destroy(IoLog *log);
 
 /* Closes the screen or the file, and opens another: NULL is standard output, "none" is nothing.

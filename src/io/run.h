@@ -11,6 +11,7 @@
 typedef struct IoRun {
     bool active;
     bool resumable; /* it was dynamics, and no command has acted on the system since */
+    bool saved;     /* write_data or write_restart has come after it */
     double started_at, ended_at;
     double flushed_at, progress_at;
     int64_t row_step; /* of the last thermo row, and how far into the run it came */

@@ -21,6 +21,10 @@ MUST_USE Status io_script_set_echo(IoScript *script, const char *where);
  * from, or a name such as "stdin": messages show it, and potentials are looked for beside it. */
 MUST_USE Status io_script_run(IoSession *session, const char *path, const char *text);
 
+/* Looks ahead through a script that has yet to run, to enter the files that it will read in the
+ * register. Prints nothing. */
+void io_script_find_inputs(IoSession *session, const char *path, const char *text);
+
 /* From within a command, runs these others to their end. */
 MUST_USE Status io_script_run_commands(IoSession *session, int count, char *const *commands);
 

@@ -30,14 +30,18 @@ static void destroy_simulation(IoSession *session) {
     free(session->run);
     io_thermo_destroy(session->thermo);
     md_system_destroy(session->system);
-    *session =
-        (IoSession){.script = session->script, .log = session->log, .report = session->report};
+    *session = (IoSession){.script = session->script,
+                           .files = session->files,
+                           .log = session->log,
+                           .report = session->report};
 }
 
 IoSession *io_session_create(PortExec *exec, Comm *comm, const MdOptions *options) {
     IoSession *session = BASE_NEW(IoSession, 1);
     session->script = io_script_create();
-    session->log = io_log_create(comm);
+    session->files = BASE_NEW(IoFiles, 1);
+    session->files->comm = comm;
+    session->log = io_log_create(session->files);
     create_simulation(session, exec, comm, options);
     return session;
 }
@@ -46,6 +50,8 @@ void io_session_destroy(IoSession *session) {
     destroy_simulation(session);
     io_report_destroy(session->report);
     io_log_destroy(session->log);
+    io_files_clear(session->files);
+    free(session->files);
     io_script_destroy(session->script);
     free(session);
 }

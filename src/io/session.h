@@ -2,6 +2,7 @@
 #ifndef IO_SESSION_H
 #define IO_SESSION_H
 
+#include "io/files.h"
 #include "md/system.h"
 
 typedef struct IoSession {
@@ -9,6 +10,7 @@ typedef struct IoSession {
 
     struct IoScript *script; /* the interpreter and its variables */
 
+    IoFiles *files;          /* the register of what the job reads and writes */
     struct IoLog *log;       /* the screen and the log file */
     struct IoThermo *thermo; /* which columns are printed, and when */
     struct IoReport *report; /* what --json and the YAML report collect */
@@ -19,6 +21,7 @@ typedef struct IoSession {
 
     struct {
         bool steepest, running;
+        bool ends_early; /* on this step, which so gets a frame and a restart file */
         int norm;
         double max_move;
     } minimize; /* from min_style and min_modify; 0 is the default */
@@ -33,7 +36,8 @@ typedef struct IoSession {
 IoSession *io_session_create(PortExec *exec, Comm *comm, const MdOptions *options);
 void io_session_destroy(IoSession *session);
 
-/* Starts again with a new system. Keeps the script's variables, the log and the report. */
+/* Starts again with a new system. Keeps the script's variables, the files, the log and the report.
+ */
 void io_session_clear(IoSession *session);
 
 /* Runs a script that every rank holds in a string. Errors call it `name`. May be called again. */

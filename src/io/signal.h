@@ -1,5 +1,5 @@
-/* SIGTERM and SIGUSR1, with which a batch system asks a job to end. They are held back and polled,
- * so there is no handler, and no system call is ever interrupted. */
+/* SIGTERM, SIGUSR1 and SIGINT, with which a batch system or a user asks a job to end. They are held
+ * back and polled, so that the job ends between two steps. A second SIGINT ends it at once. */
 #ifndef IO_SIGNAL_H
 #define IO_SIGNAL_H
 

@@ -1,13 +1,12 @@
 #include "io/step_name.h"
 
 #include "base/memory.h"
+#include "comm/file.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_STEP_DIGITS = 99 };
 
@@ -31,25 +30,16 @@ static size_t folder_length(const char *pattern) {
     return slash ? (size_t)(slash - pattern) + 1 : 0;
 }
 
-static char *folder_of(const char *pattern) {
-    return base_format("%.*s.", (int)folder_length(pattern), pattern);
-}
-
-static Status check_folder(Comm *comm, const char *pattern) {
-    char *folder = folder_of(pattern);
-    Status status = STATUS_OK;
-    if (comm_rank(comm) == 0 && !strchr(folder, '*') && access(pattern, W_OK) < 0 &&
-        access(folder, W_OK) < 0)
-        status = base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", pattern, strerror(errno));
-    free(folder);
-    return comm_agree(comm, status);
-}
-
-Status io_step_name_take_output(IoWords *words, Comm *comm, const char **pattern) {
-    TRY(io_step_name_take(words, pattern));
-    Status status = check_folder(comm, *pattern);
+Status io_words_check_output(IoWords *words, IoFiles *files, IoFileUse use, const char *path) {
+    Status status = path ? io_files_check_output(files, path, use) : STATUS_OK;
     if (status) words->at_fault = true;
     return status;
+}
+
+Status io_step_name_take_output(IoWords *words, IoFiles *files, IoFileUse use,
+                                const char **pattern) {
+    TRY(io_step_name_take(words, pattern));
+    return io_words_check_output(words, files, use, *pattern);
 }
 
 typedef struct {
@@ -71,7 +61,7 @@ static Match match_name(const char *pattern, const char *name) {
 }
 
 static Match search_folder(const char *pattern) {
-    char *name = folder_of(pattern);
+    char *name = comm_file_folder(pattern);
     DIR *folder = opendir(name);
     free(name);
     Match latest = {-1, 0};

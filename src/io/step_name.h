@@ -7,9 +7,14 @@
 /* Takes the next word. Refuses a `%`, with which LAMMPS writes a file for each rank. */
 MUST_USE Status io_step_name_take(IoWords *words, const char **pattern);
 
-/* The same for a file to be written. A missing folder counts as a fault of the words, so that it
- * is found before a run and not after. Collective. */
-MUST_USE Status io_step_name_take_output(IoWords *words, Comm *comm, const char **pattern);
+/* The same for a file to be written, which is also checked as below. */
+MUST_USE Status io_step_name_take_output(IoWords *words, IoFiles *files, IoFileUse use,
+                                         const char **pattern);
+
+/* Calls io_files_check_output for any output's name, unless that is NULL. A failure counts as a
+ * fault of the words, so that it is found before a run and not after. Collective. */
+MUST_USE Status io_words_check_output(IoWords *words, IoFiles *files, IoFileUse use,
+                                      const char *path);
 
 /* A new string, with the step padded with zeros to `digits` digits. */
 char *io_step_name_expand(const char *pattern, int64_t step, int digits);

@@ -159,12 +159,39 @@ class Behaviour(harness.TestCase):
         tables = harness.run(SYSTEM + run + "clear\n" + SYSTEM + dump + run).tables
         self.assertEqual(tables[0], tables[1])
 
-    def test_forces_need_a_run(self) -> None:
-        write = "write_dump all custom d id fx modify append yes\n"
-        result = harness.run(f"{SYSTEM}run 9\n{write}replicate 1 1 2\n{write}")
-        computed, stale = ([atom["fx"] for atom in frame] for frame in frames(result.text("d")))
-        self.assertTrue(all(computed) and not any(stale))
-        self.assertEqual(result.stdout.count("WARNING: the dump's forces are zero"), 1)
+    def test_write_dump_computes_missing_forces(self) -> None:
+        write = "write_dump all custom d id fx modify append yes format float %.12g\n"
+        script = f"{SYSTEM}RUN{write}run 9\nreplicate 1 1 2\nRUN{write}"
+        script = script.replace("pair_coeff * * 1.0 1.0", "pair_coeff * * 1 1\npair_coeff 2 2 2 1")
+        actual = frames(harness.run(script.replace("RUN", "")).text("d"))
+        expected = frames(harness.run_lmp(script.replace("RUN", "run 0\n")).text("d"))
+        self.assertEqual(len(actual), 2)
+        for frame, expected_frame in zip(actual, expected):
+            self.assertGreater(max(atom["fx"] for atom in expected_frame), 0.1)
+            self.assert_thermo(frame, expected_frame, 1e-8)
+
+    def test_write_dump_is_wrapped_after_a_saved_state(self) -> None:
+        write = "write_dump all custom d id x y ix iy modify append yes format float %.12g\n"
+        script = SYSTEM + "".join(
+            f"run 9\n{write}{save}\n{write}"
+            for save in ("write_data s", "write_restart r", "write_restart r noinit")
+        )
+        actual, expected = (frames(run(script).text("d")) for run in (harness.run, harness.run_lmp))
+        self.assertNotEqual(expected[0], expected[1])
+        self.assertEqual(len(actual), 6)
+        for frame, expected_frame in zip(actual, expected):
+            self.assert_thermo(frame, expected_frame, 1e-8)
+
+    def test_a_dump_without_frames_keeps_no_older_ones(self) -> None:
+        script = SYSTEM + "run 1\ndump 1 all atom 50 d\ndump 2 all atom 1 e\n"
+        script += "dump_modify 2 delay 50\ndump 3 all atom 50 f\ndump_modify 3 append yes\nrun 1\n"
+        result = harness.run(script, files=dict.fromkeys("def", "old\n"))
+        self.assertEqual([result.text(name) for name in "def"], ["", "", "old\n"])
+
+    def test_write_dump_appends_to_an_open_dump(self) -> None:
+        script = "dump 1 all atom 5 d\nrun 7\nwrite_dump all atom d modify append yes\nrun 3\n"
+        steps = re.findall(r"TIMESTEP\n(\d+)", harness.run(SYSTEM + script).text("d"))
+        self.assertEqual(steps, ["0", "5", "7", "10"])
 
     def test_append_after_a_restart(self) -> None:
         result = harness.run(
@@ -174,6 +201,35 @@ class Behaviour(harness.TestCase):
         )
         self.assertTrue(result.text("d").startswith("ITEM"))
         self.assertEqual(re.findall(r"TIMESTEP\n(\d+)", result.text("d")), ["0", "5", "10", "15"])
+
+
+class TornFrames(harness.TestCase):
+    TINY = "lattice fcc 1\nregion b block 0 1 0 1 0 3\ncreate_box 1 b\ncreate_atoms 1 box\n"
+
+    def test_a_frame_torn_at_any_byte_is_cut_off(self) -> None:
+        for style in ("atom", "xyz", "extxyz"):
+            write = f"write_dump all {style} {{}} modify time yes append yes\n"
+            frame = harness.run(self.TINY + write.format("d")).text("d")
+            tails = [frame[:size] for size in range(len(frame))]
+            tails.append(frame[:-40] + "\0" * 20 + frame[-20:])  # one rank's part is missing
+            kept = frame + "# a remark\n"
+            files = {f"d{k}": kept + tail for k, tail in enumerate(tails)}
+            script = self.TINY + "".join(write.format(name) for name in files)
+            result = harness.run(script, files=files)
+            for name in files:
+                self.assertEqual(result.text(name), kept + frame, files[name])
+            self.assertEqual(result.stdout.count("cut an incomplete frame"), len(tails) - 1)
+
+    def test_ase_reads_a_resumed_dump(self) -> None:
+        harness.need_module("ase")
+        script = SYSTEM + "dump 1 all atom 5 d\ndump_modify 1 append yes units yes\nrun 5\n"
+        text = harness.run(script).text("d")
+        for old, count in ((text[:-1000], 3), (text[:1000], 2)):
+            result = harness.run(script, files={"d": old}, ranks=2)
+            self.assertIn("off the end of 'd'", result.stdout)
+            read = importlib.import_module("ase.io").read
+            dump = read(result.folder / "d", index=":", format="lammps-dump-text")
+            self.assertEqual([len(frame) for frame in dump], [ATOMS] * count)
 
 
 class Failures(harness.TestCase):
@@ -201,7 +257,7 @@ class Failures(harness.TestCase):
             ("dump 2 all atom 5 e.gz", "not supported"),
             ("dump 2 all atom 0 e", "interval"),
             ("dump 1 all atom 5 e", "already a dump '1'"),
-            ("dump 2 all atom 5 d", "already writes 'd'"),
+            ("dump 2 all atom 5 d", "d is named for two outputs"),
             ("undump 2", "no dump '2'"),
             ("write_dump all dcd e", "'dcd' is not supported"),
             ("dump_modify 1 sort -1", "not supported"),

@@ -56,8 +56,8 @@ FAILING_RUNS = {
     "velocity all set 0 0 0\nfix 1 all temp/rescale 1 1 1 0 1\nrun 1": "temperature of 0",
     "fix 1 all npt temp 1 1 1 iso 1e9 1e9 1\nrun 10": "step 1: fix 1 would change the box",
     "fix 1 all nvt temp 1 1 1\ntimestep 0.2\nrun 200": "atom",
-    "fix 1 all print 1 x file no/such/folder": "cannot write no/such/folder",
-    "fix 1 all ave/time 1 1 1 c_thermo_pe file /dev/full\nrun 1": "cannot write /dev/full",
+    "fix 1 all print 1 x file no/such/folder": "cannot write 'no/such/folder'",
+    "fix 1 all ave/time 1 1 1 c_thermo_pe file /dev/full\nrun 1": "cannot write '/dev/full'",
 }
 
 

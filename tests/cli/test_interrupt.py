@@ -34,6 +34,7 @@ def started(
         stdout=subprocess.PIPE,
         stderr=stderr,
         text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
     ) as process:
         watchdog = threading.Timer(120, process.kill)
         watchdog.start()
@@ -72,6 +73,24 @@ class Signals(harness.TestCase):
 
     def test_sigterm_leaves_a_restart(self) -> None:
         self.check_stop(signal.SIGTERM, 1)
+
+    def test_sigint_does_too(self) -> None:
+        self.check_stop(signal.SIGINT, 1)
+        self.check_stop(signal.SIGINT, 2)
+
+    def test_a_second_sigint_ends_a_job_that_is_stuck(self) -> None:
+        folder = harness.make_folder()
+        os.mkfifo(folder / "pipe")
+        sent = 0
+        # Opening the pipe returns once the job waits for its text.
+        with started("print ready\ninclude pipe\n", folder) as process, open(folder / "pipe", "w"):
+            while process.poll() is None:
+                process.send_signal(signal.SIGINT)
+                sent += 1
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(0.3)
+        self.assertEqual(process.returncode, -signal.SIGINT)
+        self.assertGreater(sent, 1)
 
     def test_sigusr1_to_one_rank_of_two(self) -> None:
         self.check_stop(signal.SIGUSR1, 2)

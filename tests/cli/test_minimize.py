@@ -6,7 +6,7 @@ import re
 from mixture import MIXTURE, columns
 
 import harness
-from systems import EAM_FILES
+from systems import EAM_FILES, lj_melt
 
 FCC = ((0, 0, 0), (0.5, 0.5, 0), (0.5, 0, 0.5), (0, 0.5, 0.5))
 
@@ -107,3 +107,38 @@ class Minimize(harness.TestCase):
         self.assertTrue(0 < after["c_m[1]"] < 0.001**2)
         self.assert_close(float(statistic(result, "max atom move")[0][1]), 0.001, 1e-10)
         self.assertNotIn("unwanted", result.stdout)
+
+
+class LastStep(harness.TestCase):
+    START = lj_melt((3, 3, 3)) + "run 10\nreset_timestep 0\n"
+
+    def outputs(self, run, lines):
+        """The steps of the frames and of the restart files, with the last step as "last"."""
+        result = run(self.START + lines.replace(";", "\n") + "\n")
+        last = str(int(result.thermo[-1]["Step"]))
+        frames = re.findall(r"TIMESTEP\n(\d+)", result.text("d"))
+        restarts = sorted(path.suffix[1:] for path in result.folder.glob("r.*"))
+        return [
+            ["last" if step == last else step for step in steps] for steps in (frames, restarts)
+        ]
+
+    def test_it_is_written_as_in_lammps(self):
+        for lines in (
+            "dump 1 all atom 1000 d;restart 1000 r;minimize 1e-4 0 500 5000",
+            "dump 1 all atom 1000 d;dump_modify 1 delay 99;restart 1000 r;minimize 1e-4 0 90 5000",
+            "dump 1 all atom 1000 d;restart 1000 r;minimize 0 0 500 5",
+            "dump 1 all atom 1 d;restart 1 r;minimize 0.9 0 500 5000",
+            "dump 1 all atom 2 d;restart 2 r;minimize 0 0 4 5000",
+            "dump 1 all atom 2 d;restart 2 r;minimize 0 0 5 5000",
+            "dump 1 all atom 2 d;restart 2 r;minimize 0 0 0 5000",
+            "reset_timestep 3;dump 1 all atom 1000 d;restart 1000 r;minimize 0 1e9 500 5000",
+        ):
+            with self.subTest(lines):
+                expected = self.outputs(harness.run_lmp, lines)
+                self.assertEqual(self.outputs(harness.run, lines), expected)
+
+    def test_the_restart_file_holds_the_minimum(self):
+        script = self.START + "restart 1000 a b\nminimize 1e-8 0 500 5000\nclear\nread_restart a\n"
+        tables = harness.run(script + "run 0\n", ranks=2 if harness.MPIRUN else 1).tables
+        self.assertLess(tables[1][-1]["E_pair"], tables[1][0]["E_pair"] - 0.1)
+        self.assert_close(tables[2][0]["E_pair"], tables[1][-1]["E_pair"], 1e-7)

@@ -123,15 +123,15 @@ class Periodic(harness.TestCase):
             self.assertEqual(result.thermo, [])
 
 
-def freeze_in_mid_write(process: subprocess.Popen[bytes], path: Path) -> None:
+def freeze_in_mid_write(process: subprocess.Popen[bytes], path: Path) -> Path:
     """Stops the process again and again, until it is part of the way through replacing the file."""
-    partial = path.with_suffix(".partial")
     deadline = time.monotonic() + 100
     while process.poll() is None and time.monotonic() < deadline:
         process.send_signal(signal.SIGSTOP)
         os.waitpid(process.pid, os.WUNTRACED)
-        if path.exists() and partial.exists() and 0 < partial.stat().st_size < path.stat().st_size:
-            return
+        for partial in path.parent.glob(f"{path.name}.*.partial"):
+            if path.exists() and 0 < partial.stat().st_size < path.stat().st_size:
+                return partial
         process.send_signal(signal.SIGCONT)
         time.sleep(0.002)
     raise AssertionError("no partial file was ever seen")
@@ -146,7 +146,7 @@ class Failures(harness.TestCase):
         result = harness.execute(limited, folder=folder, status=1)
         self.assert_error(result, "cannot write 'r'", "File too large")
         self.assertEqual((folder / "r").read_bytes(), VERSION_1)
-        self.assertFalse((folder / "r.partial").exists())
+        self.assertEqual(list(folder.glob("*.partial")), [])
 
     def test_a_kill_in_mid_write_keeps_the_old_file(self) -> None:
         script = systems.lj_melt((12, 12, 12)) + "label again\nwrite_restart r\njump SELF again\n"
@@ -154,13 +154,13 @@ class Failures(harness.TestCase):
         command = harness.minimd_command("-in", "in.test", "-screen", "none")
         with subprocess.Popen(command, cwd=folder, env=harness.environment()) as process:
             try:
-                freeze_in_mid_write(process, folder / "r")
+                partial = freeze_in_mid_write(process, folder / "r")
             finally:
                 process.kill()
-        self.assert_refused((folder / "r.partial").read_bytes(), "short")
+        self.assert_refused(partial.read_bytes(), "short")
         resumed = harness.run("read_restart r\nwrite_restart r\n", folder=folder)
         self.assertIn("6912 atoms", resumed.stdout)
-        self.assertEqual(sorted(path.name for path in folder.iterdir()), ["in.test", "r"])
+        self.assertEqual(sorted(os.listdir(folder)), ["in.test", "r", partial.name])
 
     def assert_refused(self, data: bytes, reason: str, ranks: int = 1) -> None:
         result = harness.run("read_restart saved\n", files={"saved": data}, ranks=ranks, status=2)

@@ -105,7 +105,7 @@ static void test_failed_replacement(Comm *comm) {
     CHECK(setrlimit(RLIMIT_FSIZE, &old) == 0 && status);
     CHECK_FAILS(comm_file_close(file, status), "cannot write 'kept'");
     check_holds(comm, "kept", "x", "xz");
-    if (comm_rank(comm) == 0) CHECK(access("kept.partial", F_OK) < 0 && unlink("kept") == 0);
+    if (comm_rank(comm) == 0) CHECK_EQUAL(unlink("kept"), 0);
 }
 
 static void test_bad_names(Comm *comm) {

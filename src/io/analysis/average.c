@@ -146,7 +146,7 @@ static void write_titles(Average *average, const char *id) {
 
 static Status open_file(Average *average) {
     const IoAverageSettings *settings = &average->settings;
-    TRY(io_text_file_open(&average->file, average->session->system->comm, settings->path,
+    TRY(io_text_file_open(&average->file, average->session->files, settings->path, IO_FILE_LOG,
                           settings->append));
     write_titles(average, average->fix.id);
     TRY(io_text_file_flush(&average->file));

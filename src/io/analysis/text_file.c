@@ -1,7 +1,7 @@
 #include "io/analysis/text_file.h"
 
-#include "base/input_guard.h"
 #include "base/memory.h"
+#include "comm/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -12,21 +12,45 @@ static Status agree(const IoTextFile *file, bool failed) {
     if (!file->path) return STATUS_OK;
     Status status = STATUS_OK;
     if (failed)
-        status = base_fail(STATUS_RUN_FAILED, "cannot write %s: %s", file->path, strerror(errno));
+        status = base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", file->path, strerror(errno));
     return comm_agree(file->comm, status);
 }
 
-Status io_text_file_open(IoTextFile *file, Comm *comm, const char *path, bool append) {
-    *file = (IoTextFile){.comm = comm, .path = path ? base_format("%s", path) : NULL};
-    const bool writes = path && comm_rank(comm) == 0;
-    if (path) TRY(comm_agree(comm, writes ? base_check_output(path) : STATUS_OK));
-    if (writes) file->stream = fopen(path, append ? "a" : "w");
-    return agree(file, writes && !file->stream);
+/* Standard output may be a file, which must not be opened a second time. Otherwise 0. */
+static int standard_descriptor(const char *path) {
+    if (!strcmp(path, "/dev/stdout")) return STDOUT_FILENO;
+    return strcmp(path, "/dev/stderr") ? 0 : STDERR_FILENO;
+}
+
+static Status open_stream(IoTextFile *file, int standard, IoFileUse use, bool append) {
+    file->stream = standard ? fdopen(dup(standard), "w") : fopen(file->path, "ae");
+    const char *reason = file->stream ? NULL : strerror(errno);
+    /* Several jobs may append their results to one file. */
+    if (file->stream && !standard && use != IO_FILE_PRINT_APPEND)
+        reason = comm_file_take_over(fileno(file->stream), append);
+    if (reason) return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", file->path, reason);
+    fseek(file->stream, 0, SEEK_END);
+    return STATUS_OK;
+}
+
+Status io_text_file_open(IoTextFile *file, IoFiles *files, const char *path, IoFileUse use,
+                         bool append) {
+    *file = (IoTextFile){.comm = files->comm, .path = path ? base_format("%s", path) : NULL};
+    if (use == IO_FILE_PRINT && append) use = IO_FILE_PRINT_APPEND;
+    const int standard = path ? standard_descriptor(path) : 0;
+    TRY(io_files_add_output(files, standard ? NULL : path, use, &file->claim));
+    const bool writes = path && comm_rank(file->comm) == 0;
+    Status status =
+        comm_agree(file->comm, writes ? open_stream(file, standard, use, append) : STATUS_OK);
+    if (status) io_text_file_close(file);
+    return status;
 }
 
 void io_text_file_close(IoTextFile *file) {
     if (file->stream) fclose(file->stream);
+    io_files_release(file->claim);
     free(file->path);
+    *file = (IoTextFile){0};
 }
 
 void io_text_file_printf(IoTextFile *file, const char *format, ...) {

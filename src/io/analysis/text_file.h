@@ -2,7 +2,7 @@
 #ifndef IO_ANALYSIS_TEXT_FILE_H
 #define IO_ANALYSIS_TEXT_FILE_H
 
-#include "comm/comm.h"
+#include "io/files.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -11,11 +11,15 @@ typedef struct {
     Comm *comm;
     char *path;
     FILE *stream; /* on rank 0, unless there is no file */
-    long body;    /* where the headings end */
+    IoFileEntry *claim;
+    long body; /* where the headings end */
 } IoTextFile;
 
-/* With a NULL path, the other functions do nothing. Close the file even if this fails. */
-MUST_USE Status io_text_file_open(IoTextFile *file, Comm *comm, const char *path, bool append);
+/* Enters the file in the register and locks it. With a NULL path, the other functions do nothing.
+ * In a hybrid job the ranks' options may differ: rank 0's path counts. Close the file in any case.
+ */
+MUST_USE Status io_text_file_open(IoTextFile *file, IoFiles *files, const char *path, IoFileUse use,
+                                  bool append);
 void io_text_file_close(IoTextFile *file);
 
 void io_text_file_printf(IoTextFile *file, const char *format, ...) BASE_PRINTF(2, 3);

@@ -1,5 +1,6 @@
 /* read_data and write_data. */
 #include "io/data/data.h"
+#include "io/run.h"
 
 #include "io/commands.h"
 #include "io/geometry.h"
@@ -27,6 +28,7 @@ Status io_command_read_data(IoSession *session, IoWords *words) {
     IoDataReadOptions options = {0};
     const char *path = NULL;
     TRY(io_words_text(words, "the file name", &path));
+    io_files_add_input(session->files, path, IO_FILE_STATE, words->looking_ahead);
     const char *suffix = strrchr(path, '.');
     if (suffix && strcmp(suffix, ".gz") == 0)
         return io_words_refuse(words, "the compressed file '%s'", path);
@@ -59,13 +61,15 @@ static Status take_write_options(IoWords *words, IoDataPairs *pairs) {
 Status io_command_write_data(IoSession *session, IoWords *words) {
     IoDataPairs pairs = IO_DATA_LIKE_PAIRS;
     const char *pattern = NULL;
-    TRY(io_step_name_take(words, &pattern));
+    TRY(io_step_name_take_output(words, session->files, IO_FILE_SAVE, &pattern));
     TRY(take_write_options(words, &pairs));
     TRY(io_words_end(words));
 
     TRY(io_geometry_require_box(session));
     char *path = io_step_name_expand(pattern, session->system->step, 0);
-    Status status = io_data_write(session, path, pairs);
+    Status status = io_files_add_output(session->files, path, IO_FILE_SAVE, NULL);
+    if (!status) status = io_data_write(session, path, pairs);
+    session->run->saved = true;
     free(path);
     return status;
 }

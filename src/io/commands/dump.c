@@ -2,11 +2,17 @@
 #include "base/memory.h"
 #include "io/commands.h"
 #include "io/dump/frame.h"
+#include "io/dump/torn.h"
 #include "io/geometry.h"
+#include "io/log.h"
 #include "io/output.h"
+#include "io/run.h"
 #include "io/step_name.h"
 #include "io/text.h"
+#include "md/pair_none.h"
+#include "md/run.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,42 +20,87 @@ typedef struct {
     IoOutput output;
     IoDumpSettings settings;
     char *pattern;
-    CommFile *file;     /* from the first frame on, unless each frame has its own */
+    IoFileEntry *claim;
+    CommFile *file;     /* from the first run on, unless each frame has its own */
     int64_t written_at; /* the last step that was due, or -1 */
 } Dump;
 
 static const char dump_kind[] = "dump";
+
+static void cut_torn_frame(IoSession *session, const IoDumpSettings *settings, const char *path,
+                           CommFile *file) {
+    Comm *comm = session->system->comm;
+    const int64_t size = comm_file_size(file);
+    if (!size || !settings->header) return;
+    int64_t kept =
+        comm_rank(comm)
+            ? 0
+            : io_dump_size_without_torn_frame(path, size, settings->style >= IO_DUMP_XYZ);
+    comm_broadcast(comm, &kept, sizeof kept, 0);
+    if (kept < size) comm_file_rewind(file, kept);
+    if (comm_file_size(file) < size)
+        io_log_warn(session->log,
+                    "cut an incomplete frame of %" PRId64 " bytes off the end of '%s'", size - kept,
+                    path);
+}
+
+/* `mode` applies unless the dump appends. */
+static Status open_file(IoSession *session, const IoDumpSettings *settings, const char *path,
+                        CommFileMode mode, CommFile **file) {
+    TRY(comm_file_open(session->system->comm, path, settings->append ? COMM_FILE_APPEND : mode,
+                       file));
+    cut_torn_frame(session, settings, path, *file);
+    return STATUS_OK;
+}
 
 /* For a file that holds just this frame, or gains it. */
 static Status write_once(IoSession *session, const IoDumpSettings *settings, const char *pattern,
                          CommFileMode mode) {
     char *path = io_step_name_expand(pattern, session->system->step, settings->pad);
     CommFile *file = NULL;
-    Status status = comm_file_open(session->system->comm, path,
-                                   settings->append ? COMM_FILE_APPEND : mode, &file);
+    Status status = io_files_add_output(session->files, path, IO_FILE_DUMP, NULL);
+    if (!status) status = open_file(session, settings, path, mode, &file);
     free(path);
     return status ? status : comm_file_close(file, io_dump_frame_write(session, settings, file));
 }
 
-static int64_t dump_next_step(IoOutput *output, IoSession *session, int64_t step) {
-    Dump *dump = (Dump *)output;
+static bool needs_opening(const Dump *dump) {
+    return !dump->file && !strchr(dump->pattern, '*');
+}
+
+static Status ensure_open(Dump *dump, IoSession *session) {
+    if (!needs_opening(dump)) return STATUS_OK;
+    /* A later line may have turned out to read the file. */
+    TRY(io_files_check_output(session->files, dump->pattern, IO_FILE_DUMP));
+    return open_file(session, &dump->settings, dump->pattern, COMM_FILE_TRUNCATE, &dump->file);
+}
+
+static int64_t next_frame(Dump *dump, IoSession *session, int64_t step) {
     const bool now = step == session->system->step;
     if (now && dump->settings.first && dump->written_at < 0) return step;
     /* A run starts on the step on which the last one ended. */
-    return io_schedule_next(&dump->settings.schedule, session,
-                            step + (now && step == dump->written_at));
+    const bool repeats = now && step == dump->written_at;
+    if (session->minimize.ends_early && !(repeats && step == session->system->run_first))
+        return step;
+    return io_schedule_next(&dump->settings.schedule, session, step + repeats);
+}
+
+/* The first run opens the file even if it has no frame for it, so that no older frames stay. */
+static int64_t dump_next_step(IoOutput *output, IoSession *session, int64_t step) {
+    Dump *dump = (Dump *)output;
+    return needs_opening(dump) ? step : next_frame(dump, session, step);
 }
 
 static Status dump_write(IoOutput *output, IoSession *session) {
     Dump *dump = (Dump *)output;
     IoDumpSettings *settings = &dump->settings;
+    const int64_t step = session->system->step;
+    const bool due = !needs_opening(dump) || next_frame(dump, session, step) == step;
     TRY(base_status_prefix(io_schedule_check(&settings->schedule), "dump %s: ", output->id));
-    dump->written_at = session->system->step;
-    if (session->system->step < settings->delay) return STATUS_OK;
-    if (strchr(dump->pattern, '*'))
-        return write_once(session, settings, dump->pattern, COMM_FILE_TRUNCATE);
-    const CommFileMode mode = settings->append ? COMM_FILE_APPEND : COMM_FILE_TRUNCATE;
-    if (!dump->file) TRY(comm_file_open(session->system->comm, dump->pattern, mode, &dump->file));
+    TRY(ensure_open(dump, session));
+    if (due) dump->written_at = step;
+    if (!due || step < settings->delay) return STATUS_OK;
+    if (!dump->file) return write_once(session, settings, dump->pattern, COMM_FILE_TRUNCATE);
     Status status = io_dump_frame_write(session, settings, dump->file);
     if (!status) return STATUS_OK;
     status = comm_file_close(dump->file, status);
@@ -64,6 +115,7 @@ static void dump_destroy(IoOutput *output, IoSession *session) {
     if (status && comm_rank(session->system->comm) == 0) base_die("%s", status->message);
     base_status_destroy(status);
     base_status_destroy(io_schedule_check(&dump->settings.schedule));
+    io_files_release(dump->claim);
     free(dump->pattern);
     free(dump);
 }
@@ -77,20 +129,10 @@ static const IoOutputStyle dump_style = {
 
 /* In LAMMPS, the name's ending chooses the encoding. */
 static Status take_file_name(const IoSession *session, IoWords *words, const char **pattern) {
-    TRY(io_step_name_take_output(words, session->system->comm, pattern));
+    TRY(io_step_name_take_output(words, session->files, IO_FILE_DUMP, pattern));
     const char *ending = strrchr(*pattern, '.');
     if (ending && io_text_is_among(ending, ".gz .zst .bin .lammpsbin"))
         return io_words_refuse(words, "a compressed or binary dump ('%s')", ending);
-    return STATUS_OK;
-}
-
-static Status check_unique(const IoSession *session, const char *id, const char *pattern) {
-    if (io_output_find(session, dump_kind, id))
-        return base_fail(STATUS_BAD_INPUT, "there is already a dump '%s': undump it first", id);
-    for (const IoOutput *other = session->outputs; other; other = other->next)
-        if (other->style == &dump_style && strcmp(((const Dump *)other)->pattern, pattern) == 0 &&
-            strcmp(pattern, "/dev/null") != 0)
-            return base_fail(STATUS_BAD_INPUT, "dump '%s' already writes '%s'", other->id, pattern);
     return STATUS_OK;
 }
 
@@ -102,12 +144,14 @@ Status io_command_dump(IoSession *session, IoWords *words) {
     if (settings.style == IO_DUMP_CUSTOM) TRY(io_columns_take(words, NULL, &settings.custom));
     TRY(io_words_end(words));
     TRY(io_geometry_require_box(session));
-    TRY(check_unique(session, words->id, pattern));
+    if (io_output_find(session, dump_kind, words->id))
+        return base_fail(STATUS_BAD_INPUT, "there is already a dump '%s': undump it first",
+                         words->id);
 
     Dump *dump = BASE_NEW(Dump, 1);
     *dump = (Dump){{.style = &dump_style}, settings, base_format("%s", pattern), .written_at = -1};
     io_output_add(session, words->id, &dump->output);
-    return STATUS_OK;
+    return io_files_add_output(session->files, pattern, IO_FILE_DUMP, &dump->claim);
 }
 
 static Status fail_unknown(const char *id) {
@@ -136,16 +180,42 @@ Status io_command_undump(IoSession *session, IoWords *words) {
     return STATUS_OK;
 }
 
+/* Computes the pair forces, if the frame shows them and no run has left them. */
+static Status provide_forces(MdSystem *system, const IoDumpSettings *settings) {
+    if (!md_pair_is_given(system->pair) || system->tallied != MD_TALLY_NONE) return STATUS_OK;
+    const IoColumns columns = io_dump_settings_columns(settings);
+    for (int c = 0; c < columns.count; c++)
+        if (columns.column[c]->quantity == IO_COLUMN_FORCE)
+            return base_status_prefix(md_run_setup_forces(system, 0, MD_TALLY_TENSOR),
+                                      "cannot compute the forces: ");
+    return STATUS_OK;
+}
+
+/* The dump that writes all its frames to this file, or NULL. */
+static Dump *find_writer(const IoSession *session, const char *path) {
+    for (IoOutput *output = session->outputs; output && !strchr(path, '*'); output = output->next)
+        if (output->style == &dump_style && !strcmp(((Dump *)output)->pattern, path))
+            return (Dump *)output;
+    return NULL;
+}
+
 Status io_command_write_dump(IoSession *session, IoWords *words) {
     const char *style = NULL, *pattern = NULL;
-    TRY(io_geometry_require_box(session));
     TRY(io_words_group(words));
     TRY(io_dump_take_style(words, &style));
     IoDumpSettings settings = io_dump_settings_create(style);
     TRY(take_file_name(session, words, &pattern));
     if (settings.style == IO_DUMP_CUSTOM) TRY(io_columns_take(words, "modify", &settings.custom));
+    TRY(io_geometry_require_box(session));
     if (io_words_accept(words, "modify"))
         TRY(io_dump_settings_modify(words, session->system, &settings));
     TRY(io_words_end(words));
-    return write_once(session, &settings, pattern, COMM_FILE_REPLACE);
+
+    TRY(provide_forces(session->system, &settings));
+    /* In LAMMPS, write_data and write_restart wrap the atoms into the box. */
+    settings.pbc |= session->run->saved;
+    Dump *writer = settings.append ? find_writer(session, pattern) : NULL;
+    if (!writer) return write_once(session, &settings, pattern, COMM_FILE_REPLACE);
+    TRY(ensure_open(writer, session));
+    return io_dump_frame_write(session, &settings, writer->file);
 }

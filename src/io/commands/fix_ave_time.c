@@ -2,6 +2,7 @@
 #include "io/commands.h"
 #include "io/compute.h"
 #include "io/geometry.h"
+#include "io/step_name.h"
 #include "io/text.h"
 
 #include <string.h>
@@ -92,6 +93,7 @@ Status io_command_fix_ave_time(IoSession *session, IoWords *words) {
     while (io_words_left(words)) TRY(take_option(words, &settings));
     if (settings.overwrite && settings.window != 0)
         return base_fail(STATUS_BAD_INPUT, "'overwrite' needs 'ave running'");
+    TRY(io_words_check_output(words, session->files, IO_FILE_LOG, settings.path));
     TRY(io_words_end(words));
     TRY(io_geometry_require_box(session));
     return io_average_add(session, words->id, &settings);

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static const double default_max_move = 0.1;
 
@@ -65,10 +66,17 @@ static void print_statistics(IoSession *session, const MdMinimizer *minimizer) {
                   minimizer->search.evaluations);
 }
 
+/* As in LAMMPS, one that uses up its iterations ends as a run does, on a step known beforehand. */
+static bool ends_early(const MdMinimizer *minimizer) {
+    return minimizer->stop && strcmp(minimizer->stop, "max iterations") != 0;
+}
+
 static Status descend(IoSession *session, MdMinimizer *minimizer) {
+    session->minimize.ends_early = ends_early(minimizer);
     TRY(io_run_begin(session));
     while (!minimizer->stop) {
         TRY(md_minimizer_iterate(minimizer, session->system));
+        session->minimize.ends_early = ends_early(minimizer);
         TRY(io_run_write(session));
     }
     TRY(io_run_end(session));
@@ -88,7 +96,7 @@ static Status minimize(IoSession *session, const MdMinimizeSettings *settings) {
     Status status = md_minimizer_create(&minimizer, system, settings);
     session->minimize.running = true;
     if (!status) status = descend(session, &minimizer);
-    session->minimize.running = false;
+    session->minimize.running = session->minimize.ends_early = false;
     md_minimizer_destroy(&minimizer, system);
     return status;
 }

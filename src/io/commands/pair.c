@@ -112,6 +112,9 @@ static Status need_pair_style(const MdSystem *system) {
 }
 
 Status io_command_pair_coeff(IoSession *session, IoWords *words) {
+    if (words->next + 2 < words->count)
+        io_eam_add_input(session->files, words->word[words->next + 2], session->script->input->path,
+                         words->looking_ahead);
     if (words->looking_ahead) return STATUS_OK; /* the words depend on a style yet to be set */
     MdSystem *system = session->system;
     TRY(io_geometry_require_box(session));

@@ -1,5 +1,6 @@
 /* write_restart, read_restart, and the periodic files of `restart`. */
 #include "io/restart.h"
+#include "io/run.h"
 
 #include "base/memory.h"
 #include "io/commands.h"
@@ -18,6 +19,7 @@ typedef struct {
     IoOutput output;
     IoSchedule schedule;
     char *names[2];
+    IoFileEntry *claims[2];
     int name_count, turn;
     int64_t written_at; /* the last step written, or -1 */
 } Periodic;
@@ -28,7 +30,8 @@ static const char *const periodic_ids[] = {"series", "alternating"};
 static Status write_named(IoSession *session, const char *pattern, bool announce) {
     const MdSystem *system = session->system;
     char *path = io_step_name_expand(pattern, system->step, 0);
-    Status status = io_restart_write(session, path);
+    Status status = io_files_add_output(session->files, path, IO_FILE_SAVE, NULL);
+    if (!status) status = io_restart_write(session, path);
     if (!status && announce)
         io_log_printf(session->log, "Wrote restart file %s at step %" PRId64 "\n", path,
                       system->step);
@@ -38,6 +41,7 @@ static Status write_named(IoSession *session, const char *pattern, bool announce
 
 /* As in LAMMPS, none is written on a run's first step. */
 static int64_t periodic_next_step(IoOutput *output, IoSession *session, int64_t step) {
+    if (session->minimize.ends_early) return step;
     const int64_t first = session->system->run_first;
     return io_schedule_next(&((Periodic *)output)->schedule, session,
                             step > first ? step : first + 1);
@@ -69,8 +73,10 @@ static void periodic_destroy(IoOutput *output, IoSession *session) {
     (void)session;
     Periodic *periodic = (Periodic *)output;
     base_status_destroy(io_schedule_check(&periodic->schedule));
-    free(periodic->names[0]);
-    free(periodic->names[1]);
+    for (int k = 0; k < 2; k++) {
+        io_files_release(periodic->claims[k]);
+        free(periodic->names[k]);
+    }
     free(periodic);
 }
 
@@ -102,11 +108,11 @@ static Status stop_periodic(IoSession *session, IoWords *words) {
     return STATUS_OK;
 }
 
-static Status take_names(IoWords *words, Comm *comm, const char *names[2], int *count) {
-    TRY(io_step_name_take_output(words, comm, &names[0]));
+static Status take_names(IoWords *words, IoFiles *files, const char *names[2], int *count) {
+    TRY(io_step_name_take_output(words, files, IO_FILE_SAVE, &names[0]));
     *count = io_words_left(words) && !is_keyword(words->word[words->next]) ? 2 : 1;
     if (*count == 1) return STATUS_OK;
-    TRY(io_step_name_take_output(words, comm, &names[1]));
+    TRY(io_step_name_take_output(words, files, IO_FILE_SAVE, &names[1]));
     if (strchr(names[0], '*') || strchr(names[1], '*'))
         return io_words_refuse(words, "'*' in the names of two alternating files");
     return STATUS_OK;
@@ -118,7 +124,7 @@ Status io_command_restart(IoSession *session, IoWords *words) {
     if (!schedule.every && !*schedule.variable) return stop_periodic(session, words);
     const char *names[2] = {"", ""};
     int count = 0;
-    TRY(take_names(words, session->system->comm, names, &count));
+    TRY(take_names(words, session->files, names, &count));
     TRY(end_without_keywords(words));
 
     Periodic *periodic = BASE_NEW(Periodic, 1);
@@ -128,23 +134,32 @@ Status io_command_restart(IoSession *session, IoWords *words) {
         base_format("%s%s", names[0], count == 1 && !strchr(names[0], '*') ? ".*" : "");
     periodic->names[1] = base_format("%s", names[1]);
     io_output_add(session, periodic_ids[count - 1], &periodic->output);
+    const int distinct = strcmp(names[0], names[1]) ? count : 1;
+    for (int k = 0; k < distinct; k++)
+        TRY(io_files_add_output(session->files, periodic->names[k], IO_FILE_SAVE,
+                                &periodic->claims[k]));
     return STATUS_OK;
 }
 
 Status io_command_write_restart(IoSession *session, IoWords *words) {
     const char *pattern = NULL;
-    TRY(io_step_name_take_output(words, session->system->comm, &pattern));
-    io_words_accept(words, "noinit"); /* writing never prepares a run here */
+    TRY(io_step_name_take_output(words, session->files, IO_FILE_SAVE, &pattern));
+    const bool wraps = !io_words_accept(words, "noinit");
     TRY(end_without_keywords(words));
     TRY(io_geometry_require_box(session));
+    session->run->saved |= wraps;
     return write_named(session, pattern, true);
 }
 
-static void describe(IoSession *session) {
+static Status read_named(IoSession *session, const char *path) {
+    TRY(io_geometry_require_no_box(session));
+    io_log_printf(session->log, "Reading restart file %s\n", path);
+    TRY(io_restart_read(session, path));
     const MdSystem *system = session->system;
     io_geometry_log_box(session);
     io_log_printf(session->log, "  %" PRId64 " atoms at step %" PRId64 ", in %s units\n",
                   system->atoms.total, system->step, system->units.name);
+    return STATUS_OK;
 }
 
 Status io_command_read_restart(IoSession *session, IoWords *words) {
@@ -152,13 +167,11 @@ Status io_command_read_restart(IoSession *session, IoWords *words) {
     TRY(io_step_name_take(words, &pattern));
     /* Atoms are always wrapped into the box. */
     if (!io_words_accept(words, "remap")) io_words_accept(words, "noremap");
-    TRY(io_words_end(words));
-    TRY(io_geometry_require_no_box(session));
     char *path = NULL;
     TRY(io_step_name_find_latest(session->system->comm, pattern, &path));
-    io_log_printf(session->log, "Reading restart file %s\n", path);
-    Status status = io_restart_read(session, path);
+    io_files_add_input(session->files, path, IO_FILE_STATE, words->looking_ahead);
+    Status status = io_words_end(words);
+    if (!status) status = read_named(session, path);
     free(path);
-    if (!status) describe(session);
     return status;
 }

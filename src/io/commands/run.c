@@ -4,6 +4,7 @@
 #include "io/commands.h"
 #include "io/log.h"
 #include "io/script.h"
+#include "io/step_name.h"
 #include "md/pair_none.h"
 
 #include <inttypes.h>
@@ -98,6 +99,8 @@ Status io_command_log(IoSession *session, IoWords *words) {
     const char *path = NULL;
     TRY(io_words_text(words, "the file", &path));
     const bool append = io_words_accept(words, "append");
+    if (strcmp(path, "none") != 0)
+        TRY(io_words_check_output(words, session->files, IO_FILE_LOG, path));
     TRY(io_words_end(words));
     return io_log_open(session->log, IO_LOG_FILE, path, append ? "a" : "w");
 }

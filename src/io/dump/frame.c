@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "io/atom_stream.h"
 #include "io/dump/number.h"
-#include "io/log.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,7 +17,7 @@ typedef struct {
     const IoDumpSettings *settings;
     CommFile *file;
     IoColumns columns;
-    bool has_forces;
+    bool has_forces; /* false only without a pair style, when they are zero */
     IoNumberFormat formats[IO_MAX_COLUMNS];
     IoDumpWord elements[MD_MAX_TYPES];
     char *text; /* this rank's lines of one batch */
@@ -99,6 +98,7 @@ static void wrap(MdAtom *atom, const MdBox *box) {
     for (int axis = 0; axis < 3; axis++) {
         const double length = md_box_length(box, axis);
         const double turns = floor((atom->x[axis] - box->lo[axis]) / length);
+        if (atom->x[axis] >= box->lo[axis] && atom->x[axis] < box->hi[axis]) continue;
         if (!(fabs(atom->image[axis] + turns) < INT32_MAX)) continue;
         atom->x[axis] = fmax(atom->x[axis] - turns * length, box->lo[axis]);
         atom->image[axis] += (int32_t)turns;
@@ -158,23 +158,12 @@ static void name_elements(Frame *frame) {
     }
 }
 
-/* Outside a run, the stored forces may belong to other atoms or to another potential. */
-static void check_forces(Frame *frame) {
-    frame->has_forces = frame->session->system->tallied != MD_TALLY_NONE;
-    bool wanted = false;
-    for (int c = 0; c < frame->columns.count; c++)
-        wanted |= frame->columns.column[c]->quantity == IO_COLUMN_FORCE;
-    if (wanted && !frame->has_forces)
-        io_log_warn(frame->session->log, "the dump's forces are zero, as no run has computed them "
-                                         "for these atoms: `run 0` does");
-}
-
 Status io_dump_frame_write(IoSession *session, const IoDumpSettings *settings, CommFile *file) {
     Frame frame = {session, settings, file, .columns = io_dump_settings_columns(settings)};
     for (int c = 0; c < frame.columns.count; c++)
         frame.formats[c] = io_number_format(io_dump_settings_format(settings, &frame.columns, c));
     name_elements(&frame);
-    check_forces(&frame);
+    frame.has_forces = session->system->tallied != MD_TALLY_NONE;
     /* A reproducible run writes the same bytes on any ranks. */
     const bool sorts = settings->sort || md_system_is_exact(session->system);
 

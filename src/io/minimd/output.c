@@ -5,11 +5,11 @@
 #include "io/thermo.h"
 #include "md/variants/variants.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #define LINE IO_MINIMD_HEADER_PREFIX
 
@@ -153,30 +153,20 @@ static void write_times(IoDocument *yaml, const IoRunRecord *run) {
     io_document_close(yaml);
 }
 
-/* Runs that end within one second get a number each, rather than overwrite each other. */
-static char *new_file_name(void) {
-    char stamp[32];
+/* The file is always a new one: runs that end within one second get a number each. */
+static Status write_file(const char *text) {
+    char stamp[32], name[64];
     const time_t now = time(NULL);
     struct tm local;
     strftime(stamp, sizeof stamp, "%Y-%m-%d-%H-%M-%S", localtime_r(&now, &local));
-    char *name = base_format("miniMD-%s.yaml", stamp);
-    for (int number = 2; access(name, F_OK) == 0; number++) {
-        free(name);
-        name = base_format("miniMD-%s-%d.yaml", stamp, number);
-    }
-    return name;
-}
-
-static Status write_file(const char *text) {
-    char *name = new_file_name();
+    snprintf(name, sizeof name, "miniMD-%s.yaml", stamp);
     FILE *stream = NULL;
-    Status status = io_document_create_file(name, &stream);
-    if (!status) {
-        fputs(text, stream);
-        status = io_document_close_file(name, stream);
-    }
-    free(name);
-    return status;
+    for (int number = 2; !(stream = fopen(name, "wx")) && errno == EEXIST; number++)
+        snprintf(name, sizeof name, "miniMD-%s-%d.yaml", stamp, number);
+    if (!stream)
+        return base_fail(STATUS_RUN_FAILED, "cannot write to %s: %s", name, strerror(errno));
+    fputs(text, stream);
+    return io_document_close_file(name, stream);
 }
 
 Status io_minimd_write_yaml(IoSession *session, const IoMinimdJob *job,

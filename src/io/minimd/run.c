@@ -28,7 +28,7 @@ static MdUnits units_of(const IoMinimdInput *input) {
 /* The reader's own lines would break the form of this dialect's log. */
 static Status read_data_quietly(IoSession *session, const char *path) {
     IoLog *log = session->log;
-    session->log = io_log_create(session->system->comm);
+    session->log = io_log_create(session->files);
     const IoDataReadOptions options = {.no_coefficients = true};
     Status status = comm_agree(session->system->comm, io_data_read(session, path, options));
     io_log_destroy(session->log);
@@ -90,6 +90,14 @@ static Status simulate(IoSession *session, const IoMinimdJob *job, IoMinimdInput
     io_minimd_set_thermo(session, input);
     TRY(io_run_steps(session, (IoRunPlan){.steps = input->steps, .summary = IO_SUMMARY_MINIMD}));
     return reports ? io_minimd_write_yaml(session, job, input) : STATUS_OK;
+}
+
+void io_minimd_find_inputs(IoSession *session, const IoMinimdJob *job) {
+    IoMinimdInput input;
+    base_status_destroy(io_minimd_parse(job->name, job->text, job->flags, &input));
+    if (input.data_file) io_files_add_input(session->files, input.data_file, IO_FILE_STATE, true);
+    if (input.eam) io_eam_add_input(session->files, eam_table, job->name, true);
+    free(input.data_file);
 }
 
 Status io_minimd_run(IoSession *session, const IoMinimdJob *job) {

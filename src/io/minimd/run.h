@@ -19,4 +19,7 @@ typedef struct {
 /* Needs a fresh session. Collective; the status is agreed. */
 MUST_USE Status io_minimd_run(IoSession *session, const IoMinimdJob *job);
 
+/* Enters the files that the run will read in the register. Collective. */
+void io_minimd_find_inputs(IoSession *session, const IoMinimdJob *job);
+
 #endif

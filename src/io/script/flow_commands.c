@@ -64,6 +64,7 @@ Status io_command_if(IoSession *session, IoWords *words) {
 }
 
 static Status load(IoSession *session, const char *path, IoSourceText **text) {
+    io_files_add_input(session->files, path, IO_FILE_INCLUDE, session->script->ahead);
     if (session->script->ahead) return io_look_ahead_load(session, path, text);
     return io_source_cache_load(session->script->files, session->system->comm, path, text);
 }

@@ -104,6 +104,20 @@ Status io_script_run_commands(IoSession *session, int count, char *const *comman
     return run_down_to(session, sources->count - 1);
 }
 
+void io_script_find_inputs(IoSession *session, const char *path, const char *text) {
+    IoScript script = *session->script;
+    IoSession copy = *session;
+    copy.script = &script;
+    script.input = io_source_text_of_file(path, text);
+    base_status_destroy(io_sources_push(&script.sources, script.input));
+    Status faults = base_fail(STATUS_BAD_INPUT, "the run will report these");
+    io_look_ahead_complete(&copy, faults);
+    base_status_destroy(faults);
+    io_sources_destroy(&script.sources);
+    io_source_text_release(script.input);
+    free(script.faults);
+}
+
 Status io_script_run(IoSession *session, const char *path, const char *text) {
     IoScript *script = session->script;
     script->input = io_source_text_of_file(path, text);

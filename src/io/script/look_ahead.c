@@ -309,8 +309,11 @@ Status io_look_ahead_command(IoSession *session, const IoCommandRow *row, IoWord
 
 static void survey(const IoSession *session) {
     IoLookAhead search = {.script = session->script};
-    IoScript script = {
-        .files = session->script->files, .ahead = &search, .surveying = true, .past_fault = true};
+    IoScript script = {.input = session->script->input,
+                       .files = session->script->files,
+                       .ahead = &search,
+                       .surveying = true,
+                       .past_fault = true};
     IoSession path = *session;
     path.script = &script;
     add_line(&search.surveyed_files, session->script->input->path);

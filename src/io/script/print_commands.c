@@ -1,12 +1,11 @@
 /* print, echo and the option -echo. */
-#include "base/input_guard.h"
+#include "io/analysis/text_file.h"
 #include "io/commands.h"
 #include "io/log.h"
 #include "io/script/state.h"
+#include "io/step_name.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Each one's index is its IoLogTarget. */
 static const char *const echo_targets[] = {"none", "screen", "log", "both", NULL};
@@ -25,8 +24,8 @@ Status io_command_echo(IoSession *session, IoWords *words) {
 }
 
 typedef struct {
-    const char *path, *mode; /* of a file, if any */
-    bool screen;
+    const char *path; /* of a file, if any */
+    bool append, screen;
 } Destination;
 
 static Status read_destination(IoWords *words, Destination *to) {
@@ -40,18 +39,19 @@ static Status read_destination(IoWords *words, Destination *to) {
             TRY(io_words_yes_no(words, "screen", &to->screen));
         } else {
             TRY(io_words_text(words, "the file", &to->path));
-            to->mode = keyword == APPEND ? "a" : "w";
+            to->append = keyword == APPEND;
         }
     }
     return STATUS_OK;
 }
 
-static Status write_line(const Destination *to, const char *text) {
-    TRY(base_check_output(to->path));
-    FILE *file = fopen(to->path, to->mode);
-    bool written = file && fprintf(file, "%s\n", text) >= 0;
-    if (file && fclose(file) == 0 && written) return STATUS_OK;
-    return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", to->path, strerror(errno));
+static Status write_line(IoFiles *files, const Destination *to, const char *text) {
+    IoTextFile file;
+    Status status = io_text_file_open(&file, files, to->path, IO_FILE_PRINT, to->append);
+    io_text_file_printf(&file, "%s\n", text);
+    if (!status) status = io_text_file_flush(&file);
+    io_text_file_close(&file);
+    return status;
 }
 
 static Status deliver(IoSession *session, const Destination *to, const char *text) {
@@ -60,7 +60,7 @@ static Status deliver(IoSession *session, const Destination *to, const char *tex
         return STATUS_OK;
     }
     if (to->screen) io_log_printf(session->log, "%s\n", text);
-    if (to->path && comm_rank(session->system->comm) == 0) TRY(write_line(to, text));
+    if (to->path) TRY(write_line(session->files, to, text));
     return io_log_flush(session->log);
 }
 
@@ -69,6 +69,7 @@ Status io_command_print(IoSession *session, IoWords *words) {
     Destination to = {.screen = true};
     TRY(io_words_text(words, "the text", &text));
     TRY(read_destination(words, &to));
+    TRY(io_words_check_output(words, session->files, IO_FILE_PRINT, to.path));
     char *plain = NULL;
     TRY(io_script_substitute(session, text, &plain));
     Status status = deliver(session, &to, plain);
