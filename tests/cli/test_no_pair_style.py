@@ -81,10 +81,7 @@ class NoPairStyle(harness.TestCase):
             "compute g all rdf 5 cutoff 2.4\ncomm_modify cutoff 3\nrun 40\n"
             "fix 2 all ave/time 1 1 1 c_g[*] mode vector file rdf\nrun 0\n"
         )
-        # LAMMPS builds lists for an rdf only with a pair style.
-        theirs = harness.run_lmp(
-            script.replace("fix 1", "pair_style zero 2.4\npair_coeff * *\nfix 1")
-        )
+        theirs = harness.run_lmp(script)
         self.assertEqual(*(numbers(x.text("rdf"), "# Row") for x in (harness.run(script), theirs)))
         self.assert_error(harness.run(script.replace(" cutoff 2.4", ""), status=2), "needs")
 

@@ -51,8 +51,9 @@ IoVariable *io_variables_find(const IoVariables *variables, const char *name) {
 }
 
 Status io_variables_get(const IoVariables *variables, const char *name, IoVariable **variable) {
-    *variable = io_variables_find(variables, name);
-    if (*variable) return STATUS_OK;
+    const int link = *link_to(variables, name);
+    *variable = link ? &variables->list[link - 1] : NULL;
+    if (link) return STATUS_OK;
     const char **names = BASE_NEW(const char *, variables->count + 1);
     for (int i = 0; i < variables->count; i++) names[i] = variables->list[i].name;
     const char *nearest = strlen(name) > 1 ? io_text_nearest(name, names) : NULL;
