@@ -23,7 +23,8 @@ enum { CHECK_SKIPPED = 77 };
 #define CHECK_THAT(condition, ...) ((condition) ? (void)0 : check_fail(CHECK_PLACE, __VA_ARGS__))
 /* Exact, for integers of up to 64 bits and for doubles. */
 #define CHECK_EQUAL(actual, expected) \
-    check_equal(CHECK_PLACE, #actual, (long double)(actual), (long double)(expected))
+    check_equal(CHECK_PLACE, #actual, CHECK_EXACTLY(actual), CHECK_EXACTLY(expected))
+#define CHECK_EXACTLY(value) ((long double)(value)) /* NOLINT(bugprone-integer-division) */
 /* The tolerance is absolute, and may be 0. A NaN or an infinity fails. */
 #define CHECK_CLOSE(actual, expected, tolerance) \
     check_close(CHECK_PLACE, #actual, (double)(actual), (double)(expected), (double)(tolerance))
@@ -48,9 +49,16 @@ BASE_PRINTF(2, 3) static inline void check_fail(CheckPlace place, const char *fo
     exit(EXIT_FAILURE);
 }
 
-/* Only hardware can be missing: a unit test is built together with all the software it needs. */
-__attribute__((noreturn)) static inline void check_skip(const char *hardware) {
-    printf("skipped: missing hardware: %s\n", hardware);
+/* For missing software, which is a failure under MINIMD_NO_SKIPS=1. */
+__attribute__((noreturn)) static inline void check_skip(const char *reason) {
+    const char *no_skips = getenv("MINIMD_NO_SKIPS");
+    printf("skipped: %s\n", reason);
+    exit(no_skips && strcmp(no_skips, "1") == 0 ? EXIT_FAILURE : CHECK_SKIPPED);
+}
+
+static inline void check_need_hardware(bool present, const char *what) {
+    if (present) return;
+    printf("skipped: missing hardware: %s\n", what);
     exit(CHECK_SKIPPED);
 }
 
@@ -92,9 +100,10 @@ static inline PortExec *check_exec_create(int argc, char **argv) {
                                  .isa = argc > 2 ? argv[2] : "auto",
                                  .threads = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 1};
     const char *gpu = port_gpu_backend();
-    if (gpu && strcmp(options.backend, gpu) == 0 && port_gpu_count() == 0) check_skip("a GPU");
-    if (strcmp(options.isa, "auto") != 0 && !port_isa_available(options.isa))
-        check_skip("a CPU with this instruction set");
+    if (gpu && strcmp(options.backend, gpu) == 0)
+        check_need_hardware(port_gpu_count() > 0, "a GPU");
+    if (strcmp(options.isa, "auto") != 0)
+        check_need_hardware(port_isa_available(options.isa), options.isa);
     PortExec *exec = NULL;
     CHECK_OK(port_exec_create(&options, &exec));
     return exec;
