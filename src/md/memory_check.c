@@ -30,10 +30,10 @@ Status md_memory_check(Comm *comm, const PortQuota *quota, double bytes) {
     Status status = STATUS_OK;
     for (int k = 0; k < quota->pool_count && !status; k++) {
         const PortPool *pool = &quota->pools[k];
-        const double needed = pool->id ? bytes_from_pool(demands, ranks, pool->id) : bytes;
+        const double needed = fmax(bytes, pool->id ? bytes_from_pool(demands, ranks, pool->id) : 0);
         if (needed > pool->free_bytes)
             status = base_fail(STATUS_BAD_INPUT,
-                               "would need about %.2f GB of memory %s, and %.2f GB are free",
+                               "would need about %.4g GB of memory %s, and %.4g GB are free",
                                needed / 1e9, pool->where, pool->free_bytes / 1e9);
     }
     free(demands);

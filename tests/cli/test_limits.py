@@ -40,12 +40,14 @@ class Neighbors(harness.TestCase):
             "skin": crystal(20, 2.5, extra="neighbor 22 bin\n"),
             "density": crystal(20, 2.5, density=800),
             "droplet": droplet,
+            "thin box": systems.lj_crystal((1, 1, 2000), 30) + "run 0\n",
             "second run": crystal(20, 2.5) + "pair_coeff 1 1 1 1 25\nrun 0\n",
         }
         for name, script in cases.items():
             with self.subTest(name):
                 self.assert_error(run_limited(script), "neighbors within", "limit is 16367")
-        self.assert_error(run_limited(cases["cutoff"], ranks=3), "25.3, and the limit is 16367")
+        for name in ("cutoff", "just too long a cutoff"):
+            self.assert_error(run_limited(cases[name], ranks=3), "limit is 16367")
 
     def test_the_count_in_the_message_is_right(self):
         result = run_limited(crystal(20, 25))

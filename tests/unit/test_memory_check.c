@@ -15,16 +15,16 @@ int main(int argc, char **argv) {
     /* A pool for each rank, named or private. */
     CHECK_OK(ask(comm, 1 + rank, 79));
     CHECK_OK(ask(comm, 0, 79));
-    CHECK_FAILS(ask(comm, 1 + rank, 81), "81.00 GB of memory on this GPU, and 80.00 GB are free");
-    CHECK_FAILS(ask(comm, 0, 81), "81.00 GB");
+    CHECK_FAILS(ask(comm, 1 + rank, 81), "81 GB of memory on this GPU, and 80 GB are free");
+    CHECK_FAILS(ask(comm, 0, 81), "81 GB");
     /* One pool for all. */
     CHECK_OK(ask(comm, 7, 79.0 / ranks));
-    CHECK_FAILS(ask(comm, 7, 81.0 / ranks), "81.00 GB");
+    CHECK_FAILS(ask(comm, 7, 81.0 / ranks), "81 GB");
     /* The first rank has its own, and the others share. */
     if (rank == 0)
         CHECK_OK(ask(comm, 1, 50));
     else
-        CHECK_FAILS(ask(comm, 2, 50), "100.00 GB");
+        CHECK_FAILS(ask(comm, 2, 50), "100 GB");
     comm_destroy(comm);
     return 0;
 }

@@ -18,19 +18,21 @@ static void put(const char *name, const char *text) {
     free(path);
 }
 
-/* The cgroups' pools must have these free bytes, from the innermost outwards, and end with 0. */
-static void check_quota(const char *groups, double cpus, const double *free_bytes) {
+/* At most two cgroups limit the memory. Their free bytes are `inner` and `outer`, or 0 if absent.
+ */
+static void check_quota(const char *groups, double cpus, double inner, double outer) {
     put("proc/self/cgroup", groups);
     const PortQuota quota = port_quota_find(".");
-    CHECK_THAT(quota.cpus == cpus, "%s allows %g CPUs, not %g", groups, quota.cpus, cpus);
-    CHECK_CLOSE(quota.pools[0].free_bytes, 2048, 0);
-    for (int k = 0; k < quota.pool_count; k++) {
-        if (!strstr(quota.pools[k].where, "cgroup")) continue;
-        CHECK(*free_bytes > 0);
-        CHECK_CLOSE(quota.pools[k].free_bytes, *free_bytes++, 0);
-        CHECK(quota.pools[k].id != 0 && quota.pools[k].id != quota.pools[k - 1].id);
-    }
-    CHECK_CLOSE(*free_bytes, 0, 0);
+    CHECK_EQUAL(quota.cpus, cpus);
+    CHECK_EQUAL(quota.pools[0].free_bytes, 2048);
+    PortPool found[PORT_MAX_POOLS] = {{0}};
+    int count = 0;
+    for (int k = 0; k < quota.pool_count; k++)
+        if (strstr(quota.pools[k].where, "cgroup")) found[count++] = quota.pools[k];
+    CHECK_EQUAL(count, (inner > 0) + (outer > 0));
+    CHECK_EQUAL(found[0].free_bytes, inner);
+    CHECK_EQUAL(found[1].free_bytes, outer);
+    CHECK(count == 0 || (found[0].id != 0 && found[0].id != found[1].id));
 }
 
 /* As under Slurm, the job has the limits and the task has none. */
@@ -45,13 +47,13 @@ static void test_version_2(void) {
     put("v2/job/step/memory.max", "5000\n");
     put("v2/job/step/task/cpu.max", "max 100000\n");
     put("v2/job/step/task/memory.max", "max\n");
-    check_quota("0::/job/step/task\n", 2.5, (double[]){5000, 600, 0});
-    check_quota("0::/other\n", (double)INFINITY, (double[]){0});
+    check_quota("0::/job/step/task\n", 2.5, 5000, 600);
+    check_quota("0::/other\n", (double)INFINITY, 0, 0);
 
     /* A container with a cgroup namespace has its limits at the top. */
     put("v2/cpu.max", "50000 100000\n");
     put("v2/memory.max", "700\n");
-    check_quota("0::/\n", 0.5, (double[]){700, 0});
+    check_quota("0::/\n", 0.5, 700, 0);
 }
 
 /* A container that mounts its own group, /docker/abc, as the top. */
@@ -68,9 +70,8 @@ static void test_version_1(void) {
     put("v1/memory/job/memory.usage_in_bytes", "800\n");
     put("v1/memory/job/memory.stat",
         "inactive_file 1\ntotal_inactive_file 100\ntotal_active_file 50\n");
-    check_quota("5:memory:/docker/abc/job\n2:cpu,cpuacct:/docker/abc/job\n0::/\n", 3,
-                (double[]){350, 0});
-    check_quota("5:memory:/docker/abc\n", (double)INFINITY, (double[]){0});
+    check_quota("5:memory:/docker/abc/job\n2:cpu,cpuacct:/docker/abc/job\n0::/\n", 3, 350, 0);
+    check_quota("5:memory:/docker/abc\n", (double)INFINITY, 0, 0);
 }
 
 static int remove_entry(const char *path, PORT_UNUSED const struct stat *status,

@@ -38,7 +38,7 @@ static Status prepare(MdSystem *system) {
     MdTuned *tuned = system->engine_state;
     tuned->neighbors = 0;
     upload_reaches(tuned, system);
-    return md_neighbor_limit_check_density(system);
+    return md_neighbor_limit_check_early(system);
 }
 
 static void release(MdSystem *system) {

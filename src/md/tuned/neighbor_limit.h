@@ -12,8 +12,8 @@ enum { MD_MAX_NEIGHBORS = MD_MAX_SLOTS - MD_BANKS - 1 };
 /* Fails if so many neighbors of one atom are too many. */
 MUST_USE Status md_neighbor_limit_check(const MdSystem *system, double neighbors);
 
-/* Judges by the mean density alone, and so can come before any ghost is made. */
-MUST_USE Status md_neighbor_limit_check_density(const MdSystem *system);
+/* Finds a box that is too dense as a whole, before atoms are sorted or ghosts are made. */
+MUST_USE Status md_neighbor_limit_check_early(const MdSystem *system);
 
 /* Counts the neighbors of a few of this rank's atoms. Call it once the ghosts are there. */
 MUST_USE Status md_neighbor_limit_check_sample(const MdSystem *system);
