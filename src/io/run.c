@@ -225,8 +225,10 @@ static Status set_up(IoSession *session, IoRunPlan plan) {
     system->ramp_after = plan.ramp_after;
     const bool resumes = plan.resumes && session->run->resumable;
     io_run_reset(session);
+    session->run->continues = plan.resumes;
     if (!resumes) return md_run_setup(system, plan.steps, io_run_tally(session));
     md_run_resume(system, plan.steps);
+    if (system->tallied < io_run_tally(session)) md_run_retally(system, io_run_tally(session));
     return STATUS_OK;
 }
 

@@ -10,6 +10,7 @@
 /* The run under way, or the last one. Moments are those of base_clock_seconds. */
 typedef struct IoRun {
     bool active;
+    bool continues; /* it has `pre no`, so its first step is not printed again */
     bool resumable; /* it was dynamics, and no command has acted on the system since */
     bool saved;     /* write_data or write_restart has come after it */
     double started_at, ended_at;

@@ -13,6 +13,7 @@ static void call(Hook *hook, MdFix *fix, MdSystem *system) {
 }
 
 Status md_fixes_setup(MdSystem *system) {
+    system->velocities_changed = false;
     for (MdFix *fix = system->fixes; fix; fix = fix->next) {
         if (fix->style->setup) TRY(fix->style->setup(fix, system));
         call(fix->style->post_force, fix, system);
@@ -36,10 +37,12 @@ void md_fixes_final_integrate(MdSystem *system) {
 }
 
 Status md_fixes_end_of_step(MdSystem *system) {
+    system->velocities_changed = false;
     for (MdFix *fix = system->fixes; fix; fix = fix->next) {
         if (md_fix_next_step(fix, system->step) != system->step) continue;
         port_timer_switch(system->timer, MD_PHASE_MODIFY);
         TRY(fix->style->end_of_step(fix, system));
+        system->velocities_changed |= !fix->style->samples && !fix->style->integrates;
     }
     return STATUS_OK;
 }

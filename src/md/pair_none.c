@@ -24,3 +24,7 @@ MdPair *md_pair_none_create(bool is_missing) {
     for (int i = 0; i < MD_MAX_TYPES; i++) lj->coefficients[i][i].given = !is_missing;
     return &lj->pair;
 }
+
+bool md_pair_is_missing(const MdPair *pair) {
+    return pair && !md_pair_is_given(pair) && !((const MdPairLj *)pair)->coefficients[0][0].given;
+}

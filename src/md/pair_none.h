@@ -11,6 +11,9 @@ extern const MdPairStyle md_pair_none_style;
  * then fails, so that the potential is not dropped by mistake. */
 MdPair *md_pair_none_create(bool is_missing);
 
+/* Whether it stands for such a missing style. `pair` may be NULL. */
+bool md_pair_is_missing(const MdPair *pair);
+
 /* Whether there is a pair style other than this one. `pair` may be NULL. */
 static inline bool md_pair_is_given(const MdPair *pair) {
     return pair && pair->style != &md_pair_none_style;

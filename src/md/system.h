@@ -63,6 +63,7 @@ struct MdSystem {
     MdColumns tally;                 /* (atom, column); only its sums over the atoms count */
     MdTally tallied;                 /* what the last force computation put there */
     PortDoubles mvv;                 /* each atom's m v^2 as a half kick would leave it */
+    bool velocities_changed;         /* by a fix, after the integrator had finished the last step */
     bool has_mvv;                    /* whether the last force computation filled that */
     MdCells cells;
     struct MdWatch *watch;

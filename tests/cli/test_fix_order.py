@@ -52,6 +52,17 @@ class AgainstLammps(harness.TestCase):
         ]
         self.compare("".join(MIXTURE + NVE + order + runs for order in orders))
 
+    def test_output_commands_do_not_undo_pre_no(self) -> None:
+        commands = ["thermo 5", "log l", "write_dump all atom d", "compute k all ke", "restart 0"]
+        runs = "".join(f"{command}\nrun 5 pre no\n" for command in commands)
+        printer = 'fix p all print 5 "$(step)" file out screen no\n'
+        self.compare(f"{MIXTURE}{NVE}{FRICTION}{printer}{columns('temp', 5)}run 5\n{runs}")
+
+    def test_a_barostat_sees_rescaled_velocities(self) -> None:
+        start = MIXTURE + "fix 1 all npt temp 1 1 0.5 iso 1 1 2\n" + columns("temp vol", 10)
+        fixes = ["temp/rescale 5 2 2 0 1", "temp/berendsen 2 2 0.1", "momentum 3 angular"]
+        self.compare("".join(f"{start}fix 2 all {fix}\nrun 30\nclear\n" for fix in fixes))
+
     def test_vectors_of_temp_nvt_and_npt(self) -> None:
         cases = [
             MIXTURE + "fix 1 all nvt temp 1 2 0.2 tchain 4\n",
@@ -94,3 +105,10 @@ class Noise(harness.TestCase):
             for line in ("", "print $(pxy)\n")
         )
         self.assertEqual(first, second)
+
+    def test_a_run_that_goes_on_can_add_the_stress_to_its_columns(self) -> None:
+        first, second = (
+            harness.run(f"{self.START}{columns('pxy', 0)}run 0 pre {word}\n").thermo[-1]
+            for word in ("no", "yes")
+        )
+        self.assert_thermo([first], [second], 1e-12)

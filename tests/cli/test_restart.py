@@ -93,6 +93,12 @@ class Resuming(harness.TestCase):
         )
         self.assert_thermo(harness.run(script).thermo, harness.run_lmp(script).thermo, 1e-9)
 
+    def test_a_missing_pair_style_stays_missing(self) -> None:
+        saving = systems.eam_melt((3, 3, 3)) + "write_restart r\nclear\nread_restart r\n" * 2
+        for line in ("run 0\n", "write_dump all custom d id fx\n"):
+            result = harness.run(saving + line, files=systems.EAM_FILES, status=2)
+            self.assert_error(result, "give pair_style and pair_coeff again")
+
     def test_a_fix_state_waits_for_its_fix(self) -> None:
         result = harness.run(
             "read_restart old\nwrite_restart new\nfix other all nvt temp 1 1 1\nrun 0\n",

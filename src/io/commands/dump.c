@@ -182,7 +182,7 @@ Status io_command_undump(IoSession *session, IoWords *words) {
 
 /* Computes the pair forces, if the frame shows them and no run has left them. */
 static Status provide_forces(MdSystem *system, const IoDumpSettings *settings) {
-    if (!md_pair_is_given(system->pair) || system->tallied != MD_TALLY_NONE) return STATUS_OK;
+    if (!system->pair || system->tallied != MD_TALLY_NONE) return STATUS_OK;
     const IoColumns columns = io_dump_settings_columns(settings);
     for (int c = 0; c < columns.count; c++)
         if (columns.column[c]->quantity == IO_COLUMN_FORCE)

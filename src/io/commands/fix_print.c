@@ -4,6 +4,7 @@
 #include "io/commands.h"
 #include "io/commands/fix.h"
 #include "io/log.h"
+#include "io/run.h"
 #include "io/script.h"
 #include "io/step_name.h"
 
@@ -35,6 +36,10 @@ static Status write_line(MdFix *fix, MdSystem *system) {
     return io_text_file_flush(&print->file);
 }
 
+static Status setup(MdFix *fix, MdSystem *system) {
+    return ((Print *)fix)->session->run->continues ? STATUS_OK : md_fix_sample_if_due(fix, system);
+}
+
 static void destroy(MdFix *fix, MdSystem *system) {
     (void)system;
     Print *print = (Print *)fix;
@@ -45,7 +50,7 @@ static void destroy(MdFix *fix, MdSystem *system) {
 
 static const MdFixStyle print_style = {.name = "print",
                                        .samples = true,
-                                       .setup = md_fix_sample_if_due,
+                                       .setup = setup,
                                        .end_of_step = write_line,
                                        .destroy = destroy};
 

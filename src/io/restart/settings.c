@@ -125,8 +125,10 @@ static Status take_lj(IoRestartWords *words, IoSession *session) {
 }
 
 static bool put_other_pair(IoRestartWords *words, const IoSession *session) {
-    if (!md_pair_is_given(session->system->pair) || has_lj(session->system)) return false;
-    io_restart_put_text(words, session->system->pair->style->name);
+    const MdPair *pair = session->system->pair;
+    if (!md_pair_is_missing(pair) && (!md_pair_is_given(pair) || has_lj(session->system)))
+        return false;
+    io_restart_put_text(words, pair->style->name);
     return true;
 }
 

@@ -6,10 +6,11 @@
 
 /* What looking ahead makes of a command. */
 typedef enum {
-    IO_COMMAND_ACTS,   /* on the simulation: only its words are checked */
-    IO_COMMAND_STEPS,  /* the same, and the interpreter looks ahead before it */
-    IO_COMMAND_STEERS, /* the script itself: it is followed */
-    IO_COMMAND_PRINTS  /* it is followed, in silence */
+    IO_COMMAND_ACTS,     /* on the simulation: only its words are checked */
+    IO_COMMAND_OBSERVES, /* the same, but it changes nothing that `run ... pre no` relies on */
+    IO_COMMAND_STEPS,    /* the same, and the interpreter looks ahead before it */
+    IO_COMMAND_STEERS,   /* the script itself: it is followed */
+    IO_COMMAND_PRINTS    /* it is followed, in silence */
 } IoCommandKind;
 
 typedef struct {

@@ -76,11 +76,12 @@ static double target_pressure(const Npt *npt, const MdSystem *system) {
     return md_ramp_at(npt->barostat.pressure, system, system->step) / system->units.nktv2p;
 }
 
-static void push_box(Npt *npt, const MdSystem *system) {
+static void push_box(Npt *npt, const MdSystem *system, double kinetic_energy) {
     const double volume = md_box_volume(&system->domain.box);
     const double twice_kinetic = 2 * npt->state.thermostat.kinetic_energy;
     const double tail = system->pair->tail_virial / volume;
-    double force = (twice_kinetic + npt->virial) / 3 + tail - target_pressure(npt, system) * volume;
+    double force =
+        (2 * kinetic_energy + npt->virial) / 3 + tail - target_pressure(npt, system) * volume;
     if (npt->barostat.mtk) force += twice_kinetic / (3 * (double)system->atoms.total);
 
     double rate = npt->state.strain_rate + system->timestep / 2 * force / box_mass(npt, system);
@@ -111,7 +112,10 @@ static void initial_integrate(MdFix *fix, MdSystem *system) {
     Npt *npt = (Npt *)fix;
     advance_box_chain(npt, system, system->step - 1);
     const double scale = advance_thermostat(npt, system);
-    push_box(npt, system);
+    /* The pressure sees what another fix has done to the velocities since the last step. */
+    push_box(npt, system,
+             system->velocities_changed ? scale * scale * md_thermo_kinetic_energy(system)
+                                        : npt->state.thermostat.kinetic_energy);
     const MdNptArgs args = {.motion = md_motion_of(system),
                             .scale = scale * strain_scale(npt, system),
                             .dilation = dilate_box(npt, &system->domain.box, system->timestep)};
@@ -127,7 +131,7 @@ static void final_integrate(MdFix *fix, MdSystem *system) {
     npt->state.thermostat.kinetic_energy = system->units.mvv2e / 2 * totals[0];
     npt->virial = totals[1];
 
-    push_box(npt, system);
+    push_box(npt, system, npt->state.thermostat.kinetic_energy);
     md_velocity_multiply(system, advance_thermostat(npt, system));
     advance_box_chain(npt, system, system->step);
 }
