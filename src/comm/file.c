@@ -79,12 +79,14 @@ static Status open_in_place(CommFile *file, CommFileMode mode) {
     return STATUS_OK;
 }
 
-static Status check_replaceable(const CommFile *file) {
-    const int old = open(file->target, O_RDWR | O_CLOEXEC);
-    if (old < 0) return fail(file);
-    const bool busy = is_locked_by_another(old, LOCK_SH);
-    close(old);
-    return busy ? fail_because(file, COMM_FILE_BUSY) : STATUS_OK;
+bool comm_file_is_busy(const char *path) {
+    struct stat about;
+    if (stat(path, &about) < 0 || !S_ISREG(about.st_mode)) return false;
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    const bool busy = is_locked_by_another(descriptor, LOCK_SH);
+    close(descriptor);
+    return busy;
 }
 
 /* Creates TARGET.NUMBER.partial, with a number that no existing file has. It starts from the clock,
@@ -106,8 +108,8 @@ static Status create_temporary(CommFile *file) {
 /* `old` describes the file to be replaced, or is NULL. */
 static Status open_replacement(CommFile *file, const struct stat *old) {
     file->target = old ? realpath(file->path, NULL) : base_format("%s", file->path);
-    if (!file->target) return fail(file);
-    if (old) TRY(check_replaceable(file));
+    if (!file->target || (old && access(file->target, W_OK) < 0)) return fail(file);
+    if (comm_file_is_busy(file->target)) return fail_because(file, COMM_FILE_BUSY);
     TRY(create_temporary(file));
     /* Some file systems keep no permissions, which is no reason to lose the data. */
     if (old) fchmod(file->descriptor, (old->st_mode & 0777) | S_IWUSR);

@@ -46,6 +46,9 @@ MUST_USE Status comm_file_read_at(CommFile *file, int64_t offset, void *data, si
 const char *comm_file_take_over(int descriptor, bool append);
 #define COMM_FILE_BUSY "another job is writing it"
 
+/* Whether some job has taken the file over, and still has it open. */
+bool comm_file_is_busy(const char *path);
+
 /* The name of the folder that holds `path`, as a new string. */
 char *comm_file_folder(const char *path);
 

@@ -5,12 +5,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PRINTS = IO_FILE_PRINT | IO_FILE_PRINT_APPEND };
+enum {
+    APPENDS = IO_FILE_PRINT_APPEND | IO_FILE_FIX_PRINT_APPEND,
+    PRINTS = IO_FILE_PRINT | IO_FILE_FIX_PRINT | APPENDS
+};
 
 /* Sets of IoFileUse. */
 typedef struct {
@@ -18,11 +22,22 @@ typedef struct {
     unsigned open; /* by a claim that has not been released */
 } Uses;
 
-struct IoFileEntry {
+typedef struct {
     char *name;        /* absolute and without links, as far as the path exists */
-    struct stat about; /* all zero if there was no such file */
+    struct stat about; /* all zero if there is no such file */
+} File;
+
+/* A file has one record under its name and, to reveal hard links, one under its inode. */
+enum { BY_NAME, BY_INODE, KEYS };
+typedef struct {
+    File file;
     Uses uses;
-    int lock; /* of a claim: the descriptor that locks the name, or -1 */
+} Record;
+
+struct IoFileEntry {
+    Record *records[KEYS];
+    unsigned use; /* 0 once it is released */
+    int lock;     /* the descriptor that locks the name, or -1 */
     IoFileEntry *next;
 };
 
@@ -32,8 +47,8 @@ static const char *last_part(const char *path) {
 }
 
 /* The caller frees the name. */
-static IoFileEntry identify(const char *path) {
-    IoFileEntry file = {.name = realpath(path, NULL), .lock = -1};
+static File identify(const char *path) {
+    File file = {.name = realpath(path, NULL)};
     if (stat(path, &file.about) < 0) file.about = (struct stat){0};
     if (file.name) return file;
     char *folder = comm_file_folder(path), *real = realpath(folder, NULL);
@@ -43,79 +58,119 @@ static IoFileEntry identify(const char *path) {
     return file;
 }
 
-static bool is_special(const IoFileEntry *file) {
+static bool is_special(const File *file) {
     return file->about.st_mode && !S_ISREG(file->about.st_mode);
 }
 
-static bool is_same_inode(const struct stat *a, const struct stat *b) {
-    return a->st_mode && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const File *)a)->name, ((const File *)b)->name);
 }
 
-/* The inode reveals hard links. It is looked up again, as a replaced file's number is reused. */
-static bool is_same_file(const IoFileEntry *entry, const IoFileEntry *file) {
-    struct stat now;
-    return !strcmp(entry->name, file->name) ||
-           (is_same_inode(&entry->about, &file->about) && stat(entry->name, &now) == 0 &&
-            is_same_inode(&now, &file->about));
+static int compare_inodes(const void *a, const void *b) {
+    const struct stat *x = &((const File *)a)->about, *y = &((const File *)b)->about;
+    if (x->st_dev != y->st_dev) return x->st_dev < y->st_dev ? -1 : 1;
+    return (x->st_ino > y->st_ino) - (x->st_ino < y->st_ino);
 }
 
-static Uses uses_of(const IoFiles *files, const IoFileEntry *file) {
+/* Finds or adds a record. Devices and pipes have none, nor has a missing file one by inode. */
+static Record *record_of(IoFiles *files, const File *file, int key) {
+    if (is_special(file) || (key == BY_INODE && !file->about.st_mode)) return NULL;
+    void **tree = key == BY_NAME ? &files->by_name : &files->by_inode;
+    int (*compare)(const void *, const void *) = key == BY_NAME ? compare_names : compare_inodes;
+    Record **found = (Record **)tfind(file, tree, compare);
+    File now = {0};
+    /* The inode of a file that has been replaced may now be another file's. */
+    if (found && (key == BY_NAME ||
+                  (stat((*found)->file.name, &now.about) == 0 && !compare_inodes(&now, file))))
+        return *found;
+    Record *record = found ? *found : BASE_NEW(Record, 1);
+    free(record->file.name);
+    *record = (Record){.file = {base_format("%s", file->name), file->about}};
+    tsearch(record, tree, compare);
+    return record;
+}
+
+/* Adds to the uses of a file, and returns them all. */
+static Uses note(IoFiles *files, const File *file, Uses more) {
     Uses uses = {0};
-    for (const IoFileEntry *entry = files->entries; entry; entry = entry->next) {
-        if (is_special(file) || !is_same_file(entry, file)) continue;
-        uses.past |= entry->uses.past;
-        uses.later |= entry->uses.later;
-        uses.open |= entry->uses.open;
+    for (int key = 0; key < KEYS; key++) {
+        Record *record = record_of(files, file, key);
+        if (!record) continue;
+        uses.past |= record->uses.past |= more.past;
+        uses.later |= record->uses.later |= files->ignores_later ? 0 : more.later;
+        for (const IoFileEntry *claim = files->claims; claim; claim = claim->next)
+            if (claim->records[key] == record) uses.open |= claim->use;
     }
     return uses;
 }
 
-/* Adds an entry, unless there is an idle one of that name to return. */
-static IoFileEntry *enter(IoFiles *files, const char *path) {
-    IoFileEntry file = identify(path), **link = &files->entries;
-    while (*link && ((*link)->uses.open || strcmp((*link)->name, file.name) != 0))
-        link = &(*link)->next;
-    if (!*link) *link = BASE_NEW(IoFileEntry, 1);
-    file.uses = (*link)->uses;
-    file.next = (*link)->next;
-    free((*link)->name);
-    **link = file;
-    return *link;
+static void destroy_record(void *record) {
+    free(((Record *)record)->file.name);
+    free(record);
 }
 
 void io_files_clear(IoFiles *files) {
-    while (files->entries) {
-        IoFileEntry *entry = files->entries;
-        files->entries = entry->next;
-        free(entry->name);
-        free(entry);
+    tdestroy(files->by_name, destroy_record);
+    tdestroy(files->by_inode, destroy_record);
+    for (IoFileEntry *claim = files->claims, *next = NULL; claim; claim = next) {
+        next = claim->next;
+        free(claim);
     }
+    *files = (IoFiles){.comm = files->comm};
 }
 
 void io_files_add_input(IoFiles *files, const char *path, IoFileUse use, bool later) {
     if (comm_rank(files->comm) || access(path, F_OK) < 0) return;
-    Uses *uses = &enter(files, path)->uses;
-    *(later ? &uses->later : &uses->past) |= use;
+    File file = identify(path);
+    note(files, &file, later ? (Uses){.later = use} : (Uses){.past = use});
+    free(file.name);
 }
 
-static bool would_destroy_input(Uses uses, IoFileUse use) {
-    const unsigned always = IO_FILE_SCRIPT | IO_FILE_POTENTIAL;
-    /* A script may print a file that it reads later, and may print over what it wrote itself. */
-    if (use & PRINTS)
-        return uses.past & (always | IO_FILE_STATE) && !(uses.past & (PRINTS | IO_FILE_SAVE));
-    return (uses.past | uses.later) &
-           (always | IO_FILE_INCLUDE | (use == IO_FILE_SAVE ? 0 : IO_FILE_STATE));
+bool io_files_is_fixed_text(IoFiles *files, const char *path) {
+    bool fixed = false;
+    if (comm_rank(files->comm) == 0) {
+        File file = identify(path);
+        fixed = !is_special(&file) && !(note(files, &file, (Uses){0}).later & PRINTS);
+        free(file.name);
+    }
+    comm_broadcast(files->comm, &fixed, sizeof fixed, 0);
+    return fixed;
+}
+
+/* Tells a restart file from a data file: only its header has zero bytes. */
+static bool is_binary(const char *path) {
+    char start[64];
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    const ssize_t count = read(descriptor, start, sizeof start);
+    close(descriptor);
+    return count > 0 && memchr(start, 0, (size_t)count);
+}
+
+/* docs/files.md has these rules as a table. */
+static bool would_destroy(const char *path, Uses uses, IoFileUse use) {
+    const unsigned always = IO_FILE_SCRIPT | IO_FILE_POTENTIAL, data = always | IO_FILE_STATE;
+    const unsigned all = uses.past | uses.later;
+    if (use == IO_FILE_SAVE) return all & (always | IO_FILE_INCLUDE);
+    if (!(use & PRINTS)) return all & (data | IO_FILE_INCLUDE);
+    if (use == IO_FILE_PRINT_APPEND && all & (IO_FILE_STATE | IO_FILE_SAVE) && is_binary(path))
+        return true;
+    if (uses.past & IO_FILE_SAVE) return use != IO_FILE_PRINT_APPEND && !(uses.open & IO_FILE_SAVE);
+    if (uses.past & (IO_FILE_PRINT | use)) return false; /* the job's own text */
+    /* Only a `print` of several lines can make a data or potential file. */
+    const bool may_make =
+        use & (IO_FILE_PRINT | IO_FILE_PRINT_APPEND) && all & IO_FILE_PRINT_APPEND;
+    return (may_make ? uses.past : all) & data;
 }
 
 static bool has_other_writer(Uses uses, IoFileUse use) {
-    if (use == IO_FILE_PRINT_APPEND) return uses.open & (IO_FILE_SAVE | IO_FILE_DUMP);
-    if (use == IO_FILE_PRINT) return uses.open;
+    if (use & APPENDS) return uses.open & (IO_FILE_SAVE | IO_FILE_DUMP);
     if (use == IO_FILE_SAVE) return uses.open & ~IO_FILE_SAVE;
     return uses.open || uses.past & IO_FILE_SAVE;
 }
 
 /* The errno that writing would meet, or 0. A `*` in the folder stands for a step yet unknown. */
-static int access_error(const char *path, const IoFileEntry *file, IoFileUse use) {
+static int access_error(const char *path, const File *file, IoFileUse use) {
     if (S_ISDIR(file->about.st_mode)) return EISDIR;
     if (file->about.st_mode && access(path, W_OK) < 0) return errno;
     if (is_special(file) || (file->about.st_mode && use != IO_FILE_SAVE)) return 0;
@@ -126,14 +181,14 @@ static int access_error(const char *path, const IoFileEntry *file, IoFileUse use
 }
 
 /* Unless the file is written `now`, the other writers and what is printed may change till then. */
-static Status check(const IoFiles *files, const char *path, IoFileUse use, bool now) {
-    IoFileEntry file = identify(path);
-    const Uses uses = uses_of(files, &file);
-    const int error = now ? 0 : access_error(path, &file, use);
-    free(file.name);
-    if ((now || !(use & PRINTS)) && would_destroy_input(uses, use))
-        return base_fail(STATUS_BAD_INPUT, "%s is %s input, and would be overwritten", path,
-                         uses.past & IO_FILE_SCRIPT ? "the" : "an");
+static Status check(IoFiles *files, const char *path, const File *file, IoFileUse use, bool now) {
+    const Uses uses = note(files, file, (Uses){.later = use & PRINTS});
+    const int error = now ? 0 : access_error(path, file, use);
+    if ((now || !(use & PRINTS)) && would_destroy(path, uses, use))
+        return base_fail(STATUS_BAD_INPUT, "%s is %s, and would be overwritten", path,
+                         uses.past & IO_FILE_SCRIPT ? "the input"
+                         : uses.past & IO_FILE_SAVE ? "a saved state"
+                                                    : "an input");
     if (now && has_other_writer(uses, use))
         return base_fail(STATUS_BAD_INPUT, "%s is named for two outputs", path);
     if (!error) return STATUS_OK;
@@ -141,18 +196,21 @@ static Status check(const IoFiles *files, const char *path, IoFileUse use, bool 
 }
 
 Status io_files_check_output(IoFiles *files, const char *path, IoFileUse use) {
-    return comm_agree(files->comm,
-                      comm_rank(files->comm) ? STATUS_OK : check(files, path, use, false));
+    if (comm_rank(files->comm)) return comm_agree(files->comm, STATUS_OK);
+    File file = identify(path);
+    Status status = check(files, path, &file, use, false);
+    free(file.name);
+    return comm_agree(files->comm, status);
 }
 
 /* A series of files, or a file that is replaced again and again, has no one file to lock. So the
  * name is locked, as the byte of its folder that the name hashes to. A folder takes only read
  * locks, but it tells whether someone else holds one. Returns false if so. */
-static bool lock_name(IoFileEntry *entry) {
+static bool lock_name(IoFileEntry *entry, const char *name) {
     uint64_t hash = 0;
-    for (const char *c = last_part(entry->name); *c; c++)
+    for (const char *c = last_part(name); *c; c++)
         hash = (hash ^ (unsigned char)*c) * UINT64_C(0x100000001b3);
-    char *folder = comm_file_folder(entry->name);
+    char *folder = comm_file_folder(name);
     entry->lock = open(folder, O_RDONLY | O_CLOEXEC);
     free(folder);
     struct flock own = {.l_type = F_RDLCK, .l_start = (off_t)(hash >> 2), .l_len = 1}, other = own;
@@ -161,27 +219,32 @@ static bool lock_name(IoFileEntry *entry) {
            fcntl(entry->lock, F_OFD_GETLK, &other) < 0 || other.l_type == F_UNLCK;
 }
 
-static Status add_output(IoFiles *files, const char *path, IoFileUse use, IoFileEntry **claim) {
-    TRY(check(files, path, use, true));
-    if (!claim && use == IO_FILE_DUMP) return STATUS_OK; /* no rule asks about a finished dump */
-    IoFileEntry *entry = enter(files, path);
-    entry->uses.past |= use;
-    if (!claim || is_special(entry)) return STATUS_OK;
-    *claim = entry;
-    entry->uses.open = use;
-    if (use & PRINTS || lock_name(entry)) return STATUS_OK;
+static Status add_output(IoFiles *files, const char *path, const File *file, IoFileUse use,
+                         IoFileEntry **claim) {
+    TRY(check(files, path, file, use, true));
+    note(files, file, (Uses){.past = use});
+    if (!claim || is_special(file)) return STATUS_OK;
+    IoFileEntry **link = &files->claims;
+    while (*link && (*link)->use) link = &(*link)->next;
+    if (!*link) *link = BASE_NEW(IoFileEntry, 1);
+    *claim = *link;
+    **claim = (IoFileEntry){.use = use, .lock = -1, .next = (*link)->next};
+    for (int key = 0; key < KEYS; key++) (*claim)->records[key] = record_of(files, file, key);
+    if (use & PRINTS || lock_name(*claim, file->name)) return STATUS_OK;
     return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", path, COMM_FILE_BUSY);
 }
 
 Status io_files_add_output(IoFiles *files, const char *path, IoFileUse use, IoFileEntry **claim) {
-    return comm_agree(files->comm, comm_rank(files->comm) || !path
-                                       ? STATUS_OK
-                                       : add_output(files, path, use, claim));
+    if (comm_rank(files->comm) || !path) return comm_agree(files->comm, STATUS_OK);
+    File file = identify(path);
+    Status status = add_output(files, path, &file, use, claim);
+    free(file.name);
+    return comm_agree(files->comm, status);
 }
 
 void io_files_release(IoFileEntry *claim) {
     if (!claim) return;
     if (claim->lock >= 0) close(claim->lock);
     claim->lock = -1;
-    claim->uses.open = 0;
+    claim->use = 0;
 }

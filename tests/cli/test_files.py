@@ -72,6 +72,49 @@ class Inputs(harness.TestCase):
                 with self.subTest(name=name, option=option):
                     self.assert_survives(name, later, option, f"./{name}")
 
+    def test_a_print_that_cannot_make_the_later_input(self):
+        for name in ("data", "restart", "potential"):
+            commands = [PRINTS[0], PRINTS[2], "fix 3 all print 1 text append {}"]
+            for command in commands + ([PRINTS[1]] if name == "restart" else []):
+                with self.subTest(name=name, command=command):
+                    self.assert_survives(name, writing(command, name) + READERS[name].format(name))
+
+    def test_a_script_prints_its_own_inputs_again(self):
+        for name in ("data", "potential"):
+            body = inputs()[name].decode().split("\n", 1)[1]
+            files = {"body": f'print """{body}""" append ${{f}}\n'}
+            for script in (
+                f'print """${{t}}\n{body}""" file ${{f}}\n',
+                'print "${t}" file ${f}\ninclude body\n',
+            ):
+                folder = harness.make_folder(files)
+                for title in ("one", "two"):
+                    options = ("-var", "t", title, "-var", "f", name)
+                    text = (script + READERS[name].format(name)) * 2
+                    result = harness.run(text, *options, folder=folder)
+                    self.assertEqual(result.text(name), f"{title}\n{body}\n")
+
+    def test_lines_that_never_run_have_no_inputs(self):
+        for rest in (
+            'run 5\nif "0" then "read_data f"\ndump 1 all atom 5 f\nrun 5\n',
+            'variable r index 0\nif "$r" then "include f"\nlog f\nrun 1\n',
+            'log f\nrun 1\nif "$(temp) > 9" then "print hot"\nquit\ninclude f\n',
+        ):
+            with self.subTest(rest):
+                result = harness.run(MELT + rest, files={"f": "# old\n"})
+                self.assertNotIn("# old", result.text("f"))
+                self.assertNotIn("is an input", result.stdout)
+
+    def test_lines_that_may_run_have_inputs(self):
+        for way in ("jump SELF b$(temp>9)", 'if "$(temp) < 9" then "jump SELF b0"'):
+            script = f"{MELT}log data\nrun 1\n{way}\nquit\nlabel b0\nclear\nread_data data\n"
+            self.assert_survives("data", script)
+
+    def test_an_input_among_thousands_of_files(self):
+        many = "variable i loop 3000\nlabel a\nprint x file o.$i screen no\nnext i\njump SELF a\n"
+        script = READERS["data"].format("data") + many + "print x file hard\n"
+        self.assert_survives("data", script)
+
     def test_other_ways_to_the_file(self):
         self.assert_survives("data", "read_data $f\n", "-var", "f", "data", "-log", "data", ranks=2)
         self.assert_survives("data", "a typo\nread_data data\n", "-log", "data")
@@ -106,6 +149,17 @@ class Outputs(harness.TestCase):
     def test_a_dump_does_not_replace_a_saved_state(self):
         result = harness.run(MELT + "write_data f\ndump 1 all atom 1 f\nrun 1\n", status=2)
         self.assertIn("108 atoms", result.text("f"))
+
+    def test_a_print_does_not_harm_a_saved_state(self):
+        for name in ("data", "restart"):
+            commands = [PRINTS[0], PRINTS[2], "fix 3 all print 1 text append {}"]
+            for command in commands + ([PRINTS[1]] if name == "restart" else []):
+                with self.subTest(name=name, command=command):
+                    script = f"read_{name} {name}\nwrite_{name} {name}\n"
+                    saved = (harness.run(script, files=inputs()).folder / name).read_bytes()
+                    result = harness.run(script + command.format(name), files=inputs(), status=2)
+                    self.assert_error(result, "is a saved state")
+                    self.assertEqual((result.folder / name).read_bytes(), saved)
 
     def test_harmless_scripts_run_and_run_again(self):
         script = f"""variable i loop 3
@@ -201,12 +255,21 @@ class TwoJobs(harness.TestCase):
             process.wait()
         harness.run(MELT + "\n".join(commands) + "\nrun 1\n", folder=folder)
 
+    def test_prints_do_not_refuse_each_other(self):
+        folder = harness.make_folder()
+        line = "print x file shared screen no\n"
+        with started(f"print ready\nlabel a\n{line}jump SELF a\n", folder) as process:
+            harness.run(line * 2000, folder=folder)
+            self.assertIsNone(process.poll())
+            process.kill()
+            process.wait()
+
     def test_the_lock_on_the_file_comes_before_it_is_emptied(self):
         """Over NFS, this lock is the only one that a job on another node sees."""
         folder = harness.make_folder({"f": "theirs"})
         with open(folder / "f", "a") as theirs:
             fcntl.flock(theirs, fcntl.LOCK_EX)
-            for command in STREAMS + SAVES:
+            for command in [*STREAMS, *SAVES, PRINTS[0]]:
                 with self.subTest(command):
                     result = harness.run(writing(command, "f"), folder=folder, status=1)
                     self.assert_error(result, "another job is writing it")

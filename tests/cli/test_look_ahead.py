@@ -268,9 +268,21 @@ class Warnings(harness.TestCase):
                 self.assertRegex(warning, place(script, "bad") + ".*'bad'")
 
     def test_a_file_that_is_not_there_yet(self):
-        writer = 'fix 2 all print 10 "timestep 0.001" file later screen no\nrun 10\nunfix 2'
-        (warning,) = warnings(harness.run(f"{RUN}{writer}\ninclude later\nrun 1\n"))
+        (warning,) = warnings(harness.run(f"{RUN}include later\nrun 1\n", status=2))
         self.assertIn("cannot open 'later'", warning)
+
+    def test_a_file_that_fix_print_has_yet_to_fill(self):
+        rest = """fix p all print 5 "variable x equal $(step)" file p.mod screen no
+run 5
+unfix p
+include p.mod
+print "x is $x"
+run 1
+"""
+        for before, step, ranks in ((MELT, 5, 1), (RUN, 15, 2)):
+            result = harness.run(before + rest, files={"p.mod": "bad\n"}, ranks=ranks)
+            self.assertIn(f"x is {step}\n", result.stdout)
+            self.assertEqual(warnings(result), [])
 
     def test_a_branch_not_taken_is_not_refused(self):
         result = harness.run(RUN + NOT_REACHED, files={"stale": "bad\n"})

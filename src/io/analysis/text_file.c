@@ -23,10 +23,16 @@ static int standard_descriptor(const char *path) {
 }
 
 static Status open_stream(IoTextFile *file, int standard, IoFileUse use, bool append) {
-    file->stream = standard ? fdopen(dup(standard), "w") : fopen(file->path, "ae");
+    /* A `print` takes no lock, so that jobs never refuse each other's. Nor does an appending fix.
+     */
+    const bool replaces = use == IO_FILE_PRINT && !standard;
+    const bool locks = !(use & (IO_FILE_PRINT | IO_FILE_PRINT_APPEND | IO_FILE_FIX_PRINT_APPEND));
+    if (replaces && comm_file_is_busy(file->path))
+        return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", file->path, COMM_FILE_BUSY);
+    file->stream =
+        standard ? fdopen(dup(standard), "w") : fopen(file->path, replaces ? "we" : "ae");
     const char *reason = file->stream ? NULL : strerror(errno);
-    /* Several jobs may append their results to one file. */
-    if (file->stream && !standard && use != IO_FILE_PRINT_APPEND)
+    if (file->stream && !standard && locks)
         reason = comm_file_take_over(fileno(file->stream), append);
     if (reason) return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", file->path, reason);
     fseek(file->stream, 0, SEEK_END);
@@ -37,6 +43,7 @@ Status io_text_file_open(IoTextFile *file, IoFiles *files, const char *path, IoF
                          bool append) {
     *file = (IoTextFile){.comm = files->comm, .path = path ? base_format("%s", path) : NULL};
     if (use == IO_FILE_PRINT && append) use = IO_FILE_PRINT_APPEND;
+    if (use == IO_FILE_FIX_PRINT && append) use = IO_FILE_FIX_PRINT_APPEND;
     const int standard = path ? standard_descriptor(path) : 0;
     TRY(io_files_add_output(files, standard ? NULL : path, use, &file->claim));
     const bool writes = path && comm_rank(file->comm) == 0;

@@ -61,7 +61,7 @@ static Status add_print(IoSession *session, const char *id, const PrintSettings 
                      .text = base_format("%s", settings->text),
                      .screen = settings->screen};
     TRY(io_fix_add(session, id, &print->fix));
-    TRY(io_text_file_open(&print->file, session->files, settings->path, IO_FILE_PRINT,
+    TRY(io_text_file_open(&print->file, session->files, settings->path, IO_FILE_FIX_PRINT,
                           settings->append));
     if (settings->title)
         io_text_file_printf(&print->file, "%s\n", settings->title);
@@ -86,7 +86,7 @@ Status io_command_fix_print(IoSession *session, IoWords *words) {
     TRY(io_words_long(words, "the interval", 1, INT64_MAX, &settings.every));
     TRY(io_words_text(words, "the text", &settings.text));
     while (io_words_left(words)) TRY(take_option(words, &settings));
-    TRY(io_words_check_output(words, session->files, IO_FILE_PRINT, settings.path));
+    TRY(io_words_check_output(words, session->files, IO_FILE_FIX_PRINT, settings.path));
     TRY(io_words_end(words));
     return add_print(session, words->id, &settings);
 }

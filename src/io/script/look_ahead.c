@@ -18,6 +18,7 @@ typedef struct IoLookAhead {
     bool costly;   /* the present path's fault would cost a run or a saved result */
     bool harmless; /* some path has no such fault, so the job must not be refused */
     bool partial;  /* some commands went unchecked, which a later search may check */
+    bool lost;     /* it could not tell the way, so any line may run */
     char *surveyed_files;
 } IoLookAhead;
 
@@ -27,7 +28,7 @@ bool io_look_ahead_is_unknown(const IoScript *script, const char *text) {
 
 /* The way ahead is hidden. A path that has met its fault reads on, as it has nothing to prove. */
 static void give_up(IoScript *script) {
-    script->ahead->partial = true;
+    script->ahead->partial = script->ahead->lost = true;
     script->stopped |= !script->past_fault;
 }
 
@@ -119,7 +120,7 @@ static Status follow(IoSession *path, int depth) {
     Status first = STATUS_OK;
     while (!script->stopped && script->sources.count > depth) {
         if (!script->surveying && search->script->allowance-- <= 0) {
-            search->partial = true;
+            search->partial = search->lost = true;
             break;
         }
         if (!script->past_fault) search->costly = false;
@@ -165,9 +166,12 @@ void io_look_ahead_branch(IoSession *session, int count, char *const *commands) 
     IoSession path = path_create(session, search);
     Status no_room = io_sources_push_branch(&path.script->sources, count, commands);
     const bool is_decided = script->past_fault ? search->costly : search->harmless;
-    if (++search->open_branches > MAX_OPEN_BRANCHES || no_room)
+    const bool is_too_deep = ++search->open_branches > MAX_OPEN_BRANCHES || no_room;
+    const bool steers = may_steer(count, commands);
+    search->lost |= is_too_deep || (is_decided && steers);
+    if (is_too_deep)
         search->harmless |= !script->past_fault;
-    else if (script->surveying || is_decided || !may_steer(count, commands))
+    else if (script->surveying || is_decided || !steers)
         base_status_destroy(follow(&path, script->sources.count)); /* only the branch itself */
     else if (script->past_fault)
         base_status_destroy(follow(&path, 0));
@@ -191,18 +195,14 @@ static Status push_interludes(IoScript *script, const IoWords *words) {
     return io_sources_push_branch(&script->sources, words->count - first, words->word + first);
 }
 
-/* A file may be one that is yet to be written, so its absence is never a reason to refuse. A pipe
- * could not be read a second time. */
+/* A file may be one that is yet to be written, so its absence is never a reason to refuse. */
 Status io_look_ahead_load(IoSession *session, const char *path, IoSourceText **text) {
     IoScript *script = session->script;
-    Comm *comm = session->system->comm;
-    struct stat file;
-    bool is_pipe = stat(path, &file) == 0 && !S_ISREG(file.st_mode);
-    comm_broadcast(comm, &is_pipe, sizeof is_pipe, 0);
     const bool reads = script->surveying ? add_line(&script->ahead->surveyed_files, path)
                                          : !script->would_have_written;
-    Status status =
-        reads && !is_pipe ? io_source_cache_load(script->files, comm, path, text) : NULL;
+    Status status = STATUS_OK;
+    if (reads && io_files_is_fixed_text(session->files, path))
+        status = io_source_cache_load(script->files, session->system->comm, path, text);
     if (!*text) give_up(script);
     if (!script->would_have_written) return status;
     base_status_destroy(status);
@@ -307,7 +307,8 @@ Status io_look_ahead_command(IoSession *session, const IoCommandRow *row, IoWord
 
 /* ---- Looks ---- */
 
-static void survey(const IoSession *session) {
+/* Unless the search was `lost`, it has seen every line that can run, and all their inputs. */
+static void survey(const IoSession *session, bool lost) {
     IoLookAhead search = {.script = session->script};
     IoScript script = {.input = session->script->input,
                        .files = session->script->files,
@@ -318,7 +319,9 @@ static void survey(const IoSession *session) {
     path.script = &script;
     add_line(&search.surveyed_files, session->script->input->path);
     base_status_destroy(io_sources_push(&script.sources, session->script->input));
+    session->files->ignores_later = !lost;
     base_status_destroy(follow(&path, 0));
+    session->files->ignores_later = false;
     io_variables_destroy(&script.variables);
     free(search.surveyed_files);
 }
@@ -349,7 +352,7 @@ Status io_look_ahead(IoSession *session, const IoWords *words) {
     base_status_destroy(push_interludes(path.script, words));
     follow_to_end(&path);
     path_destroy(&path);
-    if (!script->has_looked) survey(session);
+    if (!script->has_looked) survey(session, search.lost);
     script->has_looked = true;
     script->checked_to_end = !search.partial;
     if (search.harmless) base_status_destroy(search.fault);
@@ -367,6 +370,6 @@ void io_look_ahead_complete(IoSession *session, Status failure) {
     script->allowance = IO_FIRST_ALLOWANCE;
     base_status_destroy(follow(&path, 0));
     path_destroy(&path);
-    survey(session);
+    survey(session, search.lost);
     report_faults(session, 1, failure);
 }

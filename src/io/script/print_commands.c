@@ -6,6 +6,7 @@
 #include "io/step_name.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Each one's index is its IoLogTarget. */
 static const char *const echo_targets[] = {"none", "screen", "log", "both", NULL};
@@ -55,10 +56,6 @@ static Status write_line(IoFiles *files, const Destination *to, const char *text
 }
 
 static Status deliver(IoSession *session, const Destination *to, const char *text) {
-    if (session->script->ahead) {
-        if (to->path) session->script->would_have_written = true;
-        return STATUS_OK;
-    }
     if (to->screen) io_log_printf(session->log, "%s\n", text);
     if (to->path) TRY(write_line(session->files, to, text));
     return io_log_flush(session->log);
@@ -69,10 +66,12 @@ Status io_command_print(IoSession *session, IoWords *words) {
     Destination to = {.screen = true};
     TRY(io_words_text(words, "the text", &text));
     TRY(read_destination(words, &to));
-    TRY(io_words_check_output(words, session->files, IO_FILE_PRINT, to.path));
     char *plain = NULL;
     TRY(io_script_substitute(session, text, &plain));
-    Status status = deliver(session, &to, plain);
+    /* To the register, a text of several lines is a first line and more appended. */
+    const IoFileUse use = to.append || strchr(plain, '\n') ? IO_FILE_PRINT_APPEND : IO_FILE_PRINT;
+    Status status = io_words_check_output(words, session->files, use, to.path);
+    if (!status && !session->script->ahead) status = deliver(session, &to, plain);
     free(plain);
     return status;
 }

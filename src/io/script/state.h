@@ -35,7 +35,7 @@ struct IoScript {
     struct IoLookAhead *ahead;
     bool surveying;
     bool past_fault;         /* it has met a fault, and is reading on */
-    bool would_have_written; /* to a file, which so may differ from what the copy could read */
+    bool would_have_written; /* to a file of unknown name, so that any file may have changed */
 };
 
 /* Runs the next command, if there is one. A failure names the file and the line. */
