@@ -1,15 +1,20 @@
-# How sources become programs. A file's name says how often it is compiled:
+# How sources become programs. A file is compiled:
 #
-#   *.kernel.c  once for each target         *.gpu.c  once, by nvcc or hipcc, in a GPU build
-#   *.pair.c    that, for each arithmetic    *.cu     once, by nvcc, in a CUDA build
-#   *.c         once
+#   *.c         once, as host code; and if it has a line `#ifdef PORT_TARGET`, once more for each target
+#   *.kernel.c  once for each target
+#   *.pair.c    once as host code, and once for each target and each arithmetic
+#   *.gpu.c     once, by nvcc or hipcc, in a GPU build
+#   *.cu        once, by nvcc, in a CUDA build
 ARITHMETICS := double mixed exact
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cu' 2>/dev/null))
-plain = $(filter-out %.kernel.c %.pair.c %.gpu.c %.cu,$(1))
+plain = $(filter-out %.kernel.c %.gpu.c %.cu,$(1))
+with_kernels = $(filter %.kernel.c,$(1)) \
+    $(shell grep -lx '.ifdef PORT_TARGET' /dev/null $(filter-out %.pair.c,$(call plain,$(1))))
+for_targets = $(foreach t,$(ALL_TARGETS),$(patsubst %.c,%$(2).$(t).o,$(1)))
 objects = $(addprefix $(BUILD)/,$(patsubst %.c,%.o,$(call plain,$(1))) \
-    $(foreach t,$(ALL_TARGETS),$(patsubst %.c,%.$(t).o,$(filter %.kernel.c,$(1))) \
-        $(foreach a,$(ARITHMETICS),$(patsubst %.c,%.$(a).$(t).o,$(filter %.pair.c,$(1))))) \
+    $(call for_targets,$(call with_kernels,$(1))) \
+    $(foreach a,$(ARITHMETICS),$(call for_targets,$(filter %.pair.c,$(1)),.$(a))) \
     $(if $(GPU),$(patsubst %.c,%.$(GPU).o,$(filter %.gpu.c,$(1)))) \
     $(if $(filter cuda,$(GPU)),$(patsubst %.cu,%.cu.o,$(filter %.cu,$(1)))))
 

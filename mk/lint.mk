@@ -22,7 +22,7 @@ format:
 # clang-tidy reads each kernel file as one SIMD target and as the GPU's stand-in.
 TIDY_TARGETS := $(or $(firstword $(TARGETS_$(MACHINE))),scalar) simt
 TIDY_SOURCES := $(call sources,src tests examples)
-TIDY_KERNELS := $(filter %.kernel.c %.pair.c,$(TIDY_SOURCES))
+TIDY_KERNELS := $(call with_kernels,$(TIDY_SOURCES)) $(filter %.pair.c,$(TIDY_SOURCES))
 TIDY_GOALS := $(addprefix tidy/host/,$(call plain,$(TIDY_SOURCES))) \
     $(foreach t,$(TIDY_TARGETS),$(addprefix tidy/$(t)/,$(TIDY_KERNELS)))
 MPI_INCLUDES = $(if $(call on,MPI),$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show))))

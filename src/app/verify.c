@@ -3,9 +3,9 @@
 #include "app/verify_all_pairs.h"
 #include "base/memory.h"
 #include "io/session.h"
-#include "md/digest.h"
-#include "md/run.h"
-#include "md/thermo.h"
+#include "md/compute/digest.h"
+#include "md/compute/thermo.h"
+#include "md/step/run.h"
 #include "md/variants/variants.h"
 
 #include <inttypes.h>
@@ -102,7 +102,7 @@ static Status start_sample(const Verifier *verifier, const Case *which, const Md
                               .cutoff = 2.5,
                               .skin = 0.3};
     TRY(app_sample_create(sample, &recipe, verifier->exec, verifier->comm, options));
-    return md_run_setup(sample->system, STEPS, MD_TALLY_TENSOR);
+    return md_run_setup(sample->simulation, STEPS, MD_TALLY_TENSOR);
 }
 
 static Status total_energy(MdSystem *system, double *energy) {
@@ -123,7 +123,7 @@ static Status check_physics(Verifier *verifier, const AppSample *sample) {
 
     double before, after;
     TRY(total_energy(sample->system, &before));
-    TRY(md_run_advance(sample->system, STEPS, MD_TALLY_TENSOR, false));
+    TRY(md_run_advance(sample->simulation, STEPS, MD_TALLY_TENSOR, false));
     TRY(total_energy(sample->system, &after));
     TRY(app_all_pairs_compare(sample, &deviation));
     check_error(verifier, "forces after the run", deviation.force,
@@ -138,7 +138,7 @@ static void check_rerun(Verifier *verifier, const Case *which, const MdOptions *
     AppSample sample;
     Status status = start_sample(verifier, which, options, &sample);
     for (int step = 0; step < STEPS && !status; step += stride)
-        status = md_run_advance(sample.system, stride, MD_TALLY_SCALARS, false);
+        status = md_run_advance(sample.simulation, stride, MD_TALLY_SCALARS, false);
     if (!status) check_digest(verifier, check, md_digest(sample.system), wanted);
     check_status(verifier, status);
     app_sample_destroy(&sample);

@@ -3,7 +3,7 @@
 #define APP_VERIFY_H
 
 #include "io/log.h"
-#include "md/system.h"
+#include "md/domain/system.h"
 
 /* Prints a row for each check. Fails with STATUS_VERIFY_FAILED if any check does. Collective. */
 MUST_USE Status app_verify(PortExec *exec, Comm *comm, const MdOptions *options, IoLog *log);

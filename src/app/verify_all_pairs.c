@@ -1,8 +1,8 @@
 #include "app/verify_all_pairs.h"
 
 #include "base/memory.h"
-#include "md/pair_lj.h"
-#include "md/thermo.h"
+#include "md/compute/thermo.h"
+#include "md/force/two_body.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -115,20 +115,30 @@ static Point eam_term(const Reference *reference, int i, int j, Real r, Real *de
                                         (Real)reference->embedding_slope[j] * from_i.slope};
 }
 
-static Point lj_unshifted(const MdLjCoefficients *lj, Real r) {
-    const Real s = (Real)lj->sigma / r, s6 = s * s * s * s * s * s, scale = 4 * (Real)lj->epsilon;
+static Point lennard_jones(const double *coefficient, Real r) {
+    const Real s = (Real)coefficient[1] / r, s6 = s * s * s * s * s * s;
+    const Real scale = 4 * (Real)coefficient[0];
     return (Point){scale * (s6 * s6 - s6), scale * (6 * s6 - 12 * s6 * s6) / r};
 }
 
-static const MdLjCoefficients *lj_coefficients(const Reference *reference, int i, int j) {
-    const MdPairLj *lj = (const MdPairLj *)reference->sample->system->pair;
-    const int a = type_of(reference, i), b = type_of(reference, j);
-    return a < b ? &lj->coefficients[a][b] : &lj->coefficients[b][a];
+static Point morse(const double *coefficient, Real r) {
+    const Real depth = (Real)coefficient[0], alpha = (Real)coefficient[1];
+    const Real e = expl(-alpha * (r - (Real)coefficient[2]));
+    return (Point){depth * (e * e - 2 * e), -2 * alpha * depth * (e * e - e)};
 }
 
-static Point lj_term(const MdLjCoefficients *lj, Real r) {
-    Point term = lj_unshifted(lj, r);
-    term.value -= lj_unshifted(lj, (Real)lj->cutoff).value;
+static const MdCoefficients *coefficients(const Reference *reference, int i, int j) {
+    const MdTwoBody *pair = md_two_body_of(reference->sample->simulation->pair);
+    const int a = type_of(reference, i), b = type_of(reference, j);
+    return a < b ? &pair->coefficients[a][b] : &pair->coefficients[b][a];
+}
+
+static Point two_body_term(const Reference *reference, int i, int j, Real r) {
+    const MdCoefficients *c = coefficients(reference, i, j);
+    Point (*const potential)(const double *, Real) =
+        reference->sample->morse ? morse : lennard_jones;
+    Point term = potential(c->value, r);
+    term.value -= potential(c->value, (Real)c->cutoff).value;
     return term;
 }
 
@@ -146,17 +156,17 @@ static void add_image(const Reference *reference, int i, int j, const Real d[3],
     const AppSample *sample = reference->sample;
     const bool eam = sample->eam.elements > 0;
     const Real r = sqrtl(d[0] * d[0] + d[1] * d[1] + d[2] * d[2]);
-    const Real cutoff = (Real)(eam ? sample->eam.cutoff : lj_coefficients(reference, i, j)->cutoff);
+    const Real cutoff = (Real)(eam ? sample->eam.cutoff : coefficients(reference, i, j)->cutoff);
     const Real fraction = r / cutoff;
     const double rounding = reference->force_rounding;
     if (i == j && r == 0) return;
-    add_term(&sums->pairs, 1, r / (cutoff + (Real)sample->system->neighbor.skin),
+    add_term(&sums->pairs, 1, r / (cutoff + (Real)sample->simulation->neighbor->skin),
              reference->list_rounding);
     if (fraction > 1 + (Real)rounding) return;
 
     Real density = 0;
     const Point term =
-        eam ? eam_term(reference, i, j, r, &density) : lj_term(lj_coefficients(reference, i, j), r);
+        eam ? eam_term(reference, i, j, r, &density) : two_body_term(reference, i, j, r);
     if (fraction < 1) sums->density += density;
     add_term(&sums->energy, term.value / 2, fraction, rounding);
     for (int k = 0; k < 3; k++)
@@ -211,7 +221,7 @@ static Reference reference_create(const AppSample *sample, const MdAtom *own) {
         .count = count,
         .sites = BASE_NEW(Site, count),
         .embedding_slope = BASE_NEW(double, count),
-        .reach = 1.001 * system->neighbor.reach,
+        .reach = 1.001 * sample->simulation->neighbor->reach,
         .list_rounding = sizeof(MdPosition) == sizeof(float) ? float_rounding : double_rounding,
         .force_rounding =
             app_is_single_precision(&system->options) ? float_rounding : double_rounding};
@@ -295,15 +305,17 @@ static double virial_deviation(MdSystem *system, const MdThermo *thermo, const M
     return fmax(worst, relative(error_of(thermo->virial, trace), trace.size));
 }
 
-static AppDeviation deviation_of(MdSystem *system, const MdThermo *thermo, const MdAtom *own,
+static AppDeviation deviation_of(const AppSample *sample, const MdThermo *thermo, const MdAtom *own,
                                  const AtomSums *sums) {
+    MdSystem *system = sample->system;
     Sum energy = {0}, pairs = {0};
     for (int i = 0; i < system->atoms.count; i++) {
         join(&energy, &sums[i].energy);
         join(&pairs, &sums[i].pairs);
     }
     energy = over_ranks(system->comm, energy);
-    int64_t listed = system->options.engine->neighbor_count(system);
+    MdNeighbor *neighbor = sample->simulation->neighbor;
+    int64_t listed = neighbor->style->count(neighbor);
     comm_reduce_longs(system->comm, COMM_SUM, &listed, 1);
 
     AppDeviation deviation = {.energy =
@@ -325,7 +337,7 @@ Status app_all_pairs_compare(const AppSample *sample, AppDeviation *deviation) {
 
     const Reference reference = reference_create(sample, own);
     for (int i = 0; i < count; i++) sums[i] = sum_atom(&reference, &own[i]);
-    *deviation = deviation_of(system, &thermo, own, sums);
+    *deviation = deviation_of(sample, &thermo, own, sums);
 
     free(reference.sites);
     free(reference.embedding_slope);

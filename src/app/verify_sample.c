@@ -1,9 +1,10 @@
 #include "app/verify_sample.h"
 
 #include "base/memory.h"
-#include "md/nve.h"
-#include "md/pair_lj.h"
-#include "md/random.h"
+#include "md/force/two_body.h"
+#include "md/math/random.h"
+#include "md/pair/styles.h"
+#include "md/setup/distribute.h"
 
 #include <stdlib.h>
 
@@ -49,17 +50,19 @@ static void add_atoms(MdSystem *system, const AppRecipe *recipe) {
     free(atoms);
 }
 
-static MdPair *lj_create(const AppRecipe *recipe) {
-    MdPairLj *lj = md_pair_lj_create(recipe->cutoff);
-    lj->shift = true;
+static void use_two_body(MdSimulation *simulation, const AppRecipe *recipe) {
+    const MdPairStyle *style = md_pair_find(recipe->morse ? "morse" : "lj/cut");
+    MdTwoBody *pair = md_two_body_of(md_simulation_set_pair(simulation, style));
+    pair->shift = true;
     for (int i = 0; i < recipe->types; i++)
-        for (int j = i; j < recipe->types; j++)
-            lj->coefficients[i][j] =
-                (MdLjCoefficients){.given = true,
-                                   .epsilon = 1 + 0.125 * ((i + 2 * j) % 5),
-                                   .sigma = 1 - 0.03 * ((2 * i + j) % 4),
-                                   .cutoff = recipe->cutoff * (1 - 0.06 * ((i + j) % 3))};
-    return &lj->pair;
+        for (int j = i; j < recipe->types; j++) {
+            const double depth = 1 + 0.125 * ((i + 2 * j) % 5), size = 1 - 0.03 * ((2 * i + j) % 4);
+            const double cutoff = recipe->cutoff * (1 - 0.06 * ((i + j) % 3));
+            pair->coefficients[i][j] =
+                recipe->morse
+                    ? (MdCoefficients){true, {depth, 5 - 0.25 * (j % 3), 1.125 * size}, cutoff}
+                    : (MdCoefficients){true, {depth, size}, cutoff};
+        }
 }
 
 /* A made-up alloy with a square-root embedding and a core near r = 1, in which no two functions are
@@ -94,17 +97,16 @@ static MdEamTables eam_tables(const AppRecipe *recipe) {
     return tables;
 }
 
-static MdPair *eam_create(const AppRecipe *recipe) {
-    MdPair *pair = md_pair_eam_create();
+static void use_eam(MdSimulation *simulation, const AppRecipe *recipe) {
     const MdEamTables tables = eam_tables(recipe);
-    md_pair_eam_set_tables(pair, &tables);
-    return pair;
+    md_pair_eam_set_tables(md_simulation_set_pair(simulation, md_pair_find("eam/fs")), &tables);
 }
 
 Status app_sample_create(AppSample *sample, const AppRecipe *recipe, PortExec *exec, Comm *comm,
                          const MdOptions *options) {
-    MdSystem *system = md_system_create(exec, comm, options);
-    *sample = (AppSample){.system = system};
+    MdSimulation *simulation = md_simulation_create(exec, comm, options);
+    MdSystem *system = simulation->system;
+    *sample = (AppSample){.simulation = simulation, .system = system, .morse = recipe->morse};
     if (recipe->eam) sample->eam = eam_tables(recipe);
 
     MdBox box;
@@ -115,16 +117,16 @@ Status app_sample_create(AppSample *sample, const AppRecipe *recipe, PortExec *e
     TRY(md_system_create_box(system, box, recipe->types, recipe->grid));
     for (int type = 0; type < recipe->types; type++) system->mass[type] = 1 + 0.5 * (type % 4);
     if (comm_rank(comm) == 0) add_atoms(system, recipe);
-    TRY(md_system_distribute(system));
+    TRY(md_distribute_atoms(system));
 
-    md_system_set_pair(system, recipe->eam ? eam_create(recipe) : lj_create(recipe));
-    system->neighbor.skin = recipe->skin;
+    (recipe->eam ? use_eam : use_two_body)(simulation, recipe);
+    simulation->neighbor->skin = recipe->skin;
     system->timestep = 0.002;
-    return md_system_add_fix(system, "nve", md_fix_nve_create());
+    return md_fixes_add(&simulation->fixes, md_fix_create(&md_fix_nve, "nve"));
 }
 
 void app_sample_destroy(AppSample *sample) {
-    md_system_destroy(sample->system);
+    md_simulation_destroy(sample->simulation);
     free(sample->eam.embedding);
     free(sample->eam.density);
     free(sample->eam.r_phi);

@@ -2,8 +2,8 @@
 #ifndef APP_VERIFY_SAMPLE_H
 #define APP_VERIFY_SAMPLE_H
 
-#include "md/pair_eam.h"
-#include "md/system.h"
+#include "md/pair/eam/eam.h"
+#include "md/step/simulation.h"
 
 /* A block of fcc crystal, in lj units, whose atoms are displaced and set moving at random. It is
  * centred on a corner of the box, so that it crosses every periodic boundary. */
@@ -17,15 +17,17 @@ typedef struct {
     double vacuum[3]; /* how much longer the box is than the block */
     double origin;    /* where the box starts on each axis */
     int types;        /* each has its own mass, and each pair of them its own potential */
-    bool eam;         /* else shifted Lennard-Jones */
+    bool eam, morse;  /* or else Lennard-Jones; the two-body potentials are shifted */
     double cutoff;    /* the longest */
     double skin;
     int grid[3]; /* the rank grid wanted, with 0 for any */
 } AppRecipe;
 
 typedef struct {
-    MdSystem *system; /* ready for an NVE run that misses no pair; its ids have no gaps */
-    MdEamTables eam;  /* what the pair style was given, or zeros */
+    MdSimulation *simulation; /* ready for an NVE run that misses no pair; its ids have no gaps */
+    MdSystem *system;         /* the simulation's */
+    bool morse;
+    MdEamTables eam; /* what the pair style was given, or zeros */
 } AppSample;
 
 /* Both are collective. Destroy the sample even after a failure. */

@@ -2,7 +2,7 @@
 #ifndef IO_ATOM_STREAM_H
 #define IO_ATOM_STREAM_H
 
-#include "md/system.h"
+#include "md/domain/system.h"
 
 typedef enum { IO_ORDER_ANY, IO_ORDER_BY_ID } IoAtomOrder;
 

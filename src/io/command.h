@@ -11,8 +11,9 @@ typedef struct {
     int next; /* the first one not yet taken */
 
     /* In a command that has styles, the interpreter has taken the words up to the style. */
-    const char *id;    /* of a fix, compute or dump, whose group is "all" */
-    const char *style; /* without any accelerator suffix */
+    const char *id;         /* of a fix, compute or dump, whose group is "all" */
+    const char *style;      /* without any accelerator suffix */
+    const MdSyntax *syntax; /* if the style is from a table in md/: its first member */
 
     /* The interpreter's own: see io_words_end. */
     bool looking_ahead;

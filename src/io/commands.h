@@ -1,9 +1,9 @@
 /* Every command of the LAMMPS dialect. A new one takes a line here and a row in the table of
  * script/command_table.c.
  *
- * Each style of fix, compute, dump and pair_style is a command of its own. For
- * `fix ID all temp/rescale 10 ...` the interpreter checks the ID and the group, sets IoWords.id and
- * IoWords.style, and calls io_command_fix_temp_rescale with the words from `10` on. */
+ * In a command that has styles, such as `fix ID all print 10 ...`, the interpreter checks the ID
+ * and the group, sets IoWords.id and IoWords.style, and calls the command with the words from `10`
+ * on. */
 #ifndef IO_COMMANDS_H
 #define IO_COMMANDS_H
 
@@ -50,27 +50,18 @@ IoCommand io_command_replicate;
 IoCommand io_command_read_data;
 IoCommand io_command_write_data;
 
-/* Potentials. One function serves eam, eam/alloy and eam/fs. */
-IoCommand io_command_pair_style_lj_cut;
-IoCommand io_command_pair_style_eam;
+/* Potentials. */
+IoCommand io_command_pair_style;
 IoCommand io_command_pair_coeff;
 IoCommand io_command_pair_modify;
 
 /* Fixes and computes. */
-IoCommand io_command_fix_nve;
-IoCommand io_command_fix_nvt;
-IoCommand io_command_fix_npt;
-IoCommand io_command_fix_langevin;
-IoCommand io_command_fix_temp_rescale;
-IoCommand io_command_fix_temp_berendsen;
-IoCommand io_command_fix_momentum;
+IoCommand io_command_fix;
 IoCommand io_command_fix_ave_time;
 IoCommand io_command_fix_print;
 IoCommand io_command_fix_modify;
 IoCommand io_command_unfix;
-IoCommand io_command_compute_thermo; /* temp, ke, pe and pressure */
-IoCommand io_command_compute_rdf;
-IoCommand io_command_compute_msd;
+IoCommand io_command_compute;
 IoCommand io_command_uncompute;
 
 /* Runs and their log. */

@@ -10,7 +10,7 @@ bool io_compute_is_named(const char *name) {
     return !strncmp(name, "c_", 2) || !strncmp(name, "f_", 2);
 }
 
-static Status refuse_indices(const char *name, const IoQuantity *quantity) {
+static Status refuse_indices(const char *name, const MdQuantity *quantity) {
     Status status;
     if (quantity->columns)
         status = base_fail(STATUS_BAD_INPUT, "an array of %d rows and %d columns", quantity->rows,
@@ -23,7 +23,7 @@ static Status refuse_indices(const char *name, const IoQuantity *quantity) {
 }
 
 static Status find_number(IoSession *session, const char *name, IoReference *reference,
-                          IoQuantity *quantity) {
+                          MdQuantity *quantity) {
     TRY(io_reference_parse(name, reference));
     TRY(io_quantity_get(session, reference, IO_WANT_SHAPE, quantity));
     const int *index = reference->index, count = reference->index_count;
@@ -34,7 +34,7 @@ static Status find_number(IoSession *session, const char *name, IoReference *ref
 
 Status io_compute_check(IoSession *session, const char *name, bool *extensive) {
     IoReference reference;
-    IoQuantity quantity;
+    MdQuantity quantity;
     TRY(find_number(session, name, &reference, &quantity));
     if (!extensive) return STATUS_OK;
     *extensive = reference.index_count == 0
@@ -45,7 +45,7 @@ Status io_compute_check(IoSession *session, const char *name, bool *extensive) {
 
 Status io_compute_value(IoSession *session, const char *name, double *value) {
     IoReference reference;
-    IoQuantity quantity;
+    MdQuantity quantity;
     TRY(find_number(session, name, &reference, &quantity));
     const int count = reference.index_count, row = reference.index[0] - 1;
     TRY(io_quantity_get(session, &reference, count ? IO_WANT_VALUES : IO_WANT_SCALAR, &quantity));
@@ -58,7 +58,7 @@ Status io_compute_value(IoSession *session, const char *name, double *value) {
 double io_compute_coupling_energy(IoSession *session) {
     const MdSystem *system = session->system;
     double energy = 0;
-    for (const MdFix *fix = system->fixes; fix; fix = fix->next)
+    for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
         if (fix->style->energy) energy += fix->style->energy(fix, system);
     return energy;
 }
@@ -73,7 +73,7 @@ static void append(IoNames *names, char *name) {
 static Status expand_range(IoSession *session, const char *stem, const char *range,
                            IoNames *names) {
     IoReference reference;
-    IoQuantity quantity;
+    MdQuantity quantity;
     TRY(io_reference_parse(stem, &reference));
     TRY(io_quantity_get(session, &reference, IO_WANT_SHAPE, &quantity));
     const long most = quantity.columns ? quantity.columns : quantity.rows;
@@ -106,6 +106,10 @@ void io_names_destroy(IoNames *names) {
     *names = (IoNames){0};
 }
 
-void io_compute_destroy_all(IoSession *session) {
-    while (session->computes) io_compute_remove(session, session->computes);
+Status io_compute_require(IoSession *session, const char *id, const char *keyword) {
+    const MdCompute *compute = md_computes_find(&session->simulation->computes, id);
+    if (!compute) return base_fail(STATUS_BAD_INPUT, "there is no compute '%.80s'", id);
+    if (compute->style == (strcmp(keyword, "temp") ? &md_compute_pressure : &md_compute_temp))
+        return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT, "compute '%.80s' does not give '%s'", id, keyword);
 }

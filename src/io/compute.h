@@ -32,7 +32,8 @@ typedef struct {
 MUST_USE Status io_compute_expand(IoSession *session, const char *name, IoNames *names);
 void io_names_destroy(IoNames *names);
 
-/* Before the session's system is destroyed. */
-void io_compute_destroy_all(IoSession *session);
+/* For the commands that choose a compute for the keyword temp or press. With one group, all
+ * computes that give it are the same, so it is enough that this one does. */
+MUST_USE Status io_compute_require(IoSession *session, const char *id, const char *keyword);
 
 #endif

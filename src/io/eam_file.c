@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "io/eam_funcfl.h"
 #include "io/text.h"
+#include "md/pair/styles.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,7 +43,7 @@ static void scale(double *values, size_t count, double factor) {
 }
 
 /* Metal and real units differ here only in the unit of energy. */
-static Status convert_units(IoEamFile *file, IoEamFormat format, const char *name,
+static Status convert_units(IoEamFile *file, MdPairInput format, const char *name,
                             const char *units) {
     static const double kcal_per_mole_in_an_ev = 23.060549;
     if (!*file->units || !strcmp(file->units, units)) return STATUS_OK;
@@ -53,7 +54,7 @@ static Status convert_units(IoEamFile *file, IoEamFormat format, const char *nam
     MdEamTables *tables = &file->tables;
     scale(tables->embedding, (size_t)tables->elements * (size_t)tables->rho_count, factor);
     scale(tables->r_phi, io_eam_pair_offset(tables, tables->elements, 0),
-          format == IO_EAM_FUNCFL ? sqrt(factor) : factor);
+          format == MD_FROM_FUNCFL ? sqrt(factor) : factor);
     return STATUS_OK;
 }
 
@@ -73,7 +74,7 @@ static Status load_text(Comm *comm, const char *name, const char *input, char **
 }
 
 /* `file` starts zeroed, and is destroyed by the caller in any case. */
-static Status load(MdSystem *system, IoEamFormat format, const char *name, const char *input,
+static Status load(MdSystem *system, MdPairInput format, const char *name, const char *input,
                    IoEamFile *file) {
     char *text = NULL;
     TRY(load_text(system->comm, name, input, &text));
@@ -96,21 +97,23 @@ static Status load_set(MdSystem *system, const IoEamFuncflSet *set, const char *
         int twin = 0;
         while (!set->name[twin] || strcmp(set->name[twin], set->name[type]) != 0) twin++;
         if (twin == type)
-            TRY(load(system, IO_EAM_FUNCFL, set->name[type], input, &files[tables->elements]));
+            TRY(load(system, MD_FROM_FUNCFL, set->name[type], input, &files[tables->elements]));
         tables->element_of[type] = twin == type ? tables->elements++ : tables->element_of[twin];
     }
     return STATUS_OK;
 }
 
-static void apply_set(MdSystem *system, const IoEamFile *files, MdEamTables *tables) {
+static void apply_set(MdSimulation *simulation, const IoEamFile *files, MdEamTables *tables) {
+    MdSystem *system = simulation->system;
     for (int type = 0; type < system->type_count; type++)
         if (tables->element_of[type] < 0) return;
     io_eam_funcfl_combine(files, tables);
-    md_pair_eam_set_tables(system->pair, tables);
+    md_pair_eam_set_tables(simulation->pair, tables);
 }
 
-Status io_eam_assign_funcfl(MdSystem *system, IoEamFuncflSet *set, int first, int last,
+Status io_eam_assign_funcfl(MdSimulation *simulation, IoEamFuncflSet *set, int first, int last,
                             const char *name, const char *input) {
+    MdSystem *system = simulation->system;
     for (int type = first; type <= last; type++) {
         free(set->name[type]);
         set->name[type] = base_format("%s", name);
@@ -123,16 +126,17 @@ Status io_eam_assign_funcfl(MdSystem *system, IoEamFuncflSet *set, int first, in
     for (int i = 0; i < tables.elements; i++)
         set->cutoff = fmax(set->cutoff, files[i].tables.cutoff);
     tables.cutoff = set->cutoff;
-    if (!status) apply_set(system, files, &tables);
+    if (!status) apply_set(simulation, files, &tables);
     for (int i = 0; i < system->type_count; i++) io_eam_file_destroy(&files[i]);
     free(files);
     return status;
 }
 
-Status io_eam_use_funcfl(MdSystem *system, const char *name, const char *input) {
+Status io_eam_use_funcfl(MdSimulation *simulation, const char *name, const char *input) {
     IoEamFuncflSet set = {0};
-    md_system_set_pair(system, md_pair_eam_create());
-    Status status = io_eam_assign_funcfl(system, &set, 0, system->type_count - 1, name, input);
+    md_simulation_set_pair(simulation, md_pair_find("eam"));
+    Status status =
+        io_eam_assign_funcfl(simulation, &set, 0, simulation->system->type_count - 1, name, input);
     io_eam_funcfl_set_clear(&set);
     return status;
 }
@@ -169,7 +173,9 @@ static void copy_elements(MdEamTables *to, const MdEamTables *from, const int *o
 }
 
 /* Keeps only the elements in use, so that one metal from an alloy's file runs as fast as any. */
-static Status apply_elements(MdSystem *system, const IoEamFile *file, char *const *elements) {
+static Status apply_elements(MdSimulation *simulation, const IoEamFile *file,
+                             char *const *elements) {
+    MdSystem *system = simulation->system;
     MdEamTables tables = file->tables;
     tables.elements = 0;
     int origin[MD_MAX_TYPES] = {0};
@@ -182,15 +188,15 @@ static Status apply_elements(MdSystem *system, const IoEamFile *file, char *cons
         system->mass[type] = file->mass[element];
     }
     copy_elements(&tables, &file->tables, origin);
-    md_pair_eam_set_tables(system->pair, &tables);
+    md_pair_eam_set_tables(simulation->pair, &tables);
     return STATUS_OK;
 }
 
-Status io_eam_assign_setfl(MdSystem *system, IoEamFormat format, const char *name,
-                           char *const *elements, const char *input) {
+Status io_eam_assign_setfl(MdSimulation *simulation, const char *name, char *const *elements,
+                           const char *input) {
     IoEamFile file = {0};
-    Status status = load(system, format, name, input, &file);
-    if (!status) status = apply_elements(system, &file, elements);
+    Status status = load(simulation->system, simulation->pair->style->input, name, input, &file);
+    if (!status) status = apply_elements(simulation, &file, elements);
     io_eam_file_destroy(&file);
     return status;
 }

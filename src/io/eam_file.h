@@ -6,7 +6,7 @@
 
 #include "io/eam_parse.h"
 #include "io/files.h"
-#include "md/system.h"
+#include "md/step/simulation.h"
 
 /* The funcfl file of each atom type, or NULL. */
 typedef struct {
@@ -21,15 +21,15 @@ void io_eam_add_input(IoFiles *files, const char *name, const char *input, bool 
 
 /* Gives the types from `first` to `last` this file and its mass. Once every type has a file, the
  * system's pair style, which must be EAM, gets its tables. */
-MUST_USE Status io_eam_assign_funcfl(MdSystem *system, IoEamFuncflSet *set, int first, int last,
-                                     const char *name, const char *input);
+MUST_USE Status io_eam_assign_funcfl(MdSimulation *simulation, IoEamFuncflSet *set, int first,
+                                     int last, const char *name, const char *input);
 
 /* Sets the pair style, with one funcfl file, such as Cu_u6.eam, for every type. */
-MUST_USE Status io_eam_use_funcfl(MdSystem *system, const char *name, const char *input);
+MUST_USE Status io_eam_use_funcfl(MdSimulation *simulation, const char *name, const char *input);
 
 /* Gives the pair style its tables from a file of several elements, and each type the element that
  * `elements` names and its mass. */
-MUST_USE Status io_eam_assign_setfl(MdSystem *system, IoEamFormat format, const char *name,
+MUST_USE Status io_eam_assign_setfl(MdSimulation *simulation, const char *name,
                                     char *const *elements, const char *input);
 
 #endif

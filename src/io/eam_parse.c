@@ -13,7 +13,7 @@ enum { LEAST_SAMPLES = 6 };
 typedef struct {
     IoLines *lines;
     char *cursor; /* what is left of the current line */
-    IoEamFormat format;
+    MdPairInput format;
     IoEamFile *file;
 } Reader;
 
@@ -63,7 +63,7 @@ static Status read_count(Reader *reader, const char *what, int least, int most, 
 
 static Status read_titles(Reader *reader) {
     static const char tag[] = "UNITS:";
-    for (int i = 0; i < (reader->format == IO_EAM_FUNCFL ? 1 : 3); i++) {
+    for (int i = 0; i < (reader->format == MD_FROM_FUNCFL ? 1 : 3); i++) {
         char *line = NULL;
         TRY(io_lines_next(reader->lines, &line));
         reader->cursor = line && i == 0 ? strstr(line, tag) : NULL;
@@ -143,7 +143,7 @@ static Status read_element(Reader *reader, int source) {
     TRY(read_table(reader, "F(rho)", tables->rho_count, io_eam_embedding(tables, source)));
     for (int host = 0; host < tables->elements; host++) {
         double *density = tables->density + io_eam_pair_offset(tables, source, host);
-        if (host == 0 || reader->format == IO_EAM_FINNIS_SINCLAIR)
+        if (host == 0 || reader->format == MD_FROM_FINNIS_SINCLAIR)
             TRY(read_table(reader, "rho(r)", tables->r_count, density));
         else
             memcpy(density, density - tables->r_count, (size_t)tables->r_count * sizeof(double));
@@ -191,20 +191,20 @@ static Status check_rest(Reader *reader) {
 }
 
 /* The format that the file's name speaks of, if that is not the one that was asked for. */
-static const char *other_style(const char *name, IoEamFormat format) {
+static const char *other_style(const char *name, MdPairInput format) {
     static const char *const endings[] = {".eam", ".alloy", ".fs"};
     static const char *const styles[] = {"eam", "eam/alloy", "eam/fs"};
     const char *ending = strrchr(name, '.');
     for (int i = 0; ending && i < BASE_LENGTH(endings); i++)
-        if (i != (int)format && !strcmp(ending, endings[i])) return styles[i];
+        if (MD_FROM_FUNCFL + i != (int)format && !strcmp(ending, endings[i])) return styles[i];
     return NULL;
 }
 
-Status io_eam_file_parse(IoEamFile *file, IoEamFormat format, const char *name, const char *text) {
+Status io_eam_file_parse(IoEamFile *file, MdPairInput format, const char *name, const char *text) {
     memset(file, 0, sizeof *file);
     Reader reader = {.lines = io_lines_create(name, text), .format = format, .file = file};
     Status status = read_titles(&reader);
-    if (!status) status = (format == IO_EAM_FUNCFL ? read_funcfl : read_setfl)(&reader);
+    if (!status) status = (format == MD_FROM_FUNCFL ? read_funcfl : read_setfl)(&reader);
     if (!status) status = check_rest(&reader);
     status = io_lines_locate(reader.lines, status);
     io_lines_destroy(reader.lines);

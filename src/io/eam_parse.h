@@ -2,9 +2,7 @@
 #ifndef IO_EAM_PARSE_H
 #define IO_EAM_PARSE_H
 
-#include "md/pair_eam.h"
-
-typedef enum { IO_EAM_FUNCFL, IO_EAM_SETFL, IO_EAM_FINNIS_SINCLAIR } IoEamFormat;
+#include "md/pair/eam/eam.h"
 
 enum { IO_MAX_EAM_ELEMENTS = 64, IO_MAX_EAM_NAME_BYTES = 15 };
 
@@ -17,7 +15,7 @@ typedef struct {
 } IoEamFile;
 
 /* `name` stands for the file in messages. Destroy the result even after a failure. */
-MUST_USE Status io_eam_file_parse(IoEamFile *file, IoEamFormat format, const char *name,
+MUST_USE Status io_eam_file_parse(IoEamFile *file, MdPairInput format, const char *name,
                                   const char *text);
 void io_eam_file_destroy(IoEamFile *file);
 

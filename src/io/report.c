@@ -28,8 +28,9 @@ void io_report_begin_run(IoReport *report, const IoSession *session) {
     if (!report) return;
     const MdSystem *system = session->system;
     const IoThermo *thermo = session->thermo;
+    const MdPair *pair = md_simulation_pair(session->simulation);
     IoRunRecord run = {.units = system->units.name,
-                       .pair_style = system->pair->style->name,
+                       .pair_style = pair ? pair->style->family : "none",
                        .lists = md_variant_describe_lists(&system->options),
                        .first_step = system->step,
                        .atoms = system->atoms.total,

@@ -13,9 +13,9 @@ MUST_USE Status io_restart_write(IoSession *session, const char *path);
 MUST_USE Status io_restart_read(IoSession *session, const char *path);
 
 /* Call this on a fix that a command has just created. If read_restart found a state for the same
- * id and style, it goes into MdFix.state, once, and the log says so. Fails if its length differs.
+ * id and style, it goes into the fix, once, and the log says so. Fails if its length differs.
  */
-MUST_USE Status io_restart_resume_fix(IoSession *session, const char *id, MdFix *fix);
+MUST_USE Status io_restart_resume_fix(IoSession *session, MdFix *fix);
 
 /* Warns of each state that no fix or compute has claimed, and drops it. For the start of a run. */
 void io_restart_drop_unclaimed(IoSession *session);

@@ -8,8 +8,7 @@
 #include "io/restart.h"
 #include "io/signal.h"
 #include "io/thermo.h"
-#include "md/pair_eam.h"
-#include "md/run.h"
+#include "md/step/run.h"
 #include "portability/launch.h"
 
 #include <inttypes.h>
@@ -23,7 +22,7 @@ static const double lag_seconds = 0.1;
 
 MdTally io_run_tally(const IoSession *session) {
     /* A fix that averages or prints may name anything. */
-    for (const MdFix *fix = session->system->fixes; fix; fix = fix->next)
+    for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
         if (fix->style->samples) return MD_TALLY_TENSOR;
     return io_thermo_tally(session->thermo);
 }
@@ -119,7 +118,7 @@ Status io_run_poll(IoSession *session) {
 }
 
 void io_run_reset(IoSession *session) {
-    *session->run = (IoRun){.active = true, .warned_of_table = session->run->warned_of_table};
+    *session->run = (IoRun){.active = true, .warned_of_pair = session->run->warned_of_pair};
     io_restart_drop_unclaimed(session);
 }
 
@@ -139,14 +138,12 @@ Status io_run_write(IoSession *session) {
     return io_run_poll(session);
 }
 
-static void warn_of_table(IoSession *session) {
-    MdSystem *system = session->system;
-    if (session->run->warned_of_table || system->pair->style != &md_pair_eam_style) return;
-    session->run->warned_of_table = md_pair_eam_exceeded_table(system->pair, system);
-    if (session->run->warned_of_table)
-        io_log_warn(session->log,
-                    "an atom's density went beyond the EAM table, where the embedding "
-                    "energy goes on as a straight line");
+static void warn_of_pair(IoSession *session) {
+    MdPair *pair = session->simulation->pair;
+    if (session->run->warned_of_pair || !pair->style->warning) return;
+    const char *warning = pair->style->warning(pair, session->system);
+    session->run->warned_of_pair = warning != NULL;
+    if (warning) io_log_warn(session->log, "%s", warning);
 }
 
 static Status finish(IoSession *session, IoSummaryStyle style) {
@@ -154,11 +151,11 @@ static Status finish(IoSession *session, IoSummaryStyle style) {
     if (run->row_step != session->system->step) TRY(write_row(session, false));
     run->ended_at = base_clock_seconds();
     run->active = false;
-    const IoSummary summary = io_summary_measure(session->system);
+    const IoSummary summary = io_summary_measure(session->simulation);
     io_log_show_progress(session->log, NULL);
     io_summary_print(session->log, session->system, &summary, style);
     io_report_end_run(session->report, &summary);
-    warn_of_table(session);
+    warn_of_pair(session);
     return comm_agree(session->system->comm, io_log_flush(session->log));
 }
 
@@ -186,18 +183,20 @@ static Status take_stretch(IoSession *session, int64_t stretch, bool closing, St
     const int64_t next = system->step + 1;
     const int64_t due =
         port_least(port_least(system->run_last, io_output_next_step(session, next)),
-                   port_least(next_row(session, next), md_fixes_next_sample(system, next)));
+                   port_least(next_row(session, next),
+                              md_fixes_next_step(session->simulation->fixes, next, true)));
     /* Go rather half as far again than leave a short stretch over. */
     const int64_t steps = due - system->step <= stretch * 3 / 2 ? due - system->step : stretch;
     const bool writes = closing || system->step + steps == due;
     const bool rebuilds = closing || (writes && io_output_rebuilds_on(session, due));
 
     const double start = base_clock_seconds();
-    TRY(md_run_advance(system, steps, writes ? io_run_tally(session) : MD_TALLY_NONE, rebuilds));
+    TRY(md_run_advance(session->simulation, steps, writes ? io_run_tally(session) : MD_TALLY_NONE,
+                       rebuilds));
     /* A state that has just blown up must not take the place of a good restart file. */
     if (rebuilds) TRY(md_thermo_measure(system, &(MdThermo){0}));
     if (writes) TRY(write_step(session, closing || system->step == system->run_last));
-    if (rebuilds) md_run_renew_forces(system);
+    if (rebuilds) md_run_renew_forces(session->simulation);
     port_exec_fence(system->exec);
     stop->seconds = (base_clock_seconds() - start) / (double)steps;
     return STATUS_OK;
@@ -226,10 +225,9 @@ static Status set_up(IoSession *session, IoRunPlan plan) {
     const bool resumes = plan.resumes && session->run->resumable;
     io_run_reset(session);
     session->run->continues = plan.resumes;
-    if (!resumes) return md_run_setup(system, plan.steps, io_run_tally(session));
-    md_run_resume(system, plan.steps);
-    if (system->tallied < io_run_tally(session)) md_run_retally(system, io_run_tally(session));
-    return STATUS_OK;
+    if (!resumes) return md_run_setup(session->simulation, plan.steps, io_run_tally(session));
+    md_run_resume(session->simulation, plan.steps);
+    return md_run_require_tally(session->simulation, io_run_tally(session), "run");
 }
 
 Status io_run_steps(IoSession *session, IoRunPlan plan) {

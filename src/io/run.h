@@ -17,7 +17,7 @@ typedef struct IoRun {
     double flushed_at, progress_at;
     int64_t row_step; /* of the last thermo row, and how far into the run it came */
     double row_seconds;
-    bool warned_of_table; /* in this run or an earlier one */
+    bool warned_of_pair; /* in this run or an earlier one */
 } IoRun;
 
 typedef struct {

@@ -1,7 +1,6 @@
 #include "io/session.h"
 
 #include "base/memory.h"
-#include "io/compute.h"
 #include "io/geometry.h"
 #include "io/log.h"
 #include "io/output.h"
@@ -15,7 +14,8 @@
 
 static void create_simulation(IoSession *session, PortExec *exec, Comm *comm,
                               const MdOptions *options) {
-    session->system = md_system_create(exec, comm, options);
+    session->simulation = md_simulation_create(exec, comm, options);
+    session->system = session->simulation->system;
     session->thermo = io_thermo_create();
     session->run = BASE_NEW(IoRun, 1);
     session->geometry = io_geometry_create();
@@ -24,12 +24,11 @@ static void create_simulation(IoSession *session, PortExec *exec, Comm *comm,
 /* Leaves only what `clear` keeps. */
 static void destroy_simulation(IoSession *session) {
     while (session->outputs) io_output_remove(session, session->outputs);
-    io_compute_destroy_all(session);
     io_resumed_destroy(session->resumed);
     io_geometry_destroy(session->geometry);
     free(session->run);
     io_thermo_destroy(session->thermo);
-    md_system_destroy(session->system);
+    md_simulation_destroy(session->simulation);
     *session = (IoSession){.script = session->script,
                            .files = session->files,
                            .log = session->log,

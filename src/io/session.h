@@ -3,10 +3,11 @@
 #define IO_SESSION_H
 
 #include "io/files.h"
-#include "md/system.h"
+#include "md/step/simulation.h"
 
 typedef struct IoSession {
-    MdSystem *system;
+    MdSimulation *simulation;
+    MdSystem *system; /* the simulation's */
 
     struct IoScript *script; /* the interpreter and its variables */
 
@@ -26,9 +27,8 @@ typedef struct IoSession {
         double max_move;
     } minimize; /* from min_style and min_modify; 0 is the default */
 
-    struct IoOutput *outputs;   /* dumps and periodic restart files: see io/output.h */
-    struct IoCompute *computes; /* a list */
-    struct IoResumed *resumed;  /* what a restart file holds for fixes yet to be defined */
+    struct IoOutput *outputs;  /* dumps and periodic restart files: see io/output.h */
+    struct IoResumed *resumed; /* what a restart file holds for fixes yet to be defined */
 } IoSession;
 
 /* A session with a new system, which prints nothing until its log is opened. Borrows exec and

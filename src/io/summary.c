@@ -1,7 +1,7 @@
 #include "io/summary.h"
 
 #include "base/memory.h"
-#include "md/digest.h"
+#include "md/compute/digest.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,19 +24,21 @@ static double peak_bytes(void) {
     return 1024.0 * (double)usage.ru_maxrss;
 }
 
-IoSummary io_summary_measure(MdSystem *system) {
+IoSummary io_summary_measure(MdSimulation *simulation) {
+    MdSystem *system = simulation->system;
+    MdNeighbor *neighbor = simulation->neighbor;
     Comm *comm = system->comm;
     double seconds[PORT_TIMER_PHASES];
     port_timer_read(system->timer, seconds);
     IoSummary summary = {.steps = system->step - system->run_first,
-                         .builds = system->neighbor.builds,
-                         .dangerous = system->neighbor.dangerous,
+                         .builds = neighbor->builds,
+                         .dangerous = neighbor->dangerous,
                          .has_digest = md_system_is_exact(system)};
     for (int phase = 0; phase < MD_PHASE_COUNT; phase++) {
         summary.phases[phase] = spread(comm, seconds[phase]);
         summary.seconds += summary.phases[phase].mean;
     }
-    int64_t entries = system->options.engine->neighbor_count(system);
+    int64_t entries = neighbor->style->count(neighbor);
     summary.pairs = spread(comm, (double)entries / 2);
     comm_reduce_longs(comm, COMM_SUM, &entries, 1);
     summary.total_pairs = entries / 2;

@@ -31,7 +31,7 @@ typedef struct {
 } IoSummary;
 
 /* Reads the timer first, so the rest costs the loop nothing. Collective. */
-IoSummary io_summary_measure(MdSystem *system);
+IoSummary io_summary_measure(MdSimulation *simulation);
 
 void io_summary_print(IoLog *log, const MdSystem *system, const IoSummary *summary,
                       IoSummaryStyle style);

@@ -66,11 +66,10 @@ void io_thermo_set_preset(IoThermo *thermo, bool multi) {
     thermo->multiline = multi;
 }
 
-static void fit_preset(IoThermo *thermo, const MdSystem *system) {
+static void fit_preset(IoThermo *thermo, const MdFix *fixes) {
     if (!thermo->preset_count) return;
     bool changes_box = false;
-    for (const MdFix *fix = system->fixes; fix; fix = fix->next)
-        changes_box |= fix->style->changes_box;
+    for (const MdFix *fix = fixes; fix; fix = fix->next) changes_box |= fix->style->changes_box;
     thermo->column_count = thermo->preset_count + changes_box;
 }
 
@@ -169,7 +168,7 @@ static void print_row(IoLog *log, const IoThermo *thermo, const double *values) 
 Status io_thermo_write_row(IoSession *session, bool first) {
     double values[IO_MAX_THERMO_COLUMNS] = {0};
     IoThermo *thermo = session->thermo;
-    if (first) fit_preset(thermo, session->system);
+    if (first) fit_preset(thermo, session->simulation->fixes);
     TRY(measure_row(session, values));
     const double seconds = thermo->multiline ? io_run_seconds(session) : 0;
     if (comm_rank(session->system->comm)) return STATUS_OK;

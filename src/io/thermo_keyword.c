@@ -5,8 +5,8 @@
 #include "io/geometry.h"
 #include "io/run.h"
 #include "io/thermo.h"
-#include "md/analysis/force_norm.h"
-#include "md/run.h"
+#include "md/compute/force_norm.h"
+#include "md/step/run.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,8 +30,9 @@ static double counter(const IoSample *sample, int which) {
                              [TIMESTEP] = system->timestep,
                              [TIME] = sample->session->system->time,
                              [ATOMS] = (double)system->atoms.total,
-                             [BUILDS] = (double)system->neighbor.builds,
-                             [DANGEROUS] = (double)system->neighbor.dangerous};
+                             [BUILDS] = (double)sample->session->simulation->neighbor->builds,
+                             [DANGEROUS] =
+                                 (double)sample->session->simulation->neighbor->dangerous};
     return values[which];
 }
 
@@ -208,7 +209,7 @@ Status io_keyword_measure(IoSample *sample) {
 
 static Status measure_velocities(IoSample *sample) {
     MdSystem *system = sample->session->system;
-    if (!sample->session->run->active) TRY(md_system_upload_masses(system));
+    TRY(md_system_upload_masses(system));
     sample->thermo.kinetic_energy = md_thermo_kinetic_energy(system);
     sample->thermo.temperature = md_thermo_temperature(system, sample->thermo.kinetic_energy);
     return STATUS_OK;
@@ -223,12 +224,8 @@ static Status prepare(const IoKeyword *keyword, IoSample *sample) {
                          keyword->name);
     if (keyword->source < IO_SOURCE_VELOCITIES) return STATUS_OK;
     if (keyword->source == IO_SOURCE_VELOCITIES) return measure_velocities(sample);
-    if (system->tallied == MD_TALLY_NONE)
-        return base_fail(STATUS_BAD_INPUT, "'%s' needs current forces: put `run 0` before it",
-                         keyword->name);
-    /* A run tallies the tensor only if its own output may want it. */
-    if (keyword->source == IO_SOURCE_TENSOR && system->tallied < MD_TALLY_TENSOR)
-        md_run_retally(system, MD_TALLY_TENSOR);
+    const MdTally tally = keyword->source == IO_SOURCE_TENSOR ? MD_TALLY_TENSOR : MD_TALLY_SCALARS;
+    TRY(md_run_require_tally(sample->session->simulation, tally, keyword->name));
     return io_keyword_measure(sample);
 }
 

@@ -3,7 +3,7 @@
 #define IO_THERMO_KEYWORD_H
 
 #include "io/session.h"
-#include "md/thermo.h"
+#include "md/compute/thermo.h"
 
 /* What a keyword is computed from. The last two need a tally of the current forces. */
 typedef enum {

@@ -4,7 +4,8 @@
  *
  *   splat(x)  load(at)  store(at, v)        `at` need not be aligned
  *   fma(a, b, c)  sqrt(v)                   correctly rounded
- *   min(a, b)                               b if a is NaN
+ *   min(a, b)  max(a, b)                    b if a is NaN
+ *   power_of_two(v)                         the power of 2 whose exponent field is v's lowest bits
  *   below(a, b, v)                          v where a < b, else 0
  *   pick(sign, plus, minus)                 minus where `sign` is below 0, else plus; never -0
  *   floor(v, int32_t *whole)                for 0 <= v < 2^31; also stores the lanes as integers
@@ -15,7 +16,7 @@
  *                                           1 / x to a few ulp where x < limit, else 0; the two
  *                                           may share a division, so their product must be normal
  *
- * For searching: port_vf_abs(v), port_vf_max(a, b), and port_vf_compress(at, bits, v), which stores
+ * For searching: port_vf_abs(v), and port_vf_compress(at, bits, v), which stores
  * the chosen lanes side by side and may spoil a whole vector's room; port_compress_shorts(at, bits,
  * from) does so for as many uint16_t. For integer sums: PortVu, and port_vd_bits(v), which is one.
  */
@@ -33,5 +34,8 @@
 #else
 #include "portability/simd/scalar.h"
 #endif
+
+PORT_SIMD_POWER_OF_TWO(vd, PortVd, PortVu, 52)
+PORT_SIMD_POWER_OF_TWO(vf, PortVf, PortVu32, 23)
 
 #endif

@@ -58,7 +58,9 @@ class FastMath(harness.TestCase):
 
     def test_the_sources_refuse_it(self):
         for flag in ("-Ofast", "-ffast-math", "-ffinite-math-only"):
-            result = make(f"$(CC) $(DEFINES) {flag} -fsyntax-only src/md/thermo.c", status=2)
+            result = make(
+                f"$(CC) $(DEFINES) {flag} -fsyntax-only src/md/compute/thermo.c", status=2
+            )
             self.assertIn("Fast math breaks", result.stderr)
 
 

@@ -42,7 +42,7 @@ BAD_INPUT = {
     RDF + "fix 1 all ave/time 1 1 1 c_r[1] mode vector\nuncompute r\nrun 0": "no compute 'r'",
     RDF + RDF: "already a compute",
     "compute r all rdf 5 1": "the atom type is missing",
-    "compute r all rdf 100000000": "the number of bins",
+    "compute r all rdf 100000000": "Nbin must be at most 10000",
     "compute r all rdf 5 cutoff 1e6\nprint $(c_r[1][2])": "the box only",
     MSD + "thermo_style custom c_m[5]\nrun 0": "a vector of 4",
     MSD + "thermo_style custom c_m[0]\nrun 0": "indices from 1",

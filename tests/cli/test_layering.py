@@ -68,7 +68,7 @@ class Layering(unittest.TestCase):
 
     def test_each_rule_catches_its_offence(self) -> None:
         offences = [
-            ("comm/a.c", '#include "md/system.h"'),
+            ("comm/a.c", '#include "md/domain/system.h"'),
             ("md/a.c", '#include "../io/log.h"'),
             ("io/a.c", "#include <mpi.h>"),
             ("md/a.c", "#pragma omp parallel"),

@@ -1,8 +1,7 @@
 /* Linked into minimd-faulty, where the linker's --wrap sends two calls through here. MINIMD_FAULT
  * names a small fault for --verify to find. The kernels are the very ones that minimd holds. */
 #include "base/memory.h"
-#include "md/run.h"
-#include "md/system.h"
+#include "md/step/run.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +34,7 @@ static double distance_squared(const MdAtom *a, const MdAtom *b) {
  * two of them. */
 static void drop_weakest_pair(MdSystem *system) {
     const int count = system->atoms.count;
-    const double cutoff = system->pair->cutoff[0][0];
+    const double cutoff = system->cutoff;
     MdAtom *atoms = BASE_NEW(MdAtom, count);
     md_atoms_read(&system->atoms, system->exec, 0, count, atoms);
     int partner = 0;
@@ -60,18 +59,20 @@ static void drop_weakest_pair(MdSystem *system) {
     free(atoms);
 }
 
-Status __wrap_md_run_setup(MdSystem *system, int64_t steps, MdTally tally) {
+Status __wrap_md_run_setup(MdSimulation *simulation, int64_t steps, MdTally tally) {
+    MdSystem *system = simulation->system;
     /* A slightly thin skin loses a few listed pairs, and changes no force. */
-    const double skin = system->neighbor.skin;
-    if (is_faulty(system, "list")) system->neighbor.skin -= 1e-4;
-    TRY(__real_md_run_setup(system, steps, tally));
-    system->neighbor.skin = skin;
+    const double skin = simulation->neighbor->skin;
+    if (is_faulty(system, "list")) simulation->neighbor->skin -= 1e-4;
+    TRY(__real_md_run_setup(simulation, steps, tally));
+    simulation->neighbor->skin = skin;
     if (is_faulty(system, "force")) drop_weakest_pair(system);
     return STATUS_OK;
 }
 
-Status __wrap_md_run_advance(MdSystem *system, int64_t steps, MdTally tally, bool rebuild) {
-    TRY(__real_md_run_advance(system, steps, tally, rebuild));
+Status __wrap_md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bool rebuild) {
+    MdSystem *system = simulation->system;
+    TRY(__real_md_run_advance(simulation, steps, tally, rebuild));
     if (is_faulty(system, "bit") && system->step == system->run_last)
         flip_lowest_velocity_bit(system);
     return STATUS_OK;

@@ -5,9 +5,9 @@
 #include "app/verify_all_pairs.h"
 #include "base/memory.h"
 #include "check.h"
-#include "md/digest.h"
-#include "md/random.h"
-#include "md/run.h"
+#include "md/compute/digest.h"
+#include "md/math/random.h"
+#include "md/step/run.h"
 
 enum { RANDOM_CASES = 10, MOST_SITES = 700, STEPS = 25 };
 
@@ -28,6 +28,10 @@ static const AppRecipe hard_shapes[] = {
     {LIQUID, .cells = {3, 3, 3}, .types = 1, .cutoff = 2.5},
     /* Large enough for several tiles and for images without ghosts. */
     {LIQUID, .cells = {7, 6, 8}, .types = 1, .cutoff = 2.5},
+    /* Morse, with each way of finding a pair's coefficients. */
+    {LIQUID, .cells = {5, 4, 5}, .types = 1, .cutoff = 2.5, .morse = true},
+    {LIQUID, .cells = {4, 4, 3}, .types = 2, .cutoff = 2.5, .morse = true},
+    {LIQUID, .cells = {4, 3, 4}, .types = 4, .cutoff = 4, .morse = true},
     /* Crowded lists, a needle, a sheet and a thin gas. */
     {LIQUID, .cells = {4, 3, 4}, .types = 1, .cutoff = 6},
     {LIQUID, .cells = {1, 1, 200}, .types = 1, .cutoff = 2.5},
@@ -59,6 +63,7 @@ static AppRecipe random_recipe(uint32_t *state) {
     recipe.origin = one_in(state, 2) ? uniform(state, -30, 30) : 0;
     recipe.types = one_in(state, 2) ? (int)uniform(state, 2, 6) : 1;
     recipe.eam = one_in(state, 3);
+    recipe.morse = !recipe.eam && one_in(state, 3);
     recipe.cutoff = uniform(state, 1.5, 3.8);
     recipe.skin = one_in(state, 8) ? 0 : uniform(state, 0.05, 0.8);
     return recipe;
@@ -89,8 +94,12 @@ static void announce(const Trial *trial, MdArithmetic arithmetic) {
     const AppRecipe *r = &trial->recipe;
     if (comm_rank(trial->comm) != 0) return;
     printf("case %d, %s: %s, %d types, %dx%dx%d cells, cutoff %.3g, skin %.3g, grid %dx%dx%d\n",
-           trial->index, names[arithmetic], r->eam ? "EAM" : "LJ", r->types, r->cells[0],
-           r->cells[1], r->cells[2], r->cutoff, r->skin, r->grid[0], r->grid[1], r->grid[2]);
+           trial->index, names[arithmetic],
+           r->eam     ? "EAM"
+           : r->morse ? "Morse"
+                      : "LJ",
+           r->types, r->cells[0], r->cells[1], r->cells[2], r->cutoff, r->skin, r->grid[0],
+           r->grid[1], r->grid[2]);
     fflush(stdout);
 }
 
@@ -107,7 +116,7 @@ static AppSample start(const Trial *trial, MdArithmetic arithmetic) {
     const MdOptions options = {.engine = &md_engine_tuned, .arithmetic = arithmetic};
     AppSample sample;
     CHECK_OK(app_sample_create(&sample, &trial->recipe, trial->exec, trial->comm, &options));
-    CHECK_OK(md_run_setup(sample.system, STEPS, MD_TALLY_TENSOR));
+    CHECK_OK(md_run_setup(sample.simulation, STEPS, MD_TALLY_TENSOR));
     return sample;
 }
 
@@ -117,9 +126,9 @@ static uint64_t check_arithmetic(const Trial *trial, MdArithmetic arithmetic) {
     announce(trial, arithmetic);
     AppSample sample = start(trial, arithmetic);
     compare(&sample, tolerance, true);
-    CHECK_OK(md_run_advance(sample.system, STEPS, MD_TALLY_TENSOR, false));
+    CHECK_OK(md_run_advance(sample.simulation, STEPS, MD_TALLY_TENSOR, false));
     compare(&sample, tolerance + app_all_pairs_shift_rounding(&sample),
-            sample.system->neighbor.built_at == STEPS);
+            sample.simulation->neighbor->built_at == STEPS);
     const uint64_t digest = md_digest(sample.system);
     app_sample_destroy(&sample);
     return digest;
@@ -132,7 +141,7 @@ static void check_digest(Trial trial, uint64_t digest) {
     memset(trial.recipe.grid, 0, sizeof trial.recipe.grid);
     AppSample sample = start(&trial, MD_ARITHMETIC_EXACT);
     for (int step = 0; step < STEPS; step++)
-        CHECK_OK(md_run_advance(sample.system, 1, MD_TALLY_NONE, false));
+        CHECK_OK(md_run_advance(sample.simulation, 1, MD_TALLY_NONE, false));
     CHECK_EQUAL(md_digest(sample.system), digest);
     app_sample_destroy(&sample);
     port_exec_destroy(trial.exec);

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "check.h"
 #include "io/atom_stream.h"
-#include "md/digest.h"
+#include "md/compute/digest.h"
 
 typedef struct {
     int64_t total;

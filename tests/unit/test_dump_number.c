@@ -3,7 +3,7 @@
 #include "check.h"
 #include "io/dump/number.h"
 #include "io/text.h"
-#include "md/digest.h"
+#include "md/compute/digest.h"
 
 #include <float.h>
 

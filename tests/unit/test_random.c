@@ -1,6 +1,6 @@
 /* The generators against the values that their authors published. */
 #include "check.h"
-#include "md/random.h"
+#include "md/math/random.h"
 
 static void test_park_miller(void) {
     uint32_t state = 1;

@@ -93,22 +93,39 @@ static Status take_sample(MdFix *fix, MdSystem *system) {
     return write_result(average, step);
 }
 
-static void destroy(MdFix *fix, MdSystem *system) {
+/* The latest result, which is zero before the first. */
+static void output(MdFix *fix, const MdSystem *system, MdQuantity *quantity) {
     (void)system;
+    const Average *average = (const Average *)fix;
+    const IoInputs *inputs = &average->inputs;
+    const int count = inputs->names.count;
+    *quantity = (MdQuantity){.scalar = average->result[0], .values = average->result};
+    if (inputs->vectors) {
+        quantity->rows = inputs->rows;
+        quantity->columns = count > 1 ? count : 0;
+    } else {
+        quantity->has_scalar = count == 1;
+        quantity->rows = count > 1 ? count : 0;
+        quantity->scalar_is_extensive = inputs->extensive[0];
+        quantity->extensive = inputs->extensive;
+    }
+}
+
+static void release(MdFix *fix) {
     Average *average = (Average *)fix;
     io_text_file_close(&average->file);
     io_inputs_destroy(&average->inputs);
     free(average->format);
     free(average->sample);
-    free(average);
 }
 
-static const MdFixStyle average_style = {.name = "ave/time",
+static const MdFixStyle average_style = {.syntax = {"ave/time", .size = sizeof(Average)},
                                          .samples = true,
                                          .setup = md_fix_sample_if_due,
                                          .end_of_step = take_sample,
                                          .next_step = next_step,
-                                         .destroy = destroy};
+                                         .output = output,
+                                         .release = release};
 
 static Status allocate_tables(Average *average) {
     const IoInputs *inputs = &average->inputs;
@@ -155,38 +172,19 @@ static Status open_file(Average *average) {
 }
 
 Status io_average_add(IoSession *session, const char *id, const IoAverageSettings *settings) {
-    Average *average = BASE_NEW(Average, 1);
-    *average = (Average){.fix.style = &average_style,
-                         .session = session,
-                         .settings = *settings,
-                         .format = base_format("%s", settings->format),
-                         .sampled_at = -1};
+    Average *average = (Average *)md_fix_create(&average_style, id);
+    average->session = session;
+    average->settings = *settings;
+    average->format = base_format("%s", settings->format);
+    average->sampled_at = -1;
     Status status = io_inputs_create(&average->inputs, session, settings->names,
                                      settings->name_count, settings->vectors);
     if (!status) status = allocate_tables(average);
     if (status) {
-        destroy(&average->fix, session->system);
+        md_fix_destroy(&average->fix);
         return status;
     }
     /* This closes the file of any fix that it replaces. */
-    TRY(md_system_add_fix(session->system, id, &average->fix));
+    TRY(md_fixes_add(&session->simulation->fixes, &average->fix));
     return open_file(average);
-}
-
-bool io_average_result(const MdFix *fix, IoQuantity *quantity) {
-    if (fix->style != &average_style) return false;
-    const Average *average = (const Average *)fix;
-    const IoInputs *inputs = &average->inputs;
-    const int count = inputs->names.count;
-    *quantity = (IoQuantity){.scalar = average->result[0], .values = average->result};
-    if (inputs->vectors) {
-        quantity->rows = inputs->rows;
-        quantity->columns = count > 1 ? count : 0;
-    } else {
-        quantity->has_scalar = count == 1;
-        quantity->rows = count > 1 ? count : 0;
-        quantity->scalar_is_extensive = inputs->extensive[0];
-        quantity->extensive = inputs->extensive;
-    }
-    return true;
 }

@@ -30,7 +30,4 @@ typedef struct {
 MUST_USE Status io_average_add(IoSession *session, const char *id,
                                const IoAverageSettings *settings);
 
-/* If the fix is an average, gives its latest result, which is zero before the first. */
-bool io_average_result(const MdFix *fix, IoQuantity *quantity);
-
 #endif

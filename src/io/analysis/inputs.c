@@ -16,7 +16,7 @@ static Status check_number(IoSession *session, const char *name, bool *extensive
 /* `rows` is 0 until the first vector has set it. */
 static Status check_vector(IoSession *session, const char *name, IoReference *reference,
                            int *rows) {
-    IoQuantity quantity = {0};
+    MdQuantity quantity = {0};
     if (io_compute_is_named(name)) {
         TRY(io_reference_parse(name, reference));
         TRY(io_quantity_get(session, reference, IO_WANT_SHAPE, &quantity));
@@ -54,7 +54,7 @@ void io_inputs_destroy(IoInputs *inputs) {
 
 static Status sample_vectors(const IoInputs *inputs, IoSession *session, double *table) {
     IoReference reference = {0}, measured = {0};
-    IoQuantity quantity = {0};
+    MdQuantity quantity = {0};
     int rows = inputs->rows;
     for (int k = 0; k < inputs->names.count; k++) {
         TRY(check_vector(session, inputs->names.name[k], &reference, &rows));

@@ -1,10 +1,8 @@
 #include "io/analysis/quantity.h"
 
-#include "base/memory.h"
-#include "io/analysis/average.h"
-#include "io/analysis/computes.h"
 #include "io/compute.h"
 #include "io/text.h"
+#include "md/step/run.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -41,57 +39,33 @@ Status io_reference_parse(const char *name, IoReference *reference) {
                      name);
 }
 
-static Status get_compute(IoSession *session, const char *id, IoWant want, IoQuantity *quantity) {
-    IoCompute *compute = io_compute_find(session, id);
+static Status get_compute(IoSession *session, const char *id, IoWant want, MdQuantity *quantity) {
+    MdCompute *compute = md_computes_find(&session->simulation->computes, id);
     if (!compute) return base_fail(STATUS_BAD_INPUT, "there is no compute '%s'", id);
-    if (want != IO_WANT_SHAPE) TRY(compute->update(compute, session, want));
+    const MdComputeStyle *style = compute->style;
+    const MdWant part = want == IO_WANT_SCALAR ? MD_WANT_SCALAR : MD_WANT_VALUES;
+    if (want != IO_WANT_SHAPE) {
+        TRY(md_run_require_tally(session->simulation, style->tally[part], style->syntax.name));
+        TRY(style->measure(compute, session->system, part));
+    }
     *quantity = compute->quantity;
     return STATUS_OK;
 }
 
-static Status get_fix(IoSession *session, const char *id, IoQuantity *quantity) {
-    const MdFix *fix = md_system_find_fix(session->system, id);
+static Status get_fix(IoSession *session, const char *id, MdQuantity *quantity) {
+    MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
     if (!fix) return base_fail(STATUS_BAD_INPUT, "there is no fix '%s'", id);
-    if (io_average_result(fix, quantity)) return STATUS_OK;
-    if (!fix->style->energy) return base_fail(STATUS_BAD_INPUT, "fix %s computes no value", id);
-    *quantity = (IoQuantity){.has_scalar = true,
-                             .scalar_is_extensive = true,
-                             .scalar = fix->style->energy(fix, session->system),
-                             .values = quantity->fix_values};
-    if (fix->style->vector)
-        quantity->rows = fix->style->vector(fix, session->system, quantity->values);
+    const MdFixStyle *style = fix->style;
+    if (!style->energy && !style->output)
+        return base_fail(STATUS_BAD_INPUT, "fix %s computes no value", id);
+    *quantity = (MdQuantity){.has_scalar = style->energy, .scalar_is_extensive = true};
+    if (style->energy) quantity->scalar = style->energy(fix, session->system);
+    if (style->output) style->output(fix, session->system, quantity);
     return STATUS_OK;
 }
 
 Status io_quantity_get(IoSession *session, const IoReference *reference, IoWant want,
-                       IoQuantity *quantity) {
+                       MdQuantity *quantity) {
     if (reference->prefix == 'f') return get_fix(session, reference->id, quantity);
     return get_compute(session, reference->id, want, quantity);
-}
-
-IoCompute *io_compute_find(IoSession *session, const char *id) {
-    for (IoCompute *compute = session->computes; compute; compute = compute->next)
-        if (!strcmp(compute->id, id)) return compute;
-    IoCompute *standard = io_compute_create_standard(id);
-    if (standard) io_compute_add(session, id, standard);
-    return standard;
-}
-
-void io_compute_add(IoSession *session, const char *id, IoCompute *compute) {
-    IoQuantity *quantity = &compute->quantity;
-    quantity->values =
-        BASE_NEW(double, quantity->rows *(quantity->columns ? quantity->columns : 1));
-    compute->id = base_format("%s", id);
-    compute->next = session->computes;
-    session->computes = compute;
-}
-
-void io_compute_remove(IoSession *session, IoCompute *compute) {
-    IoCompute **link = &session->computes;
-    while (*link != compute) link = &(*link)->next;
-    *link = compute->next;
-    if (compute->release) compute->release(compute, session);
-    free(compute->quantity.values);
-    free(compute->id);
-    free(compute);
 }

@@ -1,7 +1,7 @@
 #include "io/commands.h"
 #include "io/geometry.h"
 #include "io/log.h"
-#include "md/random.h"
+#include "md/math/random.h"
 #include "md/setup/fill.h"
 
 #include <inttypes.h>

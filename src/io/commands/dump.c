@@ -9,8 +9,7 @@
 #include "io/run.h"
 #include "io/step_name.h"
 #include "io/text.h"
-#include "md/pair_none.h"
-#include "md/run.h"
+#include "md/step/run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -181,12 +180,13 @@ Status io_command_undump(IoSession *session, IoWords *words) {
 }
 
 /* Computes the pair forces, if the frame shows them and no run has left them. */
-static Status provide_forces(MdSystem *system, const IoDumpSettings *settings) {
-    if (!system->pair || system->tallied != MD_TALLY_NONE) return STATUS_OK;
+static Status provide_forces(MdSimulation *simulation, const IoDumpSettings *settings) {
+    if (simulation->pair_state == MD_PAIR_NOT_GIVEN || simulation->system->tallied != MD_TALLY_NONE)
+        return STATUS_OK;
     const IoColumns columns = io_dump_settings_columns(settings);
     for (int c = 0; c < columns.count; c++)
         if (columns.column[c]->quantity == IO_COLUMN_FORCE)
-            return base_status_prefix(md_run_setup_forces(system, 0, MD_TALLY_TENSOR),
+            return base_status_prefix(md_run_setup_forces(simulation, 0, MD_TALLY_TENSOR),
                                       "cannot compute the forces: ");
     return STATUS_OK;
 }
@@ -211,7 +211,7 @@ Status io_command_write_dump(IoSession *session, IoWords *words) {
         TRY(io_dump_settings_modify(words, session->system, &settings));
     TRY(io_words_end(words));
 
-    TRY(provide_forces(session->system, &settings));
+    TRY(provide_forces(session->simulation, &settings));
     /* In LAMMPS, write_data and write_restart wrap the atoms into the box. */
     settings.pbc |= session->run->saved;
     Dump *writer = settings.append ? find_writer(session, pattern) : NULL;

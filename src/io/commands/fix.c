@@ -1,19 +1,20 @@
-#include "io/commands/fix.h"
-
-#include "io/analysis/computes.h"
+/* fix, fix_modify and unfix. The styles that act on the atoms are in md/fix/. */
 #include "io/commands.h"
+#include "io/commands/arguments.h"
+#include "io/compute.h"
 #include "io/geometry.h"
 #include "io/restart.h"
-#include "md/nve.h"
 
-Status io_fix_add(IoSession *session, const char *id, MdFix *fix) {
-    Status status = io_geometry_require_box(session);
+Status io_command_fix(IoSession *session, IoWords *words) {
+    MdFix *fix = md_fix_create((const MdFixStyle *)words->syntax, words->id);
+    Status status = io_arguments_read(session, words, words->syntax, fix);
+    if (!status) status = io_geometry_require_box(session);
     if (status) {
-        fix->style->destroy(fix, session->system);
+        md_fix_destroy(fix);
         return status;
     }
-    TRY(md_system_add_fix(session->system, id, fix));
-    return io_restart_resume_fix(session, id, fix);
+    TRY(md_fixes_add(&session->simulation->fixes, fix));
+    return io_restart_resume_fix(session, fix);
 }
 
 Status io_command_fix_modify(IoSession *session, IoWords *words) {
@@ -27,7 +28,7 @@ Status io_command_fix_modify(IoSession *session, IoWords *words) {
         TRY(io_words_text(words, "the ID of a compute", &computes[keyword]));
     } while (io_words_left(words));
     TRY(io_words_end(words));
-    const MdFix *fix = md_system_find_fix(session->system, id);
+    const MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
     if (!fix || fix->style->samples)
         return base_fail(STATUS_BAD_INPUT, "there is no fix '%.80s' that acts on the atoms", id);
     for (int k = 0; k < 2; k++)
@@ -39,13 +40,8 @@ Status io_command_unfix(IoSession *session, IoWords *words) {
     const char *id = NULL;
     TRY(io_words_text(words, "the ID", &id));
     TRY(io_words_end(words));
-    MdFix *fix = md_system_find_fix(session->system, id);
+    MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
     if (!fix) return base_fail(STATUS_BAD_INPUT, "there is no fix '%.80s'", id);
-    md_system_remove_fix(session->system, fix);
+    md_fixes_remove(&session->simulation->fixes, fix);
     return STATUS_OK;
-}
-
-Status io_command_fix_nve(IoSession *session, IoWords *words) {
-    TRY(io_words_end(words));
-    return io_fix_add(session, words->id, md_fix_nve_create());
 }

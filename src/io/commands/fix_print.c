@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "io/analysis/text_file.h"
 #include "io/commands.h"
-#include "io/commands/fix.h"
+#include "io/geometry.h"
 #include "io/log.h"
 #include "io/run.h"
 #include "io/script.h"
@@ -40,27 +40,26 @@ static Status setup(MdFix *fix, MdSystem *system) {
     return ((Print *)fix)->session->run->continues ? STATUS_OK : md_fix_sample_if_due(fix, system);
 }
 
-static void destroy(MdFix *fix, MdSystem *system) {
-    (void)system;
+static void release(MdFix *fix) {
     Print *print = (Print *)fix;
     io_text_file_close(&print->file);
     free(print->text);
-    free(print);
 }
 
-static const MdFixStyle print_style = {.name = "print",
+static const MdFixStyle print_style = {.syntax = {"print", .size = sizeof(Print)},
                                        .samples = true,
                                        .setup = setup,
                                        .end_of_step = write_line,
-                                       .destroy = destroy};
+                                       .release = release};
 
 static Status add_print(IoSession *session, const char *id, const PrintSettings *settings) {
-    Print *print = BASE_NEW(Print, 1);
-    *print = (Print){.fix = {.style = &print_style, .every = settings->every},
-                     .session = session,
-                     .text = base_format("%s", settings->text),
-                     .screen = settings->screen};
-    TRY(io_fix_add(session, id, &print->fix));
+    TRY(io_geometry_require_box(session));
+    Print *print = (Print *)md_fix_create(&print_style, id);
+    print->fix.every = settings->every;
+    print->session = session;
+    print->text = base_format("%s", settings->text);
+    print->screen = settings->screen;
+    TRY(md_fixes_add(&session->simulation->fixes, &print->fix));
     TRY(io_text_file_open(&print->file, session->files, settings->path, IO_FILE_FIX_PRINT,
                           settings->append));
     if (settings->title)

@@ -4,7 +4,7 @@
 #include "io/log.h"
 #include "io/run.h"
 #include "io/thermo.h"
-#include "md/run.h"
+#include "md/step/run.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -91,9 +91,9 @@ static Status minimize(IoSession *session, const MdMinimizeSettings *settings) {
                                            "minimize in a job of its own, and write_data");
     system->ramp_before = system->ramp_after = 0;
     io_run_reset(session);
-    TRY(md_run_setup_forces(system, settings->most_iterations, settings->tally));
+    TRY(md_run_setup_forces(session->simulation, settings->most_iterations, settings->tally));
     MdMinimizer minimizer;
-    Status status = md_minimizer_create(&minimizer, system, settings);
+    Status status = md_minimizer_create(&minimizer, session->simulation, settings);
     session->minimize.running = true;
     if (!status) status = descend(session, &minimizer);
     session->minimize.running = session->minimize.ends_early = false;

@@ -11,7 +11,7 @@ Status io_command_neighbor(IoSession *session, IoWords *words) {
     TRY(io_words_not_negative(words, "the skin", &skin));
     TRY(io_words_choice(words, "the style", styles, &style));
     TRY(io_words_end(words));
-    session->system->neighbor.skin = skin;
+    session->simulation->neighbor->skin = skin;
     return STATUS_OK;
 }
 
@@ -43,10 +43,10 @@ static Status read_modification(IoWords *words, MdNeighbor *neighbor) {
 }
 
 Status io_command_neigh_modify(IoSession *session, IoWords *words) {
-    MdNeighbor neighbor = session->system->neighbor;
+    MdNeighbor neighbor = *session->simulation->neighbor;
     do TRY(read_modification(words, &neighbor));
     while (io_words_left(words));
     TRY(io_words_end(words));
-    session->system->neighbor = neighbor;
+    *session->simulation->neighbor = neighbor;
     return STATUS_OK;
 }

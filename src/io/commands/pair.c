@@ -1,46 +1,33 @@
 /* pair_style, pair_coeff and pair_modify. */
 #include "io/commands.h"
+#include "io/commands/arguments.h"
 #include "io/eam_file.h"
 #include "io/geometry.h"
 #include "io/script/state.h"
-#include "md/pair_lj.h"
-#include "md/pair_none.h"
-
-#include <string.h>
-
-/* NULL unless the pair style is lj/cut. */
-static MdPairLj *lj_of(const MdSystem *system) {
-    return system->pair && system->pair->style == &md_pair_lj_style ? (MdPairLj *)system->pair
-                                                                    : NULL;
-}
+#include "md/force/two_body.h"
 
 /* Naming the same style again keeps its coefficients, but gives them all the new cutoff. */
-Status io_command_pair_style_lj_cut(IoSession *session, IoWords *words) {
-    double cutoff = 0;
-    TRY(io_words_positive(words, "the cutoff", &cutoff));
-    TRY(io_words_end(words));
-    if (!lj_of(session->system))
-        md_system_set_pair(session->system, &md_pair_lj_create(cutoff)->pair);
-    MdPairLj *lj = lj_of(session->system);
-    lj->default_cutoff = cutoff;
+static void use_style(IoSession *session, const MdPair *named) {
+    MdPair *pair = md_simulation_pair(session->simulation);
+    if (!pair || pair->style != named->style) {
+        pair = md_simulation_set_pair(session->simulation, named->style);
+        io_eam_funcfl_set_clear(&session->script->funcfl_files);
+    }
+    MdTwoBody *two_body = md_two_body_of(pair);
+    if (!two_body) return;
+    two_body->default_cutoff = md_two_body_of(named)->default_cutoff;
     for (int i = 0; i < MD_MAX_TYPES; i++)
         for (int j = i; j < MD_MAX_TYPES; j++)
-            if (lj->coefficients[i][j].given) lj->coefficients[i][j].cutoff = cutoff;
-    return STATUS_OK;
+            if (two_body->coefficients[i][j].given)
+                two_body->coefficients[i][j].cutoff = two_body->default_cutoff;
 }
 
-Status io_command_pair_style_eam(IoSession *session, IoWords *words) {
-    TRY(io_words_end(words));
-    IoEamFormat format = IO_EAM_FUNCFL;
-    if (!strcmp(words->style, "eam/alloy")) format = IO_EAM_SETFL;
-    if (!strcmp(words->style, "eam/fs")) format = IO_EAM_FINNIS_SINCLAIR;
-    IoScript *script = session->script;
-    const MdPair *old = session->system->pair;
-    if (old && old->style == &md_pair_eam_style && script->eam_format == format) return STATUS_OK;
-    md_system_set_pair(session->system, md_pair_eam_create());
-    script->eam_format = format;
-    io_eam_funcfl_set_clear(&script->funcfl_files);
-    return STATUS_OK;
+Status io_command_pair_style(IoSession *session, IoWords *words) {
+    MdPair *named = md_pair_create((const MdPairStyle *)words->syntax);
+    Status status = io_arguments_read(session, words, words->syntax, named);
+    if (!status) use_style(session, named);
+    md_pair_destroy(named);
+    return status;
 }
 
 /* The pairs (i, j) with i <= j in two ranges of types. */
@@ -58,15 +45,20 @@ static Status read_pairs(IoWords *words, int type_count, TypePairs *pairs) {
     return STATUS_OK;
 }
 
-static Status set_lj(MdPairLj *lj, const TypePairs *pairs, IoWords *words) {
-    MdLjCoefficients given = {.given = true, .cutoff = lj->default_cutoff};
-    TRY(io_words_double(words, "epsilon", &given.epsilon));
-    TRY(io_words_not_negative(words, "sigma", &given.sigma));
+static Status set_coefficients(IoSession *session, const TypePairs *pairs, IoWords *words) {
+    MdTwoBody *two_body = md_two_body_of(session->simulation->pair);
+    const MdTwoBodyStyle *style = two_body->pair.style->two_body;
+    MdCoefficients given = {.given = true, .cutoff = two_body->default_cutoff};
+    for (int k = 0; style->coefficients[k].name; k++) {
+        const bool is_length = style->coefficients[k].dimension == MD_LENGTH;
+        TRY((is_length ? io_words_not_negative
+                       : io_words_double)(words, style->coefficients[k].name, &given.value[k]));
+    }
     if (io_words_left(words)) TRY(io_words_not_negative(words, "the cutoff", &given.cutoff));
     TRY(io_words_end(words));
     for (int i = pairs->i_first; i <= pairs->i_last; i++)
         for (int j = i > pairs->j_first ? i : pairs->j_first; j <= pairs->j_last; j++)
-            lj->coefficients[i][j] = given;
+            two_body->coefficients[i][j] = given;
     return STATUS_OK;
 }
 
@@ -84,7 +76,7 @@ static Status set_funcfl(IoSession *session, const TypePairs *pairs, IoWords *wo
         return base_fail(STATUS_BAD_INPUT,
                          "pair_style eam takes files for pairs I I only, and mixes the others");
     IoScript *script = session->script;
-    return io_eam_assign_funcfl(session->system, &script->funcfl_files, first, last, name,
+    return io_eam_assign_funcfl(session->simulation, &script->funcfl_files, first, last, name,
                                 script->input->path);
 }
 
@@ -101,14 +93,19 @@ static Status set_setfl(IoSession *session, const TypePairs *pairs, IoWords *wor
                          types, words->count - words->next);
     words->next = words->count;
     const IoScript *script = session->script;
-    return io_eam_assign_setfl(session->system, script->eam_format, name, elements,
-                               script->input->path);
+    return io_eam_assign_setfl(session->simulation, name, elements, script->input->path);
 }
 
-static Status need_pair_style(const MdSystem *system) {
-    return md_pair_is_given(system->pair)
-               ? STATUS_OK
-               : base_fail(STATUS_BAD_INPUT, "pair_style must come first");
+/* How the words after the types are read, for each MdPairInput. */
+static Status (*const readers[])(IoSession *, const TypePairs *,
+                                 IoWords *) = {[MD_FROM_COEFFICIENTS] = set_coefficients,
+                                               [MD_FROM_FUNCFL] = set_funcfl,
+                                               [MD_FROM_SETFL] = set_setfl,
+                                               [MD_FROM_FINNIS_SINCLAIR] = set_setfl};
+
+static Status need_pair_style(const IoSession *session) {
+    if (md_simulation_pair(session->simulation)) return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT, "pair_style must come first");
 }
 
 Status io_command_pair_coeff(IoSession *session, IoWords *words) {
@@ -118,12 +115,10 @@ Status io_command_pair_coeff(IoSession *session, IoWords *words) {
     if (words->looking_ahead) return STATUS_OK; /* the words depend on a style yet to be set */
     MdSystem *system = session->system;
     TRY(io_geometry_require_box(session));
-    TRY(need_pair_style(system));
+    TRY(need_pair_style(session));
     TypePairs pairs = {0};
     TRY(read_pairs(words, system->type_count, &pairs));
-    if (lj_of(system)) return set_lj(lj_of(system), &pairs, words);
-    return (session->script->eam_format == IO_EAM_FUNCFL ? set_funcfl : set_setfl)(session, &pairs,
-                                                                                   words);
+    return readers[session->simulation->pair->style->input](session, &pairs, words);
 }
 
 static Status read_modification(IoWords *words, int *mix, bool *shift, bool *tail) {
@@ -141,17 +136,17 @@ static Status read_modification(IoWords *words, int *mix, bool *shift, bool *tai
 
 /* EAM has nothing to mix, shift or add a tail to, so as in LAMMPS it is left as it is. */
 Status io_command_pair_modify(IoSession *session, IoWords *words) {
-    MdPairLj *lj = lj_of(session->system);
-    int mix = lj ? (int)lj->mix : 0;
-    bool shift = lj && lj->shift, tail = lj && lj->tail;
+    MdTwoBody *two_body = md_two_body_of(md_simulation_pair(session->simulation));
+    int mix = two_body ? (int)two_body->mix : 0;
+    bool shift = two_body && two_body->shift, tail = two_body && two_body->tail;
     do TRY(read_modification(words, &mix, &shift, &tail));
     while (io_words_left(words));
     TRY(io_words_end(words));
-    if (!lj) return need_pair_style(session->system);
+    if (!two_body) return need_pair_style(session);
     if (shift && tail) /* the tail is that of the potential as it was before the shift */
         return base_fail(STATUS_BAD_INPUT, "shift and tail cannot both be on; turn one off first");
-    lj->mix = (MdMixRule)mix;
-    lj->shift = shift;
-    lj->tail = tail;
+    two_body->mix = (MdMixRule)mix;
+    two_body->shift = shift;
+    two_body->tail = tail;
     return STATUS_OK;
 }

@@ -5,7 +5,6 @@
 #include "io/log.h"
 #include "io/script.h"
 #include "io/step_name.h"
-#include "md/pair_none.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -58,10 +57,9 @@ static Status check_range(const RunWords *run, int64_t first, int64_t last) {
 }
 
 static void warn_of_omissions(IoSession *session) {
-    const MdSystem *system = session->system;
-    if (!md_pair_is_given(system->pair))
+    if (session->simulation->pair_state == MD_PAIR_NOT_GIVEN)
         io_log_warn(session->log, "there is no pair style, so the atoms do not interact");
-    for (const MdFix *fix = system->fixes; fix; fix = fix->next)
+    for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
         if (fix->style->integrates) return;
     io_log_warn(session->log, "there is no fix nve, nvt or npt, so the atoms will not move");
 }

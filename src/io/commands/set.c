@@ -3,7 +3,7 @@
 #include "io/geometry.h"
 #include "io/log.h"
 #include "io/text.h"
-#include "md/random.h"
+#include "md/math/random.h"
 #include "md/setup/fill.h"
 #include "md/setup/retype.h"
 

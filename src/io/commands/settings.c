@@ -12,7 +12,7 @@ Status io_command_units(IoSession *session, IoWords *words) {
     MdSystem *system = session->system;
     system->units = *md_units_find(names[index]);
     system->timestep = system->units.timestep;
-    system->neighbor.skin = system->units.skin;
+    session->simulation->neighbor->skin = system->units.skin;
     return STATUS_OK;
 }
 

@@ -2,7 +2,6 @@
 #include "io/thermo.h"
 
 #include "base/memory.h"
-#include "io/analysis/computes.h"
 #include "io/commands.h"
 #include "io/compute.h"
 #include "io/text.h"

@@ -1,10 +1,10 @@
 #include "md/setup/velocity.h"
 
-#include "io/analysis/computes.h"
 #include "io/commands.h"
+#include "io/compute.h"
 #include "io/geometry.h"
 #include "io/script.h"
-#include "md/random.h"
+#include "md/math/random.h"
 
 #include <string.h>
 

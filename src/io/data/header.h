@@ -3,7 +3,7 @@
 #define IO_DATA_HEADER_H
 
 #include "io/data/source.h"
-#include "md/domain.h"
+#include "md/domain/domain.h"
 
 typedef struct {
     int64_t atoms, types;

@@ -167,7 +167,7 @@ static bool allows_style(const char *hint, const char *style) {
 
 static Status start_section(Reader *reader, int section) {
     IoDataSource *source = &reader->source;
-    const MdPair *pair = reader->session->system->pair;
+    const MdPair *pair = md_simulation_pair(reader->session->simulation);
     const char *hint = source->comment ? io_text_next_word(&source->comment) : NULL;
     if (reader->seen[section])
         return base_fail(STATUS_BAD_INPUT, "this is a second %s section", section_names[section]);
@@ -183,9 +183,9 @@ static Status start_section(Reader *reader, int section) {
     if (!pair)
         return base_fail(STATUS_BAD_INPUT, "%s need a pair_style before read_data, or 'nocoeff'",
                          section_names[section]);
-    if (!allows_style(hint, pair->style->name))
+    if (!allows_style(hint, pair->style->family))
         io_log_warn(reader->session->log, "%s has coefficients for '%s', but the pair style is %s",
-                    source->path, hint, pair->style->name);
+                    source->path, hint, pair->style->family);
     return STATUS_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "io/data/share.h"
 
 #include "base/memory.h"
+#include "md/setup/distribute.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -109,5 +110,5 @@ Status io_data_share_deliver(IoDataShare *share, MdSystem *system) {
     free(share->atoms);
     free(share->keys);
     *share = (IoDataShare){.source = share->source};
-    return md_system_distribute(system);
+    return md_distribute_atoms(system);
 }

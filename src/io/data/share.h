@@ -6,7 +6,7 @@
 #define IO_DATA_SHARE_H
 
 #include "io/data/source.h"
-#include "md/system.h"
+#include "md/domain/system.h"
 
 typedef struct IoDataShare IoDataShare;
 

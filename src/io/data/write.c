@@ -3,7 +3,7 @@
 #include "io/atom_stream.h"
 #include "io/data/data.h"
 #include "io/log.h"
-#include "md/pair_lj.h"
+#include "md/force/two_body.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -57,54 +57,44 @@ static void print_masses(FILE *text, const MdSystem *system) {
     }
 }
 
-/* NULL unless the pair style has coefficients that a data file can hold. */
-static const MdPairLj *complete_lj(const MdSystem *system) {
-    if (!system->pair || system->pair->style != &md_pair_lj_style) return NULL;
-    const MdPairLj *lj = (const MdPairLj *)system->pair;
-    for (int type = 0; type < system->type_count; type++)
-        if (!lj->coefficients[type][type].given) return NULL;
-    return lj;
-}
-
-static void print_like_pairs(FILE *text, const MdPairLj *lj, int types) {
-    fputs("\nPair Coeffs # lj/cut\n\n", text);
-    for (int i = 0; i < types; i++) {
-        fprintf(text, "%d ", i + 1);
-        print_number(text, lj->coefficients[i][i].epsilon, " ");
-        print_number(text, lj->coefficients[i][i].sigma, "\n");
-    }
-}
-
-static void print_all_pairs(FILE *text, const MdPairLj *lj, int types) {
-    fputs("\nPairIJ Coeffs # lj/cut\n\n", text);
-    for (int i = 0; i < types; i++) {
-        for (int j = i; j < types; j++) {
-            const MdLjCoefficients pair = md_pair_lj_coefficients(lj, i, j);
-            fprintf(text, "%d %d ", i + 1, j + 1);
-            print_number(text, pair.epsilon, " ");
-            print_number(text, pair.sigma, " ");
-            print_number(text, pair.cutoff, "\n");
+static void print_coefficients(FILE *text, const MdTwoBody *pair, int types, bool all_pairs) {
+    fprintf(text, "\n%s Coeffs # %s\n\n", all_pairs ? "PairIJ" : "Pair",
+            pair->pair.style->syntax.name);
+    const int count = md_two_body_count(pair);
+    for (int i = 0; i < types; i++)
+        for (int j = i; j < (all_pairs ? types : i + 1); j++) {
+            const MdCoefficients c = md_two_body_coefficients(pair, i, j);
+            fprintf(text, "%d ", i + 1);
+            if (all_pairs) fprintf(text, "%d ", j + 1);
+            for (int k = 0; k < count; k++)
+                print_number(text, c.value[k], all_pairs || k + 1 < count ? " " : "\n");
+            if (all_pairs) print_number(text, c.cutoff, "\n");
         }
-    }
 }
 
-static bool needs_all_pairs(const MdPairLj *lj, int types) {
+/* Whether the coefficients of like types, without their cutoffs, would lose something. */
+static bool needs_all_pairs(const MdTwoBody *pair, int types) {
+    const bool mixing_suffices =
+        pair->pair.style->two_body->mixes && md_two_body_is_uniform(pair, types);
     for (int i = 0; i < types; i++) {
-        if (lj->coefficients[i][i].cutoff != lj->default_cutoff) return true;
+        if (pair->coefficients[i][i].cutoff != pair->default_cutoff) return true;
         for (int j = i + 1; j < types; j++)
-            if (lj->coefficients[i][j].given && !md_pair_lj_is_uniform(lj, types)) return true;
+            if (pair->coefficients[i][j].given && !mixing_suffices) return true;
     }
     return false;
 }
 
+/* Prints nothing unless the pair style has coefficients, and all of them are set. */
 static void print_pairs(FILE *text, IoSession *session, IoDataPairs pairs) {
-    const MdPairLj *lj = complete_lj(session->system);
+    const MdTwoBody *pair = md_two_body_of(md_simulation_pair(session->simulation));
     const int types = session->system->type_count;
-    if (!lj || pairs == IO_DATA_NO_PAIRS) return;
-    (pairs == IO_DATA_ALL_PAIRS ? print_all_pairs : print_like_pairs)(text, lj, types);
-    if (pairs == IO_DATA_LIKE_PAIRS && needs_all_pairs(lj, types))
+    if (!pair || pairs == IO_DATA_NO_PAIRS) return;
+    Status incomplete = md_two_body_check(pair, types);
+    if (!incomplete) print_coefficients(text, pair, types, pairs == IO_DATA_ALL_PAIRS);
+    if (!incomplete && pairs == IO_DATA_LIKE_PAIRS && needs_all_pairs(pair, types))
         io_log_warn(session->log, "the data file lacks the cutoffs and the coefficients of unlike "
                                   "types; 'write_data FILE pair ij' keeps them");
+    base_status_destroy(incomplete);
 }
 
 /* Between rebuilds an atom may have left the box. */

@@ -6,8 +6,8 @@
 #include "io/minimd/output.h"
 #include "io/report.h"
 #include "io/run.h"
-#include "md/nve.h"
-#include "md/pair_lj.h"
+#include "md/force/two_body.h"
+#include "md/pair/styles.h"
 #include "md/setup/minimd_start.h"
 
 #include <stdlib.h>
@@ -36,23 +36,25 @@ static Status read_data_quietly(IoSession *session, const char *path) {
     return status;
 }
 
-static void use_lj(MdSystem *system, const IoMinimdInput *input) {
-    MdPairLj *lj = md_pair_lj_create(input->cutoff);
+static void use_lj(MdSimulation *simulation, const IoMinimdInput *input) {
+    MdSystem *system = simulation->system;
+    MdTwoBody *lj = md_two_body_of(md_simulation_set_pair(simulation, md_pair_find("lj/cut")));
+    lj->default_cutoff = input->cutoff;
     for (int i = 0; i < system->type_count; i++) {
         if (system->mass[i] == 0) system->mass[i] = 1;
         for (int j = i; j < system->type_count; j++)
             lj->coefficients[i][j] =
-                (MdLjCoefficients){true, input->epsilon, input->sigma, input->cutoff};
+                (MdCoefficients){true, {input->epsilon, input->sigma}, input->cutoff};
     }
-    md_system_set_pair(system, &lj->pair);
 }
 
 /* The table sets the cutoff, and the input's cutoff plus its skin the reach of the lists. */
-static Status use_eam(MdSystem *system, const char *input_name, IoMinimdInput *input) {
-    TRY(io_eam_use_funcfl(system, eam_table, input_name));
-    TRY(comm_agree(system->comm, system->pair->style->prepare(system->pair, system)));
+static Status use_eam(MdSimulation *simulation, const char *input_name, IoMinimdInput *input) {
+    MdSystem *system = simulation->system;
+    TRY(io_eam_use_funcfl(simulation, eam_table, input_name));
+    TRY(comm_agree(system->comm, simulation->pair->style->prepare(simulation->pair, system)));
     const double reach = input->cutoff + input->skin;
-    input->cutoff = system->pair->cutoff[0][0];
+    input->cutoff = simulation->pair->lists.cutoff[0][0];
     input->skin = reach - input->cutoff;
     if (input->skin >= 0) return STATUS_OK;
     return base_fail(STATUS_BAD_INPUT,
@@ -67,17 +69,18 @@ static Status create_system(IoSession *session, const IoMinimdJob *job, IoMinimd
     TRY(input->data_file ? read_data_quietly(session, input->data_file)
                          : md_minimd_start_fill(system, input->cells, input->density, types));
     if (input->eam)
-        TRY(use_eam(system, job->name, input));
+        TRY(use_eam(session->simulation, job->name, input));
     else
-        use_lj(system, input);
+        use_lj(session->simulation, input);
     if (!input->data_file) TRY(md_minimd_start_heat(system, input->temperature));
 
     system->timestep = input->timestep;
-    system->neighbor.skin = input->skin;
-    system->neighbor.every = input->rebuild_every;
-    system->neighbor.delay = 0;
-    system->neighbor.check = false;
-    return md_system_add_fix(system, "nve", md_fix_nve_create());
+    MdNeighbor *neighbor = session->simulation->neighbor;
+    neighbor->skin = input->skin;
+    neighbor->every = input->rebuild_every;
+    neighbor->delay = 0;
+    neighbor->check = false;
+    return md_fixes_add(&session->simulation->fixes, md_fix_create(&md_fix_nve, "nve"));
 }
 
 static Status simulate(IoSession *session, const IoMinimdJob *job, IoMinimdInput *input) {

@@ -26,9 +26,11 @@ static void put_state(IoRestartWords *words, const char *id, const char *style, 
 /* States that still wait are passed on, so that a file that is only read and written loses none. */
 bool io_restart_put_fixes(IoRestartWords *words, const IoSession *session) {
     const int64_t before = words->count;
-    for (const MdFix *fix = session->system->fixes; fix; fix = fix->next)
-        if (fix->state_count)
-            put_state(words, fix->id, fix->style->name, fix->state, fix->state_count);
+    for (MdFix *fix = session->simulation->fixes; fix; fix = fix->next) {
+        int count = 0;
+        const double *state = md_fix_state(fix, &count);
+        if (count) put_state(words, fix->id, fix->style->syntax.name, state, count);
+    }
     for (const IoResumed *saved = session->resumed; saved; saved = saved->next)
         put_state(words, saved->id, saved->style, saved->state, saved->count);
     return words->count > before;
@@ -59,18 +61,22 @@ static void remove_first(IoResumed **list) {
     free(saved);
 }
 
-Status io_restart_resume_fix(IoSession *session, const char *id, MdFix *fix) {
+Status io_restart_resume_fix(IoSession *session, MdFix *fix) {
+    const char *id = fix->id;
+    int count = 0;
+    double *state = md_fix_state(fix, &count);
     IoResumed **link = &session->resumed;
-    while (*link && (strcmp((*link)->id, id) != 0 || strcmp((*link)->style, fix->style->name) != 0))
+    while (*link &&
+           (strcmp((*link)->id, id) != 0 || strcmp((*link)->style, fix->style->syntax.name) != 0))
         link = &(*link)->next;
     const IoResumed *saved = *link;
     if (!saved) return STATUS_OK;
-    if (saved->count != fix->state_count)
+    if (saved->count != count)
         return base_fail(STATUS_BAD_INPUT,
                          "the restart file holds %d values for fix %s, which now has %d: give it "
                          "its old settings, or a new ID to start it afresh",
-                         saved->count, id, fix->state_count);
-    memcpy(fix->state, saved->state, (size_t)saved->count * sizeof(double));
+                         saved->count, id, count);
+    memcpy(state, saved->state, (size_t)saved->count * sizeof(double));
     io_log_printf(session->log, "Fix %s (%s) goes on from its state in the restart file\n", id,
                   saved->style);
     remove_first(link);

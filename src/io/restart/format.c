@@ -1,7 +1,7 @@
 #include "io/restart/format.h"
 
 #include "base/memory.h"
-#include "md/digest.h"
+#include "md/compute/digest.h"
 
 #include <math.h>
 #include <stdlib.h>

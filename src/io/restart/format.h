@@ -7,7 +7,7 @@
 #ifndef IO_RESTART_FORMAT_H
 #define IO_RESTART_FORMAT_H
 
-#include "md/atoms.h"
+#include "md/atoms/atoms.h"
 
 #define IO_RESTART_MAGIC "\x89minimd\n"
 

@@ -4,6 +4,7 @@
 #include "comm/file.h"
 #include "io/restart.h"
 #include "io/restart/settings.h"
+#include "md/setup/distribute.h"
 #include "md/setup/fill.h"
 #include "portability/launch.h"
 
@@ -254,7 +255,7 @@ static Status load_atoms(Reader *reader) {
     TRY(md_system_check_size(system, (double)total));
     TRY(comm_agree(reader->comm, load_share(reader, section, own_share(reader, total))));
     TRY(comm_agree(reader->comm, load_properties(reader, total)));
-    return md_system_distribute(system);
+    return md_distribute_atoms(system);
 }
 
 static Status read_file(Reader *reader) {

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "io/log.h"
 #include "io/run.h"
-#include "md/pair_lj.h"
-#include "md/pair_none.h"
+#include "md/force/two_body.h"
+#include "md/pair/styles.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -59,7 +59,8 @@ static Status take_system(IoRestartWords *words, IoSession *session) {
     if (!units || words->spoilt) return STATUS_OK;
 
     TRY(md_system_create_box(system, box, types, session->processors));
-    if (strcmp(units->name, system->units.name) != 0) system->neighbor.skin = units->skin;
+    if (strcmp(units->name, system->units.name) != 0)
+        session->simulation->neighbor->skin = units->skin;
     system->units = *units;
     system->step = step;
     system->timestep = timestep;
@@ -80,55 +81,84 @@ static Status take_offset(IoRestartWords *words, IoSession *session) {
     return STATUS_OK;
 }
 
-static bool has_lj(const MdSystem *system) {
-    return system->pair && system->pair->style == &md_pair_lj_style;
-}
+/* lj/cut has a section of its own. That of any other two-body style starts with the style's name.
+ */
+static const char lj_name[] = "lj/cut";
 
 /* Mixed coefficients are left out, so that they follow a later pair_coeff or pair_modify. */
-static bool put_lj(IoRestartWords *words, const IoSession *session) {
-    if (!has_lj(session->system)) return false;
-    const MdPairLj *lj = (const MdPairLj *)session->system->pair;
-    io_restart_put_doubles(words, &lj->default_cutoff, 1);
-    io_restart_put_long(words, lj->mix);
-    io_restart_put_long(words, lj->shift);
-    io_restart_put_long(words, lj->tail);
+static bool put_coefficients(IoRestartWords *words, const IoSession *session, bool lj_section) {
+    const MdTwoBody *pair = md_two_body_of(md_simulation_pair(session->simulation));
+    const char *name = session->simulation->pair->style->syntax.name;
+    if (!pair || lj_section != !strcmp(name, lj_name)) return false;
+    if (!lj_section) io_restart_put_text(words, name);
+    io_restart_put_doubles(words, &pair->default_cutoff, 1);
+    io_restart_put_long(words, pair->mix);
+    io_restart_put_long(words, pair->shift);
+    io_restart_put_long(words, pair->tail);
     for (int i = 0; i < session->system->type_count; i++)
         for (int j = i; j < session->system->type_count; j++) {
-            const MdLjCoefficients *own = &lj->coefficients[i][j];
-            const double values[3] = {own->epsilon, own->sigma, own->cutoff};
+            const MdCoefficients *own = &pair->coefficients[i][j];
             io_restart_put_long(words, own->given);
-            if (own->given) io_restart_put_doubles(words, values, 3);
+            if (!own->given) continue;
+            io_restart_put_doubles(words, own->value, md_two_body_count(pair));
+            io_restart_put_doubles(words, &own->cutoff, 1);
         }
     return true;
 }
 
-static MdLjCoefficients take_coefficients(IoRestartWords *words) {
-    MdLjCoefficients coefficients = {.given = io_restart_take_between(words, 0, 1)};
-    if (!coefficients.given) return coefficients;
-    io_restart_take_doubles(words, &coefficients.epsilon, 1);
-    coefficients.sigma = take_not_negative(words);
-    coefficients.cutoff = take_not_negative(words);
-    return coefficients;
+static MdCoefficients take_row(IoRestartWords *words, const MdTwoBodyStyle *style) {
+    MdCoefficients row = {.given = io_restart_take_between(words, 0, 1)};
+    if (!row.given) return row;
+    for (int k = 0; style->coefficients[k].name; k++) {
+        io_restart_take_doubles(words, &row.value[k], 1);
+        require(words, style->coefficients[k].dimension != MD_LENGTH || row.value[k] >= 0);
+    }
+    row.cutoff = take_not_negative(words);
+    return row;
 }
 
-static Status take_lj(IoRestartWords *words, IoSession *session) {
-    MdSystem *system = session->system;
-    MdPairLj *lj = md_pair_lj_create(take_not_negative(words));
-    lj->mix = (MdMixRule)io_restart_take_between(words, MD_MIX_GEOMETRIC, MD_MIX_SIXTHPOWER);
-    lj->shift = io_restart_take_between(words, 0, 1);
-    lj->tail = io_restart_take_between(words, 0, 1);
-    for (int i = 0; i < system->type_count; i++)
-        for (int j = i; j < system->type_count; j++)
-            lj->coefficients[i][j] = take_coefficients(words);
-    md_system_set_pair(system, &lj->pair);
+static Status take_coefficients(IoRestartWords *words, IoSession *session, const char *name) {
+    const MdPairStyle *style = md_pair_find(name);
+    if (words->spoilt) return STATUS_OK;
+    if (!style || !style->two_body)
+        return base_fail(STATUS_BAD_INPUT, "the restart file needs pair style '%.80s'", name);
+    MdTwoBody *pair = md_two_body_of(md_simulation_set_pair(session->simulation, style));
+    pair->default_cutoff = take_not_negative(words);
+    pair->mix = (MdMixRule)io_restart_take_between(words, MD_MIX_GEOMETRIC, MD_MIX_SIXTHPOWER);
+    pair->shift = io_restart_take_between(words, 0, 1);
+    pair->tail = io_restart_take_between(words, 0, 1);
+    for (int i = 0; i < session->system->type_count; i++)
+        for (int j = i; j < session->system->type_count; j++)
+            pair->coefficients[i][j] = take_row(words, style->two_body);
     return STATUS_OK;
 }
 
+static bool put_lj(IoRestartWords *words, const IoSession *session) {
+    return put_coefficients(words, session, true);
+}
+
+static Status take_lj(IoRestartWords *words, IoSession *session) {
+    return take_coefficients(words, session, lj_name);
+}
+
+static bool put_two_body(IoRestartWords *words, const IoSession *session) {
+    return put_coefficients(words, session, false);
+}
+
+static Status take_two_body(IoRestartWords *words, IoSession *session) {
+    char *name = io_restart_take_text(words);
+    Status status = take_coefficients(words, session, name);
+    free(name);
+    return status;
+}
+
+/* A pair style that the file cannot keep, or that an earlier file could not. */
 static bool put_other_pair(IoRestartWords *words, const IoSession *session) {
-    const MdPair *pair = session->system->pair;
-    if (!md_pair_is_missing(pair) && (!md_pair_is_given(pair) || has_lj(session->system)))
-        return false;
-    io_restart_put_text(words, pair->style->name);
+    const MdSimulation *simulation = session->simulation;
+    const bool is_missing = simulation->pair_state == MD_PAIR_MISSING;
+    if (!is_missing && simulation->pair->style->two_body) return false;
+    io_restart_put_text(words,
+                        is_missing ? "of the earlier file" : simulation->pair->style->family);
     return true;
 }
 
@@ -137,7 +167,7 @@ static Status take_other_pair(IoRestartWords *words, IoSession *session) {
     if (!words->spoilt)
         io_log_printf(session->log,
                       "  pair style %s is not kept: give pair_style and pair_coeff again\n", name);
-    if (!session->system->pair) md_system_set_pair(session->system, md_pair_none_create(true));
+    if (!md_simulation_pair(session->simulation)) session->simulation->pair_state = MD_PAIR_MISSING;
     free(name);
     return STATUS_OK;
 }
@@ -146,6 +176,7 @@ static const IoRestartSetting settings[] = {
     {"SYSTEM", put_system, take_system},
     {"steps", put_offset, take_offset},
     {"LJ/CUT", put_lj, take_lj},
+    {"TWOBODY", put_two_body, take_two_body},
     {"pair", put_other_pair, take_other_pair},
     {"FIXES", io_restart_put_fixes, io_restart_take_fixes},
     {"fields", io_restart_put_properties, io_restart_take_properties},

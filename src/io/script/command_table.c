@@ -2,16 +2,34 @@
 
 #include "base/memory.h"
 #include "io/commands.h"
+#include "io/commands/arguments.h"
 #include "io/script.h"
 #include "io/text.h"
+#include "md/force/two_body.h"
+#include "md/pair/styles.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define ROW(name, kind, usage) \
-    { #name, NULL, io_command_##name, IO_COMMAND_##kind, usage }
+    { #name, NULL, io_command_##name, IO_COMMAND_##kind, usage, NULL }
 #define STYLE(name, style, function, kind, usage) \
-    { #name, style, io_command_##function, IO_COMMAND_##kind, usage }
+    { #name, style, io_command_##function, IO_COMMAND_##kind, usage, NULL }
+
+#define STYLES(name, kind) \
+    { #name, NULL, io_command_##name, IO_COMMAND_##kind, NULL, name##_syntax }
+
+static const MdSyntax *pair_style_syntax(int index) {
+    return (const MdSyntax *)md_pair_styles[index];
+}
+
+static const MdSyntax *fix_syntax(int index) {
+    return (const MdSyntax *)md_fix_styles[index];
+}
+
+static const MdSyntax *compute_syntax(int index) {
+    return (const MdSyntax *)md_compute_styles[index];
+}
 
 /* The styles of one command are next to each other. */
 static const IoCommandRow table[] = {
@@ -49,32 +67,18 @@ static const IoCommandRow table[] = {
     ROW(read_data, ACTS, "FILE [nocoeff] [extra/atom/types N]"),
     ROW(write_data, OBSERVES, "FILE [pair ii|ij] [nocoeff]"),
 
-    STYLE(pair_style, "lj/cut", pair_style_lj_cut, ACTS, "CUTOFF"),
-    STYLE(pair_style, "eam", pair_style_eam, ACTS, ""),
-    STYLE(pair_style, "eam/alloy", pair_style_eam, ACTS, ""),
-    STYLE(pair_style, "eam/fs", pair_style_eam, ACTS, ""),
-    ROW(pair_coeff, ACTS, "TYPES TYPES (EPSILON SIGMA [CUTOFF] | FILE [ELEMENT...])"),
+    STYLES(pair_style, ACTS),
+    ROW(pair_coeff, ACTS, "TYPES TYPES (COEFFICIENT... [CUTOFF] | FILE [ELEMENT...])"),
     ROW(pair_modify, ACTS, "[mix geometric|arithmetic|sixthpower] [shift yes|no] [tail yes|no]"),
     ROW(neighbor, ACTS, "SKIN bin|nsq|multi"),
     ROW(neigh_modify, ACTS, "[every N] [delay N] [check yes|no] ..."),
 
-    STYLE(fix, "nve", fix_nve, ACTS, ""),
-    STYLE(fix, "nvt", fix_nvt, ACTS, "temp START STOP DAMP ..."),
-    STYLE(fix, "npt", fix_npt, ACTS, "temp START STOP DAMP iso START STOP DAMP ..."),
-    STYLE(fix, "langevin", fix_langevin, ACTS, "START STOP DAMP SEED ..."),
-    STYLE(fix, "temp/rescale", fix_temp_rescale, ACTS, "EVERY START STOP WINDOW FRACTION"),
-    STYLE(fix, "temp/berendsen", fix_temp_berendsen, ACTS, "START STOP DAMP"),
-    STYLE(fix, "momentum", fix_momentum, ACTS, "EVERY linear X Y Z ..."),
+    STYLES(fix, ACTS),
     STYLE(fix, "ave/time", fix_ave_time, ACTS, "EVERY REPEAT FREQUENCY VALUE... ..."),
     STYLE(fix, "print", fix_print, ACTS, "EVERY TEXT ..."),
     ROW(fix_modify, ACTS, "ID [temp COMPUTE] [press COMPUTE]"),
     ROW(unfix, ACTS, "ID"),
-    STYLE(compute, "temp", compute_thermo, OBSERVES, ""),
-    STYLE(compute, "ke", compute_thermo, OBSERVES, ""),
-    STYLE(compute, "pe", compute_thermo, OBSERVES, ""),
-    STYLE(compute, "pressure", compute_thermo, OBSERVES, "TEMPERATURE_ID"),
-    STYLE(compute, "rdf", compute_rdf, OBSERVES, "BINS [TYPES TYPES]... ..."),
-    STYLE(compute, "msd", compute_msd, OBSERVES, "[com yes|no]"),
+    STYLES(compute, OBSERVES),
     ROW(uncompute, OBSERVES, "ID"),
 
     ROW(timestep, ACTS, "LENGTH"),
@@ -100,7 +104,7 @@ static const IoCommandRow table[] = {
     ROW(read_restart, ACTS, "FILE"),
 };
 
-enum { ROWS = BASE_LENGTH(table) };
+enum { ROWS = BASE_LENGTH(table), MOST_STYLES = 256 /* of one command */ };
 
 /* The other commands of LAMMPS, which are refused as such and not taken for slips. */
 static const char lacking[] =
@@ -138,6 +142,12 @@ static Status check_id_and_group(IoWords *words) {
     return io_words_group(&(IoWords){.count = 1, .word = words->word + 2});
 }
 
+/* The name of a row's style at this index, or NULL past its last. */
+static const char *style_at(const IoCommandRow *row, int index) {
+    if (!row->styles) return index == 0 ? row->style : NULL;
+    return row->styles(index) ? row->styles(index)->name : NULL;
+}
+
 static Status refuse_style(const char *style, const char *const *styles) {
     char *list = io_text_list(styles);
     Status status =
@@ -156,14 +166,15 @@ static Status take_style(IoWords *words, const IoCommandRow **row) {
     }
     io_words_drop_suffix(words);
     TRY(io_words_text(words, "the style", &words->style));
-    const char *styles[ROWS + 1] = {NULL};
-    const IoCommandRow *first = *row;
-    for (int i = 0; first + i < table + ROWS && !strcmp(first[i].name, first->name); i++) {
-        styles[i] = first[i].style;
-        if (strcmp(styles[i], words->style) != 0) continue;
-        *row = first + i;
-        return group ? check_id_and_group(words) : STATUS_OK;
-    }
+    const char *styles[MOST_STYLES + 1] = {NULL}, *name = (*row)->name;
+    for (int count = 0; *row < table + ROWS && !strcmp((*row)->name, name); ++*row)
+        for (int k = 0; count < MOST_STYLES && style_at(*row, k); k++) {
+            styles[count++] = style_at(*row, k);
+            if (strcmp(style_at(*row, k), words->style) != 0) continue;
+            words->syntax = (*row)->styles ? (*row)->styles(k) : NULL;
+            return group ? check_id_and_group(words) : STATUS_OK;
+        }
+    --*row;
     return refuse_style(words->style, styles);
 }
 
@@ -172,12 +183,35 @@ Status io_command_identify(IoWords *words, const IoCommandRow **row) {
     TRY(io_words_text(words, "the command", &name));
     *row = io_command_find(name);
     if (!*row) return refuse_command(words, name);
-    return (*row)->style ? base_status_prefix(take_style(words, row), "%s: ", name) : STATUS_OK;
+    return style_at(*row, 0) ? base_status_prefix(take_style(words, row), "%s: ", name) : STATUS_OK;
+}
+
+static void print_usage(FILE *stream, const IoCommandRow *row, const char *style,
+                        const char *usage) {
+    fprintf(stream, "  %s%s%s%s%s%s\n", row->name, takes_id(row) ? " ID all" : "", style ? " " : "",
+            style ? style : "", *usage ? " " : "", usage);
+}
+
+static void print_coefficients(FILE *stream) {
+    fputs("\nThe coefficients of pair_coeff:\n", stream);
+    for (const MdPairStyle *const *style = md_pair_styles; *style; style++) {
+        const MdTwoBodyStyle *two_body = (*style)->two_body;
+        if (!two_body) continue;
+        fprintf(stream, "  %s:", (*style)->syntax.name);
+        for (int k = 0; two_body->coefficients[k].name; k++)
+            fprintf(stream, " %s", two_body->coefficients[k].name);
+        fputc('\n', stream);
+    }
 }
 
 void io_script_print_commands(FILE *stream) {
-    for (const IoCommandRow *row = table; row < table + ROWS; row++)
-        fprintf(stream, "  %s%s%s%s%s%s\n", row->name, takes_id(row) ? " ID all" : "",
-                row->style ? " " : "", row->style ? row->style : "", *row->usage ? " " : "",
-                row->usage);
+    for (const IoCommandRow *row = table; row < table + ROWS; row++) {
+        if (!row->styles) print_usage(stream, row, row->style, row->usage);
+        for (int k = 0; row->styles && row->styles(k); k++) {
+            char *usage = io_arguments_usage(row->styles(k));
+            print_usage(stream, row, row->styles(k)->name, usage);
+            free(usage);
+        }
+    }
+    print_coefficients(stream);
 }

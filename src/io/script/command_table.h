@@ -19,6 +19,8 @@ typedef struct {
     IoCommand *function;
     IoCommandKind kind;
     const char *usage; /* of the words after the name or the style */
+    /* If the row stands for all the styles of a table in md/: the one at an index, or NULL. */
+    const MdSyntax *(*styles)(int index);
 } IoCommandRow;
 
 /* The first row of that name, or NULL. */

@@ -5,7 +5,7 @@
 #include "io/script/state.h"
 #include "io/text.h"
 #include "io/thermo.h"
-#include "md/portable_math.h"
+#include "md/math/elementary.h"
 
 #include <math.h>
 #include <string.h>

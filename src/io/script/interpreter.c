@@ -54,7 +54,7 @@ static Status run_words(IoSession *session, IoWords *words, Status *ahead) {
         *ahead = io_look_ahead(session, words);
     if (*ahead) return STATUS_OK;
     return base_status_prefix(call(session, row, words), "%s%s%s: ", row->name,
-                              row->style ? " " : "", row->style ? row->style : "");
+                              words->style ? " " : "", words->style ? words->style : "");
 }
 
 static Status run_command(IoSession *session, char *command, Status *ahead) {

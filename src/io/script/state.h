@@ -20,8 +20,7 @@ struct IoScript {
     int formula_depth;      /* of the formulas being evaluated, all together */
     int formula_references; /* how many variables the outermost one has looked up */
 
-    /* What pair_style and pair_coeff have said of an EAM potential. */
-    IoEamFormat eam_format;
+    /* The files that pair_coeff has given to pair_style eam. */
     IoEamFuncflSet funcfl_files;
 
     /* See look_ahead.h. */

@@ -27,10 +27,10 @@ static const char *criterion_met(const MdMinimizer *minimizer) {
     return NULL;
 }
 
-Status md_minimizer_create(MdMinimizer *minimizer, MdSystem *system,
+Status md_minimizer_create(MdMinimizer *minimizer, MdSimulation *simulation,
                            const MdMinimizeSettings *settings) {
     *minimizer = (MdMinimizer){.settings = *settings};
-    TRY(md_search_create(&minimizer->search, system, settings->tally));
+    TRY(md_search_create(&minimizer->search, simulation, settings->tally));
     minimizer->first = minimizer->search.here;
     minimizer->previous_energy = minimizer->first.energy;
     minimizer->stop = criterion_met(minimizer);

@@ -30,7 +30,7 @@ typedef struct {
 } MdMinimizer;
 
 /* After md_run_setup_forces. Destroy the minimiser even if this fails. */
-MUST_USE Status md_minimizer_create(MdMinimizer *minimizer, MdSystem *system,
+MUST_USE Status md_minimizer_create(MdMinimizer *minimizer, MdSimulation *simulation,
                                     const MdMinimizeSettings *settings);
 void md_minimizer_destroy(MdMinimizer *minimizer, MdSystem *system);
 

@@ -1,9 +1,66 @@
 #include "md/minimize/search.h"
 
-#include "md/run.h"
-#include "md/thermo.h"
+#include "md/compute/thermo.h"
+#include "md/step/run.h"
 
 #include <float.h>
+#include <math.h>
+
+typedef struct {
+    MdPositions x;
+    MdForces f;
+    MdColumns direction, start_force;
+    double factor; /* beta, or the change in alpha */
+} MdSearchArgs;
+
+PORT_DECLARE_FOR(md_search_conjugate, MdSearchArgs);
+PORT_DECLARE_FOR(md_search_shift, MdSearchArgs);
+PORT_DECLARE_REDUCE(md_search_sum, MdSearchArgs, MdSearchSums);
+
+#ifdef PORT_TARGET
+
+PORT_FOR(md_search_conjugate, i, a) {
+    for (int k = 0; k < 3; k++) {
+        const double f = (double)PORT_AT(a->f, i, k);
+        PORT_AT(a->direction, i, k) = f + a->factor * PORT_AT(a->direction, i, k);
+        PORT_AT(a->start_force, i, k) = f;
+    }
+}
+
+PORT_FOR(md_search_shift, i, a) {
+    for (int k = 0; k < 3; k++)
+        PORT_AT(a->x, i, k) += (MdPosition)(a->factor * PORT_AT(a->direction, i, k));
+}
+
+PORT_INLINE MdSearchSums no_sums(void) {
+    const MdSearchSums sums = {0, 0, 0, 0, 0, 0};
+    return sums;
+}
+
+PORT_INLINE void join_sums(MdSearchSums *sums, const MdSearchSums *other) {
+    sums->f_f += other->f_f;
+    sums->f_g += other->f_g;
+    sums->f_h += other->f_h;
+    sums->largest_atom = fmax(sums->largest_atom, other->largest_atom);
+    sums->largest_f = fmax(sums->largest_f, other->largest_f);
+    sums->largest_h = fmax(sums->largest_h, other->largest_h);
+}
+
+PORT_REDUCE(md_search_sum, no_sums, join_sums, i, a, sums) {
+    MdSearchSums atom = no_sums();
+    for (int k = 0; k < 3; k++) {
+        const double f = (double)PORT_AT(a->f, i, k), h = PORT_AT(a->direction, i, k);
+        atom.f_f += f * f;
+        atom.f_g += f * PORT_AT(a->start_force, i, k);
+        atom.f_h += f * h;
+        atom.largest_f = fmax(atom.largest_f, fabs(f));
+        atom.largest_h = fmax(atom.largest_h, fabs(h));
+    }
+    atom.largest_atom = atom.f_f;
+    join_sums(sums, &atom);
+}
+
+#else
 
 /* Wolfe's constants: the part of the promised fall that must come true, and the part of the slope
  * that may remain. */
@@ -33,8 +90,9 @@ static Status measure(MdSearch *search, MdSystem *system, double alpha) {
     return STATUS_OK;
 }
 
-Status md_search_create(MdSearch *search, MdSystem *system, MdTally tally) {
-    *search = (MdSearch){.tally = tally};
+Status md_search_create(MdSearch *search, MdSimulation *simulation, MdTally tally) {
+    MdSystem *system = simulation->system;
+    *search = (MdSearch){.simulation = simulation, .tally = tally};
     TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &search->direction));
     TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &search->start_force));
     return measure(search, system, 0);
@@ -55,7 +113,7 @@ void md_search_turn(MdSearch *search, MdSystem *system, double beta) {
 static Status go_to(MdSearch *search, MdSystem *system, double alpha) {
     const MdSearchArgs args = arguments(search, system, alpha - search->here.alpha);
     md_search_shift(system->exec, system->atoms.count, &args);
-    TRY(md_run_evaluate(system, search->tally));
+    TRY(md_run_evaluate(search->simulation, search->tally));
     search->evaluations++;
     return measure(search, system, alpha);
 }
@@ -73,11 +131,13 @@ static bool is_lower(const MdSearchPoint *point, const MdSearchPoint *start,
 }
 
 /* The smallest move whose effect on the forces stands clear of their rounding. */
-static double resolution(const MdSystem *system) {
+static double resolution(const MdSimulation *simulation) {
+    const MdSystem *system = simulation->system;
     const MdBox *box = &system->domain.box;
     double extent = 0;
     for (int k = 0; k < 3; k++) extent = fmax(extent, fmax(fabs(box->lo[k]), fabs(box->hi[k])));
-    const double in_pairs = is_mixed(system) ? system->pair->length_scale * (double)FLT_EPSILON : 0;
+    const double in_pairs =
+        is_mixed(system) ? simulation->pair->lists.length_scale * (double)FLT_EPSILON : 0;
     return 8 * fmax(extent * DBL_EPSILON, in_pairs);
 }
 
@@ -98,7 +158,7 @@ static double between(const MdSearchPoint *near, const MdSearchPoint *far) {
 Status md_search_descend(MdSearch *search, MdSystem *system, double max_move) {
     const MdSearchPoint start = search->here, *here = &search->here;
     const double longest = max_move / start.sums.largest_h;
-    const double shortest = resolution(system) / start.sums.largest_h;
+    const double shortest = resolution(search->simulation) / start.sums.largest_h;
     MdSearchPoint near = start, far = {0};
     double alpha = search->last_gain > 0 ? search->last_gain / start.sums.f_h : longest;
     alpha = fmin(fmax(alpha, shortest), longest);
@@ -119,3 +179,5 @@ Status md_search_descend(MdSearch *search, MdSystem *system, double max_move) {
     if (here->alpha > 0) search->last_gain = here->alpha * start.sums.f_h;
     return STATUS_OK;
 }
+
+#endif

@@ -3,8 +3,7 @@
 #ifndef MD_MINIMIZE_SEARCH_H
 #define MD_MINIMIZE_SEARCH_H
 
-#include "md/system.h"
-#include "portability/kernel.h"
+#include "md/step/simulation.h"
 
 /* Sums and maxima over the atoms. g is the force at the start of the line. */
 typedef struct {
@@ -19,6 +18,7 @@ typedef struct {
 } MdSearchPoint;
 
 typedef struct {
+    MdSimulation *simulation;
     MdProperty *direction, *start_force; /* h and g */
     MdTally tally;
     MdSearchPoint here; /* where the atoms are */
@@ -27,7 +27,7 @@ typedef struct {
 } MdSearch;
 
 /* Needs tallied forces. Destroy the search even if this fails. */
-MUST_USE Status md_search_create(MdSearch *search, MdSystem *system, MdTally tally);
+MUST_USE Status md_search_create(MdSearch *search, MdSimulation *simulation, MdTally tally);
 void md_search_destroy(MdSearch *search, MdSystem *system);
 
 /* Starts a new line from here, along f + beta h. */
@@ -36,16 +36,5 @@ void md_search_turn(MdSearch *search, MdSystem *system, double beta);
 /* Goes down a line on which f . h is positive, moving no coordinate further than `max_move`.
  * here.alpha ends as 0 if no point was lower. */
 MUST_USE Status md_search_descend(MdSearch *search, MdSystem *system, double max_move);
-
-typedef struct {
-    MdPositions x;
-    MdForces f;
-    MdColumns direction, start_force;
-    double factor; /* beta, or the change in alpha */
-} MdSearchArgs;
-
-PORT_DECLARE_FOR(md_search_conjugate, MdSearchArgs);
-PORT_DECLARE_FOR(md_search_shift, MdSearchArgs);
-PORT_DECLARE_REDUCE(md_search_sum, MdSearchArgs, MdSearchSums);
 
 #endif

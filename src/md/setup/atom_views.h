@@ -2,7 +2,7 @@
 #ifndef MD_SETUP_ATOM_VIEWS_H
 #define MD_SETUP_ATOM_VIEWS_H
 
-#include "md/system.h"
+#include "md/domain/system.h"
 
 typedef struct {
     MdPositions x;

@@ -1,5 +1,6 @@
 #include "md/setup/fill.h"
 
+#include "md/setup/distribute.h"
 #include "md/setup/fill_kernels.h"
 
 #include <inttypes.h>
@@ -221,5 +222,5 @@ Status md_fill_replicate(MdSystem *system, const int copies[3], const int grid[3
     MdBox box = system->domain.box;
     for (int k = 0; k < 3; k++) box.hi[k] = box.lo[k] + copies[k] * md_box_length(&box, k);
     TRY(md_system_create_box(system, box, system->type_count, grid));
-    return md_system_distribute(system);
+    return md_distribute_atoms(system);
 }

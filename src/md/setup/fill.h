@@ -6,7 +6,7 @@
 
 #include "md/setup/lattice.h"
 #include "md/setup/region.h"
-#include "md/system.h"
+#include "md/domain/system.h"
 
 /* The highest id allowed. Up to it, ids are exact as doubles too. */
 #define MD_MAX_ID (INT64_C(1) << 53)

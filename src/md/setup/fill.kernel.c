@@ -1,4 +1,4 @@
-#include "md/random.h"
+#include "md/math/random.h"
 #include "md/setup/fill_kernels.h"
 
 /* How far a walk along a row has come. */

@@ -1,6 +1,6 @@
 #include "md/setup/lattice.h"
 
-#include "md/setup/vector.h"
+#include "md/math/vector.h"
 
 #include <math.h>
 #include <string.h>

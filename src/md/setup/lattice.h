@@ -3,7 +3,7 @@
 #define MD_SETUP_LATTICE_H
 
 #include "base/status.h"
-#include "md/domain.h"
+#include "md/domain/domain.h"
 
 #include <stdbool.h>
 

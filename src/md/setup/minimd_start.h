@@ -4,16 +4,6 @@
 #define MD_SETUP_MINIMD_START_H
 
 #include "md/setup/atom_views.h"
-#include "portability/kernel.h"
-
-typedef struct {
-    MdAtomViews atoms;
-    int cells[3];
-    int type_count;
-} MdMinimdStartArgs;
-
-/* Gives each atom a type, and the velocity that its site draws. */
-PORT_DECLARE_FOR(md_minimd_start_draw, MdMinimdStartArgs);
 
 /* Makes the box and its atoms. Once they have masses, md_minimd_start_heat must follow. Both
  * functions are collective. */

@@ -2,7 +2,7 @@
 #ifndef MD_SETUP_REGION_H
 #define MD_SETUP_REGION_H
 
-#include "md/domain.h"
+#include "md/domain/domain.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -4,7 +4,6 @@
 
 #include "md/setup/atom_views.h"
 #include "md/setup/region.h"
-#include "portability/kernel.h"
 
 /* The atoms that meet every condition. Ranges hold both their ends, and types count from 0. */
 typedef struct {
@@ -20,13 +19,5 @@ MdSelection md_selection_all(void);
 
 /* Returns how many atoms were chosen on all ranks. Collective. */
 int64_t md_retype(MdSystem *system, const MdSelection *selection, int type);
-
-typedef struct {
-    MdAtomViews atoms;
-    MdSelection selection;
-    int type;
-} MdRetypeArgs;
-
-PORT_DECLARE_REDUCE(md_retype_chosen, MdRetypeArgs, double);
 
 #endif

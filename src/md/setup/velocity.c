@@ -1,10 +1,10 @@
 #include "md/setup/velocity.h"
 
-#include "md/random.h"
+#include "md/math/random.h"
 #include "md/setup/fill.h"
-#include "md/setup/vector.h"
+#include "md/math/vector.h"
 #include "md/setup/velocity_kernels.h"
-#include "md/thermo.h"
+#include "md/compute/thermo.h"
 
 /* A window of the Gaussian stream serves two million atoms, and its index takes a megabyte. */
 enum { WINDOW_BLOCKS = 1 << 18 };

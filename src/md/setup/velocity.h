@@ -2,7 +2,7 @@
 #ifndef MD_SETUP_VELOCITY_H
 #define MD_SETUP_VELOCITY_H
 
-#include "md/system.h"
+#include "md/domain/system.h"
 
 typedef struct {
     double temperature;

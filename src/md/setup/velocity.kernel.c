@@ -1,6 +1,6 @@
-#include "md/portable_math.h"
-#include "md/random.h"
-#include "md/setup/vector.h"
+#include "md/math/elementary.h"
+#include "md/math/random.h"
+#include "md/math/vector.h"
 #include "md/setup/velocity_kernels.h"
 
 /* A point of the square around the unit circle, for Marsaglia's polar method. */

@@ -3,7 +3,7 @@
 #define MD_SETUP_VELOCITY_KERNELS_H
 
 #include "md/setup/atom_views.h"
-#include "md/sum.h"
+#include "md/math/sum.h"
 #include "portability/kernel.h"
 
 typedef struct {

@@ -6,14 +6,14 @@
 #ifndef MD_VARIANTS_LJ_H
 #define MD_VARIANTS_LJ_H
 
-#include "md/engine.h"
+#include "md/force/engine.h"
 
 typedef struct {
     MdForce cutoff_squared, sigma6, epsilon48, epsilon4, shift;
 } MdSimpleLj;
 
-/* The constants of the system's pair style, which md_variant_check_run must have accepted. */
-MdSimpleLj md_simple_lj_constants(const MdSystem *system);
+/* The constants of the pair style, which md_variant_check_run must have accepted. */
+MdSimpleLj md_simple_lj_constants(const MdPair *style);
 
 /* F / d, within the cutoff. */
 PORT_INLINE MdForce md_simple_lj_force(const MdSimpleLj *lj, MdForce r2) {

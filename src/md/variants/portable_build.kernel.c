@@ -31,11 +31,11 @@ PORT_KERNEL_INLINE void list_owned(const MdVerletBuild *a, Atom *atom, const MdC
 PORT_KERNEL_INLINE void list_ghosts(const MdVerletBuild *a, Atom *atom, const MdCellBlock *block) {
     for (int z = block->lo[2]; z <= block->hi[2]; z++)
         for (int y = block->lo[1]; y <= block->hi[1]; y++) {
-            const int row = md_ghost_cell_index(&a->cells, 0, y, z);
-            const int end = PORT_AT(a->cells.ghost_start, row + block->hi[0] + 1);
+            const int row = md_bin_index(&a->cells, 0, y, z);
+            const int end = PORT_AT(a->cells.bin_start, row + block->hi[0] + 1);
             PORT_NO_UNROLL
-            for (int k = PORT_AT(a->cells.ghost_start, row + block->lo[0]); k < end; k++) {
-                const int j = PORT_AT(a->cells.ghosts, k);
+            for (int k = PORT_AT(a->cells.bin_start, row + block->lo[0]); k < end; k++) {
+                const int j = PORT_AT(a->cells.binned, k);
                 consider(a, atom, j, j < a->list.reacting);
             }
         }

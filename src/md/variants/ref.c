@@ -3,7 +3,6 @@
  * reaction, which the reverse exchange carries from ghosts to their owners. It runs on one host
  * thread, so it alone in md/ loops over atoms without the layer's dispatch. */
 #include "base/memory.h"
-#include "md/halo.h"
 #include "md/variants/lj.h"
 #include "md/variants/search.h"
 #include "md/variants/variants.h"
@@ -17,19 +16,18 @@ typedef struct {
     int64_t length, capacity;
 } List;
 
-static Status prepare(MdSystem *system) {
-    TRY(md_variant_check_run(system));
-    if (!system->engine_state) system->engine_state = BASE_NEW(List, 1);
+static Status prepare(MdNeighbor *neighbor) {
+    if (!neighbor->lists) neighbor->lists = BASE_NEW(List, 1);
     return STATUS_OK;
 }
 
-static void release(MdSystem *system) {
-    List *list = system->engine_state;
+static void release(MdNeighbor *neighbor) {
+    List *list = neighbor->lists;
     if (!list) return;
     free(list->first);
     free(list->entries);
     free(list);
-    system->engine_state = NULL;
+    neighbor->lists = NULL;
 }
 
 /* Makes room for so many more entries, and returns the first free one. */
@@ -41,11 +39,11 @@ static int32_t *make_room(List *list, int more) {
     return list->entries + list->length;
 }
 
-static void list_owned(List *list, const MdSystem *system, int i, const MdPosition at[3],
+static void list_owned(List *list, const MdNeighbor *neighbor, int i, const MdPosition at[3],
                        const MdCellBlock *block) {
-    const MdPositions x = system->atoms.x;
-    const MdCells *cells = &system->cells;
-    const MdPosition reach2 = (MdPosition)(system->neighbor.reach * system->neighbor.reach);
+    const MdPositions x = neighbor->system->atoms.x;
+    const MdCells *cells = &neighbor->cells;
+    const MdPosition reach2 = (MdPosition)(neighbor->reach * neighbor->reach);
     for (int cy = block->lo[1]; cy <= block->hi[1]; cy++)
         for (int cx = block->lo[0]; cx <= block->hi[0]; cx++) {
             const int column = md_search_column(cells, cx, cy);
@@ -62,19 +60,19 @@ static void list_owned(List *list, const MdSystem *system, int i, const MdPositi
         }
 }
 
-static void list_ghosts(List *list, const MdSystem *system, const MdPosition at[3],
+static void list_ghosts(List *list, const MdNeighbor *neighbor, const MdPosition at[3],
                         const MdCellBlock *block) {
-    const MdPositions x = system->atoms.x;
-    const MdCells *cells = &system->cells;
-    const MdPosition reach2 = (MdPosition)(system->neighbor.reach * system->neighbor.reach);
+    const MdPositions x = neighbor->system->atoms.x;
+    const MdCells *cells = &neighbor->cells;
+    const MdPosition reach2 = (MdPosition)(neighbor->reach * neighbor->reach);
     for (int cz = block->lo[2]; cz <= block->hi[2]; cz++)
         for (int cy = block->lo[1]; cy <= block->hi[1]; cy++) {
-            const int row = md_ghost_cell_index(cells, 0, cy, cz);
-            const int begin = PORT_AT(cells->ghost_start, row + block->lo[0]);
-            const int end = PORT_AT(cells->ghost_start, row + block->hi[0] + 1);
+            const int row = md_bin_index(cells, 0, cy, cz);
+            const int begin = PORT_AT(cells->bin_start, row + block->lo[0]);
+            const int end = PORT_AT(cells->bin_start, row + block->hi[0] + 1);
             int32_t *next = make_room(list, end - begin);
             for (int k = begin; k < end; k++) {
-                const int j = PORT_AT(cells->ghosts, k);
+                const int j = PORT_AT(cells->binned, k);
                 const MdPosition dx = at[0] - PORT_AT(x, j, 0);
                 const MdPosition dy = at[1] - PORT_AT(x, j, 1);
                 const MdPosition dz = at[2] - PORT_AT(x, j, 2);
@@ -85,26 +83,28 @@ static void list_ghosts(List *list, const MdSystem *system, const MdPosition at[
         }
 }
 
-static Status build(MdSystem *system) {
-    List *list = system->engine_state;
+static Status build(MdNeighbor *neighbor) {
+    MdSystem *system = neighbor->system;
+    List *list = neighbor->lists;
     const MdPositions x = system->atoms.x;
     const int count = system->atoms.count;
     list->first = base_reallocate(list->first, (size_t)count + 1, sizeof *list->first);
     list->first[0] = list->length = 0;
     for (int i = 0; i < count; i++) {
         const MdPosition at[3] = {PORT_AT(x, i, 0), PORT_AT(x, i, 1), PORT_AT(x, i, 2)};
-        const MdSearch search = md_search_around(&system->cells, at, system->neighbor.reach);
-        list_owned(list, system, i, at, &search.owned);
-        list_ghosts(list, system, at, &search.ghosts);
+        const MdSearch search = md_search_around(&neighbor->cells, at, neighbor->reach);
+        list_owned(list, neighbor, i, at, &search.owned);
+        list_ghosts(list, neighbor, at, &search.ghosts);
         list->first[i + 1] = list->length;
     }
     return STATUS_OK;
 }
 
 /* Inlined, so that steps without a tally do not test for one. */
-PORT_INLINE void sum_pairs(MdSystem *system, MdTally tally) {
-    const List list = *(const List *)system->engine_state;
-    const MdSimpleLj lj = md_simple_lj_constants(system);
+PORT_INLINE void sum_pairs(const MdPair *pair, MdNeighbor *neighbor, MdTally tally) {
+    MdSystem *system = neighbor->system;
+    const List list = *(const List *)neighbor->lists;
+    const MdSimpleLj lj = md_simple_lj_constants(pair);
     const MdPositions x = system->atoms.x;
     const MdForces f = system->atoms.f;
     for (int i = 0; i < system->atoms.count; i++) {
@@ -134,19 +134,20 @@ PORT_INLINE void sum_pairs(MdSystem *system, MdTally tally) {
     }
 }
 
-static void force(MdSystem *system, const MdForceRequest *request) {
+static void force(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request) {
+    MdSystem *system = neighbor->system;
     const MdAtoms *atoms = &system->atoms;
-    md_halo_finish(system);
+    md_halo_finish(neighbor->halo);
     port_view_zero(system->exec, port_view_rows(atoms->f.any, 0, atoms->count + atoms->ghosts));
     if (request->tally)
-        sum_pairs(system, request->tally);
+        sum_pairs(pair, neighbor, request->tally);
     else
-        sum_pairs(system, MD_TALLY_NONE);
-    md_halo_return_forces(system);
+        sum_pairs(pair, neighbor, MD_TALLY_NONE);
+    md_halo_return_forces(neighbor->halo);
 }
 
-static int64_t neighbor_count(MdSystem *system) {
-    return 2 * ((const List *)system->engine_state)->length;
+static int64_t neighbor_count(MdNeighbor *neighbor) {
+    return 2 * ((const List *)neighbor->lists)->length;
 }
 
 static void kick(MdSystem *system) {
@@ -168,12 +169,15 @@ static void kick_drift(MdSystem *system) {
             PORT_AT(atoms->x, i, axis) += timestep * (MdPosition)PORT_AT(atoms->v, i, axis);
 }
 
+static const MdListStyle lists = {.prepare = prepare,
+                                  .cell_shape = md_search_cell_shape,
+                                  .build = build,
+                                  .count = neighbor_count,
+                                  .release = release};
+
 const MdEngine md_engine_ref = {.name = "ref",
-                                .prepare = prepare,
-                                .release = release,
-                                .cell_shape = md_search_cell_shape,
-                                .build = build,
+                                .lists = &lists,
+                                .check = md_variant_check_run,
                                 .force = force,
-                                .neighbor_count = neighbor_count,
                                 .kick_drift = kick_drift,
                                 .kick = kick};

@@ -1,8 +1,6 @@
 #include "md/variants/search.h"
 
-#include "md/system.h"
-
-MdCellShape md_search_cell_shape(MdSystem *system) {
-    const double edge = system->neighbor.reach / 2;
+MdCellShape md_search_cell_shape(MdNeighbor *neighbor) {
+    const double edge = neighbor->reach / 2;
     return (MdCellShape){.cell = {edge, edge, edge}, .column = {edge, edge}};
 }

@@ -1,11 +1,11 @@
 /* Where the ref, portable and native engines look for an atom's neighbors.
  *
  * Their columns are one cell wide. A run of cells along z is therefore a range of owned atoms, and
- * a run of cells along x a range of MdCells.ghosts. */
+ * a run of cells along x a range of MdCells.binned. */
 #ifndef MD_VARIANTS_SEARCH_H
 #define MD_VARIANTS_SEARCH_H
 
-#include "md/engine.h"
+#include "md/neighbor/neighbor.h"
 
 /* A block of cells; both bounds belong to it. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 } MdSearch;
 
 /* Cubes of half the reach, as in most codes with Verlet lists. */
-MdCellShape md_search_cell_shape(MdSystem *system);
+MdCellShape md_search_cell_shape(MdNeighbor *neighbor);
 
 PORT_INLINE int md_search_clamp(int value, int lo, int hi) {
     return value < lo ? lo : value > hi ? hi : value;

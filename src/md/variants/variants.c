@@ -1,8 +1,7 @@
 #include "md/variants/variants.h"
 
-#include "md/memory_check.h"
-#include "md/pair_lj.h"
-#include "md/pair_none.h"
+#include "md/domain/memory_check.h"
+#include "md/force/two_body.h"
 
 #include <string.h>
 
@@ -84,14 +83,13 @@ Status md_variant_check_options(const MdOptions *options, const PortExec *exec) 
     return check_machine(variant, exec);
 }
 
-static Status check_pair(const MdSystem *system) {
+static Status check_pair(const MdPair *pair, const MdSystem *system) {
     const char *name = system->options.engine->name;
-    if (md_variant_find(name)->any_pair || !md_pair_is_given(system->pair)) return STATUS_OK;
-    if (system->pair->style != &md_pair_lj_style)
+    if (strcmp(pair->style->family, "lj/cut") != 0)
         return base_fail(STATUS_BAD_INPUT,
                          "--kernels %s does not support pair style %s: use --kernels tuned", name,
-                         system->pair->style->name);
-    if (!md_pair_lj_is_uniform((const MdPairLj *)system->pair, system->type_count))
+                         pair->style->family);
+    if (!md_two_body_is_uniform(md_two_body_of(pair), system->type_count))
         return base_fail(STATUS_BAD_INPUT,
                          "--kernels %s does not support atom types whose pair coefficients "
                          "differ: use --kernels tuned",
@@ -105,11 +103,12 @@ static bool has_full_lists(const MdOptions *options) {
 }
 
 /* Only memory limits these engines' lists. Short ones were allowed for when the atoms were made. */
-Status md_variant_check_run(MdSystem *system) {
-    TRY(check_pair(system));
-    const double neighbors = md_neighbor_expected(system);
+Status md_variant_check_run(const MdPair *pair, MdNeighbor *neighbor) {
+    MdSystem *system = neighbor->system;
+    TRY(check_pair(pair, system));
+    const double neighbors = md_neighbor_expected(neighbor);
     if (!(neighbors > 1000)) return STATUS_OK;
-    system->options.engine->release(system); /* so that an earlier run's lists count as free */
+    neighbor->style->release(neighbor); /* so that an earlier run's lists count as free */
     const double entries =
         neighbors * system->atoms.count / (has_full_lists(&system->options) ? 1 : 2);
     const PortQuota quota = port_exec_quota(system->exec);

@@ -2,7 +2,7 @@
 #ifndef MD_VARIANTS_VARIANTS_H
 #define MD_VARIANTS_VARIANTS_H
 
-#include "md/system.h"
+#include "md/force/engine.h"
 
 extern const MdEngine md_engine_ref, md_engine_portable, md_engine_native;
 
@@ -35,9 +35,9 @@ bool md_variant_has_backend(const MdVariant *variant, const char *backend);
 /* Refuses, by name, a back end, thread count, arithmetic or number type that the engine lacks. */
 MUST_USE Status md_variant_check_options(const MdOptions *options, const PortExec *exec);
 
-/* Refuses a pair style that the engine lacks, and lists too long for the memory. An engine's
- * `prepare` calls it first, since it may release the engine's state. Collective. */
-MUST_USE Status md_variant_check_run(MdSystem *system);
+/* The `check` hook of these engines: refuses a pair style that the engine lacks, and lists that are
+ * too long for the memory. */
+MUST_USE Status md_variant_check_run(const MdPair *pair, MdNeighbor *neighbor);
 
 /* The kind of list that really runs, for the header: "full", "half, ghost newton on" and so on. */
 const char *md_variant_describe_lists(const MdOptions *options);

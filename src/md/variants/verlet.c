@@ -1,10 +1,20 @@
 #include "md/variants/verlet.h"
 
 #include "base/memory.h"
-#include "md/halo.h"
-#include "md/variants/variants.h"
 
 #include <stdlib.h>
+
+/* Adds up the entries of a list, with those that react counted twice. */
+PORT_DECLARE_REDUCE(md_verlet_count_entries, MdVerlet, double);
+
+#ifdef PORT_TARGET
+
+PORT_SUM(md_verlet_count_entries, i, list, entries) {
+    for (int k = 0; k < PORT_AT(list->count, i); k++)
+        *entries += PORT_AT(list->neighbors, i, k) < list->reacting ? 2 : 1;
+}
+
+#else
 
 enum { ROW_MULTIPLE = 16 }; /* entries in a cache line */
 
@@ -13,43 +23,44 @@ typedef struct {
     PortInts needed;
 } State;
 
-Status md_verlet_prepare(MdSystem *system) {
-    TRY(md_variant_check_run(system));
-    if (!system->engine_state) {
-        State *state = system->engine_state = BASE_NEW(State, 1);
+Status md_verlet_prepare(MdNeighbor *neighbor) {
+    if (!neighbor->lists) {
+        State *state = neighbor->lists = BASE_NEW(State, 1);
         state->list.capacity = ROW_MULTIPLE;
-        PORT_CREATE(system->exec, &state->needed, "neighbors needed", 1);
+        PORT_CREATE(neighbor->system->exec, &state->needed, "neighbors needed", 1);
     }
     return STATUS_OK;
 }
 
-void md_verlet_release(MdSystem *system) {
-    State *state = system->engine_state;
+void md_verlet_release(MdNeighbor *neighbor) {
+    State *state = neighbor->lists;
     if (!state) return;
     PORT_DESTROY(&state->list.neighbors);
     PORT_DESTROY(&state->list.count);
     PORT_DESTROY(&state->needed);
     free(state);
-    system->engine_state = NULL;
+    neighbor->lists = NULL;
 }
 
-static int reacting_rows(const MdSystem *system) {
+static int reacting_rows(const MdNeighbor *neighbor) {
+    const MdSystem *system = neighbor->system;
     if (!system->options.half_list) return 0;
     return system->atoms.count + (system->options.ghost_newton ? system->atoms.ghosts : 0);
 }
 
 /* Returns the longest row that ever overflowed, so the list is whole if it can hold as much. */
-static int fill_list(MdSystem *system, State *state, MdVerletBuildKernel *kernel) {
+static int fill_list(MdNeighbor *neighbor, State *state, MdVerletBuildKernel *kernel) {
+    MdSystem *system = neighbor->system;
     PortExec *exec = system->exec;
     const int atoms = system->atoms.count;
-    const double reach = system->neighbor.reach;
+    const double reach = neighbor->reach;
     PORT_RESERVE(exec, &state->list.neighbors, "neighbors", atoms, state->list.capacity);
     PORT_RESERVE(exec, &state->list.count, "neighbor count", atoms);
     kernel(exec, atoms,
            &(MdVerletBuild){.list = state->list,
                             .needed = state->needed,
                             .x = system->atoms.x,
-                            .cells = system->cells,
+                            .cells = neighbor->cells,
                             .reach = reach,
                             .reach_squared = (MdPosition)(reach * reach)});
     int32_t needed;
@@ -57,33 +68,38 @@ static int fill_list(MdSystem *system, State *state, MdVerletBuildKernel *kernel
     return needed;
 }
 
-void md_verlet_build(MdSystem *system, MdVerletBuildKernel *kernel) {
-    State *state = system->engine_state;
-    state->list.reacting = reacting_rows(system);
-    for (int needed; (needed = fill_list(system, state, kernel)) > state->list.capacity;)
+void md_verlet_build(MdNeighbor *neighbor, MdVerletBuildKernel *kernel) {
+    State *state = neighbor->lists;
+    state->list.reacting = reacting_rows(neighbor);
+    for (int needed; (needed = fill_list(neighbor, state, kernel)) > state->list.capacity;)
         state->list.capacity = ((needed + needed / 5) / ROW_MULTIPLE + 1) * ROW_MULTIPLE;
 }
 
-void md_verlet_force(MdSystem *system, MdTally tally, const MdVerletForceKernels *kernels) {
+void md_verlet_force(const MdPair *pair, MdNeighbor *neighbor, MdTally tally,
+                     const MdVerletForceKernels *kernels) {
+    MdSystem *system = neighbor->system;
     PortExec *exec = system->exec;
     const MdAtoms *atoms = &system->atoms;
-    const MdVerletForce arguments = {.list = ((const State *)system->engine_state)->list,
+    const MdVerletForce arguments = {.list = ((const State *)neighbor->lists)->list,
                                      .x = atoms->x,
                                      .f = atoms->f,
-                                     .lj = md_simple_lj_constants(system),
+                                     .lj = md_simple_lj_constants(pair),
                                      .tally = system->tally,
                                      .tally_columns = (int)tally};
-    md_halo_finish(system);
+    md_halo_finish(neighbor->halo);
     if (!system->options.half_list) {
         (tally ? kernels->full_tally : kernels->full)(exec, atoms->count, &arguments);
         return;
     }
     port_view_zero(exec, port_view_rows(atoms->f.any, 0, arguments.list.reacting));
     (tally ? kernels->half_tally : kernels->half)(exec, atoms->count, &arguments);
-    if (system->options.ghost_newton) md_halo_return_forces(system);
+    if (system->options.ghost_newton) md_halo_return_forces(neighbor->halo);
 }
 
-int64_t md_verlet_neighbor_count(MdSystem *system) {
-    const State *state = system->engine_state;
+int64_t md_verlet_neighbor_count(MdNeighbor *neighbor) {
+    MdSystem *system = neighbor->system;
+    const State *state = neighbor->lists;
     return (int64_t)md_verlet_count_entries(system->exec, system->atoms.count, &state->list);
 }
+
+#endif

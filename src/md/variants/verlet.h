@@ -48,14 +48,12 @@ typedef struct {
     MdVerletForceKernel *full, *full_tally, *half, *half_tally;
 } MdVerletForceKernels;
 
-/* The parts of an MdEngine. */
-MUST_USE Status md_verlet_prepare(MdSystem *system);
-void md_verlet_release(MdSystem *system);
-void md_verlet_build(MdSystem *system, MdVerletBuildKernel *kernel);
-void md_verlet_force(MdSystem *system, MdTally tally, const MdVerletForceKernels *kernels);
-int64_t md_verlet_neighbor_count(MdSystem *system);
-
-/* Adds up the entries of a list, with those that react counted twice. */
-PORT_DECLARE_REDUCE(md_verlet_count_entries, MdVerlet, double);
+/* The parts of an MdEngine and its MdListStyle. */
+MUST_USE Status md_verlet_prepare(MdNeighbor *neighbor);
+void md_verlet_release(MdNeighbor *neighbor);
+void md_verlet_build(MdNeighbor *neighbor, MdVerletBuildKernel *kernel);
+void md_verlet_force(const MdPair *pair, MdNeighbor *neighbor, MdTally tally,
+                     const MdVerletForceKernels *kernels);
+int64_t md_verlet_neighbor_count(MdNeighbor *neighbor);
 
 #endif

@@ -9,6 +9,7 @@
 typedef double PortVd __attribute__((vector_size(32)));
 typedef float PortVf __attribute__((vector_size(32)));
 typedef uint64_t PortVu __attribute__((vector_size(32)));
+typedef uint32_t PortVu32 __attribute__((vector_size(32)));
 enum { PORT_VD_LANES = 4, PORT_VF_LANES = 8 };
 
 #define PORT_SIMD_AVX2(v, Vector, Real, suffix)                                         \

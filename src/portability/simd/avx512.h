@@ -9,6 +9,7 @@
 typedef double PortVd __attribute__((vector_size(64)));
 typedef float PortVf __attribute__((vector_size(64)));
 typedef uint64_t PortVu __attribute__((vector_size(64)));
+typedef uint32_t PortVu32 __attribute__((vector_size(64)));
 enum { PORT_VD_LANES = 8, PORT_VF_LANES = 16 };
 
 #define PORT_SIMD_AVX512(v, Vector, Real, suffix)                                                \

@@ -29,6 +29,16 @@ extern const uint64_t port_chosen_lanes[256], port_chosen_shorts[256][2];
         __builtin_memcpy(at, &vector, sizeof vector);                   \
     }
 
+/* `Bits` is an unsigned type with the lanes of `Vector`, whose fractions have so many bits. */
+#define PORT_SIMD_POWER_OF_TWO(v, Vector, Bits, fraction_bits)    \
+    PORT_KERNEL_INLINE Vector port_##v##_power_of_two(Vector x) { \
+        Bits bits;                                                \
+        __builtin_memcpy(&bits, &x, sizeof bits);                 \
+        bits <<= (fraction_bits);                                 \
+        __builtin_memcpy(&x, &bits, sizeof bits);                 \
+        return x;                                                 \
+    }
+
 #define PORT_SIMD_RECIPROCALS_HEAD(v, Vector)                                                      \
     PORT_KERNEL_INLINE void port_##v##_reciprocals_below(const Vector x[2], const Vector limit[2], \
                                                          Vector out[2])

@@ -9,6 +9,7 @@
 typedef float64x2_t PortVd;
 typedef float32x4_t PortVf;
 typedef uint64x2_t PortVu;
+typedef uint32x4_t PortVu32;
 enum { PORT_VD_LANES = 2, PORT_VF_LANES = 4 };
 
 /* Arm's own minimum and maximum treat NaN and -0 unlike the other targets, so these compare. */

@@ -7,6 +7,7 @@
 typedef double PortVd;
 typedef float PortVf;
 typedef uint64_t PortVu;
+typedef uint32_t PortVu32;
 enum { PORT_VD_LANES = 1, PORT_VF_LANES = 1 };
 
 #define PORT_SIMD_SCALAR(v, Real, suffix)                                              \

@@ -60,11 +60,11 @@ static __global__ void __launch_bounds__(BLOCK) build(const MdVerletBuild a, int
         }
     for (int z = search.ghosts.lo[2]; z <= search.ghosts.hi[2]; z++)
         for (int y = search.ghosts.lo[1]; y <= search.ghosts.hi[1]; y++) {
-            const int32_t *cell = a.cells.ghost_start.data + md_ghost_cell_index(&a.cells, 0, y, z);
+            const int32_t *cell = a.cells.bin_start.data + md_bin_index(&a.cells, 0, y, z);
             const int end = cell[search.ghosts.hi[0] + 1];
 #pragma unroll 1
             for (int k = cell[search.ghosts.lo[0]]; k < end; k++) {
-                const int j = a.cells.ghosts.data[k];
+                const int j = a.cells.binned.data[k];
                 const double3 d = separation(own, a.x.data, j);
                 if (!(square(d) <= a.reach_squared)) continue;
                 if (j >= a.list.reacting || md_search_takes_ghost(d.x, d.y, d.z)) append(j);

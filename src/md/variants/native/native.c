@@ -2,15 +2,15 @@
 
 #include "md/variants/variants.h"
 
-static Status build(MdSystem *system) {
-    md_verlet_build(system, md_native_build);
+static Status build(MdNeighbor *neighbor) {
+    md_verlet_build(neighbor, md_native_build);
     return STATUS_OK;
 }
 
-static void force(MdSystem *system, const MdForceRequest *request) {
+static void force(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request) {
     static const MdVerletForceKernels kernels = {md_native_full, md_native_full_tally,
                                                  md_native_half, md_native_half_tally};
-    md_verlet_force(system, request->tally, &kernels);
+    md_verlet_force(pair, neighbor, request->tally, &kernels);
 }
 
 static MdNativeStep step_arguments(const MdSystem *system) {
@@ -34,12 +34,15 @@ static void kick(MdSystem *system) {
     md_native_kick(system->exec, system->atoms.count, &step);
 }
 
+static const MdListStyle lists = {.prepare = md_verlet_prepare,
+                                  .cell_shape = md_search_cell_shape,
+                                  .build = build,
+                                  .count = md_verlet_neighbor_count,
+                                  .release = md_verlet_release};
+
 const MdEngine md_engine_native = {.name = "native",
-                                   .prepare = md_verlet_prepare,
-                                   .release = md_verlet_release,
-                                   .cell_shape = md_search_cell_shape,
-                                   .build = build,
+                                   .lists = &lists,
+                                   .check = md_variant_check_run,
                                    .force = force,
-                                   .neighbor_count = md_verlet_neighbor_count,
                                    .kick_drift = kick_drift,
                                    .kick = kick};

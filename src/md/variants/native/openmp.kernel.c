@@ -34,10 +34,9 @@ PORT_INLINE void list_ghosts(const MdVerletBuild *a, int i, const MdCellBlock *b
     const MdPosition *x = a->x.data, *own = x + 4L * i;
     for (int cz = block->lo[2]; cz <= block->hi[2]; cz++)
         for (int cy = block->lo[1]; cy <= block->hi[1]; cy++) {
-            const int32_t *start =
-                a->cells.ghost_start.data + md_ghost_cell_index(&a->cells, 0, cy, cz);
+            const int32_t *start = a->cells.bin_start.data + md_bin_index(&a->cells, 0, cy, cz);
             for (int k = start[block->lo[0]], end = start[block->hi[0] + 1]; k < end; k++) {
-                const int j = a->cells.ghosts.data[k];
+                const int j = a->cells.binned.data[k];
                 const MdPosition *ghost = x + 4L * j;
                 const MdPosition dx = own[0] - ghost[0], dy = own[1] - ghost[1];
                 const MdPosition dz = own[2] - ghost[2];

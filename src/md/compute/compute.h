@@ -1,0 +1,60 @@
+/* A compute measures something of the system when it is asked to. Each style is one file in this
+ * folder, and one row in styles.c. Its struct starts with an MdCompute. */
+#ifndef MD_COMPUTE_COMPUTE_H
+#define MD_COMPUTE_COMPUTE_H
+
+#include "md/domain/system.h"
+#include "md/syntax.h"
+
+/* What a compute or a fix offers: a scalar, a vector or an array, or both a scalar and a vector. An
+ * extensive value grows with the number of atoms. */
+typedef struct {
+    bool has_scalar, scalar_is_extensive;
+    int rows;              /* 0 if there is only the scalar */
+    int columns;           /* 0 for a vector */
+    const bool *extensive; /* for each element of the vector; NULL if none is */
+    double scalar;
+    double *values; /* row after row */
+} MdQuantity;
+
+typedef enum { MD_WANT_SCALAR, MD_WANT_VALUES } MdWant;
+
+typedef struct MdCompute MdCompute;
+
+/* The hooks are collective. */
+typedef struct {
+    MdSyntax syntax;
+    MdQuantity shape; /* what it offers, without the numbers */
+    MdTally tally[2]; /* what the forces must have tallied, for each MdWant */
+    /* Optional: runs once, when the compute is defined. It may change the shape of the quantity. */
+    Status (*setup)(MdCompute *compute, MdSystem *system);
+    /* Fills in the scalar or the values of the quantity. */
+    Status (*measure)(MdCompute *compute, MdSystem *system, MdWant want);
+    /* Optional: frees what the struct points to, even after a failed setup. */
+    void (*release)(MdCompute *compute, MdSystem *system);
+} MdComputeStyle;
+
+struct MdCompute {
+    const MdComputeStyle *style;
+    char *id;
+    MdQuantity quantity;
+    MdCompute *next;
+};
+
+/* The table of the styles. It ends with NULL. */
+extern const MdComputeStyle *const md_compute_styles[];
+
+/* Those of thermo_temp, thermo_pe and thermo_press, which always exist. */
+extern const MdComputeStyle md_compute_temp, md_compute_pe, md_compute_pressure;
+
+/* A compute whose arguments are still to be filled in. */
+MdCompute *md_compute_create(const MdComputeStyle *style, const char *id);
+void md_compute_destroy(MdCompute *compute, MdSystem *system);
+
+/* Sets the compute up and puts it into the list. Takes it over even on failure. Collective. */
+MUST_USE Status md_computes_add(MdCompute **list, MdCompute *compute, MdSystem *system);
+/* NULL if none has that id. */
+MdCompute *md_computes_find(MdCompute **list, const char *id);
+void md_computes_remove(MdCompute **list, MdCompute *compute, MdSystem *system);
+
+#endif

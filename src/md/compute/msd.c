@@ -1,0 +1,128 @@
+/* compute msd: the mean-square displacement of the unwrapped atoms from where they were when it was
+ * defined, along x, y and z and in all, in the square of the script's unit of length:
+ *
+ *     MSD = sum_i (x_i - x_i(0) - c)^2 / N
+ *
+ * c is the displacement of the centre of mass under `com yes`, and else 0. In a liquid the MSD
+ * grows as 6 D t (Einstein, Ann. Phys. 322, 549). */
+#include "base/memory.h"
+#include "md/compute/compute.h"
+#include "md/compute/thermo.h"
+#include "portability/kernel.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    MdPositions x;
+    MdImages image;
+    MdColumns origin;
+    MdBox box;
+    PortDoubles mass; /* empty unless the centre of mass is wanted */
+    int axis;
+    bool exact;
+} MdMsdArgs;
+
+/* Sums over the displacements d along one axis. */
+enum { MD_MSD_SQUARE, MD_MSD_PLAIN, MD_MSD_WEIGHTED, MD_MSD_MASS, MD_MSD_SUMS };
+typedef struct {
+    MdSum sum[MD_MSD_SUMS];
+} MdMsdSums;
+
+PORT_DECLARE_FOR(md_msd_mark, MdMsdArgs);
+PORT_DECLARE_REDUCE(md_msd_sum, MdMsdArgs, MdMsdSums);
+
+#ifdef PORT_TARGET
+
+PORT_KERNEL_INLINE double unwrapped(const MdMsdArgs *a, int64_t i, int axis) {
+    return (double)PORT_AT(a->x, i, axis) +
+           PORT_AT(a->image, i, axis) * md_box_length(&a->box, axis);
+}
+
+PORT_FOR(md_msd_mark, i, a) {
+    for (int k = 0; k < 3; k++) PORT_AT(a->origin, i, k) = unwrapped(a, i, k);
+}
+
+PORT_SUM(md_msd_sum, i, a, sums) {
+    const double d = unwrapped(a, i, a->axis) - PORT_AT(a->origin, i, a->axis);
+    md_sum_add(&sums->sum[MD_MSD_SQUARE], d * d, a->exact);
+    if (!a->mass.data) return;
+    const double mass = PORT_AT(a->mass, MD_TYPE_OF(a->x, i));
+    md_sum_add(&sums->sum[MD_MSD_PLAIN], d, a->exact);
+    md_sum_add(&sums->sum[MD_MSD_WEIGHTED], mass * d, a->exact);
+    md_sum_add(&sums->sum[MD_MSD_MASS], mass, a->exact);
+}
+
+#else
+
+typedef struct {
+    MdCompute compute;
+    bool comoving;
+    MdProperty *origin;
+} Msd;
+
+static const MdArgument arguments[] = {
+    {"com", "yes|no", MD_YES_NO, MD_INTO(Msd, comoving)}, {"average", .kind = MD_ONLY_NO}, {0}};
+
+static MdMsdArgs kernel_args(const Msd *msd, const MdSystem *system) {
+    MdMsdArgs args = {.x = system->atoms.x,
+                      .image = system->atoms.image,
+                      .origin = msd->origin->values,
+                      .box = system->domain.box,
+                      .exact = md_system_is_exact(system)};
+    if (msd->comoving) args.mass = system->type_mass;
+    return args;
+}
+
+/* A restart file may hold the origins of a compute with this id. */
+static Status setup(MdCompute *compute, MdSystem *system) {
+    Msd *msd = (Msd *)compute;
+    char *name = base_format("compute %s (msd)", compute->id);
+    msd->origin = md_atoms_claim_property(&system->atoms, name, 3);
+    const bool is_new = !msd->origin;
+    Status status = is_new
+                        ? md_atoms_add_property(&system->atoms, system->exec, name, 3, &msd->origin)
+                        : STATUS_OK;
+    free(name);
+    if (status || !is_new) return status;
+    const MdMsdArgs args = kernel_args(msd, system);
+    md_msd_mark(system->exec, system->atoms.count, &args);
+    return STATUS_OK;
+}
+
+/* For the displacements d, the sum of (d - c)^2 is that of d^2 - 2 c d + c^2. */
+static double measure_axis(const Msd *msd, MdSystem *system, int axis) {
+    MdMsdArgs args = kernel_args(msd, system);
+    args.axis = axis;
+    MdMsdSums sums = md_msd_sum(system->exec, system->atoms.count, &args);
+    double total[MD_MSD_SUMS];
+    md_thermo_total(system, sums.sum, MD_MSD_SUMS, total);
+    const double shift = msd->comoving ? total[MD_MSD_WEIGHTED] / total[MD_MSD_MASS] : 0;
+    const double square = total[MD_MSD_SQUARE] - 2 * shift * total[MD_MSD_PLAIN];
+    const double mean = square / (double)system->atoms.total + shift * shift;
+    return mean < 0 ? 0 : mean;
+}
+
+static Status measure(MdCompute *compute, MdSystem *system, MdWant want) {
+    (void)want;
+    const Msd *msd = (Msd *)compute;
+    double *values = compute->quantity.values;
+    if (system->atoms.total != msd->origin->atoms)
+        return base_fail(STATUS_BAD_INPUT,
+                         "the number of atoms has changed; define compute msd after creating them");
+    if (msd->comoving) TRY(md_system_upload_masses(system));
+    for (int k = 0; k < 3; k++) values[k] = system->atoms.total ? measure_axis(msd, system, k) : 0;
+    values[3] = values[0] + values[1] + values[2];
+    return STATUS_OK;
+}
+
+static void release(MdCompute *compute, MdSystem *system) {
+    md_atoms_remove_property(&system->atoms, ((Msd *)compute)->origin);
+}
+
+const MdComputeStyle md_compute_msd = {.syntax = {"msd", sizeof(Msd), .arguments = arguments},
+                                       .shape.rows = 4,
+                                       .setup = setup,
+                                       .measure = measure,
+                                       .release = release};
+
+#endif

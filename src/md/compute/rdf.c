@@ -1,0 +1,189 @@
+/* compute rdf: the radial distribution function (Allen and Tildesley, Computer Simulation of
+ * Liquids, chapter 2). For central atoms of types I and partners of types J,
+ *
+ *     g(r) = (pairs in the shell at r) / (P * the shell's volume / the box's volume)
+ *
+ * where P counts the ordered pairs of different atoms. Each bin has a row: its middle, in the
+ * script's unit of length, and then for each pair of types g and the number of partners out to the
+ * bin's end. */
+#include "base/memory.h"
+#include "md/compute/compute.h"
+#include "md/math/elementary.h"
+#include "md/neighbor/range.h"
+#include "portability/kernel.h"
+
+#include <stdlib.h>
+
+PORT_VIEW(MdRdfCurves, MdTypePair, 1, PORT_LAYOUT_RIGHT, 0);
+
+typedef struct {
+    MdRange range;
+    MdRdfCurves curves; /* the types of the central atoms, and of their partners */
+    PortLongs counts;   /* the bins, curve after curve; a team's scratch holds as many */
+    int atoms, teams, bins, curve_count;
+} MdRdfArgs;
+
+PORT_DECLARE_TEAM(md_rdf_count, MdRdfArgs);
+
+#ifdef PORT_TARGET
+
+PORT_KERNEL_INLINE bool is_among(const MdTypePair *curve, int role, int type) {
+    return type >= curve->first[role] && type <= curve->last[role];
+}
+
+PORT_KERNEL_INLINE void count_atom(const MdRdfArgs *a, int i, int64_t *counts) {
+    const MdRange *range = &a->range;
+    const double inverse_width = 1 / (range->distance / a->bins);
+    const int type = MD_TYPE_OF(range->x, i);
+    for (MdRangeCursor pair = md_range_start(range, i); md_range_next(range, &pair);) {
+        const int bin = (int)(sqrt(pair.r2) * inverse_width);
+        for (int c = 0; c < a->curve_count && bin < a->bins; c++) {
+            const MdTypePair *curve = &PORT_AT(a->curves, c);
+            if (is_among(curve, 0, type) && is_among(curve, 1, MD_TYPE_OF(range->x, pair.row)))
+                port_atomic_add_long(&counts[c * a->bins + bin], 1);
+        }
+    }
+}
+
+/* Counts are integers, so the order of the atomic additions leaves no trace. */
+PORT_TEAM(md_rdf_count, team, a) {
+    int64_t *counts = (int64_t *)(void *)team.scratch;
+    const int size = a->bins * a->curve_count;
+    const int first = (int)((int64_t)a->atoms * team.index / a->teams);
+    const int end = (int)((int64_t)a->atoms * (team.index + 1) / a->teams);
+    PORT_TEAM_RANGE (team, k, size) counts[k] = 0;
+    port_team_barrier(team);
+    PORT_TEAM_RANGE (team, k, end - first) count_atom(a, first + k, counts);
+    port_team_barrier(team);
+    PORT_TEAM_RANGE (team, k, size) {
+        if (counts[k]) port_atomic_add_long(&PORT_AT(a->counts, k), counts[k]);
+    }
+}
+
+#else
+
+enum { MAX_BINS = 10000, LANES = 256, TEAMS_PER_CORE = 4 };
+
+typedef struct {
+    MdCompute compute;
+    int bins;
+    MdTypePairs curves;
+    double cutoff; /* 0 for the longest of the pair style */
+    MdRangeSearch search;
+    MdRdfCurves curve_view;
+    PortLongs counts;
+} Rdf;
+
+static const MdArgument arguments[] = {
+    {NULL, "Nbin", MD_INTEGER, MD_INTO(Rdf, bins), .least = 1, .most = MAX_BINS},
+    {NULL, "[itype jtype]...", MD_TYPE_PAIRS, MD_INTO(Rdf, curves)},
+    {"cutoff", "Rcut", MD_NOT_NEGATIVE, MD_INTO(Rdf, cutoff)},
+    {0}};
+
+static Status setup(MdCompute *compute, MdSystem *system) {
+    Rdf *rdf = (Rdf *)compute;
+    MdTypePairs *curves = &rdf->curves;
+    const int last_type = system->type_count - 1;
+    if (curves->count == 0)
+        curves->pair[curves->count++] = (MdTypePair){.last = {last_type, last_type}};
+    compute->quantity.rows = rdf->bins;
+    compute->quantity.columns = 1 + 2 * curves->count;
+    PORT_CREATE(system->exec, &rdf->curve_view, "rdf types", MD_MAX_TYPE_PAIRS);
+    PORT_CREATE(system->exec, &rdf->counts, "rdf counts", (int64_t)rdf->bins * curves->count);
+    port_copy_bytes(system->exec, rdf->curve_view.data, curves->pair, sizeof curves->pair);
+    return STATUS_OK;
+}
+
+static Status choose_cutoff(const Rdf *rdf, const MdSystem *system, double *cutoff) {
+    double longest = system->cutoff;
+    *cutoff = rdf->cutoff > 0 ? rdf->cutoff : longest;
+    if (*cutoff == 0)
+        return base_fail(STATUS_BAD_INPUT,
+                         "compute rdf needs its own cutoff until a run has used a pair style");
+    for (int k = 0; k < 3; k++) longest = fmax(longest, md_box_length(&system->domain.box, k));
+    if (*cutoff <= longest) return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT, "the cutoff of compute rdf is %g, and the box only %g long",
+                     *cutoff, longest);
+}
+
+/* Returns the counts of all ranks, in a new array. */
+static int64_t *count_pairs(const Rdf *rdf, MdSystem *system) {
+    PortExec *exec = system->exec;
+    const int size = rdf->bins * rdf->curves.count;
+    const size_t bytes = (size_t)size * sizeof(int64_t);
+    const int wanted = system->atoms.count / LANES + 1, most = TEAMS_PER_CORE * exec->cores;
+    const MdRdfArgs args = {.range = rdf->search.range,
+                            .curves = rdf->curve_view,
+                            .counts = rdf->counts,
+                            .atoms = system->atoms.count,
+                            .teams = wanted < most ? wanted : most,
+                            .bins = rdf->bins,
+                            .curve_count = rdf->curves.count};
+    port_view_zero(exec, rdf->counts.any);
+    md_rdf_count(exec, (PortTeams){args.teams, exec->wide_teams ? LANES : 1, bytes}, &args);
+
+    int64_t *counts = BASE_NEW(int64_t, size);
+    port_copy_bytes(exec, counts, rdf->counts.data, bytes);
+    comm_reduce_longs(system->comm, COMM_SUM, counts, size);
+    return counts;
+}
+
+static double atoms_between(const int64_t *census, int first, int last) {
+    int64_t atoms = 0;
+    for (int type = first; type <= last; type++) atoms += census[type];
+    return (double)atoms;
+}
+
+/* Fills the two columns of one curve. */
+static void normalize(const Rdf *rdf, double volume, const MdTypePair *curve, const int64_t *census,
+                      const int64_t *counts, double *columns) {
+    const int *first = curve->first, *last = curve->last;
+    const double centres = atoms_between(census, first[0], last[0]);
+    const double both = atoms_between(census, first[0] > first[1] ? first[0] : first[1],
+                                      last[0] < last[1] ? last[0] : last[1]);
+    const double pairs = centres * atoms_between(census, first[1], last[1]) - both;
+    const double width = rdf->search.range.distance / rdf->bins;
+    const double unit = 4 * MD_PI / 3 * width * width * width;
+    const double ideal = pairs * unit / volume;
+    int64_t so_far = 0;
+    for (int bin = 0; bin < rdf->bins; bin++) {
+        const double shell = 3.0 * bin * (bin + 1) + 1; /* (bin + 1)^3 - bin^3 */
+        so_far += counts[bin];
+        columns[0] = pairs > 0 ? (double)counts[bin] / (ideal * shell) : 0;
+        columns[1] = pairs > 0 ? (double)so_far / centres : 0;
+        columns += 1 + 2 * rdf->curves.count;
+    }
+}
+
+static Status measure(MdCompute *compute, MdSystem *system, MdWant want) {
+    (void)want;
+    Rdf *rdf = (Rdf *)compute;
+    double *table = compute->quantity.values, cutoff = 0;
+    TRY(choose_cutoff(rdf, system, &cutoff));
+    TRY(md_range_search_update(&rdf->search, system, cutoff));
+    int64_t census[MD_MAX_TYPES];
+    md_system_count_types(system, census);
+    int64_t *counts = count_pairs(rdf, system);
+    for (int64_t bin = 0; bin < rdf->bins; bin++)
+        table[bin * compute->quantity.columns] = ((double)bin + 0.5) * cutoff / rdf->bins;
+    for (int64_t c = 0; c < rdf->curves.count; c++)
+        normalize(rdf, md_box_volume(&system->domain.box), &rdf->curves.pair[c], census,
+                  counts + c * rdf->bins, table + 1 + 2 * c);
+    free(counts);
+    return STATUS_OK;
+}
+
+static void release(MdCompute *compute, MdSystem *system) {
+    (void)system;
+    Rdf *rdf = (Rdf *)compute;
+    md_range_search_destroy(&rdf->search);
+    PORT_DESTROY(&rdf->curve_view);
+    PORT_DESTROY(&rdf->counts);
+}
+
+const MdComputeStyle md_compute_rdf = {.syntax = {"rdf", sizeof(Rdf), .arguments = arguments},
+                                       .setup = setup,
+                                       .measure = measure,
+                                       .release = release};
+
+#endif

@@ -1,0 +1,18 @@
+#include "md/compute/compute.h"
+
+/* Each row is a style md_compute_ID that a file in this folder defines. */
+// clang-format off
+#define STYLES(ROW) \
+    ROW(temp) \
+    ROW(ke) \
+    ROW(pe) \
+    ROW(pressure) \
+    ROW(rdf) \
+    ROW(msd)
+// clang-format on
+
+#define DECLARE(id) extern const MdComputeStyle md_compute_##id;
+#define LIST(id) &md_compute_##id,
+STYLES(DECLARE)
+
+const MdComputeStyle *const md_compute_styles[] = {STYLES(LIST) NULL};

@@ -1,0 +1,37 @@
+/* The temperature, energy and pressure of the whole system, in the script's units (Allen and
+ * Tildesley, Computer Simulation of Liquids, chapter 2):
+ *
+ *     K = sum_i m_i v_i^2 / 2,    T = 2 K / ((3 N - 3) k),    P = (2 K + sum_{i<j} r_ij . F_ij) / 3
+ * V
+ *
+ * The functions that sum over the atoms are collective. */
+#ifndef MD_COMPUTE_THERMO_H
+#define MD_COMPUTE_THERMO_H
+
+#include "md/domain/system.h"
+#include "md/math/sum.h"
+
+/* Energies are totals, not for each atom. */
+typedef struct {
+    double temperature, kinetic_energy;
+    double pair_energy; /* with the tail */
+    double tail_energy;
+    double virial; /* the sum over pairs of r . F, without the tail */
+    double pressure;
+    double pressure_tensor[6]; /* xx, yy, zz, xy, xz, yz; only after MD_TALLY_TENSOR */
+} MdThermo;
+
+/* Needs a tally of the current forces. Fails, naming the step and an atom, if an atom is lost or
+ * a value is not finite. */
+MUST_USE Status md_thermo_measure(MdSystem *system, MdThermo *thermo);
+
+/* These need no forces. */
+double md_thermo_kinetic_energy(MdSystem *system);
+void md_thermo_kinetic_tensor(MdSystem *system, double tensor[6]); /* the sums of m v_a v_b */
+double md_thermo_degrees_of_freedom(const MdSystem *system);
+double md_thermo_temperature(const MdSystem *system, double kinetic_energy);
+
+/* Adds up `count` sums over the ranks. */
+void md_thermo_total(MdSystem *system, MdSum *sums, int count, double *totals);
+
+#endif

@@ -1,0 +1,227 @@
+#include "md/domain/halo.h"
+
+#include "base/memory.h"
+#include "md/domain/routes.h"
+#include "portability/kernel.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    PortIntsLean item_atom, item_route;
+    MdPeriodsLean period;
+    double length[4]; /* the box's, and 0 */
+    MdPositionsLean x;
+    MdPosition *message;
+} MdHaloPositionArgs;
+
+PORT_DECLARE_FOR(md_halo_pack_positions, MdHaloPositionArgs);
+
+typedef struct {
+    PortInts item_atom;
+    PortDoubles values;
+    double *message;
+} MdHaloValueArgs;
+
+PORT_DECLARE_FOR(md_halo_pack_values, MdHaloValueArgs);
+
+typedef struct {
+    PortInts item_atom;
+    MdForces f;
+    int64_t first; /* ghost to pack, or item to add */
+    MdForce *message;
+} MdHaloForceArgs;
+
+PORT_DECLARE_FOR(md_halo_pack_forces, MdHaloForceArgs);
+/* For the items of one route, whose atoms are distinct. */
+PORT_DECLARE_FOR(md_halo_add_forces, MdHaloForceArgs);
+
+#ifdef PORT_TARGET
+
+/* A peer was the last to read the buffer, so its cache lines are requested this many items early.
+ */
+enum { PREFETCH_ITEMS = 48 };
+
+PORT_FOR(md_halo_pack_positions, item, a) {
+    port_prefetch_to_write(&a->message[4 * (item + PREFETCH_ITEMS)]);
+    const int atom = PORT_AT(a->item_atom, item), route = PORT_AT(a->item_route, item);
+    MdPosition ghost[4];
+    PORT_UNROLL
+    for (int c = 0; c < 4; c++) /* the same for all four, which lets a CPU do them at once */
+        ghost[c] =
+            PORT_AT(a->x, atom, c) - (MdPosition)(PORT_AT(a->period, route, c) * a->length[c]);
+    PORT_UNROLL
+    for (int c = 0; c < 4; c++) a->message[4 * item + c] = ghost[c];
+}
+
+PORT_FOR(md_halo_pack_values, item, a) {
+    a->message[item] = PORT_AT(a->values, PORT_AT(a->item_atom, item));
+}
+
+PORT_FOR(md_halo_pack_forces, ghost, a) {
+    for (int d = 0; d < 3; d++) a->message[3 * ghost + d] = PORT_AT(a->f, a->first + ghost, d);
+}
+
+PORT_FOR(md_halo_add_forces, k, a) {
+    const int64_t item = a->first + k;
+    for (int d = 0; d < 3; d++)
+        PORT_AT(a->f, PORT_AT(a->item_atom, item), d) += a->message[3 * item + d];
+}
+
+#else
+
+enum { MAX_ROUTES = 100000 };
+
+struct MdHalo {
+    MdSystem *system;
+    MdPhase phase;
+    MdRoutes routes;
+    bool active;    /* some axis has ghosts */
+    bool under_way; /* an update has started and not finished */
+    PortBytes returned_forces;
+};
+
+MdHalo *md_halo_create(MdSystem *system, MdPhase phase) {
+    MdHalo *halo = BASE_NEW(MdHalo, 1);
+    *halo = (MdHalo){system, .phase = phase};
+    md_routes_create(&halo->routes, system);
+    return halo;
+}
+
+void md_halo_destroy(MdHalo *halo) {
+    md_routes_destroy(&halo->routes);
+    PORT_DESTROY(&halo->returned_forces);
+    free(halo);
+}
+
+/* The width, and enough more that no rounding of a shifted position loses a neighbor. */
+static double padded(const MdBox *box, int axis, double width) {
+    const double rounding = sizeof(MdPosition) < sizeof(double) ? 1e-6 : 1e-14;
+    return width + rounding * (fabs(box->lo[axis]) + fabs(box->hi[axis]) + width);
+}
+
+/* The subdomain at this offset, with its halo. */
+static MdInterval with_halo(const MdDomain *domain, int axis, int offset, double width) {
+    const int place = domain->place[axis] + offset;
+    const double margin = padded(&domain->box, axis, width);
+    return (MdInterval){md_domain_cut(domain, axis, place) - margin,
+                        md_domain_cut(domain, axis, place + 1) + margin};
+}
+
+/* How many of the thinnest subdomains a halo spans. */
+static double halo_depth(const MdDomain *domain, int axis, double width) {
+    double thinnest = 1;
+    for (int k = 0; k < domain->grid[axis]; k++)
+        thinnest = fmin(thinnest, domain->cuts[axis][k + 1] - domain->cuts[axis][k]);
+    return ceil(padded(&domain->box, axis, width) / (thinnest * md_box_length(&domain->box, axis)));
+}
+
+/* A halo that is wider than the box holds several images of every atom. This counts the routes, and
+ * the images that the largest subdomain is sure to hold, before any time is spent on making them.
+ */
+static Status check_limits(const MdSystem *system, double width, const double depth[3]) {
+    const MdDomain *domain = &system->domain;
+    double rows = (double)system->atoms.total, routes = 1;
+    for (int d = 0; d < 3; d++) {
+        const double span = 1.0 / domain->grid[d] + 2 * width / md_box_length(&domain->box, d);
+        if (depth[d] > 0) rows *= floor(span);
+        routes *= 2 * depth[d] + 1;
+    }
+    if (rows > MD_MAX_RANK_ATOMS)
+        return base_fail(STATUS_BAD_INPUT,
+                         "a search for neighbors within %g would put at least %.15g atoms and "
+                         "ghosts on one rank, and the limit is %d",
+                         width, rows, MD_MAX_RANK_ATOMS);
+    if (routes - 1 <= MAX_ROUTES) return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT,
+                     "a search for neighbors within %g reaches into %.3g subdomains and periodic "
+                     "images, and the limit is %d",
+                     width, routes - 1, MAX_ROUTES);
+}
+
+Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghosts) {
+    MdSystem *system = halo->system;
+    *ghosts = 0;
+    halo->active = !(wraps[0] && wraps[1] && wraps[2]);
+    if (!halo->active) return STATUS_OK;
+
+    double depth[3];
+    for (int d = 0; d < 3; d++) depth[d] = wraps[d] ? 0 : halo_depth(&system->domain, d, width);
+    TRY(check_limits(system, width, depth));
+    port_timer_switch(system->timer, MD_PHASE_COMM);
+    md_routes_select(&halo->routes, system, (int[]){(int)depth[0], (int)depth[1], (int)depth[2]},
+                     with_halo, width, 0, system->atoms.count);
+    md_atoms_check_rows(system->atoms.count + halo->routes.received);
+    *ghosts = (int)halo->routes.received;
+    return STATUS_OK;
+}
+
+/* Returns the buffer that a kernel is to pack. */
+static void *begin_update(MdHalo *halo, size_t item_bytes) {
+    port_timer_switch(halo->system->timer, MD_PHASE_COMM);
+    halo->under_way = true;
+    return comm_exchange_buffer(halo->routes.exchange, COMM_FORWARD, item_bytes);
+}
+
+void md_halo_start(MdHalo *halo, MdPositions x) {
+    if (!halo->active) return;
+    MdSystem *system = halo->system;
+    const MdRoutes *routes = &halo->routes;
+    const MdBox *box = &system->domain.box;
+    const MdHaloPositionArgs args = {
+        routes->item_atom.lean,
+        routes->item_route.lean,
+        routes->period.lean,
+        {md_box_length(box, 0), md_box_length(box, 1), md_box_length(box, 2), 0},
+        x.lean,
+        begin_update(halo, 4 * sizeof(MdPosition))};
+    md_halo_pack_positions(system->exec, routes->sent, &args);
+    comm_exchange_start(routes->exchange, PORT_ADDRESS(x, system->atoms.count, 0));
+    port_timer_switch(system->timer, halo->phase);
+}
+
+void md_halo_start_values(MdHalo *halo, PortDoubles values) {
+    if (!halo->active) return;
+    MdSystem *system = halo->system;
+    const MdRoutes *routes = &halo->routes;
+    const MdHaloValueArgs args = {routes->item_atom, values, begin_update(halo, sizeof(double))};
+    md_halo_pack_values(system->exec, routes->sent, &args);
+    comm_exchange_start(routes->exchange, values.data + system->atoms.count);
+    port_timer_switch(system->timer, halo->phase);
+}
+
+bool md_halo_is_in_flight(const MdHalo *halo) {
+    return comm_exchange_is_in_flight(halo->routes.exchange);
+}
+
+void md_halo_finish(MdHalo *halo) {
+    if (!halo->under_way) return;
+    port_timer_switch(halo->system->timer, MD_PHASE_COMM);
+    comm_exchange_finish(halo->routes.exchange);
+    halo->under_way = false;
+    port_timer_switch(halo->system->timer, halo->phase);
+}
+
+void md_halo_return_forces(MdHalo *halo) {
+    MdSystem *system = halo->system;
+    const MdRoutes *routes = &halo->routes;
+    const size_t item_bytes = 3 * sizeof(MdForce);
+    if (!halo->active) return;
+    port_timer_switch(system->timer, MD_PHASE_COMM);
+    PORT_RESERVE(system->exec, &halo->returned_forces, "returned forces",
+                 routes->sent * (int64_t)item_bytes);
+    MdHaloForceArgs args = {routes->item_atom, system->atoms.f, system->atoms.count,
+                            comm_exchange_buffer(routes->exchange, COMM_REVERSE, item_bytes)};
+    md_halo_pack_forces(system->exec, system->atoms.ghosts, &args);
+    comm_exchange_start(routes->exchange, halo->returned_forces.data);
+    comm_exchange_finish(routes->exchange);
+
+    args.message = halo->returned_forces.any.data;
+    for (int route = 0; route < routes->count; route++) {
+        args.first = PORT_AT(routes->first_item, route);
+        md_halo_add_forces(system->exec, PORT_AT(routes->first_item, route + 1) - args.first,
+                           &args);
+    }
+    port_timer_switch(system->timer, halo->phase);
+}
+
+#endif

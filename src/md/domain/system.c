@@ -1,0 +1,106 @@
+#include "md/domain/system.h"
+
+#include "base/memory.h"
+#include "md/domain/memory_check.h"
+#include "md/math/sum.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The least memory that a run of a liquid needs, with its neighbor lists. */
+static const double bytes_per_atom = 440;
+
+MdSystem *md_system_create(PortExec *exec, Comm *comm, const MdOptions *options) {
+    MdSystem *system = BASE_NEW(MdSystem, 1);
+    const MdUnits *units = md_units_find("lj");
+    *system = (MdSystem){.exec = exec,
+                         .comm = comm,
+                         .options = *options,
+                         .units = *units,
+                         .timestep = units->timestep,
+                         .timer = port_timer_create(exec)};
+    md_atoms_create(&system->atoms, exec);
+    PORT_CREATE(exec, &system->type_mass, "mass of type", MD_MAX_TYPES);
+    PORT_CREATE(exec, &system->half_kick, "half kick of type", MD_MAX_TYPES);
+    return system;
+}
+
+void md_system_destroy(MdSystem *system) {
+    md_atoms_destroy(&system->atoms);
+    md_domain_destroy(&system->domain);
+    PORT_DESTROY(&system->tally);
+    PORT_DESTROY(&system->type_mass);
+    PORT_DESTROY(&system->half_kick);
+    port_timer_destroy(system->timer);
+    free(system);
+}
+
+Status md_system_create_box(MdSystem *system, MdBox box, int type_count, const int grid[3]) {
+    if (type_count < 1 || type_count > MD_MAX_TYPES)
+        return base_fail(STATUS_BAD_INPUT, "there are %d atom types, and the limit is %d",
+                         type_count, MD_MAX_TYPES);
+    MdDomain domain;
+    TRY(md_domain_create(&domain, system->comm, box, grid, system->options.weight));
+    md_domain_destroy(&system->domain);
+    system->domain = domain;
+    system->type_count = type_count;
+    return STATUS_OK;
+}
+
+static double share_of_box(const MdSystem *system) {
+    if (system->type_count == 0) return 1.0 / comm_size(system->comm);
+    const MdBox own = md_domain_own(&system->domain);
+    return md_box_volume(&own) / md_box_volume(&system->domain.box);
+}
+
+Status md_system_check_size(MdSystem *system, double atoms) {
+    const double own = atoms * share_of_box(system);
+    const PortQuota quota = port_exec_quota(system->exec);
+    Status status = base_status_prefix(md_memory_check(system->comm, &quota, own * bytes_per_atom),
+                                       "%.15g atoms ", atoms);
+    if (!status && own > MD_MAX_RANK_ATOMS)
+        status = base_fail(STATUS_BAD_INPUT,
+                           "%.15g atoms would put %.0f on one rank, and the limit "
+                           "is %d: use more ranks",
+                           atoms, own, MD_MAX_RANK_ATOMS);
+    return comm_agree(system->comm, status);
+}
+
+Status md_system_check_scale(const MdSystem *system, const char *what, double size) {
+    if (!md_system_is_exact(system) || size >= MD_SUM_LEAST_SCALE) return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT,
+                     "%s is %g, and reproducible sums need at least %g: use units that suit atoms",
+                     what, size, MD_SUM_LEAST_SCALE);
+}
+
+Status md_system_upload_masses(MdSystem *system) {
+    double table[2][MD_MAX_TYPES] = {0};
+    bool changed = false;
+    for (int type = 0; type < system->type_count; type++) {
+        const double mass = system->mass[type];
+        if (!(mass > 0))
+            return base_fail(STATUS_BAD_INPUT, "the mass of atom type %d is not set", type + 1);
+        TRY(md_system_check_scale(system, "a mass", mass));
+        table[0][type] = mass;
+        table[1][type] = 0.5 * system->timestep * system->units.ftm2v / mass;
+        changed |= mass != system->uploaded[0][type] || table[1][type] != system->uploaded[1][type];
+    }
+    if (!changed) return STATUS_OK;
+    memcpy(system->uploaded, table, sizeof table);
+    port_copy_bytes(system->exec, system->type_mass.data, table[0], sizeof table[0]);
+    port_copy_bytes(system->exec, system->half_kick.data, table[1], sizeof table[1]);
+    return STATUS_OK;
+}
+
+void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]) {
+    md_atoms_count_types(&system->atoms, system->exec, counts);
+    comm_reduce_longs(system->comm, COMM_SUM, counts, MD_MAX_TYPES);
+}
+
+Status md_system_report_lost(const MdSystem *system, int64_t id) {
+    return base_fail(STATUS_RUN_FAILED,
+                     "step %lld: atom %lld is lost, or has a value that is not finite%s; look for "
+                     "overlapping atoms or too long a time step",
+                     (long long)system->step, (long long)id,
+                     md_system_is_exact(system) ? " or would overflow a reproducible sum" : "");
+}

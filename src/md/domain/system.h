@@ -1,0 +1,134 @@
+/* The state of a simulation: its atoms, their box, its clock, and the hardware that holds them.
+ * Whatever acts on that state, such as the neighbor lists, the pair style and the fixes, is in
+ * MdSimulation (md/step/simulation.h). */
+#ifndef MD_DOMAIN_SYSTEM_H
+#define MD_DOMAIN_SYSTEM_H
+
+#include "comm/comm.h"
+#include "md/atoms/atoms.h"
+#include "md/atoms/units.h"
+#include "md/domain/domain.h"
+
+/* How pair terms are computed and summed. */
+typedef enum {
+    MD_ARITHMETIC_DOUBLE,
+    MD_ARITHMETIC_MIXED, /* pair terms in float, all else in double */
+    MD_ARITHMETIC_EXACT  /* double, with the same bits on every machine */
+} MdArithmetic;
+
+/* The choices of the command line that stay the same for a whole job. */
+typedef struct {
+    const struct MdEngine *engine; /* which kernels run */
+    MdArithmetic arithmetic;
+    bool half_list, ghost_newton; /* for the engines that have these choices */
+    double weight;                /* this rank's share of the box, or 0 */
+} MdOptions;
+
+/* The phases of the timer. In a fused step, the time of the integration counts as Force. */
+typedef enum {
+    MD_PHASE_FORCE,
+    MD_PHASE_NEIGH,
+    MD_PHASE_COMM,
+    MD_PHASE_MODIFY,
+    MD_PHASE_OUTPUT,
+    MD_PHASE_OTHER,
+    MD_PHASE_COUNT
+} MdPhase;
+
+/* The tally holds each atom's half of the energy and of the virial, r_a F_b, of each of its pairs.
+ * These are its columns. MD_TALLY_VIRIAL is the trace of the six that follow it. */
+enum {
+    MD_TALLY_ENERGY,
+    MD_TALLY_VIRIAL,
+    MD_TALLY_XX,
+    MD_TALLY_YY,
+    MD_TALLY_ZZ,
+    MD_TALLY_XY,
+    MD_TALLY_XZ,
+    MD_TALLY_YZ,
+    MD_TALLY_COLUMNS
+};
+
+/* How many of those columns a force computation fills. Most steps need none. */
+typedef enum {
+    MD_TALLY_NONE = 0,
+    MD_TALLY_SCALARS = MD_TALLY_XX,
+    MD_TALLY_TENSOR = MD_TALLY_COLUMNS
+} MdTally;
+
+typedef struct {
+    PortExec *exec;
+    Comm *comm;
+    PortTimer *timer;
+    MdOptions options;
+
+    MdUnits units;
+    MdDomain domain;
+    MdAtoms atoms;
+    int type_count;            /* 0 until there is a box */
+    double mass[MD_MAX_TYPES]; /* 0 until it is set */
+    PortDoubles type_mass;     /* `mass` where kernels can read it: see md_system_upload_masses */
+    PortDoubles half_kick;     /* dt / 2m for each type, in units of velocity over force */
+    double uploaded[2][MD_MAX_TYPES]; /* what those two views hold */
+    bool velocities_changed; /* by a fix, after the integrator had finished the last step */
+
+    double timestep;
+    double time; /* simulated so far, with whatever time steps */
+    int64_t step;
+    int64_t step_offset; /* step + step_offset counts all steps, however they are numbered */
+    int64_t run_first, run_last; /* the steps at which the present run starts and ends */
+    double run_first_time;
+    int64_t ramp_before, ramp_after; /* how many steps a ramp reaches beyond each end of the run */
+
+    /* What the pair style leaves here besides the forces. */
+    MdColumns tally; /* (atom, column); only its sums over the atoms have a meaning */
+    MdTally tallied; /* how much of it the last force computation filled */
+    double cutoff;   /* the longest; 0 before the first run */
+    /* What lies beyond the cutoff adds tail_energy / V to the energy, and tail_virial / V to P V.
+     */
+    double tail_energy, tail_virial;
+} MdSystem;
+
+/* A new system has lj units, and neither a box nor atoms. It borrows exec and comm. */
+MdSystem *md_system_create(PortExec *exec, Comm *comm, const MdOptions *options);
+void md_system_destroy(MdSystem *system);
+
+/* `grid` is the rank grid wanted, with 0 for any. Collective. */
+MUST_USE Status md_system_create_box(MdSystem *system, MdBox box, int type_count,
+                                     const int grid[3]);
+
+/* Refuses a system of so many atoms if it is past a limit or too large for the memory. Collective.
+ */
+MUST_USE Status md_system_check_size(MdSystem *system, double atoms);
+
+/* In exact arithmetic, refuses a quantity whose sums would lose their digits, as in SI units. */
+MUST_USE Status md_system_check_scale(const MdSystem *system, const char *what, double size);
+
+/* Brings type_mass and half_kick up to date. Fails if a mass is not set, or is out of scale. */
+MUST_USE Status md_system_upload_masses(MdSystem *system);
+
+/* The number of atoms of each type on all ranks. Collective. */
+void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]);
+
+/* The error that ends a run in which the atom of this id is lost. Not collective. */
+MUST_USE Status md_system_report_lost(const MdSystem *system, int64_t id);
+
+/* Moves the clock on by one time step of the present run. */
+static inline void md_system_next_step(MdSystem *system) {
+    system->step++;
+    system->time =
+        system->run_first_time + (double)(system->step - system->run_first) * system->timestep;
+}
+
+/* How far along this run's ramps a step lies, from 0 to 1. */
+static inline double md_system_ramp_fraction(const MdSystem *system, int64_t step) {
+    const int64_t first = system->run_first - system->ramp_before;
+    const int64_t steps = system->run_last + system->ramp_after - first;
+    return steps ? (double)(step - first) / (double)steps : 0;
+}
+
+static inline bool md_system_is_exact(const MdSystem *system) {
+    return system->options.arithmetic == MD_ARITHMETIC_EXACT;
+}
+
+#endif

@@ -1,0 +1,109 @@
+/* A fix acts at set points of each step: it is an integrator, a thermostat or a sampler. Each style
+ * is one file in this folder, and one row in styles.c. Its struct starts with an MdFix.
+ *
+ * The hooks have the names that LAMMPS gives them, and md/step/verlet.c shows where each is called.
+ * They are collective and optional. At each point, the fixes act in the order of their definitions.
+ */
+#ifndef MD_FIX_FIX_H
+#define MD_FIX_FIX_H
+
+#include "md/compute/compute.h"
+#include "md/force/pair.h"
+
+typedef struct MdFix MdFix;
+
+typedef struct {
+    MdSyntax syntax;
+    bool integrates; /* it moves the atoms; a simulation takes one such fix at most */
+    bool changes_box;
+    bool samples;  /* its end_of_step only measures the system, and may need any tally */
+    MdTally tally; /* what it needs from the forces of every step */
+    /* The doubles in its struct that a restart file keeps, as MD_INTO gives them. They must be the
+     * same on every rank, and current after each whole step. */
+    struct {
+        size_t offset, size;
+    } state;
+
+    /* Starts every run, once the pair forces are there. Its own post_force follows. */
+    Status (*setup)(MdFix *fix, MdSystem *system);
+    /* The first half of a step, which moves the atoms. */
+    void (*initial_integrate)(MdFix *fix, MdSystem *system);
+    /* Adds to the forces. */
+    void (*post_force)(MdFix *fix, MdSystem *system);
+    /* The second half of a step. */
+    void (*final_integrate)(MdFix *fix, MdSystem *system);
+    /* Ends the steps that are multiples of MdFix.every. Or else next_step chooses them: it gives
+     * the first from `step` on. */
+    Status (*end_of_step)(MdFix *fix, MdSystem *system);
+    int64_t (*next_step)(const MdFix *fix, int64_t step);
+
+    /* The energy that it has handed to a bath, which is its scalar output. */
+    double (*energy)(const MdFix *fix, const MdSystem *system);
+    /* Fills in its other outputs. */
+    void (*output)(MdFix *fix, const MdSystem *system, MdQuantity *quantity);
+    /* Frees what its struct points to. */
+    void (*release)(MdFix *fix);
+
+    /* The rest only make it faster, under the fused schedule of md/step/fused.c, and change no bit.
+     */
+
+    /* Its two halves are the kicks and the drift of velocity Verlet, which another kernel may do.
+     */
+    bool is_plain_verlet;
+    /* Asks the force kernel for what fused_pass will need. */
+    void (*request)(MdFix *fix, MdSystem *system, MdForceRequest *request);
+    /* Does this step's post_force and final_integrate, and the next step's initial_integrate, in
+     * one pass. If the fix does not integrate, it does that work for a plain integrator too. */
+    void (*fused_pass)(MdFix *fix, MdSystem *system);
+} MdFixStyle;
+
+struct MdFix {
+    const MdFixStyle *style;
+    char *id;
+    int64_t every; /* 1 unless an argument sets it */
+    MdFix *next;
+};
+
+/* The table of the styles. It ends with NULL. */
+extern const MdFixStyle *const md_fix_styles[];
+extern const MdFixStyle md_fix_nve;
+
+/* A fix whose arguments are still to be filled in. */
+MdFix *md_fix_create(const MdFixStyle *style, const char *id);
+void md_fix_destroy(MdFix *fix);
+
+/* Puts the fix at the end of the list, or in the place of one with the same id and style. Takes it
+ * over even on failure. */
+MUST_USE Status md_fixes_add(MdFix **list, MdFix *fix);
+/* NULL if none has that id. */
+MdFix *md_fixes_find(MdFix **list, const char *id);
+void md_fixes_remove(MdFix **list, MdFix *fix);
+
+/* Each calls that hook of all the fixes. */
+MUST_USE Status md_fixes_setup(MdFix *fixes, MdSystem *system);
+void md_fixes_initial_integrate(MdFix *fixes, MdSystem *system);
+void md_fixes_post_force(MdFix *fixes, MdSystem *system);
+void md_fixes_final_integrate(MdFix *fixes, MdSystem *system);
+MUST_USE Status md_fixes_end_of_step(MdFix *fixes, MdSystem *system);
+
+/* The `setup` hook of a fix that also samples on a run's first step. */
+MUST_USE Status md_fix_sample_if_due(MdFix *fix, MdSystem *system);
+
+/* The first step from `step` on at which any fix, or any that samples, has its end_of_step.
+ * INT64_MAX if there is none. */
+int64_t md_fixes_next_step(const MdFix *fixes, int64_t step, bool only_samples);
+
+/* `tally`, or more if a fix needs more. */
+MdTally md_fixes_tally(const MdFix *fixes, MdTally tally);
+
+/* What a restart file keeps of the fix, and how many doubles that is. */
+double *md_fix_state(MdFix *fix, int *count);
+
+/* The first multiple of `every` from `step` on; INT64_MAX if `every` is 0 or there is none. */
+static inline int64_t md_next_multiple(int64_t step, int64_t every) {
+    if (every <= 0) return INT64_MAX;
+    const int64_t gap = (every - step % every) % every;
+    return gap > INT64_MAX - step ? INT64_MAX : step + gap;
+}
+
+#endif

@@ -1,0 +1,181 @@
+/* fix langevin: the Langevin thermostat (Schneider and Stoll, Phys. Rev. B 17, 1302). It adds a
+ * friction and a random force R to the force on each atom:
+ *
+ *     f += -m v / tau + R,    <R^2> = 2 m kT / (tau dt) for each component
+ *
+ * tau is the damping time, in time units. R is uniform (Duenweg and Paul, Int. J. Mod. Phys. C 2,
+ * 817), and a function of the seed, the atom's id and the number of steps ever taken. So it is the
+ * same on any ranks and hardware, and does not repeat when the steps are renumbered. */
+#include "md/fix/motion.h"
+#include "md/math/random.h"
+#include "portability/kernel.h"
+
+typedef struct {
+    double friction; /* m / tau, as a force for each unit of velocity */
+    double width;    /* of the range of R, at a temperature of 1 */
+} MdLangevinType;
+
+/* The sum of R over the atoms. */
+typedef struct {
+    MdSum axis[3];
+} MdLangevinTotal;
+
+PORT_VIEW(MdLangevinTypes, MdLangevinType, 1, PORT_LAYOUT_RIGHT, 0);
+PORT_VIEW(MdLangevinTotalView, MdLangevinTotal, 1, PORT_LAYOUT_RIGHT, 0);
+
+typedef struct {
+    MdMotion motion;
+    PortLongs id;
+    MdLangevinTypes types;
+    const MdLangevinTotal *total; /* to be taken off the atoms in equal shares, or NULL */
+    double share;
+    uint64_t seed;
+    int64_t steps_taken;
+    double root_temperature;
+} MdLangevinArgs;
+
+PORT_DECLARE_REDUCE(md_langevin_sum_noise, MdLangevinArgs, MdLangevinTotal);
+PORT_DECLARE_FOR(md_langevin_add_force, MdLangevinArgs);
+/* Stores no force, but makes velocity Verlet's two half kicks with it, and the drift. */
+PORT_DECLARE_FOR(md_langevin_integrate, MdLangevinArgs);
+
+#ifdef PORT_TARGET
+
+PORT_KERNEL_INLINE void draw_noise(const MdLangevinArgs *a, int64_t i, int type, double noise[3]) {
+    const MdRandomBits bits = md_random_bits(a->seed, PORT_AT(a->id, i), a->steps_taken);
+    const double width = PORT_AT(a->types, type).width * a->root_temperature;
+    PORT_UNROLL
+    for (int k = 0; k < 3; k++) noise[k] = width * (md_random_uniform(bits.word[k]) - 0.5);
+}
+
+PORT_SUM(md_langevin_sum_noise, i, a, total) {
+    double noise[3];
+    draw_noise(a, i, MD_TYPE_OF(a->motion.x, i), noise);
+    PORT_UNROLL
+    for (int k = 0; k < 3; k++) md_sum_add(&total->axis[k], noise[k], a->motion.exact);
+}
+
+/* The whole force on an atom, with friction and noise. */
+PORT_KERNEL_INLINE void find_force(const MdLangevinArgs *a, int64_t i, const MdMovingAtom *atom,
+                                   MdForce force[3]) {
+    const double friction = PORT_AT(a->types, atom->type).friction;
+    double noise[3];
+    draw_noise(a, i, atom->type, noise);
+    PORT_UNROLL
+    for (int k = 0; k < 3; k++) {
+        if (a->total) noise[k] -= a->share * md_sum_value(&a->total->axis[k]);
+        force[k] = PORT_AT(a->motion.f, i, k) + (MdForce)(noise[k] - friction * atom->v[k]);
+    }
+}
+
+PORT_FOR(md_langevin_add_force, i, a) {
+    const MdMovingAtom atom = md_motion_load(&a->motion, i);
+    MdForce force[3];
+    find_force(a, i, &atom, force);
+    PORT_UNROLL
+    for (int k = 0; k < 3; k++) PORT_AT(a->motion.f, i, k) = force[k];
+}
+
+PORT_FOR(md_langevin_integrate, i, a) {
+    MdMovingAtom atom = md_motion_load(&a->motion, i);
+    MdForce force[3];
+    find_force(a, i, &atom, force);
+    PORT_UNROLL
+    for (int k = 0; k < 3; k++) {
+        const double kick = PORT_AT(a->motion.half_kick, atom.type) * (double)force[k];
+        atom.v[k] = atom.v[k] + kick + kick;
+        atom.x[k] += a->motion.timestep * atom.v[k];
+    }
+    md_motion_store(&a->motion, i, &atom, true);
+}
+
+#else
+
+typedef struct {
+    MdFix fix;
+    MdRamp temperature;
+    double period;              /* tau */
+    double ratio[MD_MAX_TYPES]; /* of each type's tau to that */
+    int64_t seed;
+    bool zero; /* make the random forces add up to nothing */
+    MdLangevinTypes types;
+    MdLangevinTotalView total;
+} Langevin;
+
+static const MdArgument arguments[] = {
+    {NULL, "Tstart", MD_NOT_NEGATIVE, MD_INTO(Langevin, temperature.start)},
+    {NULL, "Tstop", MD_NOT_NEGATIVE, MD_INTO(Langevin, temperature.stop)},
+    {NULL, "damp", MD_POSITIVE, MD_INTO(Langevin, period)},
+    {NULL, "seed", MD_INTEGER, MD_INTO(Langevin, seed), .least = 1, .most = INT64_MAX},
+    {"scale", "type", .kind = MD_TYPE},
+    {"scale", "ratio", MD_POSITIVE, MD_INTO(Langevin, ratio), .initial = 1},
+    {"zero", "yes|no", MD_YES_NO, MD_INTO(Langevin, zero)},
+    {"tally", .kind = MD_ONLY_NO},
+    {"gjf", .kind = MD_ONLY_NO},
+    {"omega", .kind = MD_ONLY_NO},
+    {"angmom", .kind = MD_ONLY_NO},
+    {0}};
+
+static Status setup(MdFix *fix, MdSystem *system) {
+    Langevin *langevin = (Langevin *)fix;
+    const MdUnits *units = &system->units;
+    const double timestep = system->timestep;
+    MdLangevinType types[MD_MAX_TYPES] = {0};
+    for (int t = 0; t < system->type_count; t++) {
+        const double period = langevin->period * langevin->ratio[t];
+        if (timestep >= 2 * period)
+            return base_fail(STATUS_BAD_INPUT,
+                             "fix %s: a damping time of %g is unstable with a time step of %g",
+                             fix->id, period, timestep);
+        const double friction = system->mass[t] / (period * units->ftm2v);
+        const double variance = timestep > 0 ? 2 * friction * units->boltzmann / timestep : 0;
+        types[t] = (MdLangevinType){friction, .width = sqrt(12 * variance)};
+    }
+    PORT_RESERVE(system->exec, &langevin->types, "langevin types", MD_MAX_TYPES);
+    PORT_RESERVE(system->exec, &langevin->total, "langevin total", 1);
+    port_copy_bytes(system->exec, langevin->types.data, types, sizeof types);
+    return STATUS_OK;
+}
+
+/* The kernels' arguments for the forces of the present step. */
+static MdLangevinArgs prepare_step(const Langevin *langevin, MdSystem *system) {
+    const double temperature = fmax(0, md_ramp_at(langevin->temperature, system, system->step));
+    MdLangevinTotal *total = langevin->zero ? langevin->total.data : NULL;
+    const MdLangevinArgs args = {.motion = md_motion_of(system),
+                                 .id = system->atoms.id,
+                                 .types = langevin->types,
+                                 .total = total,
+                                 .share = 1 / fmax((double)system->atoms.total, 1),
+                                 .seed = (uint64_t)langevin->seed,
+                                 .steps_taken = system->step + system->step_offset,
+                                 .root_temperature = sqrt(temperature)};
+    if (total) {
+        md_langevin_sum_noise_into(system->exec, system->atoms.count, &args, total);
+        md_motion_total(system, total->axis, 3);
+    }
+    return args;
+}
+
+static void post_force(MdFix *fix, MdSystem *system) {
+    const MdLangevinArgs args = prepare_step((Langevin *)fix, system);
+    md_langevin_add_force(system->exec, system->atoms.count, &args);
+}
+
+static void fused_pass(MdFix *fix, MdSystem *system) {
+    const MdLangevinArgs args = prepare_step((Langevin *)fix, system);
+    md_langevin_integrate(system->exec, system->atoms.count, &args);
+}
+
+static void release(MdFix *fix) {
+    PORT_DESTROY(&((Langevin *)fix)->types);
+    PORT_DESTROY(&((Langevin *)fix)->total);
+}
+
+const MdFixStyle md_fix_langevin = {
+    .syntax = {"langevin", sizeof(Langevin), .arguments = arguments},
+    .setup = setup,
+    .post_force = post_force,
+    .release = release,
+    .fused_pass = fused_pass};
+
+#endif

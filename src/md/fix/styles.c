@@ -1,0 +1,19 @@
+#include "md/fix/fix.h"
+
+/* Each row is a style md_fix_ID that a file in this folder defines. */
+// clang-format off
+#define STYLES(ROW) \
+    ROW(nve) \
+    ROW(nvt) \
+    ROW(npt) \
+    ROW(langevin) \
+    ROW(temp_rescale) \
+    ROW(temp_berendsen) \
+    ROW(momentum)
+// clang-format on
+
+#define DECLARE(id) extern const MdFixStyle md_fix_##id;
+#define LIST(id) &md_fix_##id,
+STYLES(DECLARE)
+
+const MdFixStyle *const md_fix_styles[] = {STYLES(LIST) NULL};

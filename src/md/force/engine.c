@@ -1,0 +1,61 @@
+#include "md/force/engine.h"
+
+#include "base/memory.h"
+#include "md/neighbor/tiles/lists.h"
+
+#include <stdlib.h>
+
+MdPair *md_pair_create(const MdPairStyle *style) {
+    MdPair *pair = base_allocate(1, style->syntax.size);
+    pair->style = style;
+    return pair;
+}
+
+void md_pair_destroy(MdPair *pair) {
+    if (pair) pair->style->release(pair);
+    free(pair);
+}
+
+static void tuned_force(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request) {
+    pair->style->compute(pair, neighbor, request);
+}
+
+const MdEngine md_engine_tuned = {
+    .name = "tuned", .lists = &md_tile_lists, .has_epilogue = true, .force = tuned_force};
+
+Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor) {
+    MdSystem *system = neighbor->system;
+    const MdListRequest *lists = &pair->lists;
+    TRY(pair->style->prepare(pair, system));
+    TRY(md_system_check_scale(system, "the potential's depth", pair->energy_scale));
+    TRY(md_system_check_scale(system, "the square of an atom's size",
+                              lists->length_scale * lists->length_scale));
+    system->tail_energy = pair->tail_energy;
+    system->tail_virial = pair->tail_virial;
+    system->cutoff = 0;
+    for (int i = 0; i < system->type_count; i++)
+        for (int j = 0; j < system->type_count; j++)
+            system->cutoff = fmax(system->cutoff, lists->cutoff[i][j]);
+
+    neighbor->request = lists;
+    neighbor->reach = system->cutoff + neighbor->skin;
+    if (neighbor->reach == 0) neighbor->reach = lists->length_scale; /* the cells need a size */
+    const MdEngine *engine = system->options.engine;
+    Status status = engine->check ? engine->check(pair, neighbor) : STATUS_OK;
+    return comm_agree(system->comm, status ? status : neighbor->style->prepare(neighbor));
+}
+
+void md_force_compute(MdPair *pair, MdNeighbor *neighbor, MdForceRequest request) {
+    MdSystem *system = neighbor->system;
+    port_timer_switch(system->timer, MD_PHASE_FORCE);
+    if (request.tally) {
+        const int64_t columns = PORT_EXTENT(system->tally, 1);
+        PORT_RESERVE(system->exec, &system->tally, "tally", system->atoms.count,
+                     columns > request.tally ? columns : request.tally);
+    }
+    system->options.engine->force(pair, neighbor, &request);
+    system->tallied = request.tally;
+    /* The kernel wrote the new positions to a second buffer, while other atoms read the old ones.
+     */
+    if (request.advances) md_field_swap(&system->atoms.fields[0]);
+}

@@ -1,0 +1,167 @@
+/* The numbers that a *.pair.c file computes with. A Pack holds one for each of PACK atoms: a SIMD
+ * vector on a CPU and a plain number on a GPU, of floats in mixed precision and else of doubles. */
+#ifndef MD_FORCE_PACK_H
+#define MD_FORCE_PACK_H
+
+#include "md/force/traversal.h"
+#include "md/math/elementary.h"
+#include "portability/simd.h"
+
+#define MD_PAIR_KERNEL(name) PORT_JOIN(name, MD_PAIR_ARITHMETIC)
+
+/* The host evaluates a pair term too, and must get the same bits on every machine. */
+#ifndef PORT_TARGET
+#define MD_PAIR_EXACT
+#endif
+
+#ifdef MD_PAIR_MIXED
+typedef float Real;
+typedef PortVf Pack;
+enum { PACK = PORT_VF_LANES, MIXED = 1 };
+#define PACK_FUNCTION(name) port_vf_##name
+#else
+typedef double Real;
+typedef PortVd Pack;
+enum { PACK = PORT_VD_LANES, MIXED = 0 };
+#define PACK_FUNCTION(name) port_vd_##name
+#endif
+
+#define pack_of(x) PACK_FUNCTION(splat)((Real)(x))
+#define pack_load PACK_FUNCTION(load)
+#define pack_store PACK_FUNCTION(store)
+#if defined(PORT_TARGET_SCALAR) && !defined(MD_PAIR_EXACT)
+#define pack_fma(a, b, c) ((a) * (b) + (c)) /* such a CPU may have to fuse in software */
+#else
+#define pack_fma PACK_FUNCTION(fma)
+#endif
+#define pack_min PACK_FUNCTION(min)
+#define pack_below PACK_FUNCTION(below)
+#define pack_pick PACK_FUNCTION(pick)
+#define pack_floor PACK_FUNCTION(floor)
+#define pack_signs PACK_FUNCTION(signs)
+#define pack_records PACK_FUNCTION(records)
+
+/* e^x, to about one unit in the last place, for x as far as +-700, or +-85 in floats. Beyond that
+ * it stays constant. With x = k ln 2 + r, e^x = 2^k e^r, and Taylor's series gives e^r. */
+PORT_KERNEL_INLINE Pack pack_exp(Pack x) {
+    enum { LIMIT = MIXED ? 85 : 700, DEGREE = MIXED ? 6 : 12 };
+    /* Adding this rounds to a whole number, and leaves the exponent of 2^k in the lowest bits. */
+    const Pack rounder = pack_of(MIXED ? 0x1.8p23 + 127 : 0x1.8p52 + 1023);
+    const double ln2_high = MIXED ? 0x1.63p-1 : MD_LN2_HIGH; /* its product with k is exact */
+    x = PACK_FUNCTION(max)(pack_min(x, pack_of(LIMIT)), pack_of(-LIMIT));
+    const Pack biased = pack_fma(x, pack_of(MD_LOG2_E), rounder), k = biased - rounder;
+    const Pack r = pack_fma(k, pack_of((ln2_high - MD_LN2_HIGH) - MD_LN2_LOW),
+                            pack_fma(k, pack_of(-ln2_high), x));
+    double factorial = MIXED ? 720 : 479001600; /* of the degree */
+    Pack series = pack_of(1 / factorial);
+    PORT_UNROLL
+    for (int n = DEGREE; n > 0; n--) {
+        factorial /= n;
+        series = pack_fma(series, r, pack_of(1 / factorial));
+    }
+    return series * PACK_FUNCTION(power_of_two)(biased);
+}
+
+/* One neighbor of each atom of a pack. */
+typedef struct {
+    Pack d[3], r2; /* from the neighbor to the atom */
+    Pack w;        /* the staged sign or value */
+    int type[PACK];
+} Pairs;
+
+/* The atoms of a pack; past `count` they repeat the last. */
+typedef struct {
+    int first, count;
+    MdRecord record; /* of the last */
+    Pack w;
+    int type[PACK];
+    const void *table; /* the traversal's, or its copy in scratch */
+} Atoms;
+
+#define EACH_ATOM(atoms, k) \
+    PORT_NO_UNROLL          \
+    for (int k = 0; k < (PACK > 1 ? (atoms)->count : 1); k++)
+
+/* Choices that must be constants where a traversal is inlined. */
+typedef struct {
+    int staging;
+    bool directed; /* the term looks at a pair's direction, and not just at its length */
+    bool tally;
+} Variant;
+
+PORT_KERNEL_INLINE Variant for_forces(int staging, bool tally) {
+    const Variant variant = {staging, true, tally};
+    return variant;
+}
+
+/* Four numbers that a lane loads at once. */
+typedef struct __attribute__((aligned(16))) {
+    Real at[4];
+} Quad;
+
+#ifdef MD_PAIR_EXACT
+enum { EXACT = 1 };
+
+/* Only correctly rounded operations give the same bits everywhere. */
+PORT_KERNEL_INLINE void pack_reciprocals_below(const Pack x[2], const Pack limit[2], Pack out[2]) {
+    out[0] = pack_below(x[0], limit[0], pack_of(1) / x[0]);
+    out[1] = pack_below(x[1], limit[1], pack_of(1) / x[1]);
+}
+
+PORT_KERNEL_INLINE void pack_root(Pack square, Pack *root, Pack *inverse) {
+    *root = port_vd_sqrt(square);
+    *inverse = pack_of(1) / *root;
+}
+
+/* Adding 3 times the range to a term leaves a double whose bits are the term in fixed point, plus
+ * a constant. Those add up as integers, in any order. */
+typedef PortVu Sum;
+
+PORT_KERNEL_INLINE Sum sum_zero(void) {
+    return port_vd_bits(pack_of(0));
+}
+
+PORT_KERNEL_INLINE void sum_add(Sum *sum, Pack a, Pack b, double range) {
+    *sum += port_vd_bits(pack_fma(a, b, pack_of(3 * range)));
+}
+
+PORT_KERNEL_INLINE void sum_read(Sum sum, int terms, double range, double out[PACK]) {
+    sum -= port_vd_bits(pack_of(3 * range)) * (uint64_t)terms;
+    int64_t units[PACK];
+    __builtin_memcpy(units, &sum, sizeof units);
+    for (int k = 0; k < PACK; k++) out[k] = (double)units[k] * (range * 0x1p-51);
+}
+#else
+enum { EXACT = 0 };
+
+#define pack_reciprocals_below PACK_FUNCTION(reciprocals_below)
+#define pack_root PACK_FUNCTION(root)
+
+typedef Pack Sum;
+
+PORT_KERNEL_INLINE Sum sum_zero(void) {
+    return pack_of(0);
+}
+
+PORT_KERNEL_INLINE void sum_add(Sum *sum, Pack a, Pack b, PORT_UNUSED double range) {
+    *sum = pack_fma(a, b, *sum);
+}
+
+PORT_KERNEL_INLINE void sum_read(Sum sum, PORT_UNUSED int terms, PORT_UNUSED double range,
+                                 double out[PACK]) {
+    Real lanes[PACK];
+    pack_store(lanes, sum);
+    for (int k = 0; k < PACK; k++) out[k] = (double)lanes[k];
+}
+#endif
+
+/* Makes an exact sum NaN if its terms, whose squares add up to `squares`, may be out of range. */
+PORT_KERNEL_INLINE void sum_check(Pack squares, double range, double out[PACK]) {
+    if (!EXACT) return;
+    Real lanes[PACK];
+    pack_store(lanes, squares);
+    for (int k = 0; k < PACK; k++)
+        if (!((double)lanes[k] < 0.99 * range * range)) out[k] = (double)NAN;
+}
+
+#endif

@@ -1,0 +1,57 @@
+/* A pair style is the potential between the atoms. Each style's struct starts with an MdPair, and
+ * md/pair/styles.c lists them all. A potential of the distance alone needs none of the hooks below:
+ * it fills in the frame of two_body_term.h. */
+#ifndef MD_FORCE_PAIR_H
+#define MD_FORCE_PAIR_H
+
+#include "md/neighbor/neighbor.h"
+#include "md/syntax.h"
+
+/* What a force computation is to do besides finding the forces. The last two make up the epilogue
+ * of the force kernel, which only the fused schedule asks for. */
+typedef struct {
+    MdTally tally;
+    /* Store no forces, but make both half kicks of velocity Verlet with them, and then the drift.
+     */
+    bool advances;
+    /* Unless this is empty, store here each atom's m v^2 as the next half kick will leave it. */
+    PortDoubles twice_kinetic;
+} MdForceRequest;
+
+/* What `pair_coeff` gives a style. */
+typedef enum {
+    MD_FROM_COEFFICIENTS,
+    MD_FROM_FUNCFL,
+    MD_FROM_SETFL,
+    MD_FROM_FINNIS_SINCLAIR
+} MdPairInput;
+
+typedef struct MdPair MdPair;
+
+typedef struct {
+    MdSyntax syntax;
+    const char *family; /* its name in reports, which several styles may share */
+    MdPairInput input;
+    const struct MdTwoBodyStyle *two_body; /* NULL unless it is made from that frame */
+
+    /* Starts every run: checks the coefficients, fills in the MdPair and uploads any tables. */
+    Status (*prepare)(MdPair *pair, MdSystem *system);
+    /* Computes the forces from the tiled lists. */
+    void (*compute)(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request);
+    /* Optional: something that the user should know of the runs so far, or NULL. Collective. */
+    const char *(*warning)(MdPair *pair, MdSystem *system);
+    void (*release)(MdPair *pair);
+} MdPairStyle;
+
+struct MdPair {
+    const MdPairStyle *style;
+    MdListRequest lists;
+    double energy_scale;             /* roughly the depth of the deepest well */
+    double tail_energy, tail_virial; /* as in MdSystem */
+};
+
+MdPair *md_pair_create(const MdPairStyle *style);
+/* `pair` may be NULL. */
+void md_pair_destroy(MdPair *pair);
+
+#endif

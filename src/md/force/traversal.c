@@ -1,0 +1,81 @@
+#include "md/force/traversal.h"
+
+#include "base/memory.h"
+#include "md/neighbor/tiles/lists.h"
+
+#include <stdlib.h>
+
+MdArithmetic md_traversal_arithmetic(const MdNeighbor *neighbor) {
+    const MdTileLists *lists = neighbor->lists;
+    const MdArithmetic wanted = neighbor->system->options.arithmetic;
+    return wanted == MD_ARITHMETIC_MIXED && lists->report[MD_COUNT_WIDE_TILES]
+               ? MD_ARITHMETIC_DOUBLE
+               : wanted;
+}
+
+void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
+                          const MdForceRequest *request) {
+    MdSystem *system = neighbor->system;
+    const MdTileLists *lists = neighbor->lists;
+    MdAtoms *atoms = &system->atoms;
+    traversal->tiles = md_tile_lists_view(neighbor);
+    traversal->slots = (int)port_round_up(lists->report[MD_NEED_SLOTS], MD_BANKS);
+    traversal->f = atoms->f;
+    traversal->tally = system->tally;
+    traversal->tally_columns = (int)request->tally;
+    traversal->epilogue = (MdEpilogue){.advances = request->advances,
+                                       .finds_kinetic = request->twice_kinetic.data != NULL,
+                                       .twice_kinetic = request->twice_kinetic,
+                                       .mass = system->type_mass,
+                                       .v = atoms->v,
+                                       .half_kick = system->half_kick,
+                                       .timestep = system->timestep};
+    if (!request->advances) return;
+    traversal->epilogue.next_x.any = md_field_spare(&atoms->fields[0], system->exec);
+    traversal->epilogue.displacement = md_neighbor_next_test(neighbor);
+}
+
+const void *md_traversal_upload(PortExec *exec, PortBytes *view, const double *values,
+                                int64_t count, bool mixed) {
+    const size_t bytes = (size_t)count * (mixed ? sizeof(float) : sizeof(double));
+    float *floats = mixed ? BASE_NEW(float, count) : NULL;
+    for (int64_t k = 0; k < count && mixed; k++) floats[k] = (float)values[k];
+    PORT_RESERVE(exec, view, "pair table", (int64_t)bytes);
+    port_copy_bytes(exec, view->data, mixed ? (const void *)floats : values, bytes);
+    free(floats);
+    return view->data;
+}
+
+double md_traversal_range(double size) {
+    return size > 0 && isfinite(size) ? ldexp(1, ilogb(size) + 14) : 1;
+}
+
+static size_t slot_bytes(const PortExec *exec, MdArithmetic arithmetic, int staging) {
+    const bool mixed = arithmetic == MD_ARITHMETIC_MIXED;
+    return md_slot_reals(exec->wide_teams, mixed, staging) *
+               (mixed ? sizeof(float) : sizeof(double)) +
+           (staging & MD_STAGE_TYPE ? 1 : 0);
+}
+
+void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int staging,
+                      MdTraversal *args) {
+    const MdTileLists *lists = neighbor->lists;
+    PortExec *exec = neighbor->system->exec;
+    const MdArithmetic arithmetic = md_traversal_arithmetic(neighbor);
+    const PortTeams teams = {lists->report[MD_NEED_TILES], lists->lanes,
+                             (size_t)args->slots * slot_bytes(exec, arithmetic, staging) +
+                                 (staging & MD_STAGE_TABLE ? (size_t)args->table_bytes : 0)};
+    if (staging & MD_STAGE_SIGN) /* which comes free with the periodic shift */
+        for (int code = 0; code < MD_SHIFTS; code++) args->tiles.shift[code][MD_TYPE_COLUMN] = -0.5;
+    args->prefetched_tiles = exec->threads > 1 ? (int)teams.count : 0;
+    const int64_t interior = teams.count - lists->report[MD_COUNT_BOUNDARY_TILES];
+    const bool overlaps =
+        md_halo_is_in_flight(neighbor->halo) && interior >= 2 * (int64_t)exec->cores;
+    if (overlaps) {
+        args->choice = MD_INTERIOR_TILES;
+        kernel(exec, arithmetic, teams, args);
+    }
+    md_halo_finish(neighbor->halo);
+    args->choice = overlaps ? MD_BOUNDARY_TILES : MD_ALL_TILES;
+    kernel(exec, arithmetic, teams, args);
+}

@@ -1,0 +1,208 @@
+#include "md/force/two_body.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const MdArgument md_two_body_arguments[] = {
+    {NULL, "cutoff", MD_POSITIVE, MD_INTO(MdTwoBody, default_cutoff)}, {0}};
+
+static const MdTwoBodyStyle *style_of(const MdTwoBody *self) {
+    return self->pair.style->two_body;
+}
+
+int md_two_body_count(const MdTwoBody *self) {
+    int count = 0;
+    while (style_of(self)->coefficients[count].name) count++;
+    return count;
+}
+
+/* The size of the first coefficient of this dimension, or 0. */
+static double typical(const MdTwoBody *self, const MdCoefficients *c, MdDimension dimension) {
+    for (int k = 0; k < md_two_body_count(self); k++)
+        if (style_of(self)->coefficients[k].dimension == dimension) return fabs(c->value[k]);
+    return 0;
+}
+
+/* --- Mixing, by the rules of LAMMPS's pair_modify. */
+
+static double power_6(double x) {
+    return x * x * x * (x * x * x);
+}
+
+/* The sixth root by Newton's method, since libm's pow differs between machines. */
+static double root_6(double x, double above) {
+    for (;;) {
+        const double next = above * (5 + x / power_6(above)) / 6;
+        if (!(next < above)) return above;
+        above = next;
+    }
+}
+
+static double mix_lengths(MdMixRule rule, double a, double b) {
+    if (rule == MD_MIX_GEOMETRIC) return sqrt(a * b);
+    if (rule == MD_MIX_ARITHMETIC) return 0.5 * (a + b);
+    return root_6(0.5 * (power_6(a) + power_6(b)), fmax(a, b));
+}
+
+static double mix_energies(MdMixRule rule, double a, double b, double length_a, double length_b) {
+    const double a_6 = power_6(length_a), b_6 = power_6(length_b);
+    if (rule != MD_MIX_SIXTHPOWER || length_a == length_b) return sqrt(a * b);
+    return sqrt(a * b) * (2 * sqrt(a_6 * b_6) / (a_6 + b_6));
+}
+
+MdCoefficients md_two_body_coefficients(const MdTwoBody *self, int i, int j) {
+    const int low = i < j ? i : j, high = i < j ? j : i;
+    if (self->coefficients[low][high].given || i == j) return self->coefficients[low][high];
+    const MdCoefficients *a = &self->coefficients[low][low], *b = &self->coefficients[high][high];
+    MdCoefficients mixed = {.cutoff = mix_lengths(self->mix, a->cutoff, b->cutoff)};
+    for (int k = 0; k < md_two_body_count(self); k++)
+        mixed.value[k] =
+            style_of(self)->coefficients[k].dimension == MD_LENGTH
+                ? mix_lengths(self->mix, a->value[k], b->value[k])
+                : mix_energies(self->mix, a->value[k], b->value[k], typical(self, a, MD_LENGTH),
+                               typical(self, b, MD_LENGTH));
+    return mixed;
+}
+
+Status md_two_body_check(const MdTwoBody *self, int types) {
+    for (int i = 0; i < types; i++) {
+        if (!self->coefficients[i][i].given)
+            return base_fail(STATUS_BAD_INPUT, "the pair coefficients of atom type %d are not set",
+                             i + 1);
+        for (int j = i + 1; j < types && !style_of(self)->mixes; j++)
+            if (!self->coefficients[i][j].given)
+                return base_fail(STATUS_BAD_INPUT,
+                                 "the pair coefficients of atom types %d and %d are not set, and "
+                                 "pair style %s does not mix",
+                                 i + 1, j + 1, self->pair.style->syntax.name);
+    }
+    return STATUS_OK;
+}
+
+bool md_two_body_is_uniform(const MdTwoBody *self, int types) {
+    const MdCoefficients *first = &self->coefficients[0][0];
+    bool alike = true;
+    for (int pair = 0; pair < types * types && alike; pair++) {
+        const MdCoefficients other = md_two_body_coefficients(self, pair / types, pair % types);
+        alike = other.cutoff == first->cutoff;
+        for (int k = 0; k < MD_MAX_COEFFICIENTS; k++) alike &= other.value[k] == first->value[k];
+    }
+    return alike;
+}
+
+/* --- The kernels' table. */
+
+/* Fills a row for lengths that are multiplied by `scale`, all but its shift. Types that pass
+ * through each other get a row of zeros, with a cutoff of 0. Returns whether they interact. */
+static bool fill_row(const MdTwoBody *self, MdCoefficients c, double scale,
+                     double row[MD_TWO_BODY_COLUMNS]) {
+    const MdTwoBodyStyle *style = style_of(self);
+    double *parameter = row + MD_COLUMN_PARAMETERS;
+    for (int k = 0; k < md_two_body_count(self); k++) {
+        if (style->coefficients[k].dimension == MD_LENGTH) c.value[k] *= scale;
+        if (style->coefficients[k].dimension == MD_INVERSE_LENGTH) c.value[k] /= scale;
+    }
+    memcpy(parameter, c.value, sizeof c.value);
+    if (style->derive) style->derive(c.value, parameter);
+    row[MD_COLUMN_CUTOFF_SQUARED] = c.cutoff * scale * (c.cutoff * scale);
+    const bool interacts = parameter[0] != 0 && c.cutoff > 0;
+    if (!interacts) memset(row, 0, MD_TWO_BODY_COLUMNS * sizeof *row);
+    return interacts;
+}
+
+static void add_tail(MdTwoBody *self, const MdCoefficients *c, double pairs) {
+    double energy = 0, virial = 0;
+    style_of(self)->tail(c->value, c->cutoff, &energy, &virial);
+    self->pair.tail_energy += pairs * energy;
+    self->pair.tail_virial += pairs * virial;
+}
+
+/* Fills in the MdPair. Returns the largest typical force, which is an energy over a length. */
+static double describe_pair(MdTwoBody *self, MdSystem *system) {
+    MdPair *pair = &self->pair;
+    const bool has_tail = self->tail && style_of(self)->tail;
+    int64_t counts[MD_MAX_TYPES] = {0};
+    if (has_tail) md_system_count_types(system, counts);
+    double shortest = (double)INFINITY, force = 0;
+    pair->tail_energy = pair->tail_virial = pair->energy_scale = 0;
+    for (int i = 0; i < system->type_count; i++)
+        for (int j = 0; j < system->type_count; j++) {
+            const MdCoefficients c = md_two_body_coefficients(self, i, j);
+            pair->lists.cutoff[i][j] = c.cutoff;
+            if (!fill_row(self, c, 1, (double[MD_TWO_BODY_COLUMNS]){0})) continue;
+            const double energy = typical(self, &c, MD_ENERGY), size = typical(self, &c, MD_LENGTH);
+            const double length = size > 0 ? size : c.cutoff / 2.5;
+            shortest = fmin(shortest, length);
+            force = fmax(force, energy / length);
+            pair->energy_scale = fmax(pair->energy_scale, energy);
+            if (has_tail) add_tail(self, &c, (double)counts[i] * (double)counts[j]);
+        }
+    pair->lists.length_scale = isinf(shortest) ? 1 : shortest;
+    if (pair->energy_scale == 0) pair->energy_scale = 1;
+    return force;
+}
+
+static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force, bool mixed) {
+    const int types = md_two_body_is_uniform(self, system->type_count) ? 1 : system->type_count;
+    const int count = types * types;
+    MdTwoBodyArgs *args = &self->args[mixed];
+    *args = (MdTwoBodyArgs){.types = types};
+    if (types > 1) args->staging = types == 2 ? MD_STAGE_SIGN : MD_STAGE_TYPE;
+    MdTraversal *traversal = &args->traversal;
+
+    double(*rows)[MD_TWO_BODY_COLUMNS] = base_allocate((size_t)count, sizeof *rows);
+    for (int k = 0; k < count; k++) {
+        fill_row(self, md_two_body_coefficients(self, k / types, k % types),
+                 mixed ? self->scale : 1, rows[k]);
+        const double strength = rows[k][MD_COLUMN_PARAMETERS];
+        if (fabs(strength) > fabs(args->factor)) args->factor = strength;
+        traversal->trims_from = fmax(traversal->trims_from, rows[k][MD_COLUMN_CUTOFF_SQUARED]);
+    }
+    double *table = BASE_NEW(double, count *MD_TWO_BODY_COLUMNS);
+    for (int k = 0; k < count; k++) {
+        double *row = rows[k], *parameter = row + MD_COLUMN_PARAMETERS;
+        if (parameter[0] != 0) parameter[0] /= args->factor;
+        if (parameter[0] != 0 && self->shift)
+            row[MD_COLUMN_SHIFT] = style_of(self)->energy(parameter, row[MD_COLUMN_CUTOFF_SQUARED]);
+        for (int c = 0; c < MD_TWO_BODY_COLUMNS; c++)
+            table[(c / 4 * count + k) * 4 + c % 4] = row[c];
+        if (types <= 2) memcpy(args->first_rows[k / types][k % types], row, sizeof *rows);
+    }
+    args->table = md_traversal_upload(system->exec, &self->table[mixed], table,
+                                      (int64_t)count * MD_TWO_BODY_COLUMNS, mixed);
+    for (int c = 0; c < 4; c++) traversal->scale[c] = self->scale;
+    traversal->force_range = md_traversal_range(typical_force / fabs(args->factor));
+    traversal->energy_range = md_traversal_range(4 * self->pair.energy_scale / fabs(args->factor));
+    free(table);
+    free(rows);
+}
+
+/* --- The hooks. */
+
+Status md_two_body_prepare(MdPair *pair, MdSystem *system) {
+    MdTwoBody *self = (MdTwoBody *)pair;
+    TRY(md_two_body_check(self, system->type_count));
+    const double force = describe_pair(self, system);
+    /* Floats have too small a range for high powers of a length, unless that is near 1. */
+    self->scale = ldexp(1, -ilogb(pair->lists.length_scale));
+    upload_table(self, system, force, false);
+    if (system->options.arithmetic == MD_ARITHMETIC_MIXED) upload_table(self, system, force, true);
+    pair->lists.tags_types = self->args[0].staging == MD_STAGE_SIGN;
+    pair->lists.is_costly = style_of(self)->is_costly;
+    return STATUS_OK;
+}
+
+void md_two_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request) {
+    const MdTwoBody *self = (MdTwoBody *)pair;
+    MdTwoBodyArgs args = self->args[md_traversal_arithmetic(neighbor) == MD_ARITHMETIC_MIXED];
+    md_traversal_prepare(&args.traversal, neighbor, request);
+    md_traversal_run(neighbor, request->tally ? style_of(self)->force_tally : style_of(self)->force,
+                     args.staging, &args.traversal);
+}
+
+void md_two_body_release(MdPair *pair) {
+    PORT_DESTROY(&((MdTwoBody *)pair)->table[0]);
+    PORT_DESTROY(&((MdTwoBody *)pair)->table[1]);
+}

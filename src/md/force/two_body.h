@@ -1,0 +1,94 @@
+/* The frame of the pair styles whose energy depends on the distance alone, such as Lennard-Jones
+ * and Morse. This is its host side: it keeps the coefficients of each pair of types, mixes and
+ * shifts them, and makes the kernels' table. A style is written against two_body_term.h. */
+#ifndef MD_FORCE_TWO_BODY_H
+#define MD_FORCE_TWO_BODY_H
+
+#include "md/force/traversal.h"
+
+enum { MD_MAX_COEFFICIENTS = 6 };
+
+/* A coefficient's dimension decides how it mixes. A length may not be negative. */
+typedef enum { MD_ENERGY, MD_LENGTH, MD_INVERSE_LENGTH, MD_DIMENSIONLESS } MdDimension;
+
+/* What a style says of itself. Its first energy and its first length should be the typical ones,
+ * such as the depth of the well and the size of an atom, since they set the scales of the
+ * arithmetic. */
+typedef struct MdTwoBodyStyle {
+    struct {
+        const char *name;
+        MdDimension dimension;
+    } coefficients[MD_MAX_COEFFICIENTS + 1]; /* in the order of pair_coeff, without the cutoff */
+    bool mixes; /* unlike types need no coefficients of their own; only energies and lengths mix */
+    /* Optional: turns the coefficients into parameters that are quicker to compute with. */
+    void (*derive)(const double *coefficient, double *parameter);
+    /* Optional: the corrections for a uniform fluid beyond the cutoff, for one ordered pair of
+     * atoms: V times its energy, and V^2 times its pressure. */
+    void (*tail)(const double *coefficient, double cutoff, double *energy, double *virial);
+
+    /* MD_TWO_BODY_STYLE fills in the rest. */
+    bool is_costly;
+    double (*energy)(const double *parameter, double r2);
+    MdTraversalKernel *force, *force_tally;
+} MdTwoBodyStyle;
+
+/* The columns of the kernels' table, which has a row for each pair of types. */
+enum { MD_COLUMN_CUTOFF_SQUARED, MD_COLUMN_PARAMETERS, MD_COLUMN_SHIFT = 7, MD_TWO_BODY_COLUMNS };
+
+typedef struct {
+    MdTraversal traversal;
+    /* 0 if all types are alike, MD_STAGE_SIGN for two types, and MD_STAGE_TYPE for more. */
+    int staging;
+    int types;
+    /* The largest first parameter. The table's are divided by it, so that one type needs none. */
+    double factor;
+    double first_rows[2][2][MD_TWO_BODY_COLUMNS]; /* those of the first two types */
+    /* [half][type][type][4], in the kernel's Real. Most steps read only the first half of a row. */
+    const void *table;
+} MdTwoBodyArgs;
+
+typedef enum { MD_MIX_GEOMETRIC, MD_MIX_ARITHMETIC, MD_MIX_SIXTHPOWER } MdMixRule;
+
+typedef struct {
+    bool given; /* by pair_coeff, and not mixed */
+    double value[MD_MAX_COEFFICIENTS];
+    double cutoff;
+} MdCoefficients;
+
+typedef struct {
+    MdPair pair;
+    double default_cutoff;
+    MdMixRule mix;
+    bool shift; /* make the energy zero at the cutoff */
+    bool tail;  /* add the corrections, if the style has them */
+    MdCoefficients coefficients[MD_MAX_TYPES][MD_MAX_TYPES]; /* [i][j] with i <= j */
+
+    MdTwoBodyArgs args[2]; /* in double, and in float for lengths that are multiplied by `scale` */
+    PortBytes table[2];
+    double scale;
+} MdTwoBody;
+
+/* NULL unless the pair style is made from this frame. `pair` may be NULL. */
+static inline MdTwoBody *md_two_body_of(const MdPair *pair) {
+    return pair && pair->style->two_body ? (MdTwoBody *)pair : NULL;
+}
+
+/* How many coefficients the style has. */
+int md_two_body_count(const MdTwoBody *self);
+
+/* The coefficients of two types in either order, mixed if need be. */
+MdCoefficients md_two_body_coefficients(const MdTwoBody *self, int i, int j);
+
+/* Fails if some pair of the first `types` types has no coefficients, and cannot mix them. */
+MUST_USE Status md_two_body_check(const MdTwoBody *self, int types);
+
+/* Whether all of those types interact alike. */
+bool md_two_body_is_uniform(const MdTwoBody *self, int types);
+
+/* What the MdPairStyle of every such style is made of. */
+extern const MdArgument md_two_body_arguments[];
+MUST_USE Status md_two_body_prepare(MdPair *pair, MdSystem *system);
+void md_two_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request);
+void md_two_body_release(MdPair *pair);
+
+#endif

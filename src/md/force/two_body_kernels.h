@@ -1,0 +1,132 @@
+/* Part of two_body_term.h: the kernels of a two-body style. They look up the row of each pair's
+ * types, call the style's pair_term, apply the cutoff and the shift, and hand the result to the
+ * sums. */
+#ifndef MD_FORCE_TWO_BODY_KERNELS_H
+#define MD_FORCE_TWO_BODY_KERNELS_H
+
+#include "md/force/sums.h"
+
+typedef MdTwoBodyArgs Args;
+enum { COLUMNS = MD_TWO_BODY_COLUMNS };
+
+/* A compiler drops whatever a style does not use of these. */
+typedef struct {
+    Forces forces;
+    Pack row_with[2][COLUMNS]; /* for up to two types: the row with a neighbor of each */
+    const Quad *rows[PACK];    /* for more: each atom's rows in the table */
+} State;
+
+typedef struct {
+    Distance distance;
+} Term;
+
+PORT_KERNEL_INLINE State pack_start(const Args *a, Variant variant, const Atoms *atoms) {
+    State state;
+    state.forces = forces_zero();
+    PORT_UNROLL
+    for (int k = 0; k < 2 * COLUMNS; k++) {
+        const int other = k / COLUMNS, c = k % COLUMNS;
+        const Pack first = pack_of(a->first_rows[0][other][c]);
+        const Pack second = pack_of(a->first_rows[1][other][c]);
+        state.row_with[other][c] =
+            variant.staging == MD_STAGE_SIGN ? pack_pick(atoms->w, second, first) : first;
+    }
+    PORT_UNROLL
+    for (int k = 0; k < PACK; k++)
+        state.rows[k] = (const Quad *)a->table + atoms->type[k] * a->types;
+    return state;
+}
+
+PORT_KERNEL_INLINE void look_up_row(const Args *a, Variant variant, const State *state,
+                                    const Pairs *pairs, Pack row[COLUMNS]) {
+    if (variant.staging == MD_STAGE_TYPE) {
+        PORT_UNROLL
+        for (int half = 0; half < 2; half++) {
+            const Real *at[PACK];
+            PORT_UNROLL
+            for (int k = 0; k < PACK; k++)
+                at[k] = state->rows[k][half * a->types * a->types + pairs->type[k]].at;
+            pack_records(at, row + 4 * half);
+        }
+        return;
+    }
+    PORT_UNROLL
+    for (int c = 0; c < COLUMNS; c++)
+        row[c] = variant.staging == MD_STAGE_SIGN
+                     ? pack_pick(pairs->w, state->row_with[1][c], state->row_with[0][c])
+                     : state->row_with[0][c];
+    if (variant.staging == 0) row[MD_COLUMN_PARAMETERS] = pack_of(1);
+}
+
+PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State *state,
+                                    const Pairs pairs[2], Term term[2]) {
+    if (COSTLY) {
+        /* The term of a pair far beyond the cutoff could underflow, which slows some CPUs. */
+        PORT_UNROLL
+        for (int k = 0; k < 2; k++)
+            pack_root(pack_min(pairs[k].r2, pack_of(a->traversal.trims_from)), &term[k].distance.r,
+                      &term[k].distance.inverse_r);
+        return;
+    }
+    Pack r2[2], cutoff_squared[2], inverse_r2[2];
+    PORT_UNROLL
+    for (int k = 0; k < 2; k++) {
+        Pack row[COLUMNS];
+        look_up_row(a, variant, state, &pairs[k], row);
+        r2[k] = pairs[k].r2;
+        cutoff_squared[k] = row[MD_COLUMN_CUTOFF_SQUARED];
+    }
+    pack_reciprocals_below(r2, cutoff_squared, inverse_r2);
+    PORT_UNROLL
+    for (int k = 0; k < 2; k++) {
+        const Distance distance = {pack_of(0), pack_of(0), inverse_r2[k]};
+        term[k].distance = distance;
+    }
+}
+
+PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, const Pairs *pairs,
+                                  const Term *begun) {
+    Pack row[COLUMNS];
+    look_up_row(a, variant, state, pairs, row);
+    const Pack r = begun->distance.r, inverse_r = begun->distance.inverse_r;
+    const Distance distance = {r, inverse_r,
+                               COSTLY ? inverse_r * inverse_r : begun->distance.inverse_r2};
+    const PairTerm term = pair_term(distance, row + MD_COLUMN_PARAMETERS);
+
+    const Pack r2 = pairs->r2, cutoff_squared = row[MD_COLUMN_CUTOFF_SQUARED];
+    const Pack force_over_r =
+        COSTLY ? pack_below(r2, cutoff_squared, term.force_over_r) : term.force_over_r;
+    forces_add(&state->forces, &a->traversal, pairs, force_over_r);
+    if (!variant.tally) return;
+    const Pack energy = pack_below(r2, cutoff_squared, term.energy - row[MD_COLUMN_SHIFT]);
+    forces_tally(&state->forces, &a->traversal, pairs, force_over_r, energy);
+}
+
+PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,
+                                    const Atoms *atoms, int terms) {
+    const MdTraversal *t = &a->traversal;
+    const Factors factors = {a->factor * (MIXED ? t->scale[0] : 1), a->factor};
+    forces_store(&state->forces, t, atoms, terms, factors);
+    if (variant.tally) forces_store_tally(&state->forces, t, atoms, terms, factors, false);
+}
+
+#include "md/force/traverse.h"
+
+PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally) {
+    if (a->staging == 0)
+        traverse(team, a, for_forces(0, tally));
+    else if (a->staging == MD_STAGE_SIGN)
+        traverse(team, a, for_forces(MD_STAGE_SIGN, tally));
+    else
+        traverse(team, a, for_forces(MD_STAGE_TYPE, tally));
+}
+
+#define MD_TWO_BODY_DEFINE(id, ...)                                                      \
+    PORT_TEAM_BOUNDED(MD_PAIR_KERNEL(md_##id##_force), MD_MAX_LANES, 3, team, a) {       \
+        traverse_types(team, a, false);                                                  \
+    }                                                                                    \
+    PORT_TEAM_BOUNDED(MD_PAIR_KERNEL(md_##id##_force_tally), MD_MAX_LANES, 2, team, a) { \
+        traverse_types(team, a, true);                                                   \
+    }
+
+#endif

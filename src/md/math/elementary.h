@@ -1,0 +1,50 @@
+/* Elementary functions that give the same bits on every host and GPU, which libm's do not. They
+ * use only the basic operations of IEEE 754, and are right to about one unit in the last place. */
+#ifndef MD_MATH_ELEMENTARY_H
+#define MD_MATH_ELEMENTARY_H
+
+#include "portability/target.h"
+
+#include <math.h>
+
+#define MD_PI 3.14159265358979323846
+#define MD_LOG2_E 0x1.71547652b82fep0
+
+/* ln 2 in two parts. The first has 32 bits, so its product with any exponent is exact. */
+#define MD_LN2_HIGH 0x1.62e42feep-1
+#define MD_LN2_LOW 0x1.a39ef35793c76p-33
+
+/* With x = k ln 2 + r, exp x = 2^k exp r, and Taylor's series gives exp r. */
+PORT_INLINE double md_exp(double x) {
+    if (!(fabs(x) < 750)) return x < 0 ? 0 : x * HUGE_VAL;
+    const double k = floor(x * MD_LOG2_E + 0.5);
+    const double r = (x - k * MD_LN2_HIGH) - k * MD_LN2_LOW;
+    double tail = 1.0 / 87178291200.0, factorial = 87178291200.0; /* 14! */
+    PORT_UNROLL
+    for (int n = 14; n > 2; n--) {
+        factorial /= n;
+        tail = tail * r + 1 / factorial;
+    }
+    const double near_one = 1 + (r + r * r * tail);
+    return k == 0 ? near_one : ldexp(near_one, (int)k);
+}
+
+/* With x = 2^k (1 + f) and s = f / (2 + f), ln x = k ln 2 + 2 (s + s^3 / 3 + s^5 / 5 + ...). */
+PORT_INLINE double md_log(double x) {
+    if (!(x > 0)) return x == 0 ? -HUGE_VAL : (double)NAN;
+    if (x == HUGE_VAL) return x;
+    int k;
+    double mantissa = frexp(x, &k);
+    if (mantissa < 0x1.6a09e667f3bcdp-1) { /* the square root of 1/2 */
+        mantissa *= 2;
+        k--;
+    }
+    const double f = mantissa - 1, s = f / (2 + f), square = s * s;
+    double tail = 0;
+    PORT_UNROLL
+    for (int n = 23; n > 1; n -= 2) tail = (tail + 2.0 / n) * square;
+    /* 2 s = f - s f, and f is exact. */
+    return k * MD_LN2_HIGH + (f - (s * (f - tail) - k * MD_LN2_LOW));
+}
+
+#endif

@@ -1,0 +1,87 @@
+/* A range search lets any kernel visit the neighbors of an atom within any distance. It has ghosts
+ * and cells of its own, and moves no atom. So it finds every pair whatever the age of the run's
+ * lists, its range may pass the pair style's cutoff, and it changes no bit of the run.
+ *
+ * The host calls md_range_search_update, and passes the MdRange to a kernel over the owned atoms:
+ *
+ *     for (MdRangeCursor pair = md_range_start(&a->range, i); md_range_next(&a->range, &pair);)
+ *         ... pair.r2, pair.d, pair.row ...
+ */
+#ifndef MD_NEIGHBOR_RANGE_H
+#define MD_NEIGHBOR_RANGE_H
+
+#include "md/domain/halo.h"
+#include "md/neighbor/sort.h"
+
+/* What a kernel needs. It is valid until the atoms next move. */
+typedef struct {
+    MdPositions x; /* the owned atoms in their usual rows, and then the search's own ghosts */
+    MdCells cells;
+    double distance;
+} MdRange;
+
+/* It starts zeroed. */
+typedef struct {
+    MdRange range;
+    MdHalo *halo;
+    MdSort sort;
+} MdRangeSearch;
+
+/* Makes search->range ready for the present positions. Fails if an atom is lost. Collective. */
+MUST_USE Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double distance);
+void md_range_search_destroy(MdRangeSearch *search);
+
+typedef struct {
+    int row;         /* the neighbor's, in MdRange.x */
+    double d[3], r2; /* the vector from the neighbor to the atom, and its square */
+
+    int atom, low[3], high[3]; /* the block of cells around the atom */
+    int y, z, next, end;       /* the present run of cells along x, and what is left of its atoms */
+} MdRangeCursor;
+
+PORT_INLINE MdRangeCursor md_range_start(const MdRange *range, int atom) {
+    const MdCells *cells = &range->cells;
+    const double distance = range->distance * (1 + 1e-9); /* so that rounding hides no cell */
+    MdRangeCursor cursor;
+    PORT_UNROLL
+    for (int k = 0; k < 3; k++) {
+        const double x = (double)PORT_AT(range->x, atom, k);
+        cursor.low[k] = md_cell_nearest(cells, k, x - distance, cells->margin[k]);
+        cursor.high[k] = md_cell_nearest(cells, k, x + distance, cells->margin[k]);
+    }
+    cursor.atom = atom;
+    cursor.y = cursor.low[1] - 1;
+    cursor.z = cursor.low[2];
+    cursor.next = cursor.end = 0;
+    return cursor;
+}
+
+/* Moves on to the next run of cells. Returns false after the last. */
+PORT_INLINE bool md_range_next_run(const MdCells *cells, MdRangeCursor *cursor) {
+    if (++cursor->y > cursor->high[1]) {
+        cursor->y = cursor->low[1];
+        if (++cursor->z > cursor->high[2]) return false;
+    }
+    const int row = md_bin_index(cells, 0, cursor->y, cursor->z);
+    cursor->next = PORT_AT(cells->bin_start, row + cursor->low[0]);
+    cursor->end = PORT_AT(cells->bin_start, row + cursor->high[0] + 1);
+    return true;
+}
+
+/* Moves on to the next neighbor that is nearer than the distance. Returns false after the last. */
+PORT_INLINE bool md_range_next(const MdRange *range, MdRangeCursor *cursor) {
+    do {
+        while (cursor->next < cursor->end) {
+            const int row = cursor->row = PORT_AT(range->cells.binned, cursor->next++);
+            double *d = cursor->d;
+            PORT_UNROLL
+            for (int k = 0; k < 3; k++)
+                d[k] = (double)(PORT_AT(range->x, cursor->atom, k) - PORT_AT(range->x, row, k));
+            cursor->r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
+            if (cursor->r2 < range->distance * range->distance && row != cursor->atom) return true;
+        }
+    } while (md_range_next_run(&range->cells, cursor));
+    return false;
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* Counting sorts that put atoms into cells. None of these functions is collective. */
+#ifndef MD_NEIGHBOR_SORT_H
+#define MD_NEIGHBOR_SORT_H
+
+#include "md/domain/system.h"
+#include "md/neighbor/cells.h"
+
+/* The work arrays of a sort. They start zeroed. */
+typedef struct {
+    PortInts cell;    /* for each atom; -1 to drop it */
+    PortInts arrival; /* for each atom: how many were counted in its cell before it */
+    PortInts order;   /* the atoms, cell by cell */
+} MdSort;
+
+void md_sort_destroy(MdSort *sort, MdCells *cells);
+
+/* Lays a grid of about this shape over the subdomain. Along the axes that do not wrap, it adds
+ * margins as wide as the halo. */
+void md_sort_lay_cells(MdCells *cells, const MdSystem *system, MdCellShape shape, double halo_width,
+                       const bool wraps[3]);
+
+/* Moves the owned atoms, which must lie in the subdomain, into the order of the cells. Drops the
+ * ghosts, and the atoms whose id is 0, of which there must be `dropped`. */
+void md_sort_atoms(MdSort *sort, MdCells *cells, MdSystem *system, int dropped);
+
+/* Lists `count` rows of `x`, from `first` on, in cells->binned, and moves nothing. With
+ * `are_ghosts` they all go into the margins. */
+void md_sort_bin(MdSort *sort, MdCells *cells, PortExec *exec, MdPositions x, int first, int count,
+                 bool are_ghosts);
+
+#endif

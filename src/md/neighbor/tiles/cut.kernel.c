@@ -1,0 +1,72 @@
+#include "md/neighbor/tiles/build.h"
+
+/* In 32 bits, which a GPU divides several times as fast. */
+PORT_KERNEL_INLINE int divide_up(int a, int b) {
+    return (a + b - 1) / b;
+}
+
+typedef struct {
+    const int32_t *start; /* of each cell */
+    int layers, layer_cells;
+} Column;
+
+PORT_KERNEL_INLINE int layer_start(Column column, int layer) {
+    return column.start[port_least(layer, column.layers) * column.layer_cells];
+}
+
+PORT_KERNEL_INLINE int layer_of(const MdCutArgs *a, int atom) {
+    return md_cell_coordinate(&a->cells, 2, (double)PORT_AT(a->x, atom, 2));
+}
+
+/* About `even` atoms. A GPU wants whole warps. A CPU's layers are thick, so a tile that ends with
+ * one stages far fewer atoms than a tile that reaches into the next. */
+PORT_KERNEL_INLINE int tile_size(const MdCutArgs *a, Column column, int first, int even) {
+    if (!PORT_WIDE_TEAMS) {
+        const int layer = layer_of(a, first + even - 1);
+        const int over = layer_start(column, layer + 1) - first - even,
+                  under = first + even - layer_start(column, layer);
+        const int size = over < under ? even + over : even - under;
+        if (4 * port_least(over, under) < even && size <= a->most_atoms) return size;
+    }
+    return (int)port_least(divide_up(even, MD_GROUP) * MD_GROUP, a->most_atoms);
+}
+
+/* Cuts a column into tiles of about equal size, and starts anew where one would grow too tall.
+ * Advances `place`, a count of tiles and rows, past them. */
+PORT_KERNEL_INLINE int64_t walk_column(const MdCutArgs *a, int64_t index, int64_t place,
+                                       bool writes) {
+    const MdCells *cells = &a->cells;
+    const int layers = cells->count[2], layer_cells = cells->bundle[0] * cells->bundle[1];
+    const Column column = {&PORT_AT(cells->start, index * layers * layer_cells), layers,
+                           layer_cells};
+    const int end = layer_start(column, layers);
+
+    for (int first = column.start[0], wanted = a->least_tiles; first < end; wanted--) {
+        const int needed = divide_up(end - first, a->most_atoms);
+        const int even = divide_up(end - first, wanted > needed ? wanted : needed);
+        const int ceiling = layer_start(column, layer_of(a, first) + a->most_layers);
+        const int count = (int)port_least(tile_size(a, column, first, even), ceiling - first);
+        if (writes && place >> 32 < a->tile_room) {
+            MdTile *tile = &PORT_AT(a->tile, place >> 32);
+            tile->first = first;
+            tile->count = count;
+            tile->row = (int)(place & INT32_MAX);
+        }
+        place += ((int64_t)1 << 32) + (int64_t)divide_up(count, MD_GROUP) * MD_GROUP;
+        first += count;
+    }
+    return place;
+}
+
+PORT_FOR(md_tiles_count_in_column, column, a) {
+    PORT_AT(a->column_start, column) = walk_column(a, column, 0, false);
+}
+
+PORT_FOR(md_tiles_cut_column, column, a) {
+    walk_column(a, column, PORT_AT(a->column_start, column), true);
+    if (column > 0) return;
+    const int64_t total = PORT_AT(a->column_start, a->columns);
+    for (int item = 0; item < MD_REPORT_LENGTH; item++) PORT_AT(a->report, item) = 0;
+    PORT_AT(a->report, MD_NEED_TILES) = total >> 32;
+    PORT_AT(a->report, MD_NEED_ROWS) = total & UINT32_MAX;
+}

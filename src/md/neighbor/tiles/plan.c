@@ -1,0 +1,110 @@
+#include "md/neighbor/tiles/plan.h"
+
+#include "md/neighbor/tiles/tiles.h"
+
+/* Cells and tiles that suit a kind of team. Lengths are in units of the reach. */
+typedef struct {
+    double cell[3];
+    int usual_atoms, most_atoms, least_atoms;
+    double staging_cost; /* of a staged atom, against 1 for an own atom with 80 neighbors */
+    double unevenness;   /* the part of a tile by which some core may be expected to lag */
+} Fit;
+
+/* A warp's atoms form a thin slab of a tile; a SIMD group's form a short pencil along x. */
+static const Fit wide_fit = {{1.15, 1.15, 0.16}, 256, MD_MAX_LANES, 96, 0.04, 0};
+static const Fit simd_fit = {{0.35, 0.9, 0.9}, 1024, 1536, 16, 0.045, 0.7};
+
+typedef struct {
+    const Fit *fit;
+    MdBox own;
+    double atoms, density, reach;
+    int cores;
+} Problem;
+
+static double expected_slots(const Problem *problem, double x, double y, double z) {
+    const double halo = 2 * problem->reach;
+    return (x + halo) * (y + halo) * (z + halo) * problem->density;
+}
+
+/* The time that the busiest core takes, if the subdomain is cut into x by y by z tiles. */
+static double cost(const Problem *problem, double x, double y, double z) {
+    const MdBox *own = &problem->own;
+    const double slots = expected_slots(problem, md_box_length(own, 0) / x,
+                                        md_box_length(own, 1) / y, md_box_length(own, 2) / z);
+    const double atoms = fmax(problem->atoms / (x * y * z), problem->fit->least_atoms);
+    const double rounds =
+        ceil(x * y * z / problem->cores) + (problem->cores > 1 ? problem->fit->unevenness : 0);
+    return rounds * (atoms + problem->fit->staging_cost * slots);
+}
+
+/* With few tiles for each core, their number matters more than their shape. */
+static void balance(const Problem *problem, int most_atoms, MdPlan *plan) {
+    const double length[2] = {md_box_length(&problem->own, 0), md_box_length(&problem->own, 1)};
+    const double atoms =
+        fmin(plan->most_atoms, fmax(problem->atoms / problem->cores, problem->fit->least_atoms));
+    const double edge = fmax(cbrt(atoms / problem->density), problem->reach / 2);
+    const int usual[2] = {(int)fmin(length[0] / edge, 1e6), (int)fmin(length[1] / edge, 1e6)};
+    double least = (double)INFINITY;
+    for (int x = usual[0] ? usual[0] : 1; x <= usual[0] + 2; x++)
+        for (int y = usual[1] ? usual[1] : 1; y <= usual[1] + 2; y++) {
+            const int fewest = (int)ceil(1.05 * problem->atoms / x / y / most_atoms);
+            for (int z = fewest; z <= 2 * fewest + 3; z++) {
+                const double time = cost(problem, x, y, z);
+                if (time >= least) continue;
+                least = time;
+                plan->shape.column[0] = length[0] / x;
+                plan->shape.column[1] = length[1] / y;
+                plan->least_tiles = z;
+            }
+        }
+    plan->most_atoms = most_atoms;
+}
+
+/* Gives each column as many tiles as it takes to have about the usual size. */
+static void stack_evenly(const Problem *problem, MdPlan *plan) {
+    double atoms = problem->atoms;
+    for (int d = 0; d < 2; d++)
+        atoms /= fmax(1, round(md_box_length(&problem->own, d) / plan->shape.column[d]));
+    plan->least_tiles = (int)fmax(1, round(atoms / plan->most_atoms));
+    plan->most_atoms = problem->fit->most_atoms;
+}
+
+/* Makes a tile of the planned height a whole number of layers. */
+static void fit_layers(const Problem *problem, MdPlan *plan) {
+    const double height = md_box_length(&problem->own, 2) / plan->least_tiles;
+    const double layers = round(height / plan->shape.cell[2]);
+    if (layers >= 1) plan->shape.cell[2] = height / layers;
+}
+
+MdPlan md_plan_tiles(const MdNeighbor *neighbor, int group, double neighbors) {
+    const MdSystem *system = neighbor->system;
+    const double reach = neighbor->reach;
+    Problem problem = {system->exec->wide_teams ? &wide_fit : &simd_fit,
+                       md_domain_own(&system->domain), fmax(system->atoms.count, 1), .reach = reach,
+                       .cores = system->exec->cores};
+    const double mean_density = problem.atoms / md_box_volume(&problem.own);
+    const double local_density = neighbors / (4 * M_PI / 3 * reach * reach * reach);
+    const bool clustered = local_density > 1.3 * mean_density;
+    problem.density = clustered ? local_density : mean_density;
+
+    MdPlan plan = {
+        .density = problem.density, .most_atoms = problem.fit->usual_atoms, .least_tiles = 1};
+    double edge = cbrt(plan.most_atoms / problem.density);
+    while (plan.most_atoms > group &&
+           expected_slots(&problem, edge, edge, edge) > 0.7 * MD_MAX_SLOTS) {
+        plan.most_atoms /= 2;
+        edge = cbrt(plan.most_atoms / problem.density);
+    }
+    /* Floats that count from a tile's center need the tile to be small. */
+    plan.height = (system->options.arithmetic == MD_ARITHMETIC_MIXED ? 2 : 4) * edge;
+    plan.shape.column[0] = plan.shape.column[1] = fmax(edge, reach / 2);
+    for (int d = 0; d < 3; d++) plan.shape.cell[d] = problem.fit->cell[d] * reach;
+    if (clustered || plan.most_atoms < problem.fit->usual_atoms) return plan;
+
+    if (problem.atoms < 8.0 * problem.cores * plan.most_atoms)
+        balance(&problem, problem.fit->most_atoms, &plan);
+    else if (!system->exec->wide_teams)
+        stack_evenly(&problem, &plan);
+    if (!system->exec->wide_teams) fit_layers(&problem, &plan);
+    return plan;
+}

@@ -1,0 +1,13 @@
+/* The table of the pair styles. */
+#ifndef MD_PAIR_STYLES_H
+#define MD_PAIR_STYLES_H
+
+#include "md/force/pair.h"
+
+/* It ends with NULL. */
+extern const MdPairStyle *const md_pair_styles[];
+
+/* The style that scripts call by this name, or NULL. */
+const MdPairStyle *md_pair_find(const char *name);
+
+#endif

@@ -1,0 +1,95 @@
+#include "md/step/run.h"
+
+#include "md/step/step.h"
+
+static void compute_forces(MdSimulation *simulation, MdTally tally) {
+    md_force_compute(simulation->pair, simulation->neighbor, (MdForceRequest){.tally = tally});
+    port_timer_switch(simulation->system->timer, MD_PHASE_OTHER);
+}
+
+Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tally) {
+    MdSystem *system = simulation->system;
+    if (system->type_count == 0) return base_fail(STATUS_BAD_INPUT, "there is no box yet");
+    if (simulation->pair_state == MD_PAIR_MISSING)
+        return base_fail(STATUS_BAD_INPUT, "the restart file does not keep its pair style: "
+                                           "give pair_style and pair_coeff again");
+    if (steps > INT64_MAX / 2 - system->step)
+        return base_fail(STATUS_BAD_INPUT, "the run would pass step %lld, the last there is",
+                         (long long)(INT64_MAX / 2));
+    system->run_first = system->step;
+    TRY(md_force_prepare(simulation->pair, simulation->neighbor));
+    TRY(md_system_upload_masses(system));
+    TRY(md_neighbor_rebuild(simulation->neighbor));
+    simulation->neighbor->interval = 0;
+    compute_forces(simulation, tally);
+    md_run_resume(simulation, steps);
+    return STATUS_OK;
+}
+
+Status md_run_setup(MdSimulation *simulation, int64_t steps, MdTally tally) {
+    TRY(md_run_setup_forces(simulation, steps, md_fixes_tally(simulation->fixes, tally)));
+    return md_fixes_setup(simulation->fixes, simulation->system);
+}
+
+void md_run_resume(MdSimulation *simulation, int64_t steps) {
+    MdSystem *system = simulation->system;
+    system->run_first = system->step;
+    system->run_first_time = system->time;
+    system->run_last = system->step + steps;
+    simulation->neighbor->builds = simulation->neighbor->dangerous = 0;
+    port_exec_fence(system->exec);
+    comm_barrier(system->comm);
+    port_timer_reset(system->timer, MD_PHASE_OTHER);
+}
+
+Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bool rebuild) {
+    MdSystem *system = simulation->system;
+    const MdFix *fixes = simulation->fixes;
+    const int64_t last = system->step + steps;
+    const bool fuses = md_fused_is_possible(simulation);
+    while (system->step < last) {
+        /* Steps can be fused up to the next one at whose end something looks at the atoms. */
+        const int64_t next = system->step + 1;
+        const int64_t stop =
+            fuses ? port_least(md_fixes_next_step(fixes, next, false), last) : next;
+        const MdTally wanted = md_fixes_tally(fixes, stop == last ? tally : MD_TALLY_NONE);
+        if (stop == next)
+            TRY(md_verlet_step(simulation, wanted, rebuild && stop == last));
+        else
+            TRY(md_fused_steps(simulation, stop, wanted, rebuild && stop == last));
+    }
+    port_timer_switch(system->timer, MD_PHASE_OTHER);
+    return STATUS_OK;
+}
+
+Status md_run_evaluate(MdSimulation *simulation, MdTally tally) {
+    MdNeighbor *neighbor = simulation->neighbor;
+    if (md_displacement_is_exceeded(neighbor->displacement))
+        TRY(md_neighbor_rebuild(neighbor));
+    else
+        md_halo_start(neighbor->halo, simulation->system->atoms.x);
+    compute_forces(simulation, tally);
+    return STATUS_OK;
+}
+
+Status md_run_require_tally(MdSimulation *simulation, MdTally tally, const char *user) {
+    MdSystem *system = simulation->system;
+    if (system->tallied >= tally) return STATUS_OK;
+    if (system->tallied == MD_TALLY_NONE)
+        return base_fail(STATUS_BAD_INPUT, "'%s' needs current forces: put `run 0` before it",
+                         user);
+    const MdForces forces = system->atoms.f; /* with whatever the fixes have added */
+    system->atoms.f.any = port_view_twin(system->exec, forces.any);
+    compute_forces(simulation, tally);
+    PORT_DESTROY(&system->atoms.f);
+    system->atoms.f = forces;
+    return STATUS_OK;
+}
+
+void md_run_renew_forces(MdSimulation *simulation) {
+    const MdFix *fix = simulation->fixes;
+    while (fix && !fix->style->post_force) fix = fix->next;
+    if (!fix) return;
+    compute_forces(simulation, simulation->system->tallied);
+    md_fixes_post_force(simulation->fixes, simulation->system);
+}

@@ -1,0 +1,37 @@
+/* A run: its set-up, and its loop over the time steps. All of these functions are collective. */
+#ifndef MD_STEP_RUN_H
+#define MD_STEP_RUN_H
+
+#include "md/step/simulation.h"
+
+/* Starts a run of `steps` steps in which no fix acts, such as a minimisation. Checks that the
+ * simulation is complete, builds the neighbor lists, and computes the pair forces. */
+MUST_USE Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tally);
+
+/* Starts a run of dynamics: does the same, and then sets up the fixes, which may add forces. */
+MUST_USE Status md_run_setup(MdSimulation *simulation, int64_t steps, MdTally tally);
+
+/* Takes the place of md_run_setup where nothing has changed since the last run. It keeps that run's
+ * lists, forces and fixes, and zeroes only the timer and the counts of rebuilds. */
+void md_run_resume(MdSimulation *simulation, int64_t steps);
+
+/* Takes `steps` steps. The last of them tallies `tally`, and with `rebuild` it rebuilds the
+ * neighbor lists whatever their schedule says. How a run is cut into calls changes no bit of its
+ * result. */
+MUST_USE Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally,
+                               bool rebuild);
+
+/* Computes the pair forces after something other than a step has moved the atoms, as a minimiser
+ * does. Rebuilds first if any atom has moved half the skin. */
+MUST_USE Status md_run_evaluate(MdSimulation *simulation, MdTally tally);
+
+/* Makes sure that the present forces have this tally, and leaves the forces as they are. If there
+ * are none, it fails with a message that names `user`. */
+MUST_USE Status md_run_require_tally(MdSimulation *simulation, MdTally tally, const char *user);
+
+/* Computes the forces as the set-up of a new run would. A step takes its friction from the
+ * velocities at the half step, which are gone by its end. So a run that is to go on exactly as one
+ * resumed from its restart file calls this after writing the file. */
+void md_run_renew_forces(MdSimulation *simulation);
+
+#endif

@@ -1,0 +1,33 @@
+/* A simulation is a system of atoms, together with everything that acts on it or measures it. */
+#ifndef MD_STEP_SIMULATION_H
+#define MD_STEP_SIMULATION_H
+
+#include "md/fix/fix.h"
+#include "md/force/engine.h"
+
+typedef struct {
+    MdSystem *system;
+    MdNeighbor *neighbor;
+    MdPair *pair;        /* never NULL: until one is given, it is one with no force */
+    MdFix *fixes;        /* a list, in the order of their definitions */
+    MdCompute *computes; /* a list */
+    enum {
+        MD_PAIR_NOT_GIVEN,
+        MD_PAIR_GIVEN,
+        MD_PAIR_MISSING /* the atoms had one, which a restart file could not keep: runs fail */
+    } pair_state;
+} MdSimulation;
+
+/* Borrows exec and comm. */
+MdSimulation *md_simulation_create(PortExec *exec, Comm *comm, const MdOptions *options);
+void md_simulation_destroy(MdSimulation *simulation);
+
+/* Replaces the pair style by a new one, which has no coefficients yet, and returns that. */
+MdPair *md_simulation_set_pair(MdSimulation *simulation, const MdPairStyle *style);
+
+/* The pair style that was given, or NULL. */
+static inline MdPair *md_simulation_pair(const MdSimulation *simulation) {
+    return simulation->pair_state == MD_PAIR_GIVEN ? simulation->pair : NULL;
+}
+
+#endif

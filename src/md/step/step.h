@@ -1,0 +1,19 @@
+/* The two ways to take time steps, which give the same bits. Both leave the positions, velocities
+ * and forces at the last step. That step tallies `tally`, and with `rebuild` it rebuilds the
+ * neighbor lists whatever their schedule says. Both are collective. */
+#ifndef MD_STEP_STEP_H
+#define MD_STEP_STEP_H
+
+#include "md/step/simulation.h"
+
+/* One step, as the textbook has it. It runs every engine and every combination of fixes. */
+MUST_USE Status md_verlet_step(MdSimulation *simulation, MdTally tally, bool rebuild);
+
+/* Whether the engine and the fixes allow fused steps. */
+bool md_fused_is_possible(const MdSimulation *simulation);
+
+/* All the steps up to `last`, with fewer passes over the atoms. No fix may have its end_of_step
+ * before that step. */
+MUST_USE Status md_fused_steps(MdSimulation *simulation, int64_t last, MdTally tally, bool rebuild);
+
+#endif

@@ -1,0 +1,34 @@
+#include "check.h"
+#include "md/math/elementary.h"
+#include "md/math/random.h"
+
+/* The error in units of the last place. */
+static double ulps(double value, long double truth) {
+    const double size = fabs((double)truth);
+    return (double)fabsl((long double)value - truth) / (nextafter(size, HUGE_VAL) - size);
+}
+
+static void test_accuracy(void) {
+    const double ranges[] = {1e-6, 1, 700};
+    uint32_t state = 1;
+    for (int k = 0; k < 30000; k++) {
+        const double x = (2 * md_park_miller_draw(&state) - 1) * ranges[k % 3], y = exp(x);
+        CHECK_THAT(ulps(md_exp(x), expl((long double)x)) <= 1.5, "exp(%a)", x);
+        CHECK_THAT(ulps(md_log(y), logl((long double)y)) <= 1.5, "log(%a)", y);
+    }
+}
+
+static void test_edges(void) {
+    CHECK(md_exp(0) == 1 && md_log(1) == 0);
+    CHECK(md_exp(-800) == 0 && md_exp(-HUGE_VAL) == 0);
+    CHECK(md_exp(710) == HUGE_VAL && md_exp(1e300) == HUGE_VAL);
+    CHECK(md_log(0) == -HUGE_VAL && md_log(HUGE_VAL) == HUGE_VAL);
+    CHECK(isnan(md_exp((double)NAN)) && isnan(md_log((double)NAN)) && isnan(md_log(-1)));
+    CHECK_CLOSE(md_log(0x1p-1074), -744.44007192138126, 1e-12);
+}
+
+int main(void) {
+    test_accuracy();
+    test_edges();
+    return 0;
+}
