@@ -31,14 +31,14 @@ void app_about_print_version(FILE *stream) {
     fprintf(stream, "  MPI: %s\n", mpi);
 }
 
-void app_about_write_build(IoDocument *json) {
+void app_about_write_build(FormatDocument *json) {
     char mpi[256];
     comm_describe(mpi, sizeof mpi);
-    io_document_open(json, "build", IO_DOCUMENT_MAP);
+    format_document_open(json, "build", FORMAT_DOCUMENT_MAP);
     for (int k = 0; k < BASE_LENGTH(build); k++)
-        io_document_text(json, build[k].key, build[k].value);
-    io_document_text(json, "mpi", mpi);
-    io_document_close(json);
+        format_document_text(json, build[k].key, build[k].value);
+    format_document_text(json, "mpi", mpi);
+    format_document_close(json);
 }
 
 static void print_available(FILE *stream, const char *label, const char *const *names,
@@ -128,29 +128,29 @@ char *app_about_header(const AppMachine *machine, const AppOptions *options, con
     return lines.text;
 }
 
-static void write_group(IoDocument *json, const AppGroup *group) {
-    io_document_open(json, NULL, IO_DOCUMENT_MAP);
-    io_document_integer(json, "ranks", group->ranks);
-    io_document_integer(json, "threads", group->threads);
-    io_document_text(json, "backend", group->backend);
-    io_document_text(json, "isa", group->isa);
-    io_document_text(json, "device", group->device);
-    io_document_number(json, "weight", group->weight);
-    io_document_close(json);
+static void write_group(FormatDocument *json, const AppGroup *group) {
+    format_document_open(json, NULL, FORMAT_DOCUMENT_MAP);
+    format_document_integer(json, "ranks", group->ranks);
+    format_document_integer(json, "threads", group->threads);
+    format_document_text(json, "backend", group->backend);
+    format_document_text(json, "isa", group->isa);
+    format_document_text(json, "device", group->device);
+    format_document_number(json, "weight", group->weight);
+    format_document_close(json);
 }
 
-void app_about_write_machine(IoDocument *json, const AppMachine *machine) {
+void app_about_write_machine(FormatDocument *json, const AppMachine *machine) {
     struct utsname names = {0};
     uname(&names);
     char *system = base_format("%s %s %s", names.sysname, names.release, names.machine);
-    io_document_open(json, "machine", IO_DOCUMENT_MAP);
-    io_document_text(json, "host", names.nodename);
-    io_document_text(json, "system", system);
-    io_document_text(json, "device", machine->exec->device_name);
-    io_document_flag(json, "gpu_aware_mpi", machine->gpu_aware);
-    io_document_open(json, "groups", IO_DOCUMENT_LIST);
+    format_document_open(json, "machine", FORMAT_DOCUMENT_MAP);
+    format_document_text(json, "host", names.nodename);
+    format_document_text(json, "system", system);
+    format_document_text(json, "device", machine->exec->device_name);
+    format_document_flag(json, "gpu_aware_mpi", machine->gpu_aware);
+    format_document_open(json, "groups", FORMAT_DOCUMENT_LIST);
     for (int k = 0; k < machine->group_count; k++) write_group(json, &machine->groups[k]);
-    io_document_close(json);
-    io_document_close(json);
+    format_document_close(json);
+    format_document_close(json);
     free(system);
 }

@@ -3,7 +3,7 @@
 #define APP_ABOUT_H
 
 #include "app/machine.h"
-#include "io/document.h"
+#include "formats/document.h"
 
 /* The name, the version and the commit. */
 const char *app_about_program(void);
@@ -15,7 +15,7 @@ MUST_USE Status app_about_print_devices(FILE *stream);
 char *app_about_header(const AppMachine *machine, const AppOptions *options, const char *prefix);
 
 /* The maps "build" and "machine" of the JSON report. */
-void app_about_write_build(IoDocument *json);
-void app_about_write_machine(IoDocument *json, const AppMachine *machine);
+void app_about_write_build(FormatDocument *json);
+void app_about_write_machine(FormatDocument *json, const AppMachine *machine);
 
 #endif

@@ -1,6 +1,6 @@
 #include "app/input.h"
 
-#include "io/text.h"
+#include "formats/text/text.h"
 
 #include <poll.h>
 #include <string.h>
@@ -47,11 +47,11 @@ Status app_input_load(AppInput *input, const AppOptions *options, Comm *comm) {
     if (!path) TRY(find_input(comm, &path));
     input->name = path ? path : "stdin";
     input->path = path ? path : "/dev/stdin";
-    TRY(io_text_load(comm, path, &input->text));
+    TRY(format_text_load(comm, path, &input->text));
     if (has_only_comments(input->text))
         return base_fail(STATUS_BAD_INPUT, "%s:1: the input is empty, or has only comments",
                          input->name);
-    input->is_minimd = io_minimd_is_dialect(input->text);
+    input->is_minimd = script_minimd_is_dialect(input->text);
     return comm_agree(comm, app_options_check_purpose(options, input->is_minimd ? APP_FOR_MINIMD
                                                                                 : APP_FOR_LAMMPS));
 }

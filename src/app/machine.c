@@ -4,7 +4,7 @@
 #include "app/threads.h"
 #include "base/memory.h"
 #include "comm/exchange.h"
-#include "io/text.h"
+#include "formats/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -116,9 +116,10 @@ static Status read_thread_variable(int *threads) {
     const char *text = getenv("OMP_NUM_THREADS");
     char *copy = base_format("%.*s", text ? (int)strcspn(text, ",") : 0, text ? text : "");
     char *cursor = copy;
-    const char *word = io_text_next_word(&cursor);
+    const char *word = format_text_next_word(&cursor);
     int64_t value = 0;
-    Status status = word ? io_text_long(word, "OMP_NUM_THREADS", 1, PORT_MAX_CPUS, &value) : NULL;
+    Status status =
+        word ? format_text_long(word, "OMP_NUM_THREADS", 1, PORT_MAX_CPUS, &value) : NULL;
     free(copy);
     *threads = (int)value;
     return status;

@@ -1,6 +1,6 @@
 #include "app/about.h"
 #include "app/job.h"
-#include "io/signal.h"
+#include "driver/signal.h"
 
 #include <signal.h>
 
@@ -31,9 +31,9 @@ int main(int argc, char **argv) {
 
     /* The threads that MPI starts must hold the signals for good; this one only once a job runs. */
     Comm *comm = NULL;
-    io_signal_hold(true);
+    driver_signal_hold(true);
     Status status = comm_create(&argc, &argv, &comm);
-    io_signal_hold(false);
+    driver_signal_hold(false);
     if (status) return report(status, true);
 
     AppOptions options;

@@ -1,8 +1,8 @@
 #include "app/option_table.h"
 
 #include "base/memory.h"
-#include "io/run.h"
-#include "io/text.h"
+#include "driver/run.h"
+#include "formats/text/text.h"
 #include "portability/topology.h"
 
 #include <limits.h>
@@ -15,7 +15,7 @@ static char *peek(const AppCursor *cursor) {
     if (cursor->attached) return cursor->attached;
     char *word = cursor->options->argv[cursor->next];
     double number = 0;
-    return word && (word[0] != '-' || io_text_scan_double(word, &number)) ? word : NULL;
+    return word && (word[0] != '-' || format_text_scan_double(word, &number)) ? word : NULL;
 }
 
 static char *take_word(AppCursor *cursor) {
@@ -51,7 +51,7 @@ static Status take_one_of(AppCursor *cursor, const char *choices, const char **w
         names[k] = strsep(&rest, "|");
         found = found || !strcmp(names[k], *word);
     }
-    Status status = found ? STATUS_OK : io_text_unknown("value", *word, names);
+    Status status = found ? STATUS_OK : format_text_unknown("value", *word, names);
     free(copy);
     return status;
 }
@@ -62,7 +62,7 @@ static Status take_choice(AppCursor *cursor, void *field) {
 
 static Status take_between(AppCursor *cursor, int least, int most, int *field) {
     int64_t value = 0;
-    TRY(io_text_long(take_word(cursor), "its value", least, most, &value));
+    TRY(format_text_long(take_word(cursor), "its value", least, most, &value));
     if (field) *field = (int)value;
     return STATUS_OK;
 }
@@ -72,12 +72,12 @@ static Status take_int(AppCursor *cursor, void *field) {
 }
 
 static Status take_steps(AppCursor *cursor, void *field) {
-    return io_text_long(take_word(cursor), "its value", 0, IO_MAX_STEP, field);
+    return format_text_long(take_word(cursor), "its value", 0, DRIVER_MAX_STEP, field);
 }
 
 static Status take_weight(AppCursor *cursor, void *field) {
     double *weight = field;
-    TRY(io_text_double(take_word(cursor), "its value", weight));
+    TRY(format_text_double(take_word(cursor), "its value", weight));
     if (*weight >= 1e-6 && *weight <= 1e6) return STATUS_OK;
     return base_fail(STATUS_BAD_INPUT, "its value must lie between 1e-6 and 1e6, not %g", *weight);
 }
@@ -86,7 +86,7 @@ static Status take_kernels(AppCursor *cursor, void *field) {
     const char *word = NULL, *names[MD_VARIANT_COUNT + 1] = {0};
     TRY(take_text(cursor, (void *)&word));
     for (int k = 0; k < MD_VARIANT_COUNT; k++) names[k] = md_variants[k].engine->name;
-    if (!md_variant_find(word)) return io_text_unknown("value", word, names);
+    if (!md_variant_find(word)) return format_text_unknown("value", word, names);
     *(const MdVariant **)field = md_variant_find(word);
     return STATUS_OK;
 }

@@ -2,8 +2,8 @@
 
 #include "app/option_table.h"
 #include "base/memory.h"
-#include "io/script.h"
-#include "io/text.h"
+#include "formats/text/text.h"
+#include "script/language/script.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +16,7 @@ static Status refuse_unknown(const char *word) {
     for (int row = 0; row < app_option_count; row++)
         for (int k = 0; k < 3 && app_option_table[row].names[k]; k++)
             names[count++] = app_option_table[row].names[k];
-    return io_text_unknown("option", word, names);
+    return format_text_unknown("option", word, names);
 }
 
 /* FNV-1a, over the text and its end. */
@@ -159,5 +159,5 @@ void app_options_print_help(FILE *stream) {
     fputs("\nExit status: 0 done, 1 the run failed, 2 bad usage or input, 3 verification failed.\n"
           "\nCommands of a LAMMPS script:\n",
           stream);
-    io_script_print_commands(stream);
+    script_print_commands(stream);
 }

@@ -2,8 +2,8 @@
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
-#include "io/minimd/input.h"
 #include "md/variants/variants.h"
+#include "script/minimd/input.h"
 
 #include <stdio.h>
 
@@ -25,7 +25,7 @@ typedef struct {
     const char *input, *log, *screen, *json, *echo;
     AppVariable *variables;
     int variable_count;
-    IoMinimdFlags minimd;
+    ScriptMinimdFlags minimd;
 
     const MdVariant *variant; /* never NULL */
     const char *precision;    /* never NULL */

@@ -2,7 +2,7 @@
 
 #include "app/verify_all_pairs.h"
 #include "base/memory.h"
-#include "io/session.h"
+#include "driver/session.h"
 #include "md/compute/digest.h"
 #include "md/compute/thermo.h"
 #include "md/step/run.h"
@@ -47,7 +47,7 @@ static const uint64_t melt_digest = 0x3432df6faffa46af;
 typedef struct {
     PortExec *exec;
     Comm *comm;
-    IoLog *log;
+    DriverLog *log;
     MdOptions options;
     bool single;         /* precision */
     const char *subject; /* the case under way */
@@ -58,8 +58,8 @@ typedef struct {
 
 static void print_row(const Verifier *verifier, const char *check, const char *found,
                       const char *wanted, const char *result) {
-    io_log_printf(verifier->log, "%-14s %-24s %-17s %-17s %s\n", verifier->subject, check, found,
-                  wanted, result);
+    driver_log_printf(verifier->log, "%-14s %-24s %-17s %-17s %s\n", verifier->subject, check,
+                      found, wanted, result);
 }
 
 /* Takes over the two texts. */
@@ -83,7 +83,7 @@ static void check_digest(Verifier *verifier, const char *check, uint64_t found, 
 /* A case that ends in an error has failed, and the others still run. */
 static void check_status(Verifier *verifier, Status status) {
     if (!status) return;
-    io_log_printf(verifier->log, "%-14s FAILED: %s\n", verifier->subject, status->message);
+    driver_log_printf(verifier->log, "%-14s FAILED: %s\n", verifier->subject, status->message);
     verifier->failed++;
     base_status_destroy(status);
 }
@@ -191,13 +191,13 @@ static Status check_melt_digest(Verifier *verifier, MdSystem *system) {
 
 static void verify_melt(Verifier *verifier, const MdOptions *options, MeltCheck *check) {
     verifier->subject = "Melt";
-    IoSession *session = io_session_create(verifier->exec, verifier->comm, options);
-    const Status status = io_session_run_text(session, "melt", melt_script);
+    DriverSession *session = driver_session_create(verifier->exec, verifier->comm, options);
+    const Status status = driver_session_run_text(session, "melt", melt_script);
     check_status(verifier, status ? status : check(verifier, session->system));
-    io_session_destroy(session);
+    driver_session_destroy(session);
 }
 
-Status app_verify(PortExec *exec, Comm *comm, const MdOptions *options, IoLog *log) {
+Status app_verify(PortExec *exec, Comm *comm, const MdOptions *options, DriverLog *log) {
     const MdVariant *variant = md_variant_find(options->engine->name);
     Verifier verifier = {.exec = exec,
                          .comm = comm,
@@ -214,6 +214,6 @@ Status app_verify(PortExec *exec, Comm *comm, const MdOptions *options, IoLog *l
     const int checks = verifier.passed + verifier.failed;
     if (verifier.failed)
         return base_fail(STATUS_VERIFY_FAILED, "%d of %d checks failed", verifier.failed, checks);
-    io_log_printf(log, "All %d checks passed.\n", checks);
+    driver_log_printf(log, "All %d checks passed.\n", checks);
     return STATUS_OK;
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 import harness
 
 SOURCE = harness.ROOT / "src"
-LAYERS = ["base", "portability", "comm", "md", "io", "app"]
+LAYERS = ["base", "portability", "comm", "md", "formats", "driver", "script", "app"]
 
 VENDOR = (
     r"#\s*include\s*<(omp|pthread|\w*intrin|arm_\w+|cuda\w*|cub/|hip/|nvtx|rocprim/)"
@@ -69,8 +69,8 @@ class Layering(unittest.TestCase):
     def test_each_rule_catches_its_offence(self) -> None:
         offences = [
             ("comm/a.c", '#include "md/domain/system.h"'),
-            ("md/a.c", '#include "../io/log.h"'),
-            ("io/a.c", "#include <mpi.h>"),
+            ("md/a.c", '#include "../driver/log.h"'),
+            ("formats/a.c", "#include <mpi.h>"),
             ("md/a.c", "#pragma omp parallel"),
             ("md/tuned/a.h", "x = _mm256_add_pd(x, y);"),
             ("comm/a.c", "cudaDeviceSynchronize();"),

@@ -1,7 +1,7 @@
 /* Atoms in id order, and the digest, however the atoms are spread over the ranks. Ranks: 1 3 */
 #include "base/memory.h"
 #include "check.h"
-#include "io/atom_stream.h"
+#include "formats/atom_stream.h"
 #include "md/compute/digest.h"
 
 typedef struct {
@@ -37,7 +37,7 @@ static void fill(MdSystem *system, const Spread *spread, const MdAtom *changed) 
 typedef struct {
     Comm *comm;
     const Spread *spread;
-    IoAtomOrder order;
+    FormatAtomOrder order;
     int64_t seen[2]; /* atoms, and the sum of their x */
 } Sink;
 
@@ -50,9 +50,10 @@ static Status check_batch(void *context, const void *records, int count) {
     for (int i = 0; i < count; i++) {
         seen[1] += (int64_t)atoms[i].x[0];
         CHECK_EQUAL(atoms[i].id, atom_at(sink->spread, (int64_t)atoms[i].x[0]).id);
-        if (sink->order == IO_ORDER_BY_ID) CHECK_EQUAL(atoms[i].x[0], first + i);
+        if (sink->order == FORMAT_ORDER_BY_ID) CHECK_EQUAL(atoms[i].x[0], first + i);
     }
-    if (sink->order == IO_ORDER_BY_ID) CHECK(count <= (sink->spread->total + ranks - 1) / ranks);
+    if (sink->order == FORMAT_ORDER_BY_ID)
+        CHECK(count <= (sink->spread->total + ranks - 1) / ranks);
     comm_reduce_longs(sink->comm, COMM_SUM, seen, 2);
     sink->seen[0] += seen[0];
     sink->seen[1] += seen[1];
@@ -61,9 +62,9 @@ static Status check_batch(void *context, const void *records, int count) {
 
 static void test_stream(MdSystem *system, Spread spread) {
     fill(system, &spread, NULL);
-    for (IoAtomOrder order = IO_ORDER_ANY; order <= IO_ORDER_BY_ID; order++) {
+    for (FormatAtomOrder order = FORMAT_ORDER_ANY; order <= FORMAT_ORDER_BY_ID; order++) {
         Sink sink = {system->comm, &spread, order, {0, 0}};
-        CHECK_OK(io_atom_stream(system, order, check_batch, &sink));
+        CHECK_OK(format_atom_stream(system, order, check_batch, &sink));
         CHECK_EQUAL(sink.seen[0], spread.total);
         CHECK_EQUAL(sink.seen[1], spread.total * (spread.total - 1) / 2);
     }

@@ -1,28 +1,28 @@
 /* The dumps' own number formatting against printf's. */
 #include "base/memory.h"
 #include "check.h"
-#include "io/dump/number.h"
-#include "io/text.h"
+#include "formats/dump/number.h"
+#include "formats/text/text.h"
 #include "md/compute/digest.h"
 
 #include <float.h>
 
-static void check_double(const IoNumberFormat *format, double value) {
-    char text[2 * IO_NUMBER_BYTES], expected[2 * IO_NUMBER_BYTES];
-    *io_number_write_double(text, format, value) = '\0';
-    io_format_double(expected, sizeof expected, format->text, value);
+static void check_double(const FormatNumberStyle *format, double value) {
+    char text[2 * FORMAT_NUMBER_BYTES], expected[2 * FORMAT_NUMBER_BYTES];
+    *format_number_write_double(text, format, value) = '\0';
+    format_printf_double(expected, sizeof expected, format->text, value);
     CHECK_THAT(strcmp(text, expected) == 0, "%a in %s is %s, not %s", value, format->text, text,
                expected);
 }
 
-static void check_around(const IoNumberFormat *format, double value) {
+static void check_around(const FormatNumberStyle *format, double value) {
     check_double(format, nextafter(value, -HUGE_VAL));
     check_double(format, value);
     check_double(format, -nextafter(value, HUGE_VAL));
 }
 
 static void test_doubles(const char *text) {
-    const IoNumberFormat format = io_number_format(text);
+    const FormatNumberStyle format = format_number_style(text);
     const double odd[] = {0, -0.0, DBL_MAX, DBL_MIN, HUGE_VAL, (double)NAN, 0.5, 1234565, 0.125};
     for (int i = 0; i < BASE_LENGTH(odd); i++) check_around(&format, odd[i]);
     for (int exponent = -30; exponent <= 40; exponent++)
@@ -40,12 +40,12 @@ static void test_doubles(const char *text) {
 }
 
 static void test_longs(const char *text) {
-    const IoNumberFormat format = io_number_format(text);
+    const FormatNumberStyle format = format_number_style(text);
     const int64_t values[] = {0, 1, -1, 9, 10, -100, 999999999999, INT64_MAX, INT64_MIN};
     for (int i = 0; i < BASE_LENGTH(values); i++) {
-        char actual[2 * IO_NUMBER_BYTES], expected[2 * IO_NUMBER_BYTES];
-        *io_number_write_long(actual, &format, values[i]) = '\0';
-        io_format_long(expected, sizeof expected, text, values[i]);
+        char actual[2 * FORMAT_NUMBER_BYTES], expected[2 * FORMAT_NUMBER_BYTES];
+        *format_number_write_long(actual, &format, values[i]) = '\0';
+        format_printf_long(expected, sizeof expected, text, values[i]);
         CHECK_TEXT(actual, expected);
     }
 }
@@ -56,6 +56,6 @@ int main(void) {
     const char *const integers[] = {"%d", "%8d", "%ld", "%03d", "%-5d", "%.4d", "#%d"};
     for (int i = 0; i < BASE_LENGTH(reals); i++) test_doubles(reals[i]);
     for (int i = 0; i < BASE_LENGTH(integers); i++) test_longs(integers[i]);
-    CHECK(io_number_format("%g").conversion && io_number_format("%d").conversion);
+    CHECK(format_number_style("%g").conversion && format_number_style("%d").conversion);
     return 0;
 }

@@ -2,27 +2,27 @@
 #include "check.h"
 
 #include "base/memory.h"
-#include "io/text.h"
+#include "formats/text/text.h"
 
 /* The lines of a text, each followed by '|'. */
 static void check_lines(const char *text, const char *expected) {
     char joined[200] = "";
-    IoLines *lines = io_lines_create("text", text);
+    FormatLines *lines = format_lines_create("text", text);
     for (char *line = NULL;;) {
-        CHECK_OK(io_lines_next(lines, &line));
+        CHECK_OK(format_lines_next(lines, &line));
         if (!line) break;
         snprintf(joined + strlen(joined), sizeof joined - strlen(joined), "%s|", line);
     }
-    io_lines_destroy(lines);
+    format_lines_destroy(lines);
     CHECK_TEXT(joined, expected);
 }
 
 static void check_second_line_fails(const char *second, const char *part) {
     char *text = base_format("first\n%s", second), *line = NULL;
-    IoLines *lines = io_lines_create("text", text);
-    CHECK_OK(io_lines_next(lines, &line));
-    CHECK_FAILS(io_lines_next(lines, &line), part);
-    io_lines_destroy(lines);
+    FormatLines *lines = format_lines_create("text", text);
+    CHECK_OK(format_lines_next(lines, &line));
+    CHECK_FAILS(format_lines_next(lines, &line), part);
+    format_lines_destroy(lines);
     free(text);
 }
 
@@ -35,13 +35,13 @@ static void test_lines(void) {
     check_second_line_fails("\x1F\x8B\x08", "text:2: the file is compressed");
     check_second_line_fails("ab\x02", "binary");
 
-    char *longest = BASE_NEW(char, IO_MAX_LINE_BYTES + 2), *line = NULL;
-    memset(longest, 'x', IO_MAX_LINE_BYTES);
-    IoLines *lines = io_lines_create("text", longest);
-    CHECK_OK(io_lines_next(lines, &line));
-    CHECK_EQUAL(strlen(line), IO_MAX_LINE_BYTES);
-    io_lines_destroy(lines);
-    longest[IO_MAX_LINE_BYTES] = 'x';
+    char *longest = BASE_NEW(char, FORMAT_MAX_LINE_BYTES + 2), *line = NULL;
+    memset(longest, 'x', FORMAT_MAX_LINE_BYTES);
+    FormatLines *lines = format_lines_create("text", longest);
+    CHECK_OK(format_lines_next(lines, &line));
+    CHECK_EQUAL(strlen(line), FORMAT_MAX_LINE_BYTES);
+    format_lines_destroy(lines);
+    longest[FORMAT_MAX_LINE_BYTES] = 'x';
     check_second_line_fails(longest, "text:2: the line is longer than the limit");
     free(longest);
 }
@@ -58,38 +58,38 @@ static void test_doubles(void) {
                                       "1.2.3",  "1e999", "1 2", "1-3"};
     double value = 0;
     for (int i = 0; i < BASE_LENGTH(good); i++) {
-        CHECK_OK(io_text_double(good[i].word, "it", &value));
+        CHECK_OK(format_text_double(good[i].word, "it", &value));
         CHECK_CLOSE(value, good[i].value, 0);
     }
     for (int i = 0; i < BASE_LENGTH(bad); i++)
-        CHECK_FAILS(io_text_double(bad[i], "it", &value), bad[i]);
-    CHECK_FAILS(io_text_double(NULL, "it", &value), "it is missing");
+        CHECK_FAILS(format_text_double(bad[i], "it", &value), bad[i]);
+    CHECK_FAILS(format_text_double(NULL, "it", &value), "it is missing");
     char *endless = base_format("0.%0999d", 1);
-    CHECK_FAILS(io_text_double(endless, "it", &value), "must be a number");
+    CHECK_FAILS(format_text_double(endless, "it", &value), "must be a number");
     free(endless);
 }
 
 static void test_longs(void) {
     int64_t value = 0;
-    CHECK_OK(io_text_long("9007199254740993", "it", 0, INT64_MAX, &value));
+    CHECK_OK(format_text_long("9007199254740993", "it", 0, INT64_MAX, &value));
     CHECK_EQUAL(value, 9007199254740993);
-    CHECK_OK(io_text_long("1e6", "it", 0, INT64_MAX, &value));
+    CHECK_OK(format_text_long("1e6", "it", 0, INT64_MAX, &value));
     CHECK_EQUAL(value, 1000000);
-    CHECK_FAILS(io_text_long("2.5", "it", 0, 9, &value), "whole number");
-    CHECK_FAILS(io_text_long("10", "it", 0, 9, &value), "at most 9");
-    CHECK_FAILS(io_text_long("-1", "it", 0, 9, &value), "at least 0");
-    CHECK_FAILS(io_text_long("9223372036854775808", "it", 0, INT64_MAX, &value), "at most");
-    CHECK_FAILS(io_text_long("-1e30", "it", INT64_MIN, 0, &value), "at least");
+    CHECK_FAILS(format_text_long("2.5", "it", 0, 9, &value), "whole number");
+    CHECK_FAILS(format_text_long("10", "it", 0, 9, &value), "at most 9");
+    CHECK_FAILS(format_text_long("-1", "it", 0, 9, &value), "at least 0");
+    CHECK_FAILS(format_text_long("9223372036854775808", "it", 0, INT64_MAX, &value), "at most");
+    CHECK_FAILS(format_text_long("-1e30", "it", INT64_MIN, 0, &value), "at least");
 }
 
 static void test_names(void) {
     static const char *const names[] = {"thermo", "timestep", "run", NULL};
-    CHECK_TEXT(io_text_nearest("tehrmo", names), "thermo");
-    CHECK_TEXT(io_text_nearest("TIMESTEP", names), "timestep");
-    CHECK(!io_text_nearest("fix", names));
-    CHECK_FAILS(io_text_unknown("the name", "x", names),
+    CHECK_TEXT(format_text_nearest("tehrmo", names), "thermo");
+    CHECK_TEXT(format_text_nearest("TIMESTEP", names), "timestep");
+    CHECK(!format_text_nearest("fix", names));
+    CHECK_FAILS(format_text_unknown("the name", "x", names),
                 "unknown name 'x'; expected thermo, timestep or run");
-    CHECK(io_text_is_among("on", "yes on") && !io_text_is_among("o", "yes on"));
+    CHECK(format_text_is_among("on", "yes on") && !format_text_is_among("o", "yes on"));
 }
 
 static void test_formats(void) {
@@ -98,14 +98,14 @@ static void test_formats(void) {
                                       "%Lg",   "%d", "%100g", "%.99999999999999999999g",
                                       "%"};
     for (int i = 0; i < BASE_LENGTH(bad); i++)
-        CHECK_FAILS(io_format_check(bad[i], IO_FORMAT_DOUBLE), bad[i]);
-    CHECK_FAILS(io_format_check("%g", IO_FORMAT_LONG), "%g");
+        CHECK_FAILS(format_printf_check(bad[i], FORMAT_PRINTF_DOUBLE), bad[i]);
+    CHECK_FAILS(format_printf_check("%g", FORMAT_PRINTF_LONG), "%g");
     char text[40];
-    CHECK_OK(io_format_check("%%%+8.2lf%%", IO_FORMAT_DOUBLE));
-    io_format_double(text, sizeof text, "%%%+8.2lf%%", 1.5);
+    CHECK_OK(format_printf_check("%%%+8.2lf%%", FORMAT_PRINTF_DOUBLE));
+    format_printf_double(text, sizeof text, "%%%+8.2lf%%", 1.5);
     CHECK_TEXT(text, "%   +1.50%");
-    CHECK_OK(io_format_check("n=%12d;", IO_FORMAT_LONG));
-    io_format_long(text, sizeof text, "n=%12d;", 5000000000);
+    CHECK_OK(format_printf_check("n=%12d;", FORMAT_PRINTF_LONG));
+    format_printf_long(text, sizeof text, "n=%12d;", 5000000000);
     CHECK_TEXT(text, "n=  5000000000;");
 }
 

@@ -1,0 +1,64 @@
+#include "driver/output.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void driver_output_add(DriverSession *session, const char *id, DriverOutput *output) {
+    output->id = base_format("%s", id);
+    output->next = NULL;
+    DriverOutput *old = driver_output_find(session, output->style->kind, id);
+    if (old) driver_output_remove(session, old);
+
+    DriverOutput **link = &session->outputs;
+    while (*link) link = &(*link)->next;
+    *link = output;
+}
+
+DriverOutput *driver_output_find(const DriverSession *session, const char *kind, const char *id) {
+    for (DriverOutput *output = session->outputs; output; output = output->next)
+        if (!strcmp(output->style->kind, kind) && !strcmp(output->id, id)) return output;
+    return NULL;
+}
+
+void driver_output_remove(DriverSession *session, DriverOutput *output) {
+    DriverOutput **link = &session->outputs;
+    while (*link != output) link = &(*link)->next;
+    *link = output->next;
+    char *id = output->id;
+    output->style->destroy(output, session);
+    free(id);
+}
+
+static bool wants(DriverOutput *output, DriverSession *session, int64_t step) {
+    return output->style->next_step(output, session, step) == step;
+}
+
+int64_t driver_output_next_step(DriverSession *session, int64_t step) {
+    int64_t first = INT64_MAX;
+    for (DriverOutput *output = session->outputs; output; output = output->next) {
+        const int64_t next = output->style->next_step(output, session, step);
+        if (next < first) first = next;
+    }
+    return first;
+}
+
+bool driver_output_rebuilds_on(DriverSession *session, int64_t step) {
+    for (DriverOutput *output = session->outputs; output; output = output->next)
+        if (output->style->rebuilds && wants(output, session, step)) return true;
+    return false;
+}
+
+Status driver_output_write_due(DriverSession *session) {
+    for (DriverOutput *output = session->outputs; output; output = output->next)
+        if (wants(output, session, session->system->step))
+            TRY(output->style->write(output, session));
+    return STATUS_OK;
+}
+
+Status driver_output_interrupt(DriverSession *session) {
+    for (DriverOutput *output = session->outputs; output; output = output->next)
+        if (output->style->interrupt) TRY(output->style->interrupt(output, session));
+    return STATUS_OK;
+}

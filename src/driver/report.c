@@ -1,0 +1,137 @@
+#include "driver/report.h"
+
+#include "base/memory.h"
+#include "driver/thermo.h"
+#include "md/variants/variants.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+DriverReport *driver_report_create(void) {
+    return BASE_NEW(DriverReport, 1);
+}
+
+void driver_report_destroy(DriverReport *report) {
+    if (!report) return;
+    for (int r = 0; r < report->run_count; r++) {
+        DriverRunRecord *run = &report->runs[r];
+        for (int k = 0; k < run->column_count; k++) free(run->titles[k]);
+        free((void *)run->titles);
+        free(run->values);
+    }
+    free(report->runs);
+    free(report);
+}
+
+void driver_report_begin_run(DriverReport *report, const DriverSession *session) {
+    if (!report) return;
+    const MdSystem *system = session->system;
+    const DriverThermo *thermo = session->thermo;
+    const MdPair *pair = md_simulation_pair(session->simulation);
+    DriverRunRecord run = {.units = system->units.name,
+                           .pair_style = pair ? pair->style->family : "none",
+                           .lists = md_variant_describe_lists(&system->options),
+                           .first_step = system->step,
+                           .atoms = system->atoms.total,
+                           .timestep = system->timestep,
+                           .normalized = driver_thermo_is_normalized(session),
+                           .titles = BASE_NEW(char *, thermo->column_count),
+                           .column_count = thermo->column_count};
+    memcpy(run.grid, system->domain.grid, sizeof run.grid);
+    for (int k = 0; k < thermo->column_count; k++)
+        run.titles[k] = base_format("%s", driver_thermo_column_title(&thermo->columns[k]));
+    report->runs = base_reallocate(report->runs, (size_t)report->run_count + 1, sizeof run);
+    report->runs[report->run_count++] = run;
+}
+
+void driver_report_add_row(DriverReport *report, const double *values) {
+    if (!report) return;
+    DriverRunRecord *run = &report->runs[report->run_count - 1];
+    const size_t row_bytes = (size_t)run->column_count * sizeof *values;
+    if (run->row_count == run->row_room) {
+        run->row_room = 2 * run->row_room + 2;
+        run->values = base_reallocate(run->values, (size_t)run->row_room, row_bytes);
+    }
+    memcpy(run->values + run->row_count++ * run->column_count, values, row_bytes);
+}
+
+void driver_report_end_run(DriverReport *report, const DriverSummary *summary) {
+    if (!report) return;
+    report->runs[report->run_count - 1].summary = *summary;
+    report->runs[report->run_count - 1].ended = true;
+}
+
+static void write_thermo(const DriverRunRecord *run, FormatDocument *document) {
+    format_document_open(document, "thermo", FORMAT_DOCUMENT_MAP);
+    format_document_flag(document, "per_atom", run->normalized);
+    format_document_open(document, "columns", FORMAT_DOCUMENT_ROW);
+    for (int k = 0; k < run->column_count; k++)
+        format_document_text(document, NULL, run->titles[k]);
+    format_document_close(document);
+    format_document_open(document, "rows", FORMAT_DOCUMENT_LIST);
+    for (int64_t row = 0; row < run->row_count; row++)
+        format_document_numbers(document, NULL, run->values + row * run->column_count,
+                                run->column_count);
+    format_document_close(document);
+    format_document_close(document);
+}
+
+static void write_spread(FormatDocument *document, const char *key, const DriverSpread *spread) {
+    format_document_numbers(document, key,
+                            (const double[]){spread->least, spread->mean, spread->most}, 3);
+}
+
+static void write_timers(const DriverSummary *summary, FormatDocument *document) {
+    static const char *const names[MD_PHASE_COUNT] = {
+        [MD_PHASE_FORCE] = "force",   [MD_PHASE_NEIGH] = "neigh",   [MD_PHASE_COMM] = "comm",
+        [MD_PHASE_MODIFY] = "modify", [MD_PHASE_OUTPUT] = "output", [MD_PHASE_OTHER] = "other"};
+    format_document_open(document, "seconds", FORMAT_DOCUMENT_MAP);
+    format_document_number(document, "total", summary->seconds);
+    for (int phase = 0; phase < MD_PHASE_COUNT; phase++)
+        format_document_number(document, names[phase], summary->phases[phase].mean);
+    format_document_close(document);
+
+    format_document_open(document, "per_rank", FORMAT_DOCUMENT_MAP);
+    for (int phase = 0; phase < MD_PHASE_COUNT; phase++)
+        write_spread(document, names[phase], &summary->phases[phase]);
+    write_spread(document, "owned", &summary->owned);
+    write_spread(document, "ghosts", &summary->ghosts);
+    write_spread(document, "peak_host_bytes", &summary->peak_bytes);
+    write_spread(document, "peak_device_bytes", &summary->peak_device_bytes);
+    format_document_close(document);
+}
+
+static void write_summary(const DriverRunRecord *run, FormatDocument *document) {
+    const DriverSummary *summary = &run->summary;
+    char digest[17];
+    snprintf(digest, sizeof digest, "%016" PRIx64, summary->digest);
+    format_document_integer(document, "steps", summary->steps);
+    format_document_number(document, "atom_steps_per_second",
+                           driver_summary_rate(summary, run->atoms));
+    write_timers(summary, document);
+    format_document_integer(document, "pairs", summary->total_pairs);
+    format_document_integer(document, "builds", summary->builds);
+    format_document_integer(document, "dangerous_builds", summary->dangerous);
+    format_document_text(document, "digest", summary->has_digest ? digest : NULL);
+}
+
+static void write_run(const DriverRunRecord *run, FormatDocument *document) {
+    format_document_open(document, NULL, FORMAT_DOCUMENT_MAP);
+    format_document_text(document, "units", run->units);
+    format_document_text(document, "pair_style", run->pair_style);
+    format_document_text(document, "lists", run->lists);
+    format_document_integer(document, "atoms", run->atoms);
+    format_document_integer(document, "first_step", run->first_step);
+    format_document_number(document, "timestep", run->timestep);
+    format_document_integers(document, "grid", run->grid, 3);
+    write_thermo(run, document);
+    if (run->ended) write_summary(run, document);
+    format_document_close(document);
+}
+
+void driver_report_write_runs(const DriverReport *report, FormatDocument *document) {
+    format_document_open(document, "runs", FORMAT_DOCUMENT_LIST);
+    for (int r = 0; report && r < report->run_count; r++) write_run(&report->runs[r], document);
+    format_document_close(document);
+}

@@ -1,0 +1,49 @@
+#include "driver/signal.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stddef.h>
+#include <unistd.h>
+
+/* SIGINT is not held back itself, or Ctrl-C could not end a job that is stuck. The first one leaves
+ * SIGRTMIN pending in its place, and lets the next one end the process. */
+static void note_interrupt(int number) {
+    const int error = errno;
+    kill(getpid(), SIGRTMIN);
+    /* `timeout` sends a signal twice, to the process and to its group. Drop such an echo. */
+    poll(NULL, 0, 100);
+    signal(number, SIG_IGN);
+    signal(number, SIG_DFL);
+    errno = error;
+}
+
+void driver_signal_hold(bool hold) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGUSR1);
+    sigaddset(&signals, SIGRTMIN);
+    pthread_sigmask(hold ? SIG_BLOCK : SIG_UNBLOCK, &signals, NULL);
+
+    struct sigaction action;
+    sigaction(SIGINT, NULL, &action);
+    if (action.sa_handler == SIG_IGN) return; /* as a shell starts a job in the background */
+    action =
+        (struct sigaction){.sa_handler = hold ? note_interrupt : SIG_DFL, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+}
+
+int driver_signal_pending(void) {
+    sigset_t pending;
+    sigpending(&pending);
+    if (sigismember(&pending, SIGTERM)) return SIGTERM;
+    if (sigismember(&pending, SIGRTMIN)) return SIGINT;
+    return sigismember(&pending, SIGUSR1) ? SIGUSR1 : 0;
+}
+
+Status driver_signal_status(int number) {
+    if (!number) return STATUS_OK;
+    const char *name = number == SIGTERM ? "SIGTERM" : number == SIGINT ? "SIGINT" : "SIGUSR1";
+    return base_fail(STATUS_RUN_FAILED, "stopped by %s", name);
+}

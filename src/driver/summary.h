@@ -1,0 +1,48 @@
+/* What a run cost, and the lines that say so at its end. */
+#ifndef DRIVER_SUMMARY_H
+#define DRIVER_SUMMARY_H
+
+#include "driver/log.h"
+#include "driver/session.h"
+
+typedef enum {
+    DRIVER_SUMMARY_FULL,
+    DRIVER_SUMMARY_BRIEF,    /* `run ... post no` */
+    DRIVER_SUMMARY_MINIMIZE, /* without the rates, which are for dynamics */
+    DRIVER_SUMMARY_MINIMD
+} DriverSummaryStyle;
+
+/* Over the ranks. */
+typedef struct {
+    double least, mean, most, deviation;
+} DriverSpread;
+
+typedef struct {
+    int64_t steps;
+    double seconds; /* the loop time, which the phases' means add up to */
+    DriverSpread phases[MD_PHASE_COUNT];
+    DriverSpread owned, ghosts;
+    DriverSpread pairs; /* in the neighbor lists, each counted once */
+    int64_t total_pairs, builds, dangerous;
+    DriverSpread peak_bytes;        /* of host memory, since the process began */
+    DriverSpread peak_device_bytes; /* that views have held */
+    bool has_digest;
+    uint64_t digest;
+} DriverSummary;
+
+/* Reads the timer first, so the rest costs the loop nothing. Collective. */
+DriverSummary driver_summary_measure(MdSimulation *simulation);
+
+void driver_summary_print(DriverLog *log, const MdSystem *system, const DriverSummary *summary,
+                          DriverSummaryStyle style);
+
+/* The Other of Total / Force / Neigh / Comm / Other, which includes Modify and Output. */
+double driver_summary_other_seconds(const DriverSummary *summary);
+
+/* Atom-steps for each second. */
+double driver_summary_rate(const DriverSummary *summary, int64_t atoms);
+
+/* A new string such as 1:02:03. */
+char *driver_summary_clock_text(double seconds);
+
+#endif

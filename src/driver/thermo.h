@@ -1,0 +1,62 @@
+/* Thermo output: the table that a run prints, and the keywords that expressions share with it. */
+#ifndef DRIVER_THERMO_H
+#define DRIVER_THERMO_H
+
+#include "driver/schedule.h"
+#include "driver/thermo_keyword.h"
+
+enum { DRIVER_MAX_THERMO_COLUMNS = 1000 };
+
+typedef struct {
+    char *name;                   /* a keyword, or v_NAME, c_ID or f_ID */
+    const DriverKeyword *keyword; /* NULL unless it is one */
+    char *format;                 /* or NULL; this and the other formats have been checked */
+    char *line_format;            /* its share of `format line`, which all other formats override */
+    double scale;                 /* applies to the printed value alone */
+} DriverColumn;
+
+typedef struct DriverThermo {
+    DriverSchedule schedule; /* all 0 for the first and the last step only */
+    DriverColumn *columns;
+    int column_count;
+    int preset_count;   /* of `one` or `multi`, which the volume follows if it changes; else 0 */
+    const char *header; /* replaces the columns' titles, unless NULL */
+
+    /* What thermo_modify sets. */
+    enum { DRIVER_NORM_BY_UNITS, DRIVER_NORM_YES, DRIVER_NORM_NO } norm;
+    bool flush;
+    bool multiline;
+    char *float_format, *int_format; /* or NULL */
+} DriverThermo;
+
+DriverThermo *driver_thermo_create(void);
+void driver_thermo_destroy(DriverThermo *thermo);
+
+/* Each replaces the columns, and undoes all that thermo_modify has set. The presets are the styles
+ * `one` and `multi`. */
+void driver_thermo_set_preset(DriverThermo *thermo, bool multi);
+void driver_thermo_set_columns(DriverThermo *thermo, const char *const *names, int count);
+void driver_thermo_reset_formats(DriverThermo *thermo);
+
+const char *driver_thermo_column_title(const DriverColumn *column);
+bool driver_thermo_column_is_integer(const DriverColumn *column);
+
+/* The keywords in turn, then NULL. */
+const char *driver_thermo_keyword_name(int index);
+bool driver_thermo_is_keyword(const char *name);
+
+/* A keyword's value now, for each atom where thermo_modify norm says so. Fails for an energy or a
+ * pressure that no run has computed yet. Collective. */
+MUST_USE Status driver_thermo_keyword(DriverSession *session, const char *name, double *value);
+
+/* An extensive value as thermo output gives it: divided by the number of atoms, or as it is. */
+double driver_thermo_normalize(const DriverSession *session, double value);
+bool driver_thermo_is_normalized(const DriverSession *session);
+
+/* What a row needs from the forces. */
+MdTally driver_thermo_tally(const DriverThermo *thermo);
+
+/* Prints the row of the current step, and the header above a run's first. Collective. */
+MUST_USE Status driver_thermo_write_row(DriverSession *session, bool first);
+
+#endif

@@ -1,0 +1,246 @@
+#include "driver/thermo_keyword.h"
+
+#include "base/memory.h"
+#include "driver/compute.h"
+#include "driver/run.h"
+#include "driver/thermo.h"
+#include "md/compute/force_norm.h"
+#include "md/step/run.h"
+#include "script/language/geometry.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The quantities that each function below chooses from by its argument. */
+enum { STEP, ELAPSED, RAMPED, TIMESTEP, TIME, ATOMS, BUILDS, DANGEROUS };
+enum { CPU, CPU_LEFT, STEP_RATE, TIME_RATE };
+enum { TEMPERATURE, KINETIC, POTENTIAL, TAIL, TOTAL, ENTHALPY, PRESSURE };
+
+static double constant(const DriverSample *sample, int value) {
+    (void)sample;
+    return value;
+}
+
+static double counter(const DriverSample *sample, int which) {
+    const MdSystem *system = sample->session->system;
+    const int64_t elapsed = system->step - system->run_first;
+    const double values[] = {[STEP] = (double)system->step,
+                             [ELAPSED] = (double)elapsed,
+                             [RAMPED] = (double)(elapsed + system->ramp_before),
+                             [TIMESTEP] = system->timestep,
+                             [TIME] = sample->session->system->time,
+                             [ATOMS] = (double)system->atoms.total,
+                             [BUILDS] = (double)sample->session->simulation->neighbor->builds,
+                             [DANGEROUS] =
+                                 (double)sample->session->simulation->neighbor->dangerous};
+    return values[which];
+}
+
+/* Rates are those since the row before. */
+static double clock_reading(const DriverSample *sample, int which) {
+    const MdSystem *system = sample->session->system;
+    const DriverRun *run = sample->session->run;
+    const double seconds = driver_run_seconds(sample->session);
+    if (which == CPU) return seconds;
+    if (system->step == system->run_first || seconds <= run->row_seconds) return 0;
+    if (which == CPU_LEFT)
+        return seconds * (double)(system->run_last - system->step) / counter(sample, ELAPSED);
+    const double rate = (double)(system->step - run->row_step) / (seconds - run->row_seconds);
+    return which == STEP_RATE ? rate : rate * system->timestep;
+}
+
+static double box_low(const DriverSample *sample, int axis) {
+    return sample->session->system->domain.box.lo[axis];
+}
+
+static double box_high(const DriverSample *sample, int axis) {
+    return sample->session->system->domain.box.hi[axis];
+}
+
+static double box_length(const DriverSample *sample, int axis) {
+    return md_box_length(&sample->session->system->domain.box, axis);
+}
+
+static double volume(const DriverSample *sample, int unused) {
+    (void)unused;
+    return md_box_volume(&sample->session->system->domain.box);
+}
+
+static double density(const DriverSample *sample, int unused) {
+    MdSystem *system = sample->session->system;
+    int64_t counts[MD_MAX_TYPES];
+    md_system_count_types(system, counts);
+    double mass = 0;
+    for (int type = 0; type < system->type_count; type++)
+        mass += (double)counts[type] * system->mass[type];
+    return system->units.mv2d * mass / volume(sample, unused);
+}
+
+static double spacing(const DriverSample *sample, int axis) {
+    return sample->session->geometry->lattice.spacing[axis];
+}
+
+static double measured(const DriverSample *sample, int which) {
+    const MdThermo *thermo = &sample->thermo;
+    const double total = thermo->kinetic_energy + thermo->pair_energy;
+    const double work =
+        thermo->pressure * volume(sample, 0) / sample->session->system->units.nktv2p;
+    const double values[] = {[TEMPERATURE] = thermo->temperature,
+                             [KINETIC] = thermo->kinetic_energy,
+                             [POTENTIAL] = thermo->pair_energy,
+                             [TAIL] = thermo->tail_energy,
+                             [TOTAL] = total,
+                             [ENTHALPY] = total + work,
+                             [PRESSURE] = thermo->pressure};
+    return values[which];
+}
+
+static double coupling(const DriverSample *sample, int with_total) {
+    return driver_compute_coupling_energy(sample->session) +
+           (with_total ? measured(sample, TOTAL) : 0);
+}
+
+static double tensor(const DriverSample *sample, int component) {
+    return sample->thermo.pressure_tensor[component];
+}
+
+static double force_norm(const DriverSample *sample, int largest) {
+    MdSystem *system = sample->session->system;
+    return largest ? md_force_norm_largest(system) : md_force_norm_length(system);
+}
+
+#define SETTINGS DRIVER_SOURCE_SETTINGS
+#define BOX DRIVER_SOURCE_BOX
+#define INTENSIVE DRIVER_KEYWORD_INTENSIVE
+#define EXTENSIVE DRIVER_KEYWORD_EXTENSIVE
+#define INTEGER DRIVER_KEYWORD_INTEGER
+
+static const DriverKeyword keywords[] = {
+    {"step", "Step", SETTINGS, INTEGER, counter, STEP},
+    {"elapsed", "Elapsed", SETTINGS, INTEGER, counter, ELAPSED},
+    {"elaplong", "Elaplong", SETTINGS, INTEGER, counter, RAMPED},
+    {"dt", "Dt", SETTINGS, INTENSIVE, counter, TIMESTEP},
+    {"time", "Time", SETTINGS, INTENSIVE, counter, TIME},
+    {"atoms", "Atoms", SETTINGS, INTEGER, counter, ATOMS},
+    {"nbuild", "Nbuild", SETTINGS, INTEGER, counter, BUILDS},
+    {"ndanger", "Ndanger", SETTINGS, INTEGER, counter, DANGEROUS},
+
+    {"cpu", "CPU", DRIVER_SOURCE_CLOCK, INTENSIVE, clock_reading, CPU},
+    {"cpuremain", "CPULeft", DRIVER_SOURCE_CLOCK, INTENSIVE, clock_reading, CPU_LEFT},
+    {"spcpu", "S/CPU", DRIVER_SOURCE_CLOCK, INTENSIVE, clock_reading, STEP_RATE},
+    {"tpcpu", "T/CPU", DRIVER_SOURCE_CLOCK, INTENSIVE, clock_reading, TIME_RATE},
+
+    {"temp", "Temp", DRIVER_SOURCE_VELOCITIES, INTENSIVE, measured, TEMPERATURE},
+    {"ke", "KinEng", DRIVER_SOURCE_VELOCITIES, EXTENSIVE, measured, KINETIC},
+    {"pe", "PotEng", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, POTENTIAL},
+    {"epair", "E_pair", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, POTENTIAL},
+    {"evdwl", "E_vdwl", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, POTENTIAL},
+    {"etail", "E_tail", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, TAIL},
+    {"etotal", "TotEng", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, TOTAL},
+    {"enthalpy", "Enthalpy", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, ENTHALPY},
+    {"ecouple", "Ecouple", DRIVER_SOURCE_FORCES, EXTENSIVE, coupling, false},
+    {"econserve", "Econserve", DRIVER_SOURCE_FORCES, EXTENSIVE, coupling, true},
+    {"press", "Press", DRIVER_SOURCE_FORCES, INTENSIVE, measured, PRESSURE},
+    {"fnorm", "Fnorm", DRIVER_SOURCE_FORCES, INTENSIVE, force_norm, false},
+    {"fmax", "Fmax", DRIVER_SOURCE_FORCES, INTENSIVE, force_norm, true},
+    {"pxx", "Pxx", DRIVER_SOURCE_TENSOR, INTENSIVE, tensor, 0},
+    {"pyy", "Pyy", DRIVER_SOURCE_TENSOR, INTENSIVE, tensor, 1},
+    {"pzz", "Pzz", DRIVER_SOURCE_TENSOR, INTENSIVE, tensor, 2},
+    {"pxy", "Pxy", DRIVER_SOURCE_TENSOR, INTENSIVE, tensor, 3},
+    {"pxz", "Pxz", DRIVER_SOURCE_TENSOR, INTENSIVE, tensor, 4},
+    {"pyz", "Pyz", DRIVER_SOURCE_TENSOR, INTENSIVE, tensor, 5},
+
+    {"vol", "Volume", BOX, INTENSIVE, volume, 0},
+    {"density", "Density", BOX, INTENSIVE, density, 0},
+    {"lx", "Lx", BOX, INTENSIVE, box_length, 0},
+    {"ly", "Ly", BOX, INTENSIVE, box_length, 1},
+    {"lz", "Lz", BOX, INTENSIVE, box_length, 2},
+    {"cella", "Cella", BOX, INTENSIVE, box_length, 0},
+    {"cellb", "Cellb", BOX, INTENSIVE, box_length, 1},
+    {"cellc", "Cellc", BOX, INTENSIVE, box_length, 2},
+    {"xlo", "Xlo", BOX, INTENSIVE, box_low, 0},
+    {"ylo", "Ylo", BOX, INTENSIVE, box_low, 1},
+    {"zlo", "Zlo", BOX, INTENSIVE, box_low, 2},
+    {"xhi", "Xhi", BOX, INTENSIVE, box_high, 0},
+    {"yhi", "Yhi", BOX, INTENSIVE, box_high, 1},
+    {"zhi", "Zhi", BOX, INTENSIVE, box_high, 2},
+    {"xlat", "Xlat", SETTINGS, INTENSIVE, spacing, 0},
+    {"ylat", "Ylat", SETTINGS, INTENSIVE, spacing, 1},
+    {"zlat", "Zlat", SETTINGS, INTENSIVE, spacing, 2},
+
+    /* The same for all uncharged, unbonded atoms in an orthogonal box. */
+    {"emol", "E_mol", SETTINGS, INTENSIVE, constant, 0},
+    {"ebond", "E_bond", SETTINGS, INTENSIVE, constant, 0},
+    {"eangle", "E_angle", SETTINGS, INTENSIVE, constant, 0},
+    {"edihed", "E_dihed", SETTINGS, INTENSIVE, constant, 0},
+    {"eimp", "E_impro", SETTINGS, INTENSIVE, constant, 0},
+    {"ecoul", "E_coul", SETTINGS, INTENSIVE, constant, 0},
+    {"elong", "E_long", SETTINGS, INTENSIVE, constant, 0},
+    {"bonds", "Bonds", SETTINGS, INTEGER, constant, 0},
+    {"angles", "Angles", SETTINGS, INTEGER, constant, 0},
+    {"dihedrals", "Diheds", SETTINGS, INTEGER, constant, 0},
+    {"impropers", "Impros", SETTINGS, INTEGER, constant, 0},
+    {"part", "Part", SETTINGS, INTEGER, constant, 0},
+    {"xy", "Xy", BOX, INTENSIVE, constant, 0},
+    {"xz", "Xz", BOX, INTENSIVE, constant, 0},
+    {"yz", "Yz", BOX, INTENSIVE, constant, 0},
+    {"cellalpha", "CellAlpha", BOX, INTENSIVE, constant, 90},
+    {"cellbeta", "CellBeta", BOX, INTENSIVE, constant, 90},
+    {"cellgamma", "CellGamma", BOX, INTENSIVE, constant, 90},
+};
+
+const char *driver_thermo_keyword_name(int index) {
+    return index < BASE_LENGTH(keywords) ? keywords[index].name : NULL;
+}
+
+const DriverKeyword *driver_keyword_find(const char *name) {
+    for (int k = 0; k < BASE_LENGTH(keywords); k++)
+        if (!strcmp(keywords[k].name, name)) return &keywords[k];
+    return NULL;
+}
+
+bool driver_thermo_is_keyword(const char *name) {
+    return driver_keyword_find(name) != NULL;
+}
+
+Status driver_keyword_measure(DriverSample *sample) {
+    sample->measured = true;
+    return md_thermo_measure(sample->session->system, &sample->thermo);
+}
+
+static Status measure_velocities(DriverSample *sample) {
+    MdSystem *system = sample->session->system;
+    TRY(md_system_upload_masses(system));
+    sample->thermo.kinetic_energy = md_thermo_kinetic_energy(system);
+    sample->thermo.temperature = md_thermo_temperature(system, sample->thermo.kinetic_energy);
+    return STATUS_OK;
+}
+
+/* Measures whatever the keyword is computed from. */
+static Status prepare(const DriverKeyword *keyword, DriverSample *sample) {
+    MdSystem *system = sample->session->system;
+    if (sample->measured || keyword->source == SETTINGS) return STATUS_OK;
+    if (!system->type_count)
+        return base_fail(STATUS_BAD_INPUT, "'%s' has no value before there is a box",
+                         keyword->name);
+    if (keyword->source < DRIVER_SOURCE_VELOCITIES) return STATUS_OK;
+    if (keyword->source == DRIVER_SOURCE_VELOCITIES) return measure_velocities(sample);
+    const MdTally tally =
+        keyword->source == DRIVER_SOURCE_TENSOR ? MD_TALLY_TENSOR : MD_TALLY_SCALARS;
+    TRY(md_run_require_tally(sample->session->simulation, tally, keyword->name));
+    return driver_keyword_measure(sample);
+}
+
+Status driver_keyword_value(const DriverKeyword *keyword, DriverSample *sample, double *value) {
+    TRY(prepare(keyword, sample));
+    *value = keyword->value(sample, keyword->argument);
+    if (keyword->kind == EXTENSIVE) *value = driver_thermo_normalize(sample->session, *value);
+    return STATUS_OK;
+}
+
+Status driver_thermo_keyword(DriverSession *session, const char *name, double *value) {
+    const DriverKeyword *keyword = driver_keyword_find(name);
+    if (!keyword) return base_fail(STATUS_BAD_INPUT, "unknown thermo keyword '%s'", name);
+    DriverSample sample = {.session = session};
+    return driver_keyword_value(keyword, &sample, value);
+}

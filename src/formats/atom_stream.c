@@ -1,0 +1,222 @@
+/* In id order, the atoms of the whole system are cut into batches, which are dealt out to the ranks
+ * in turn. Each rank sorts its own atoms, and all find the ids at which to cut by bisection, so the
+ * batches are even however the ids are spread. */
+#include "formats/atom_stream.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { BATCH_ATOMS = 1 << 15, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+
+typedef struct {
+    int64_t id;
+    int index;
+} Key;
+
+static int64_t smaller(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static void sort_by_digit(const Key *from, Key *to, int count, int shift) {
+    int next[DIGITS + 1] = {0};
+    for (int i = 0; i < count; i++) next[(from[i].id >> shift) % DIGITS + 1]++;
+    for (int digit = 0; digit < DIGITS; digit++) next[digit + 1] += next[digit];
+    for (int i = 0; i < count; i++) to[next[(from[i].id >> shift) % DIGITS]++] = from[i];
+}
+
+/* A radix sort, since qsort would take longer than all the rest of a dump. */
+static Key *sorted_keys(const char *records, size_t record_bytes, int count) {
+    Key *keys = BASE_NEW(Key, count), *spare = BASE_NEW(Key, count);
+    int64_t bits = 0;
+    for (int i = 0; i < count; i++) {
+        keys[i].index = i;
+        memcpy(&keys[i].id, records + (size_t)i * record_bytes, sizeof(int64_t));
+        bits |= keys[i].id;
+    }
+    for (int shift = 0; shift < 63 && bits >> shift; shift += DIGIT_BITS) {
+        Key *sorted = spare;
+        sort_by_digit(keys, sorted, count, shift);
+        spare = keys;
+        keys = sorted;
+    }
+    free(spare);
+    return keys;
+}
+
+static char *gather(const char *records, size_t record_bytes, const Key *keys, int count) {
+    char *gathered = base_reallocate(NULL, (size_t)count, record_bytes);
+    for (int i = 0; i < count; i++)
+        memcpy(gathered + (size_t)i * record_bytes, records + (size_t)keys[i].index * record_bytes,
+               record_bytes);
+    return gathered;
+}
+
+typedef struct {
+    Comm *comm;
+    const char *records; /* one for each of this rank's atoms, which starts with its id */
+    size_t record_bytes;
+    Key *keys;
+    int count, sent;
+    int64_t total, least_id, greatest_id; /* of all ranks */
+    int64_t batch_atoms;
+    int64_t *low, *high, *tally; /* one entry for each rank's next batch */
+} Dealer;
+
+static int count_up_to(const Dealer *dealer, int64_t id) {
+    int low = 0, high = dealer->count;
+    while (low < high) {
+        const int middle = low + (high - low) / 2;
+        if (dealer->keys[middle].id <= id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int64_t middle_id(const Dealer *dealer, int rank) {
+    return dealer->low[rank] + (dealer->high[rank] - dealer->low[rank]) / 2;
+}
+
+/* How many atoms come before the end of this rank's batch, in a round that follows `done` atoms. */
+static int64_t batch_end(const Dealer *dealer, int64_t done, int rank) {
+    return smaller(done + (rank + 1) * dealer->batch_atoms, dealer->total);
+}
+
+/* Halves the range of each batch's last id. Returns false once all of them are known. */
+static bool narrow(Dealer *dealer, int64_t done) {
+    const int ranks = comm_size(dealer->comm);
+    bool open = false;
+    for (int rank = 0; rank < ranks; rank++) {
+        open |= dealer->low[rank] < dealer->high[rank];
+        dealer->tally[rank] = count_up_to(dealer, middle_id(dealer, rank));
+    }
+    if (!open) return false;
+    comm_reduce_longs(dealer->comm, COMM_SUM, dealer->tally, ranks);
+    for (int rank = 0; rank < ranks; rank++) {
+        if (dealer->low[rank] >= dealer->high[rank]) continue;
+        if (dealer->tally[rank] >= batch_end(dealer, done, rank))
+            dealer->high[rank] = middle_id(dealer, rank);
+        else
+            dealer->low[rank] = middle_id(dealer, rank) + 1;
+    }
+    return true;
+}
+
+/* Leaves in `high` the last id of each batch. Ids without gaps leave nothing to search for. */
+static void find_cuts(Dealer *dealer, int64_t done) {
+    for (int rank = 0; rank < comm_size(dealer->comm); rank++) {
+        const int64_t end = batch_end(dealer, done, rank);
+        dealer->low[rank] = dealer->least_id + (end - 1);
+        dealer->high[rank] = dealer->greatest_id - (dealer->total - end);
+    }
+    while (narrow(dealer, done)) continue;
+}
+
+/* Returns this rank's batch of the round that follows `done` atoms. */
+static void *deal(Dealer *dealer, int64_t done, int *count) {
+    find_cuts(dealer, done);
+    const int first = dealer->sent;
+    for (int rank = 0; rank < comm_size(dealer->comm); rank++) {
+        const int end = count_up_to(dealer, dealer->high[rank]);
+        dealer->tally[rank] = end - dealer->sent;
+        dealer->sent = end;
+    }
+    *count = dealer->sent - first;
+    const size_t bytes = dealer->record_bytes;
+    char *batch = gather(dealer->records, bytes, dealer->keys + first, *count);
+    if (comm_size(dealer->comm) == 1) return batch;
+
+    int64_t received = 0;
+    char *mixed = comm_all_to_all(dealer->comm, batch, dealer->tally, bytes, &received);
+    free(batch);
+    *count = (int)received;
+    Key *keys = sorted_keys(mixed, bytes, *count);
+    batch = gather(mixed, bytes, keys, *count);
+    free(keys);
+    free(mixed);
+    return batch;
+}
+
+static Dealer dealer_create(MdSystem *system, const void *records, size_t record_bytes) {
+    const int count = system->atoms.count, ranks = comm_size(system->comm);
+    Dealer dealer = {system->comm,   records,
+                     record_bytes,   sorted_keys(records, record_bytes, count),
+                     .count = count, .total = system->atoms.total};
+    int64_t ends[2] = {count ? -dealer.keys[0].id : -INT64_MAX,
+                       count ? dealer.keys[count - 1].id : 0};
+    comm_reduce_longs(dealer.comm, COMM_MAX, ends, 2);
+    dealer.least_id = -ends[0];
+    dealer.greatest_id = ends[1];
+    dealer.batch_atoms = smaller(BATCH_ATOMS, (dealer.total + ranks - 1) / ranks);
+    dealer.low = BASE_NEW(int64_t, ranks);
+    dealer.high = BASE_NEW(int64_t, ranks);
+    dealer.tally = BASE_NEW(int64_t, ranks);
+    return dealer;
+}
+
+static void dealer_destroy(Dealer *dealer) {
+    free(dealer->keys);
+    free(dealer->low);
+    free(dealer->high);
+    free(dealer->tally);
+}
+
+/* Takes over the records. */
+static Status stream_by_id(MdSystem *system, void *records, size_t record_bytes,
+                           FormatAtomSink *sink, void *context) {
+    Dealer dealer = dealer_create(system, records, record_bytes);
+    const int64_t round_atoms = dealer.batch_atoms * comm_size(system->comm);
+    Status status = STATUS_OK;
+    for (int64_t done = 0; done < dealer.total && !status; done += round_atoms) {
+        int count = 0;
+        void *batch = deal(&dealer, done, &count);
+        status = sink(context, batch, count);
+        free(batch);
+    }
+    dealer_destroy(&dealer);
+    free(records);
+    return status;
+}
+
+static Status stream_as_stored(MdSystem *system, FormatAtomSink *sink, void *context) {
+    const int owned = system->atoms.count;
+    int64_t most = owned;
+    comm_reduce_longs(system->comm, COMM_MAX, &most, 1);
+    MdAtom *batch = base_reallocate(NULL, (size_t)smaller(BATCH_ATOMS, owned), sizeof(MdAtom));
+    Status status = STATUS_OK;
+    for (int first = 0; first < most && !status; first += BATCH_ATOMS) {
+        const int count = first < owned ? (int)smaller(BATCH_ATOMS, owned - first) : 0;
+        if (count) md_atoms_read(&system->atoms, system->exec, first, count, batch);
+        status = sink(context, batch, count);
+    }
+    free(batch);
+    return status;
+}
+
+Status format_atom_stream(MdSystem *system, FormatAtomOrder order, FormatAtomSink *sink,
+                          void *context) {
+    if (order == FORMAT_ORDER_ANY) return stream_as_stored(system, sink, context);
+    const int count = system->atoms.count;
+    MdAtom *atoms = base_reallocate(NULL, (size_t)count, sizeof(MdAtom));
+    for (int first = 0; first < count; first += BATCH_ATOMS)
+        md_atoms_read(&system->atoms, system->exec, first, (int)smaller(BATCH_ATOMS, count - first),
+                      atoms + first);
+    return stream_by_id(system, atoms, sizeof(MdAtom), sink, context);
+}
+
+Status format_atom_stream_values(MdSystem *system, MdColumns values, FormatAtomSink *sink,
+                                 void *context) {
+    PortExec *exec = system->exec;
+    const int64_t count = system->atoms.count, columns = PORT_EXTENT(values, 1);
+    const PortShape shape = {sizeof(double), 2, PORT_LAYOUT_RIGHT, 0, {count, 1 + columns}};
+    double *rows = BASE_NEW(double, count *(1 + columns));
+    const PortView table = port_view_unmanaged(exec, PORT_SPACE_HOST, rows, shape);
+    port_view_deep_copy(exec, port_view_slice(table, 1, 0),
+                        port_view_rows(system->atoms.id.any, 0, count));
+    port_view_deep_copy(exec, port_view_range(table, 1, 1, columns),
+                        port_view_rows(values.any, 0, count));
+    return stream_by_id(system, rows, (size_t)(1 + columns) * sizeof *rows, sink, context);
+}

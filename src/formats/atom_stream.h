@@ -1,0 +1,22 @@
+/* Hands all atoms to a writer in batches of bounded size, with no rank gathering the system. */
+#ifndef FORMATS_ATOM_STREAM_H
+#define FORMATS_ATOM_STREAM_H
+
+#include "md/domain/system.h"
+
+typedef enum { FORMAT_ORDER_ANY, FORMAT_ORDER_BY_ID } FormatAtomOrder;
+
+/* Takes this rank's batch of records, which may be empty. Collective; returns an agreed status. */
+typedef Status FormatAtomSink(void *context, const void *records, int count);
+
+/* Calls `sink` equally often on every rank, with an MdAtom for each atom. The order is that of the
+ * calls and, within a call, of the ranks, which is how comm_file_append lays them out. Collective.
+ */
+MUST_USE Status format_atom_stream(MdSystem *system, FormatAtomOrder order, FormatAtomSink *sink,
+                                   void *context);
+
+/* The same by id, where a record is the atom's id in 8 bytes and then its row of `values`. */
+MUST_USE Status format_atom_stream_values(MdSystem *system, MdColumns values, FormatAtomSink *sink,
+                                          void *context);
+
+#endif

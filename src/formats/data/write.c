@@ -1,0 +1,154 @@
+#include "base/memory.h"
+#include "comm/file.h"
+#include "driver/log.h"
+#include "formats/atom_stream.h"
+#include "formats/data/data.h"
+#include "md/force/two_body.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    MdSystem *system;
+    CommFile *file;
+    FILE *text; /* what this rank has printed since the last append */
+    char *bytes;
+    size_t size;
+    void (*print_atom)(FILE *text, const MdBox *box, const MdAtom *atom);
+} Writer;
+
+/* Appends every rank's text, or only that of rank 0. Collective. */
+static Status append(Writer *writer, bool every_rank) {
+    if (fflush(writer->text) != 0 || ferror(writer->text))
+        base_die("out of memory: cannot format a data file");
+    const bool takes_part = every_rank || comm_rank(writer->system->comm) == 0;
+    Status status = comm_file_append(writer->file, writer->bytes, takes_part ? writer->size : 0);
+    rewind(writer->text);
+    return status;
+}
+
+/* Prints 0.8 as 0.8, and 17 digits where fewer would lose a bit. */
+static void print_number(FILE *text, double value, const char *after) {
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", value);
+    fprintf(text, "%.*g%s", strtod(digits, NULL) == value ? 15 : 17, value, after);
+}
+
+static void print_header(FILE *text, const MdSystem *system) {
+    fprintf(text, "LAMMPS data file written by minimd, timestep = %" PRId64 ", units = %s\n\n",
+            system->step, system->units.name);
+    fprintf(text, "%" PRId64 " atoms\n%d atom types\n\n", system->atoms.total, system->type_count);
+    for (int k = 0; k < 3; k++) {
+        print_number(text, system->domain.box.lo[k], " ");
+        print_number(text, system->domain.box.hi[k], " ");
+        fprintf(text, "%clo %chi\n", "xyz"[k], "xyz"[k]);
+    }
+}
+
+static void print_masses(FILE *text, const MdSystem *system) {
+    for (int type = 0; type < system->type_count; type++)
+        if (system->mass[type] == 0) return;
+    fputs("\nMasses\n\n", text);
+    for (int type = 0; type < system->type_count; type++) {
+        fprintf(text, "%d ", type + 1);
+        print_number(text, system->mass[type], "\n");
+    }
+}
+
+static void print_coefficients(FILE *text, const MdTwoBody *pair, int types, bool all_pairs) {
+    fprintf(text, "\n%s Coeffs # %s\n\n", all_pairs ? "PairIJ" : "Pair",
+            pair->pair.style->syntax.name);
+    const int count = md_two_body_count(pair);
+    for (int i = 0; i < types; i++)
+        for (int j = i; j < (all_pairs ? types : i + 1); j++) {
+            const MdCoefficients c = md_two_body_coefficients(pair, i, j);
+            fprintf(text, "%d ", i + 1);
+            if (all_pairs) fprintf(text, "%d ", j + 1);
+            for (int k = 0; k < count; k++)
+                print_number(text, c.value[k], all_pairs || k + 1 < count ? " " : "\n");
+            if (all_pairs) print_number(text, c.cutoff, "\n");
+        }
+}
+
+/* Whether the coefficients of like types, without their cutoffs, would lose something. */
+static bool needs_all_pairs(const MdTwoBody *pair, int types) {
+    const bool mixing_suffices =
+        pair->pair.style->two_body->mixes && md_two_body_is_uniform(pair, types);
+    for (int i = 0; i < types; i++) {
+        if (pair->coefficients[i][i].cutoff != pair->default_cutoff) return true;
+        for (int j = i + 1; j < types; j++)
+            if (pair->coefficients[i][j].given && !mixing_suffices) return true;
+    }
+    return false;
+}
+
+/* Prints nothing unless the pair style has coefficients, and all of them are set. */
+static void print_pairs(FILE *text, DriverSession *session, FormatDataPairs pairs) {
+    const MdTwoBody *pair = md_two_body_of(md_simulation_pair(session->simulation));
+    const int types = session->system->type_count;
+    if (!pair || pairs == FORMAT_DATA_NO_PAIRS) return;
+    Status incomplete = md_two_body_check(pair, types);
+    if (!incomplete) print_coefficients(text, pair, types, pairs == FORMAT_DATA_ALL_PAIRS);
+    if (!incomplete && pairs == FORMAT_DATA_LIKE_PAIRS && needs_all_pairs(pair, types))
+        driver_log_warn(session->log,
+                        "the data file lacks the cutoffs and the coefficients of unlike "
+                        "types; 'write_data FILE pair ij' keeps them");
+    base_status_destroy(incomplete);
+}
+
+/* Between rebuilds an atom may have left the box. */
+static void print_position(FILE *text, const MdBox *box, const MdAtom *atom) {
+    double x[3], image[3];
+    for (int k = 0; k < 3; k++) {
+        const double length = md_box_length(box, k);
+        const bool inside = atom->x[k] >= box->lo[k] && atom->x[k] < box->hi[k];
+        const double periods = inside ? 0 : floor((atom->x[k] - box->lo[k]) / length);
+        x[k] = atom->x[k] - periods * length;
+        image[k] = atom->image[k] + periods;
+    }
+    fprintf(text, "%" PRId64 " %d %.17g %.17g %.17g %.0f %.0f %.0f\n", atom->id, atom->type + 1,
+            x[0], x[1], x[2], image[0], image[1], image[2]);
+}
+
+static void print_velocity(FILE *text, const MdBox *box, const MdAtom *atom) {
+    (void)box;
+    fprintf(text, "%" PRId64 " %.17g %.17g %.17g\n", atom->id, atom->v[0], atom->v[1], atom->v[2]);
+}
+
+static Status write_batch(void *context, const void *records, int count) {
+    const MdAtom *atoms = records;
+    Writer *writer = context;
+    for (int i = 0; i < count; i++)
+        writer->print_atom(writer->text, &writer->system->domain.box, &atoms[i]);
+    return append(writer, true);
+}
+
+static Status write_section(Writer *writer, const char *name) {
+    fprintf(writer->text, "\n%s\n\n", name);
+    TRY(append(writer, false));
+    return format_atom_stream(writer->system, FORMAT_ORDER_BY_ID, write_batch, writer);
+}
+
+static Status write_file(Writer *writer, DriverSession *session, FormatDataPairs pairs) {
+    print_header(writer->text, writer->system);
+    print_masses(writer->text, writer->system);
+    print_pairs(writer->text, session, pairs);
+    if (writer->system->atoms.total == 0) return append(writer, false);
+    writer->print_atom = print_position;
+    TRY(write_section(writer, "Atoms # atomic"));
+    writer->print_atom = print_velocity;
+    return write_section(writer, "Velocities");
+}
+
+Status format_data_write(DriverSession *session, const char *path, FormatDataPairs pairs) {
+    Writer writer = {.system = session->system};
+    TRY(comm_file_open(writer.system->comm, path, COMM_FILE_REPLACE, &writer.file));
+    writer.text = open_memstream(&writer.bytes, &writer.size);
+    if (!writer.text) base_die("out of memory: cannot format a data file");
+    Status status = write_file(&writer, session, pairs);
+    fclose(writer.text);
+    free(writer.bytes);
+    return comm_file_close(writer.file, status);
+}

@@ -1,0 +1,255 @@
+#include "formats/files.h"
+
+#include "base/memory.h"
+#include "comm/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    APPENDS = FORMAT_FILE_PRINT_APPEND | FORMAT_FILE_FIX_PRINT_APPEND,
+    PRINTS = FORMAT_FILE_PRINT | FORMAT_FILE_FIX_PRINT | APPENDS
+};
+
+/* Sets of FormatFileUse. */
+typedef struct {
+    unsigned past, later;
+    unsigned open; /* by a claim that has not been released */
+} Uses;
+
+typedef struct {
+    char *name;        /* absolute and without links, as far as the path exists */
+    struct stat about; /* all zero if there is no such file */
+} File;
+
+/* A file has one record under its name and, to reveal hard links, one under its inode. */
+enum { BY_NAME, BY_INODE, KEYS };
+typedef struct {
+    File file;
+    Uses uses;
+} Record;
+
+struct FormatFileEntry {
+    Record *records[KEYS];
+    unsigned use; /* 0 once it is released */
+    int lock;     /* the descriptor that locks the name, or -1 */
+    FormatFileEntry *next;
+};
+
+static const char *last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* The caller frees the name. */
+static File identify(const char *path) {
+    File file = {.name = realpath(path, NULL)};
+    if (stat(path, &file.about) < 0) file.about = (struct stat){0};
+    if (file.name) return file;
+    char *folder = comm_file_folder(path), *real = realpath(folder, NULL);
+    file.name = base_format("%s/%s", real ? real : folder, last_part(path));
+    free(real);
+    free(folder);
+    return file;
+}
+
+static bool is_special(const File *file) {
+    return file->about.st_mode && !S_ISREG(file->about.st_mode);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const File *)a)->name, ((const File *)b)->name);
+}
+
+static int compare_inodes(const void *a, const void *b) {
+    const struct stat *x = &((const File *)a)->about, *y = &((const File *)b)->about;
+    if (x->st_dev != y->st_dev) return x->st_dev < y->st_dev ? -1 : 1;
+    return (x->st_ino > y->st_ino) - (x->st_ino < y->st_ino);
+}
+
+/* Finds or adds a record. Devices and pipes have none, nor has a missing file one by inode. */
+static Record *record_of(FormatFiles *files, const File *file, int key) {
+    if (is_special(file) || (key == BY_INODE && !file->about.st_mode)) return NULL;
+    void **tree = key == BY_NAME ? &files->by_name : &files->by_inode;
+    int (*compare)(const void *, const void *) = key == BY_NAME ? compare_names : compare_inodes;
+    Record **found = (Record **)tfind(file, tree, compare);
+    File now = {0};
+    /* The inode of a file that has been replaced may now be another file's. */
+    if (found && (key == BY_NAME ||
+                  (stat((*found)->file.name, &now.about) == 0 && !compare_inodes(&now, file))))
+        return *found;
+    Record *record = found ? *found : BASE_NEW(Record, 1);
+    free(record->file.name);
+    *record = (Record){.file = {base_format("%s", file->name), file->about}};
+    tsearch(record, tree, compare);
+    return record;
+}
+
+/* Adds to the uses of a file, and returns them all. */
+static Uses note(FormatFiles *files, const File *file, Uses more) {
+    Uses uses = {0};
+    for (int key = 0; key < KEYS; key++) {
+        Record *record = record_of(files, file, key);
+        if (!record) continue;
+        uses.past |= record->uses.past |= more.past;
+        uses.later |= record->uses.later |= files->ignores_later ? 0 : more.later;
+        for (const FormatFileEntry *claim = files->claims; claim; claim = claim->next)
+            if (claim->records[key] == record) uses.open |= claim->use;
+    }
+    return uses;
+}
+
+static void destroy_record(void *record) {
+    free(((Record *)record)->file.name);
+    free(record);
+}
+
+void format_files_clear(FormatFiles *files) {
+    tdestroy(files->by_name, destroy_record);
+    tdestroy(files->by_inode, destroy_record);
+    for (FormatFileEntry *claim = files->claims, *next = NULL; claim; claim = next) {
+        next = claim->next;
+        free(claim);
+    }
+    *files = (FormatFiles){.comm = files->comm};
+}
+
+void format_files_add_input(FormatFiles *files, const char *path, FormatFileUse use, bool later) {
+    if (comm_rank(files->comm) || access(path, F_OK) < 0) return;
+    File file = identify(path);
+    note(files, &file, later ? (Uses){.later = use} : (Uses){.past = use});
+    free(file.name);
+}
+
+bool format_files_is_fixed_text(FormatFiles *files, const char *path) {
+    bool fixed = false;
+    if (comm_rank(files->comm) == 0) {
+        File file = identify(path);
+        fixed = !is_special(&file) && !(note(files, &file, (Uses){0}).later & PRINTS);
+        free(file.name);
+    }
+    comm_broadcast(files->comm, &fixed, sizeof fixed, 0);
+    return fixed;
+}
+
+/* Tells a restart file from a data file: only its header has zero bytes. */
+static bool is_binary(const char *path) {
+    char start[64];
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    const ssize_t count = read(descriptor, start, sizeof start);
+    close(descriptor);
+    return count > 0 && memchr(start, 0, (size_t)count);
+}
+
+/* docs/files.md has these rules as a table. */
+static bool would_destroy(const char *path, Uses uses, FormatFileUse use) {
+    const unsigned always = FORMAT_FILE_SCRIPT | FORMAT_FILE_POTENTIAL,
+                   data = always | FORMAT_FILE_STATE;
+    const unsigned all = uses.past | uses.later;
+    if (use == FORMAT_FILE_SAVE) return all & (always | FORMAT_FILE_INCLUDE);
+    if (!(use & PRINTS)) return all & (data | FORMAT_FILE_INCLUDE);
+    if (use == FORMAT_FILE_PRINT_APPEND && all & (FORMAT_FILE_STATE | FORMAT_FILE_SAVE) &&
+        is_binary(path))
+        return true;
+    if (uses.past & FORMAT_FILE_SAVE)
+        return use != FORMAT_FILE_PRINT_APPEND && !(uses.open & FORMAT_FILE_SAVE);
+    if (uses.past & (FORMAT_FILE_PRINT | use)) return false; /* the job's own text */
+    /* Only a `print` of several lines can make a data or potential file. */
+    const bool may_make =
+        use & (FORMAT_FILE_PRINT | FORMAT_FILE_PRINT_APPEND) && all & FORMAT_FILE_PRINT_APPEND;
+    return (may_make ? uses.past : all) & data;
+}
+
+static bool has_other_writer(Uses uses, FormatFileUse use) {
+    if (use & APPENDS) return uses.open & (FORMAT_FILE_SAVE | FORMAT_FILE_DUMP);
+    if (use == FORMAT_FILE_SAVE) return uses.open & ~FORMAT_FILE_SAVE;
+    return uses.open || uses.past & FORMAT_FILE_SAVE;
+}
+
+/* The errno that writing would meet, or 0. A `*` in the folder stands for a step yet unknown. */
+static int access_error(const char *path, const File *file, FormatFileUse use) {
+    if (S_ISDIR(file->about.st_mode)) return EISDIR;
+    if (file->about.st_mode && access(path, W_OK) < 0) return errno;
+    if (is_special(file) || (file->about.st_mode && use != FORMAT_FILE_SAVE)) return 0;
+    char *folder = comm_file_folder(file->name);
+    const int error = strchr(folder, '*') || access(folder, W_OK) == 0 ? 0 : errno;
+    free(folder);
+    return error;
+}
+
+/* Unless the file is written `now`, the other writers and what is printed may change till then. */
+static Status check(FormatFiles *files, const char *path, const File *file, FormatFileUse use,
+                    bool now) {
+    const Uses uses = note(files, file, (Uses){.later = use & PRINTS});
+    const int error = now ? 0 : access_error(path, file, use);
+    if ((now || !(use & PRINTS)) && would_destroy(path, uses, use))
+        return base_fail(STATUS_BAD_INPUT, "%s is %s, and would be overwritten", path,
+                         uses.past & FORMAT_FILE_SCRIPT ? "the input"
+                         : uses.past & FORMAT_FILE_SAVE ? "a saved state"
+                                                        : "an input");
+    if (now && has_other_writer(uses, use))
+        return base_fail(STATUS_BAD_INPUT, "%s is named for two outputs", path);
+    if (!error) return STATUS_OK;
+    return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", path, strerror(error));
+}
+
+Status format_files_check_output(FormatFiles *files, const char *path, FormatFileUse use) {
+    if (comm_rank(files->comm)) return comm_agree(files->comm, STATUS_OK);
+    File file = identify(path);
+    Status status = check(files, path, &file, use, false);
+    free(file.name);
+    return comm_agree(files->comm, status);
+}
+
+/* A series of files, or a file that is replaced again and again, has no one file to lock. So the
+ * name is locked, as the byte of its folder that the name hashes to. A folder takes only read
+ * locks, but it tells whether someone else holds one. Returns false if so. */
+static bool lock_name(FormatFileEntry *entry, const char *name) {
+    uint64_t hash = 0;
+    for (const char *c = last_part(name); *c; c++)
+        hash = (hash ^ (unsigned char)*c) * UINT64_C(0x100000001b3);
+    char *folder = comm_file_folder(name);
+    entry->lock = open(folder, O_RDONLY | O_CLOEXEC);
+    free(folder);
+    struct flock own = {.l_type = F_RDLCK, .l_start = (off_t)(hash >> 2), .l_len = 1}, other = own;
+    other.l_type = F_WRLCK;
+    return fcntl(entry->lock, F_OFD_SETLK, &own) < 0 ||
+           fcntl(entry->lock, F_OFD_GETLK, &other) < 0 || other.l_type == F_UNLCK;
+}
+
+static Status add_output(FormatFiles *files, const char *path, const File *file, FormatFileUse use,
+                         FormatFileEntry **claim) {
+    TRY(check(files, path, file, use, true));
+    note(files, file, (Uses){.past = use});
+    if (!claim || is_special(file)) return STATUS_OK;
+    FormatFileEntry **link = &files->claims;
+    while (*link && (*link)->use) link = &(*link)->next;
+    if (!*link) *link = BASE_NEW(FormatFileEntry, 1);
+    *claim = *link;
+    **claim = (FormatFileEntry){.use = use, .lock = -1, .next = (*link)->next};
+    for (int key = 0; key < KEYS; key++) (*claim)->records[key] = record_of(files, file, key);
+    if (use & PRINTS || lock_name(*claim, file->name)) return STATUS_OK;
+    return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", path, COMM_FILE_BUSY);
+}
+
+Status format_files_add_output(FormatFiles *files, const char *path, FormatFileUse use,
+                               FormatFileEntry **claim) {
+    if (comm_rank(files->comm) || !path) return comm_agree(files->comm, STATUS_OK);
+    File file = identify(path);
+    Status status = add_output(files, path, &file, use, claim);
+    free(file.name);
+    return comm_agree(files->comm, status);
+}
+
+void format_files_release(FormatFileEntry *claim) {
+    if (!claim) return;
+    if (claim->lock >= 0) close(claim->lock);
+    claim->lock = -1;
+    claim->use = 0;
+}

@@ -1,0 +1,58 @@
+/* The register of the files that a job reads and writes. It keeps an output from replacing an
+ * input, and two outputs from sharing a file, however their names are spelled. Devices and pipes
+ * are open to all. Rank 0 holds the entries, and functions that take the register are collective.
+ */
+#ifndef FORMATS_FILES_H
+#define FORMATS_FILES_H
+
+#include "comm/comm.h"
+
+typedef enum {
+    /* What a job reads. */
+    FORMAT_FILE_SCRIPT = 1 << 0, /* the input that it was started on */
+    FORMAT_FILE_POTENTIAL = 1 << 1,
+    FORMAT_FILE_INCLUDE = 1 << 2, /* a further script, which `print` may rewrite */
+    FORMAT_FILE_STATE = 1 << 3,   /* a data or restart file, over which a state may be saved */
+    /* What it writes. */
+    FORMAT_FILE_SAVE = 1 << 4,  /* a data or restart file */
+    FORMAT_FILE_DUMP = 1 << 5,  /* a dump or the JSON report */
+    FORMAT_FILE_LOG = 1 << 6,   /* a log or an average, to which printed lines may be appended */
+    FORMAT_FILE_PRINT = 1 << 7, /* printed text, which may be an input later */
+    FORMAT_FILE_PRINT_APPEND = 1 << 8,
+    FORMAT_FILE_FIX_PRINT = 1 << 9,
+    FORMAT_FILE_FIX_PRINT_APPEND = 1 << 10
+} FormatFileUse;
+
+typedef struct FormatFileEntry FormatFileEntry;
+
+/* Set `comm` and zero the rest. */
+typedef struct FormatFiles {
+    Comm *comm;
+    void *by_name, *by_inode; /* trees of tsearch */
+    FormatFileEntry *claims;
+    bool ignores_later; /* set while look-ahead reads lines that will never run */
+} FormatFiles;
+
+void format_files_clear(FormatFiles *files);
+
+/* Records an input that is read now or, with `later`, further on in the script. */
+void format_files_add_input(FormatFiles *files, const char *path, FormatFileUse use, bool later);
+
+/* Whether the file may be read ahead of time: it is no pipe, and the script does not print to it.
+ */
+bool format_files_is_fixed_text(FormatFiles *files, const char *path);
+
+/* Fails if it is already certain that the file cannot be written: its folder is missing, say, or it
+ * is an input. Records only that a print is to come. */
+MUST_USE Status format_files_check_output(FormatFiles *files, const char *path, FormatFileUse use);
+
+/* Call this before opening a file to write; a NULL path is none. Unless `claim` is NULL, the name
+ * stays reserved against other outputs and other jobs until *claim, which starts as NULL, is
+ * released. Release it even if this fails. */
+MUST_USE Status format_files_add_output(FormatFiles *files, const char *path, FormatFileUse use,
+                                        FormatFileEntry **claim);
+
+/* Takes NULL too. */
+void format_files_release(FormatFileEntry *claim);
+
+#endif

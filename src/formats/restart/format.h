@@ -1,0 +1,55 @@
+/* The restart format, which docs/restarts.md specifies: little-endian words of 8 bytes.
+ *
+ *     file    = magic, version, section..., the section END
+ *     section = tag, number of payload words, payload, checksum
+ *
+ * A reader skips a section that it does not know if the tag starts in lower case. */
+#ifndef FORMATS_RESTART_FORMAT_H
+#define FORMATS_RESTART_FORMAT_H
+
+#include "md/atoms/atoms.h"
+
+#define FORMAT_RESTART_MAGIC "\x89minimd\n"
+
+enum {
+    FORMAT_RESTART_VERSION = 1,
+    FORMAT_RESTART_WORD = 8,
+    FORMAT_RESTART_ATOM_WORDS = 9,
+    FORMAT_RESTART_MAX_COLUMNS = 64, /* of one property */
+    FORMAT_RESTART_MAX_SECTIONS = 1024,
+    FORMAT_RESTART_MAX_SETTING_WORDS = 1 << 20 /* in a section that every rank holds whole */
+};
+
+/* Words as they lie in the file, to be added at the end or taken from the front. */
+typedef struct {
+    uint64_t *word;
+    int64_t count, capacity, next;
+    bool spoilt; /* something was taken that is not there; it came out as zero */
+} FormatRestartWords;
+
+/* Makes the count this, for the caller to fill in, and goes back to the front. */
+void format_restart_words_resize(FormatRestartWords *words, int64_t count);
+void format_restart_words_destroy(FormatRestartWords *words);
+
+/* The part of a checksum that comes from words that lie from `position` on in the file. The parts
+ * add up modulo 2^64, so ranks can share the work in any way. */
+uint64_t format_restart_checksum(const FormatRestartWords *words, int64_t position);
+
+/* A tag is up to 8 characters in one word. */
+void format_restart_put_tag(FormatRestartWords *words, const char *tag);
+void format_restart_put_long(FormatRestartWords *words, int64_t value);
+void format_restart_put_doubles(FormatRestartWords *words, const double *values, int count);
+void format_restart_put_text(FormatRestartWords *words, const char *text);
+void format_restart_put_atom(FormatRestartWords *words, const MdAtom *atom);
+
+void format_restart_take_tag(FormatRestartWords *words, char tag[FORMAT_RESTART_WORD + 1]);
+int64_t format_restart_take_long(FormatRestartWords *words);
+/* Spoils the words unless the value is in range, and returns one that is. */
+int64_t format_restart_take_between(FormatRestartWords *words, int64_t least, int64_t most);
+/* Spoils the words unless all values are finite. */
+void format_restart_take_doubles(FormatRestartWords *words, double *values, int count);
+/* A new string. Spoils the words if it holds a control character. */
+char *format_restart_take_text(FormatRestartWords *words);
+MdAtom format_restart_take_atom(FormatRestartWords *words);
+
+#endif

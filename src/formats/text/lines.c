@@ -1,0 +1,157 @@
+/* Turns the bytes of a file into lines. */
+#include "formats/text/text.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct FormatLines {
+    char *name;
+    FILE *file;
+    char *memory; /* what `file` reads, if that is a string */
+    char *line;
+    int64_t number;
+};
+
+static FormatLines *lines_create(const char *name, FILE *file, char *memory) {
+    FormatLines *lines = BASE_NEW(FormatLines, 1);
+    lines->name = base_format("%s", name);
+    lines->file = file;
+    lines->memory = memory;
+    lines->line = BASE_NEW(char, FORMAT_MAX_LINE_BYTES + 1);
+    return lines;
+}
+
+Status format_lines_open(const char *path, FormatLines **lines) {
+    FILE *file = path ? fopen(path, "rb") : stdin;
+    if (!file) return base_fail(STATUS_BAD_INPUT, "cannot open '%s': %s", path, strerror(errno));
+    *lines = lines_create(path ? path : "stdin", file, NULL);
+    return STATUS_OK;
+}
+
+FormatLines *format_lines_create(const char *name, const char *text) {
+    char *memory = base_format("%s", text);
+    FILE *file = fmemopen(memory, strlen(memory), "r");
+    if (!file) base_die("cannot read '%s' from memory: %s", name, strerror(errno));
+    return lines_create(name, file, memory);
+}
+
+void format_lines_destroy(FormatLines *lines) {
+    if (!lines) return;
+    if (lines->file != stdin) fclose(lines->file);
+    free(lines->name);
+    free(lines->memory);
+    free(lines->line);
+    free(lines);
+}
+
+int64_t format_lines_number(const FormatLines *lines) {
+    return lines->number;
+}
+
+Status format_lines_locate(const FormatLines *lines, Status status) {
+    return base_status_prefix(status, "%s:%" PRId64 ": ", lines->name,
+                              lines->number ? lines->number : 1);
+}
+
+/* The characters that editors and web pages add and nobody sees, in UTF-8. */
+static const struct {
+    const char *bytes;
+    bool is_blank;
+} invisibles[] = {
+    {"\xEF\xBB\xBF", false}, /* byte-order mark */
+    {"\xE2\x80\x8B", false}, /* zero-width space */
+    {"\xC2\xA0", true},      /* no-break space */
+    {"\xE2\x80\xAF", true},  /* narrow no-break space */
+    {"\xE2\x80\x89", true},  /* thin space */
+};
+
+/* The line's length after any invisible character at its end is dropped or made a blank. */
+static size_t without_invisible_end(char *line, size_t length) {
+    for (int i = 0; i < BASE_LENGTH(invisibles); i++) {
+        size_t size = strlen(invisibles[i].bytes);
+        if (length < size || memcmp(line + length - size, invisibles[i].bytes, size) != 0) continue;
+        line[length - size] = ' ';
+        return length - size + invisibles[i].is_blank;
+    }
+    return length;
+}
+
+static Status refuse_binary(const char *start) {
+    if (!strncmp(start, "\xFF\xFE", 2) || !strncmp(start, "\xFE\xFF", 2))
+        return base_fail(STATUS_BAD_INPUT, "the file is in UTF-16; save it as UTF-8 or ASCII");
+    if (!strncmp(start, "\x1F\x8B", 2))
+        return base_fail(STATUS_BAD_INPUT, "the file is compressed; unpack it with gunzip");
+    return base_fail(STATUS_BAD_INPUT, "the file is not plain text: it holds binary data");
+}
+
+/* Reads on from the line's first byte, through its ending. */
+static Status read_line(FormatLines *lines, int byte) {
+    size_t length = 0;
+    for (size_t seen = 0; byte != EOF && byte != '\n' && byte != '\r'; seen++) {
+        if (seen == FORMAT_MAX_LINE_BYTES)
+            return base_fail(STATUS_BAD_INPUT, "the line is longer than the limit of %d bytes",
+                             FORMAT_MAX_LINE_BYTES);
+        lines->line[length++] = (char)byte;
+        if (byte < '\t') return refuse_binary(lines->line);
+        if (byte > 0x7F) length = without_invisible_end(lines->line, length);
+        byte = getc_unlocked(lines->file);
+    }
+    lines->line[length] = '\0';
+    if (byte == '\r' && (byte = getc_unlocked(lines->file)) != '\n') ungetc(byte, lines->file);
+    return STATUS_OK;
+}
+
+Status format_lines_next(FormatLines *lines, char **line) {
+    *line = NULL;
+    int first = getc_unlocked(lines->file);
+    if (first != EOF) {
+        lines->number++;
+        TRY(format_lines_locate(lines, read_line(lines, first)));
+        *line = lines->line;
+    }
+    if (!ferror(lines->file)) return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT, "cannot read '%s': %s", lines->name, strerror(errno));
+}
+
+static Status copy_lines(FormatLines *lines, FILE *copy) {
+    for (char *line = NULL;;) {
+        TRY(format_lines_next(lines, &line));
+        if (!line) return STATUS_OK;
+        if (fprintf(copy, "%s\n", line) < 0) base_die("out of memory for '%s'", lines->name);
+        if (ftell(copy) > FORMAT_MAX_TEXT_BYTES)
+            return format_lines_locate(
+                lines, base_fail(STATUS_BAD_INPUT, "the file is larger than the limit of %d bytes",
+                                 FORMAT_MAX_TEXT_BYTES));
+    }
+}
+
+static Status read_text(const char *path, char **text, size_t *size) {
+    FormatLines *lines = NULL;
+    Status status = format_lines_open(path, &lines);
+    if (!lines) return status;
+    FILE *copy = open_memstream(text, size);
+    if (!copy) base_die("out of memory for '%s'", lines->name);
+    status = copy_lines(lines, copy);
+    fclose(copy);
+    format_lines_destroy(lines);
+    return status;
+}
+
+Status format_text_load(Comm *comm, const char *path, char **text) {
+    char *bytes = NULL;
+    size_t size = 0;
+    Status status = comm_agree(comm, comm_rank(comm) ? STATUS_OK : read_text(path, &bytes, &size));
+    if (status) {
+        free(bytes);
+        return status;
+    }
+    comm_broadcast(comm, &size, sizeof size, 0);
+    *text = bytes ? bytes : BASE_NEW(char, size + 1);
+    comm_broadcast(comm, *text, size, 0);
+    return STATUS_OK;
+}

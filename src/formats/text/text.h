@@ -1,0 +1,84 @@
+/* Text as people save and type it: lines, words, numbers, names and printf formats. Failures have
+ * the code STATUS_BAD_INPUT. Only format_text_load is collective. */
+#ifndef FORMATS_TEXT_TEXT_H
+#define FORMATS_TEXT_TEXT_H
+
+#include "comm/comm.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { FORMAT_MAX_LINE_BYTES = 1 << 20, FORMAT_MAX_TEXT_BYTES = 1 << 26 };
+
+/* ---- Lines ----
+ * A reader drops a byte-order mark, ends lines at LF, CRLF or CR, needs no last newline, and turns
+ * no-break spaces into spaces. It refuses UTF-16, binary data and lines past the limit. */
+typedef struct FormatLines FormatLines;
+
+/* Streams a file of any size; a NULL path is standard input. */
+MUST_USE Status format_lines_open(const char *path, FormatLines **lines);
+/* Reads a copy of a string; `name` stands for the file in messages. */
+FormatLines *format_lines_create(const char *name, const char *text);
+void format_lines_destroy(FormatLines *lines);
+
+/* The next line without its ending, or NULL at the end of the file. The caller may change it, and
+ * it lasts until the next call. A failure already names the file and the line. */
+MUST_USE Status format_lines_next(FormatLines *lines, char **line);
+/* Of the line last read, counted from 1. */
+int64_t format_lines_number(const FormatLines *lines);
+/* Puts "file:line: " in front of a failure's message. Success passes through. */
+MUST_USE Status format_lines_locate(const FormatLines *lines, Status status);
+
+/* Rank 0 reads a whole file (standard input if `path` is NULL), and every rank gets the status and
+ * its own copy of the text, in which each line ends with one LF. */
+MUST_USE Status format_text_load(Comm *comm, const char *path, char **text);
+
+/* ---- Words ---- */
+
+#define FORMAT_BLANKS " \t\n\v\f\r"
+
+/* Cuts the next blank-separated word out of a line and moves the cursor on; NULL at the end. */
+char *format_text_next_word(char **cursor);
+/* Ends the line at its first '#'. Returns what followed it, or NULL if there was none. */
+char *format_text_cut_comment(char *line);
+
+/* ---- Numbers ----
+ * The whole word must be one finite decimal number. A Unicode minus and Fortran's 1.0D-3 are read
+ * as meant; 0,8442 and 2.5x are refused. `what` names the value, as in "the cutoff". A NULL word
+ * fails as "the cutoff is missing". */
+MUST_USE Status format_text_double(const char *word, const char *what, double *value);
+/* Also takes a whole number written as 1e6 or 100.0. */
+MUST_USE Status format_text_long(const char *word, const char *what, int64_t least, int64_t most,
+                                 int64_t *value);
+/* Reads the number that `text` starts with. Returns its length in bytes: 0 if there is none. */
+size_t format_text_scan_double(const char *text, double *value);
+/* The same for a minus sign, plain or typeset. */
+size_t format_text_scan_minus(const char *text);
+
+/* ---- Names ---- */
+
+/* How many letters, digits and underscores `text` starts with. */
+size_t format_text_scan_name(const char *text);
+/* Whether `word` is one of the blank-separated words of `list`. */
+bool format_text_is_among(const char *word, const char *list);
+/* A new string such as "lj, metal or real". */
+char *format_text_list(const char *const *names);
+/* The one of `names`, which ends with NULL, that `word` may be a slip for; NULL if none is near. */
+const char *format_text_nearest(const char *word, const char *const *names);
+/* Fails with "unknown WHAT 'WORD'", and the nearest of the names or, if few, all of them. */
+MUST_USE Status format_text_unknown(const char *what, const char *word, const char *const *names);
+
+/* ---- Formats ---- */
+
+typedef enum { FORMAT_PRINTF_DOUBLE, FORMAT_PRINTF_LONG } FormatPrintfKind;
+
+/* Checks that a user's printf format has exactly one conversion, of that kind (e, f or g; d or i
+ * with any length modifier), whose width and precision are at most FORMAT_MAX_PRINTF_WIDTH. */
+enum { FORMAT_MAX_PRINTF_WIDTH = 99 };
+MUST_USE Status format_printf_check(const char *format, FormatPrintfKind kind);
+
+/* Like snprintf, for a format that has passed the check. */
+int format_printf_double(char *buffer, size_t size, const char *format, double value);
+int format_printf_long(char *buffer, size_t size, const char *format, int64_t value);
+
+#endif

@@ -1,0 +1,34 @@
+/* A text file that grows during a run. Every rank calls these, and rank 0's text is written. */
+#ifndef FORMATS_TEXT_FILE_H
+#define FORMATS_TEXT_FILE_H
+
+#include "formats/files.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct {
+    Comm *comm;
+    char *path;
+    FILE *stream; /* on rank 0, unless there is no file */
+    FormatFileEntry *claim;
+    long body; /* where the headings end */
+} FormatTextFile;
+
+/* Enters the file in the register and locks it. With a NULL path, the other functions do nothing.
+ * In a hybrid job the ranks' options may differ: rank 0's path counts. Close the file in any case.
+ */
+MUST_USE Status format_text_file_open(FormatTextFile *file, FormatFiles *files, const char *path,
+                                      FormatFileUse use, bool append);
+void format_text_file_close(FormatTextFile *file);
+
+void format_text_file_printf(FormatTextFile *file, const char *format, ...) BASE_PRINTF(2, 3);
+
+/* Hands the text to the system, so that others can read it, and reports any failed write. */
+MUST_USE Status format_text_file_flush(FormatTextFile *file);
+
+/* Marks the end of the headings, and later drops all that follows them. */
+void format_text_file_mark(FormatTextFile *file);
+MUST_USE Status format_text_file_rewind(FormatTextFile *file);
+
+#endif

@@ -1,0 +1,91 @@
+#include "driver/log.h"
+#include "md/math/random.h"
+#include "md/setup/fill.h"
+#include "script/commands/commands.h"
+#include "script/language/geometry.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { BOX, REGION, SINGLE, RANDOM };
+
+typedef struct {
+    int style, type;
+    int basis_types[MD_MAX_BASIS];
+    int highest_basis;  /* that the keyword basis named */
+    const char *region; /* or NULL */
+    int64_t count;
+    int seed;
+    double x[3], unit[3];
+    bool remap;
+} Request;
+
+static Status take_style(ScriptWords *words, Request *request) {
+    static const char *const styles[] = {"box", "region", "single", "random", NULL};
+    TRY(script_words_keyword(words, "the style", styles, "mesh", &request->style));
+    if (request->style == BOX) return STATUS_OK;
+    if (request->style == SINGLE) {
+        for (int k = 0; k < 3; k++) TRY(script_words_double(words, "a coordinate", &request->x[k]));
+        return STATUS_OK;
+    }
+    if (request->style == RANDOM) {
+        TRY(script_words_long(words, "the number of atoms", 0, MD_MAX_ID, &request->count));
+        TRY(script_words_int(words, "the seed", 1, MD_PARK_MILLER_MODULUS - 1, &request->seed));
+        if (script_words_accept(words, "NULL")) return STATUS_OK;
+    }
+    return script_words_text(words, "the region", &request->region);
+}
+
+static Status take_option(DriverSession *session, ScriptWords *words, Request *request) {
+    enum { BASIS, REMAP, UNITS };
+    static const char *const names[] = {"basis", "remap", "units", NULL};
+    int option = 0, basis = 0;
+    TRY(script_words_keyword(
+        words, "the keyword", names,
+        "mol ratio subset var set rotate overlap maxtry radscale meshmode group", &option));
+    if (option == REMAP) return script_words_yes_no(words, "remap", &request->remap);
+    if (option == UNITS) return script_geometry_take_units(session->geometry, words, request->unit);
+    TRY(script_words_int(words, "the basis atom", 1, MD_MAX_BASIS, &basis));
+    if (basis > request->highest_basis) request->highest_basis = basis;
+    return script_geometry_take_type(session, words, &request->basis_types[basis - 1]);
+}
+
+static Status create(DriverSession *session, Request *request) {
+    MdSystem *system = session->system;
+    const MdLattice *lattice = &session->geometry->lattice;
+    MdRegion region;
+    TRY(script_geometry_find_region(session->geometry, request->region, &region));
+    if (request->highest_basis > lattice->basis_count)
+        return base_fail(STATUS_BAD_INPUT, "there is no basis atom %d: the lattice has %d",
+                         request->highest_basis, lattice->basis_count);
+    if (request->style == RANDOM)
+        return md_fill_random(system, &region, request->type, request->count,
+                              (uint32_t)request->seed);
+    if (request->style == SINGLE) {
+        for (int k = 0; k < 3; k++) request->x[k] *= request->unit[k];
+        md_fill_single(system, request->type, request->x, request->remap);
+        return STATUS_OK;
+    }
+    if (lattice->basis_count == 0)
+        return base_fail(STATUS_BAD_INPUT,
+                         "there is no lattice to put atoms on; first use lattice");
+    return md_fill_lattice(system, lattice, &region, request->basis_types);
+}
+
+Status script_command_create_atoms(DriverSession *session, ScriptWords *words) {
+    Request request = {0};
+    TRY(script_geometry_take_type(session, words, &request.type));
+    for (int b = 0; b < MD_MAX_BASIS; b++) request.basis_types[b] = request.type;
+    memcpy(request.unit, session->geometry->lattice.spacing, sizeof request.unit);
+    TRY(take_style(words, &request));
+    while (script_words_left(words)) TRY(take_option(session, words, &request));
+    TRY(script_words_end(words));
+
+    const int64_t before = session->system->atoms.total;
+    TRY(create(session, &request));
+    const int64_t created = session->system->atoms.total - before;
+    driver_log_printf(session->log, "Created %" PRId64 " atoms\n", created);
+    if (request.style == SINGLE && created == 0)
+        driver_log_warn(session->log, "the point lies outside the box; 'remap yes' would wrap it");
+    return STATUS_OK;
+}

@@ -1,0 +1,117 @@
+/* if, include, label, jump, clear and quit. */
+#include "formats/text/text.h"
+#include "script/commands/commands.h"
+#include "script/language/formula.h"
+#include "script/language/look_ahead.h"
+#include "script/language/state.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *condition; /* NULL for `else` */
+    char **commands;
+    int count;
+} Branch;
+
+/* The first branch, or one that starts with `elif` or `else`. */
+static Status take_branch(ScriptWords *words, bool is_first, Branch *branch) {
+    *branch = (Branch){0};
+    if (is_first || script_words_accept(words, "elif"))
+        TRY(script_words_text(words, "the condition", &branch->condition));
+    else
+        words->next++;
+    if (is_first && !script_words_accept(words, "then"))
+        return base_fail(STATUS_BAD_INPUT,
+                         "'then' must follow the condition, which needs quotes if it has blanks");
+    branch->commands = words->word + words->next;
+    while (script_words_left(words) &&
+           !format_text_is_among(words->word[words->next], "elif else")) {
+        words->next++;
+        branch->count++;
+    }
+    if (!branch->count) return base_fail(STATUS_BAD_INPUT, "a branch has no commands");
+    return branch->condition ? STATUS_OK : script_words_end(words);
+}
+
+static Status decide(DriverSession *session, const Branch *branch, bool *taken) {
+    char *plain = NULL;
+    double truth = 1;
+    Status status = STATUS_OK;
+    if (branch->condition) {
+        TRY(script_substitute(session, branch->condition, &plain));
+        status = script_formula_decide(session, plain, &truth);
+    }
+    free(plain);
+    TRY(status);
+    if (session->script->surveying) truth = (double)NAN;
+    if (isnan(truth)) script_look_ahead_branch(session, branch->count, branch->commands);
+    *taken = truth == 1;
+    return STATUS_OK;
+}
+
+Status script_command_if(DriverSession *session, ScriptWords *words) {
+    Branch chosen = {0};
+    for (bool is_first = true; is_first || script_words_left(words); is_first = false) {
+        Branch branch;
+        bool taken = false;
+        TRY(take_branch(words, is_first, &branch));
+        if (!chosen.count) TRY(decide(session, &branch, &taken));
+        if (taken) chosen = branch;
+    }
+    if (!chosen.count) return STATUS_OK;
+    return script_sources_push_branch(&session->script->sources, chosen.count, chosen.commands);
+}
+
+static Status load(DriverSession *session, const char *path, ScriptSourceText **text) {
+    format_files_add_input(session->files, path, FORMAT_FILE_INCLUDE, session->script->ahead);
+    if (session->script->ahead) return script_look_ahead_load(session, path, text);
+    return script_source_cache_load(session->script->files, session->system->comm, path, text);
+}
+
+Status script_command_include(DriverSession *session, ScriptWords *words) {
+    const char *path = NULL;
+    ScriptSourceText *text = NULL;
+    TRY(script_words_text(words, "the file", &path));
+    TRY(script_words_end(words));
+    TRY(load(session, path, &text));
+    return text ? script_sources_push(&session->script->sources, text) : STATUS_OK;
+}
+
+Status script_command_label(DriverSession *session, ScriptWords *words) {
+    (void)session;
+    const char *name = NULL;
+    TRY(script_words_text(words, "the name", &name));
+    return script_words_end(words);
+}
+
+Status script_command_jump(DriverSession *session, ScriptWords *words) {
+    Script *script = session->script;
+    const char *path = NULL, *label = NULL;
+    TRY(script_words_text(words, "the file", &path));
+    if (script_words_left(words)) TRY(script_words_text(words, "the label", &label));
+    TRY(script_words_end(words));
+    if (script->skips_jump) {
+        script->skips_jump = false;
+        return STATUS_OK;
+    }
+    if (!strcmp(path, "SELF") || !strcmp(path, script_sources_path(&script->sources)))
+        return script_sources_jump(&script->sources, NULL, label);
+    ScriptSourceText *text = NULL;
+    TRY(load(session, path, &text));
+    return text ? script_sources_jump(&script->sources, text, label) : STATUS_OK;
+}
+
+Status script_command_clear(DriverSession *session, ScriptWords *words) {
+    TRY(script_words_end(words));
+    driver_session_clear(session);
+    return STATUS_OK;
+}
+
+Status script_command_quit(DriverSession *session, ScriptWords *words) {
+    if (script_words_left(words))
+        TRY(script_words_int(words, "the exit status", 0, 255, &session->script->exit_status));
+    session->script->stopped = true;
+    return script_words_end(words);
+}

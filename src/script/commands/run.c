@@ -1,0 +1,104 @@
+/* run and log. */
+#include "driver/run.h"
+
+#include "driver/log.h"
+#include "script/commands/commands.h"
+#include "script/language/script.h"
+#include "script/language/step_name.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    int64_t count;
+    int64_t start, stop; /* of the ramps, or -1 */
+    int64_t every;       /* the most steps in one piece */
+    bool upto, pre, post;
+    char *const *commands; /* to run after each piece */
+    int command_count;
+} RunWords;
+
+static Status take_every(ScriptWords *words, RunWords *run) {
+    const char *first = NULL;
+    TRY(script_words_long(words, "the interval", 1, DRIVER_MAX_STEP, &run->every));
+    run->commands = words->word + words->next;
+    run->command_count = words->count - words->next;
+    TRY(script_words_text(words, "a command or NULL", &first));
+    if (strcmp(first, "NULL") != 0)
+        words->next = words->count;
+    else
+        run->command_count = 0;
+    return STATUS_OK;
+}
+
+static Status take_run_keyword(ScriptWords *words, RunWords *run) {
+    enum { UPTO, START, STOP, PRE, POST, EVERY };
+    static const char *const keywords[] = {"upto", "start", "stop", "pre", "post", "every", NULL};
+    int keyword = UPTO;
+    TRY(script_words_choice(words, "keyword", keywords, &keyword));
+    if (keyword == START || keyword == STOP)
+        return script_words_long(words, keywords[keyword], 0, DRIVER_MAX_STEP,
+                                 keyword == START ? &run->start : &run->stop);
+    if (keyword == PRE || keyword == POST)
+        return script_words_yes_no(words, keywords[keyword],
+                                   keyword == PRE ? &run->pre : &run->post);
+    if (keyword == EVERY) return take_every(words, run);
+    run->upto = true;
+    return STATUS_OK;
+}
+
+static Status check_range(const RunWords *run, int64_t first, int64_t last) {
+    if (last < first)
+        return base_fail(STATUS_BAD_INPUT, "cannot run up to step %" PRId64 " from step %" PRId64,
+                         last, first);
+    if (run->start <= first && (run->stop < 0 || run->stop >= last)) return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT,
+                     "start and stop must enclose the run, from step %" PRId64 " to %" PRId64,
+                     first, last);
+}
+
+static void warn_of_omissions(DriverSession *session) {
+    if (session->simulation->pair_state == MD_PAIR_NOT_GIVEN)
+        driver_log_warn(session->log, "there is no pair style, so the atoms do not interact");
+    for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
+        if (fix->style->integrates) return;
+    driver_log_warn(session->log, "there is no fix nve, nvt or npt, so the atoms will not move");
+}
+
+/* Runs the next piece of the `left` steps, and then the commands. */
+static Status run_piece(DriverSession *session, const RunWords *run, bool is_first, int64_t *left) {
+    const int64_t step = session->system->step, steps = *left < run->every ? *left : run->every;
+    TRY(check_range(run, step, step + *left));
+    *left -= steps;
+    const bool in_pieces = run->every != INT64_MAX;
+    const bool full = run->post || (in_pieces && !*left);
+    const DriverRunPlan plan = {.steps = steps,
+                                .ramp_before = run->start < 0 ? 0 : step - run->start,
+                                .ramp_after = run->stop < 0 ? 0 : run->stop - step - steps,
+                                .resumes = !run->pre && !(in_pieces && is_first),
+                                .summary = full ? DRIVER_SUMMARY_FULL : DRIVER_SUMMARY_BRIEF};
+    TRY(driver_run_steps(session, plan));
+    return script_run_commands(session, run->command_count, run->commands);
+}
+
+Status script_command_run(DriverSession *session, ScriptWords *words) {
+    RunWords run = {.start = -1, .stop = -1, .every = INT64_MAX, .pre = true, .post = true};
+    TRY(script_words_long(words, "the number of steps", 0, DRIVER_MAX_STEP, &run.count));
+    while (script_words_left(words)) TRY(take_run_keyword(words, &run));
+    TRY(script_words_end(words));
+    int64_t left = run.upto ? run.count - session->system->step : run.count;
+    if (left > 0 && session->system->type_count) warn_of_omissions(session);
+    TRY(run_piece(session, &run, true, &left));
+    while (left && !script_has_quit(session->script)) TRY(run_piece(session, &run, false, &left));
+    return STATUS_OK;
+}
+
+Status script_command_log(DriverSession *session, ScriptWords *words) {
+    const char *path = NULL;
+    TRY(script_words_text(words, "the file", &path));
+    const bool append = script_words_accept(words, "append");
+    if (strcmp(path, "none") != 0)
+        TRY(script_words_check_output(words, session->files, FORMAT_FILE_LOG, path));
+    TRY(script_words_end(words));
+    return driver_log_open(session->log, DRIVER_LOG_FILE, path, append ? "a" : "w");
+}

@@ -1,0 +1,290 @@
+/* Evaluates as it parses, by precedence climbing. Formulas and conditions share the operators that
+ * compare and combine; only formulas have arithmetic, and only conditions have bare words. */
+#include "script/language/formula.h"
+
+#include "base/memory.h"
+#include "formats/text/text.h"
+#include "script/language/look_ahead.h"
+#include "script/language/state.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    DriverSession *session;
+    const char *cursor;
+    bool is_condition;
+} Parser;
+
+typedef struct {
+    double number;
+    const char *word; /* instead of the number, if not NULL */
+    int length;
+} Value;
+
+typedef enum {
+    OR,
+    XOR,
+    AND,
+    EQUAL,
+    UNEQUAL,
+    AT_MOST,
+    AT_LEAST,
+    LESS,
+    GREATER,
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    DIVIDE,
+    REMAINDER,
+    POWER,
+    NO_OPERATOR
+} Operator;
+
+/* All group from the left, '^' too, and a sign binds more tightly than any. */
+static const struct {
+    const char *symbol;
+    int precedence;
+} operators[] = {
+    [OR] = {"||", 1},      [XOR] = {"|^", 1},      [AND] = {"&&", 2},      [EQUAL] = {"==", 3},
+    [UNEQUAL] = {"!=", 3}, [AT_MOST] = {"<=", 4},  [AT_LEAST] = {">=", 4}, [LESS] = {"<", 4},
+    [GREATER] = {">", 4},  [ADD] = {"+", 5},       [SUBTRACT] = {"-", 5},  [MULTIPLY] = {"*", 6},
+    [DIVIDE] = {"/", 6},   [REMAINDER] = {"%", 6}, [POWER] = {"^", 7},
+};
+
+#define COMPUTE_HINT "; a condition only compares, so compute inside $(...)"
+
+static Status parse_binary(Parser *parser, int least_precedence, Value *value);
+static Status parse_unary(Parser *parser, Value *value);
+
+/* How many bytes the symbol takes if it comes next, else 0. */
+static size_t peek(Parser *parser, const char *symbol) {
+    parser->cursor += strspn(parser->cursor, FORMAT_BLANKS);
+    if (*symbol == '-') return format_text_scan_minus(parser->cursor);
+    return strncmp(parser->cursor, symbol, strlen(symbol)) ? 0 : strlen(symbol);
+}
+
+static bool accept(Parser *parser, const char *symbol) {
+    size_t length = peek(parser, symbol);
+    parser->cursor += length;
+    return length;
+}
+
+static Status fail_to_find(const Parser *parser, const char *wanted) {
+    if (!*parser->cursor) return base_fail(STATUS_BAD_INPUT, "%s is missing at the end", wanted);
+    const char *hint = "";
+    if (*parser->cursor == '$') hint = "; within a formula, write v_name for a variable";
+    if (*parser->cursor == ',') hint = "; numbers take a decimal point, not a comma";
+    if (parser->is_condition && strchr("+-*/%^", *parser->cursor)) hint = COMPUTE_HINT;
+    return base_fail(STATUS_BAD_INPUT, "expected %s at '%.20s'%s", wanted, parser->cursor, hint);
+}
+
+static Status expect(Parser *parser, const char *symbol, const char *wanted) {
+    return accept(parser, symbol) ? STATUS_OK : fail_to_find(parser, wanted);
+}
+
+static Status check_number(const Value *value) {
+    if (!value->word) return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT, "'%.*s' is a word where a number is needed" COMPUTE_HINT,
+                     value->length < 80 ? value->length : 80, value->word);
+}
+
+static double compute(const DriverSession *session, Operator operation, double a, double b) {
+    switch (operation) {
+    case OR:
+        return a != 0 || b != 0;
+    case XOR:
+        return (a != 0) != (b != 0);
+    case AND:
+        return a != 0 && b != 0;
+    case EQUAL:
+        return a == b;
+    case UNEQUAL:
+        return a != b;
+    case AT_MOST:
+        return a <= b;
+    case AT_LEAST:
+        return a >= b;
+    case LESS:
+        return a < b;
+    case GREATER:
+        return a > b;
+    case ADD:
+        return a + b;
+    case SUBTRACT:
+        return a - b;
+    case MULTIPLY:
+        return a * b;
+    case DIVIDE:
+        return a / b;
+    case REMAINDER:
+        return fmod(a, b);
+    default:
+        return script_formula_power(session, a, b);
+    }
+}
+
+/* The result replaces the left operand. */
+static Status apply(const Parser *parser, Operator operation, Value *left, const Value *right) {
+    if (left->word && right->word && (operation == EQUAL || operation == UNEQUAL)) {
+        bool same =
+            left->length == right->length && !memcmp(left->word, right->word, (size_t)left->length);
+        *left = (Value){.number = same == (operation == EQUAL)};
+        return STATUS_OK;
+    }
+    TRY(check_number(left));
+    TRY(check_number(right));
+    double a = left->number, b = right->number;
+    bool unknown = isnan(a) || isnan(b);
+    left->number = unknown ? (double)NAN : compute(parser->session, operation, a, b);
+    if (unknown || isfinite(left->number)) return STATUS_OK;
+    if (b == 0) return base_fail(STATUS_BAD_INPUT, "division by zero");
+    return base_fail(STATUS_BAD_INPUT, "%g %s %g has no finite value", a,
+                     operators[operation].symbol, b);
+}
+
+/* NOLINTBEGIN(misc-no-recursion): parse_unary bounds the depth */
+
+static Status parse_numbers_call(Parser *parser, const char *function, double *result) {
+    int count = 0;
+    TRY(script_formula_arity(function, &count));
+    double arguments[SCRIPT_MAX_ARGUMENTS] = {0};
+    for (int i = 0; i < count; i++) {
+        Value argument = {0};
+        TRY(parse_binary(parser, 0, &argument));
+        if (!accept(parser, i + 1 < count ? "," : ")"))
+            return base_fail(STATUS_BAD_INPUT, "%s() takes %d argument%s, and then a ')'", function,
+                             count, count > 1 ? "s" : "");
+        arguments[i] = argument.number;
+    }
+    return script_formula_call(parser->session, function, arguments, result);
+}
+
+static Status parse_names_call(Parser *parser, const char *function, double *result) {
+    char *names = BASE_NEW(char, strcspn(parser->cursor, ")") + 1), *end = names;
+    while (!peek(parser, ")") && *parser->cursor) *end++ = *parser->cursor++;
+    Status status = expect(parser, ")", "a ')'");
+    if (!status) status = script_formula_ask(parser->session, function, names, result);
+    free(names);
+    return status;
+}
+
+/* A name with any indices, such as c_msd[4], or a call. */
+static Status parse_name(Parser *parser, double *result) {
+    size_t length = format_text_scan_name(parser->cursor);
+    if (!length) return fail_to_find(parser, "a value");
+    while (parser->cursor[length] == '[') {
+        length += strcspn(parser->cursor + length, "]");
+        length += parser->cursor[length] == ']';
+    }
+    char *name = base_format("%.*s", (int)length, parser->cursor);
+    parser->cursor += length;
+    Status status = STATUS_OK;
+    if (!accept(parser, "("))
+        status = script_formula_name(parser->session, name, result);
+    else if (script_formula_takes_names(name))
+        status = parse_names_call(parser, name, result);
+    else
+        status = parse_numbers_call(parser, name, result);
+    free(name);
+    return status;
+}
+
+/* In a condition: a number or, failing that, a word. */
+static Status parse_bare_word(Parser *parser, Value *value) {
+    size_t length = strcspn(parser->cursor, FORMAT_BLANKS "()!=<>&|");
+    if (!length) return fail_to_find(parser, "a value");
+    size_t digits = format_text_scan_double(parser->cursor, &value->number);
+    if (digits && digits < length && strchr("+-*/%^,", parser->cursor[digits])) length = digits;
+    if (digits != length) *value = (Value){.word = parser->cursor, .length = (int)length};
+    parser->cursor += length;
+    return STATUS_OK;
+}
+
+static Status parse_primary(Parser *parser, Value *value) {
+    if (accept(parser, "(")) {
+        TRY(parse_binary(parser, 0, value));
+        return expect(parser, ")", "a ')'");
+    }
+    if (parser->is_condition) return parse_bare_word(parser, value);
+    size_t length = format_text_scan_double(parser->cursor, &value->number);
+    if (!length) return parse_name(parser, &value->number);
+    parser->cursor += length;
+    return isfinite(value->number) ? STATUS_OK
+                                   : base_fail(STATUS_BAD_INPUT, "a number is too large");
+}
+
+static Status parse_signed(Parser *parser, Value *value) {
+    bool minus = !parser->is_condition && accept(parser, "-");
+    if (!minus && !accept(parser, "!")) return parse_primary(parser, value);
+    TRY(parse_unary(parser, value));
+    if (!isnan(value->number)) value->number = minus ? -value->number : value->number == 0;
+    return check_number(value);
+}
+
+/* All nesting passes through here, that of one variable in another too. */
+static Status parse_unary(Parser *parser, Value *value) {
+    Script *script = parser->session->script;
+    if (script->formula_depth == SCRIPT_MAX_FORMULA_DEPTH)
+        return base_fail(STATUS_BAD_INPUT, "the formula is nested deeper than the limit of %d",
+                         SCRIPT_MAX_FORMULA_DEPTH);
+    script->formula_depth++;
+    Status status = parse_signed(parser, value);
+    script->formula_depth--;
+    return status;
+}
+
+static Operator peek_operator(Parser *parser) {
+    for (Operator operation = OR; operation < (parser->is_condition ? ADD : NO_OPERATOR);
+         operation++)
+        if (peek(parser, operators[operation].symbol)) return operation;
+    return NO_OPERATOR;
+}
+
+static Status parse_binary(Parser *parser, int least_precedence, Value *value) {
+    TRY(parse_unary(parser, value));
+    for (;;) {
+        Operator operation = peek_operator(parser);
+        if (operation == NO_OPERATOR || operators[operation].precedence < least_precedence)
+            return STATUS_OK;
+        accept(parser, operators[operation].symbol);
+        Value right = {0};
+        TRY(parse_binary(parser, operators[operation].precedence + 1, &right));
+        TRY(apply(parser, operation, value, &right));
+    }
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+static Status parse_whole(Parser *parser, double *result) {
+    Value value = {0};
+    TRY(parse_binary(parser, 0, &value));
+    if (*parser->cursor) return fail_to_find(parser, "an operator");
+    *result = value.number;
+    return check_number(&value);
+}
+
+static Status evaluate(DriverSession *session, const char *text, bool is_condition, double *value) {
+    static const char context[] = "in '";
+    Script *script = session->script;
+    *value = (double)NAN;
+    if (script_look_ahead_is_unknown(script, text)) return STATUS_OK;
+    if (!script->formula_depth) script->formula_references = 0;
+    Parser parser = {session, text, is_condition};
+    Status status = parse_whole(&parser, value);
+    /* Of formulas within each other, show only the one at fault. */
+    if (!status || !strncmp(status->message, context, strlen(context))) return status;
+    return base_status_prefix(status, "%s%.60s%s': ", context, text,
+                              strlen(text) > 60 ? "..." : "");
+}
+
+Status script_formula_evaluate(DriverSession *session, const char *text, double *value) {
+    return evaluate(session, text, false, value);
+}
+
+Status script_formula_decide(DriverSession *session, const char *text, double *value) {
+    TRY(evaluate(session, text, true, value));
+    if (!isnan(*value)) *value = *value != 0;
+    return STATUS_OK;
+}

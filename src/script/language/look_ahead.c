@@ -1,0 +1,379 @@
+#include "script/language/look_ahead.h"
+
+#include "base/memory.h"
+#include "driver/log.h"
+#include "formats/text/text.h"
+#include "script/language/syntax.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_OPEN_BRANCHES = 256, MAX_FAULTS = 100 };
+
+/* What the copies of one look share. */
+typedef struct ScriptLookAhead {
+    Script *script; /* the real one, which keeps the allowance and the list of faults */
+    int open_branches;
+    Status fault;  /* the first one of the latest path */
+    bool costly;   /* the present path's fault would cost a run or a saved result */
+    bool harmless; /* some path has no such fault, so the job must not be refused */
+    bool partial;  /* some commands went unchecked, which a later search may check */
+    bool lost;     /* it could not tell the way, so any line may run */
+    char *surveyed_files;
+} ScriptLookAhead;
+
+bool script_look_ahead_is_unknown(const Script *script, const char *text) {
+    return script->ahead && strstr(text, SCRIPT_UNKNOWN);
+}
+
+/* The way ahead is hidden. A path that has met its fault reads on, as it has nothing to prove. */
+static void give_up(Script *script) {
+    script->ahead->partial = script->ahead->lost = true;
+    script->stopped |= !script->past_fault;
+}
+
+/* Adds a line to a text that starts and ends with a newline. Returns whether the line is new. */
+static bool add_line(char **lines, const char *line) {
+    char *whole = base_format("\n%.*s\n", (int)strcspn(line, "\n"), line);
+    const bool is_new = !*lines || !strstr(*lines, whole);
+    char *longer = base_format("%s%s", *lines ? *lines : "\n", is_new ? whole + 1 : "");
+    free(whole);
+    free(*lines);
+    *lines = longer;
+    return is_new;
+}
+
+/* The search lists only one fault at each place, since a loop may bring another on every pass. */
+static void list_fault(const Script *path, const char *message) {
+    Script *script = path->ahead->script;
+    char *place = base_format("\n%s:%d: ", script_sources_path(&path->sources),
+                              script_sources_line(&path->sources));
+    const bool is_repeat = !path->surveying && script->faults && strstr(script->faults, place);
+    free(place);
+    if (is_repeat || script->fault_count == MAX_FAULTS) return;
+    if (add_line(&script->faults, message) && ++script->fault_count == MAX_FAULTS)
+        add_line(&script->faults, "further faults, which are not listed");
+}
+
+/* ---- What a fault costs ---- */
+
+static const char *const work[] = {"run",           "minimize",   "write_data",
+                                   "write_restart", "write_dump", NULL};
+
+static bool prints_to_file(const ScriptWords *words) {
+    for (int i = 2; i < words->count; i++)
+        if (format_text_is_among(words->word[i], "file append")) return true;
+    return false;
+}
+
+/* Whether it loses a run or a saved result if the command is not carried out. One that has failed
+ * may be such a command misspelt, or may have led to one. */
+static bool is_costly(const char *command, bool failed) {
+    char *text = base_format("%s", command);
+    ScriptWords words;
+    base_status_destroy(script_syntax_split(text, &words));
+    const char *name = words.count && words.word[0] ? words.word[0] : "";
+    const char *meant = format_text_nearest(name, work);
+    bool costly = meant && (!strcmp(name, meant) || !script_command_find(name));
+    costly |= failed ? format_text_is_among(name, "jump next")
+                     : !strcmp(name, "print") && prints_to_file(&words);
+    for (int i = 3; failed && !strcmp(name, "if") && i < words.count && words.word[i]; i++)
+        costly |= is_costly(words.word[i], true);
+    free(words.word);
+    free(text);
+    return costly;
+}
+
+void script_look_ahead_weigh(Script *script, const char *command, bool failed) {
+    if (!script->surveying && !script->stopped && (failed || script->past_fault))
+        script->ahead->costly |= is_costly(command, failed);
+}
+
+/* ---- Paths ---- */
+
+/* A copy of the session with an interpreter of its own. */
+static DriverSession path_create(const DriverSession *session, ScriptLookAhead *search) {
+    DriverSession path = *session;
+    Script *script = path.script = BASE_NEW(Script, 1);
+    *script = *session->script;
+    script->sources = script_sources_copy(&script->sources);
+    script->variables = script_variables_copy(&script->variables);
+    script->ahead = search;
+    script->echo = 0;
+    int64_t words = 0;
+    for (int i = 0; i < script->variables.count; i++)
+        words += 1 + script->variables.list[i].text_count;
+    search->script->allowance -= words / 32; /* copying so many takes as long as a command */
+    return path;
+}
+
+static void path_destroy(DriverSession *path) {
+    script_sources_destroy(&path->script->sources);
+    script_variables_destroy(&path->script->variables);
+    free(path->script);
+}
+
+/* Runs a path until only `depth` sources are left, and lists its faults. Returns the first. */
+static Status follow(DriverSession *path, int depth) {
+    Script *script = path->script;
+    ScriptLookAhead *search = script->ahead;
+    Status first = STATUS_OK;
+    while (!script->stopped && script->sources.count > depth) {
+        if (!script->surveying && search->script->allowance-- <= 0) {
+            search->partial = search->lost = true;
+            break;
+        }
+        if (!script->past_fault) search->costly = false;
+        Status fault = script_step(path);
+        if (!fault) continue;
+        if (strstr(fault->message, SCRIPT_UNKNOWN)) { /* it may be no fault at all */
+            give_up(script);
+        } else {
+            list_fault(script, fault->message);
+            if (!script->past_fault) first = base_fail(fault->code, "%s", fault->message);
+            script->past_fault = true;
+        }
+        base_status_destroy(fault);
+    }
+    return first;
+}
+
+static void follow_to_end(DriverSession *path) {
+    ScriptLookAhead *search = path->script->ahead;
+    Status fault = follow(path, 0);
+    search->harmless |= !fault || !search->costly;
+    base_status_destroy(search->fault);
+    search->fault = fault;
+}
+
+/* Whether any of the commands could change which others run, or with what words. */
+static bool may_steer(int count, char *const *commands) {
+    bool steers = false;
+    for (int i = 0; i < count && !steers; i++) {
+        const char *command = commands[i] + strspn(commands[i], FORMAT_BLANKS);
+        char *name = base_format("%.*s", (int)strcspn(command, FORMAT_BLANKS), command);
+        const ScriptCommandRow *row = script_command_find(name);
+        steers =
+            row ? row->kind == SCRIPT_COMMAND_STEERS : strpbrk(name, "$'\"" SCRIPT_UNKNOWN) != NULL;
+        free(name);
+    }
+    return steers;
+}
+
+void script_look_ahead_branch(DriverSession *session, int count, char *const *commands) {
+    Script *script = session->script;
+    ScriptLookAhead *search = script->ahead;
+    search->partial = true;
+    DriverSession path = path_create(session, search);
+    Status no_room = script_sources_push_branch(&path.script->sources, count, commands);
+    const bool is_decided = script->past_fault ? search->costly : search->harmless;
+    const bool is_too_deep = ++search->open_branches > MAX_OPEN_BRANCHES || no_room;
+    const bool steers = may_steer(count, commands);
+    search->lost |= is_too_deep || (is_decided && steers);
+    if (is_too_deep)
+        search->harmless |= !script->past_fault;
+    else if (script->surveying || is_decided || !steers)
+        base_status_destroy(follow(&path, script->sources.count)); /* only the branch itself */
+    else if (script->past_fault)
+        base_status_destroy(follow(&path, 0));
+    else
+        follow_to_end(&path);
+    search->open_branches--;
+    if (!script->past_fault) search->costly = false;
+    script->would_have_written |= path.script->would_have_written;
+    base_status_destroy(no_room);
+    path_destroy(&path);
+}
+
+/* Puts the commands of `run N every M "A" "B"` ahead. Once is enough, unless they steer. */
+static Status push_interludes(Script *script, const ScriptWords *words) {
+    int first = 3;
+    while (first < words->count && strcmp(words->word[first - 2], "every") != 0) first++;
+    if (first >= words->count || !strcmp(words->word[first], "NULL")) return STATUS_OK;
+    if (may_steer(words->count - first, words->word + first)) give_up(script);
+    char *const rest_of_run[] = {(char *)"run 0"}; /* which a fault in the commands would cost */
+    TRY(script_sources_push_branch(&script->sources, 1, rest_of_run));
+    return script_sources_push_branch(&script->sources, words->count - first, words->word + first);
+}
+
+/* A file may be one that is yet to be written, so its absence is never a reason to refuse. */
+Status script_look_ahead_load(DriverSession *session, const char *path, ScriptSourceText **text) {
+    Script *script = session->script;
+    const bool reads = script->surveying ? add_line(&script->ahead->surveyed_files, path)
+                                         : !script->would_have_written;
+    Status status = STATUS_OK;
+    if (reads && format_files_is_fixed_text(session->files, path))
+        status = script_source_cache_load(script->files, session->system->comm, path, text);
+    if (!*text) give_up(script);
+    if (!script->would_have_written) return status;
+    base_status_destroy(status);
+    return STATUS_OK;
+}
+
+/* ---- Commands ---- */
+
+/* Unknown text may stand in a condition, or be stored; anywhere else it hides the way ahead. */
+static bool hides_the_way(const Script *script, const ScriptCommandRow *row,
+                          const ScriptWords *words) {
+    bool stores = !strcmp(row->name, "variable") && words->count == 4 &&
+                  format_text_is_among(words->word[2], "equal string index");
+    for (int i = 1; i < words->count; i++) {
+        bool is_condition =
+            !strcmp(row->name, "if") && (i == 1 || !strcmp(words->word[i - 1], "elif"));
+        bool is_value = (stores && i == 3) || (row->kind == SCRIPT_COMMAND_PRINTS && i == 1);
+        if (!is_condition && !is_value && script_look_ahead_is_unknown(script, words->word[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Thermo columns and fixes evaluate variables during a run, so those are checked at the next run.
+ * Any unfix is taken to end the fixes' reading, which errs on the side of not refusing. */
+enum { READ_BY_THERMO = 1, READ_BY_FIX = 2 };
+
+/* Marks the variables that a word names as v_name or ${name}. */
+static void mark_read(ScriptVariables *variables, const char *word, int reader) {
+    for (const char *at = word; at; at = strchr(at + 1, '$')) {
+        if (strncmp(at, "v_", 2) != 0 && strncmp(at, "${", 2) != 0) continue;
+        char *name = base_format("%.*s", (int)format_text_scan_name(at + 2), at + 2);
+        ScriptVariable *variable = script_variables_find(variables, name);
+        if (variable) variable->readers |= reader;
+        free(name);
+    }
+}
+
+static void note_readers(Script *script, const char *command, const ScriptWords *words) {
+    ScriptVariables *variables = &script->variables;
+    int ended = (format_text_is_among(command, "thermo_style clear") ? READ_BY_THERMO : 0) |
+                (format_text_is_among(command, "unfix clear") ? READ_BY_FIX : 0);
+    if (ended) script->ahead->script->allowance -= variables->count / 64;
+    for (int i = 0; ended && i < variables->count; i++) variables->list[i].readers &= ~ended;
+    if (!format_text_is_among(command, "thermo_style fix")) return;
+    for (int i = words->next; i < words->count; i++)
+        if (*words->word[i])
+            mark_read(variables, words->word[i], ended ? READ_BY_THERMO : READ_BY_FIX);
+}
+
+static Status check_read_variables(DriverSession *session) {
+    const ScriptVariables *variables = &session->script->variables;
+    session->script->ahead->script->allowance -= variables->count / 64;
+    for (int i = 0; i < variables->count; i++) {
+        char *text = NULL;
+        if (variables->list[i].readers)
+            TRY(script_variable_text(session, variables->list[i].name, &text));
+        free(text);
+    }
+    return STATUS_OK;
+}
+
+/* The survey enters every file, but takes no jump, does not quit and keeps no variable. */
+static Status survey_steering(DriverSession *session, const ScriptCommandRow *row,
+                              ScriptWords *words) {
+    if (format_text_is_among(row->name, "next quit")) return STATUS_OK;
+    if (!strcmp(row->name, "jump")) {
+        if (words->count < 2 || !strcmp(words->word[1], "SELF")) return STATUS_OK;
+        words->count = 2;
+        return script_command_find("include")->function(session, words);
+    }
+    Status status = row->function(session, words);
+    ScriptVariables *variables = &session->script->variables;
+    if (variables->count) script_variables_remove(variables, variables->list);
+    return status;
+}
+
+Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow *row,
+                                 ScriptWords *words) {
+    Script *script = session->script;
+    ScriptLookAhead *search = script->ahead;
+    const bool hidden = hides_the_way(script, row, words);
+    if (row->kind == SCRIPT_COMMAND_STEERS || row->kind == SCRIPT_COMMAND_PRINTS) {
+        if (!hidden)
+            return (script->surveying ? survey_steering(session, row, words)
+                                      : row->function(session, words));
+        if (row->kind == SCRIPT_COMMAND_PRINTS)
+            script->would_have_written = true;
+        else
+            give_up(script);
+        return STATUS_OK;
+    }
+    search->partial |= hidden;
+    /* To refuse a later run would lose the steps so far, which this command would have saved. */
+    if (script->has_looked && !script->past_fault && !strncmp(row->name, "write_", 6))
+        search->harmless = true;
+    note_readers(script, row->name, words);
+    if (row->kind == SCRIPT_COMMAND_STEPS) TRY(check_read_variables(session));
+    words->looking_ahead = true;
+    Status status = row->function(session, words);
+    if (status && words->at_fault && !strstr(status->message, SCRIPT_UNKNOWN)) return status;
+    base_status_destroy(status);
+    return row->kind == SCRIPT_COMMAND_STEPS ? push_interludes(script, words) : STATUS_OK;
+}
+
+/* ---- Looks ---- */
+
+/* Unless the search was `lost`, it has seen every line that can run, and all their inputs. */
+static void survey(const DriverSession *session, bool lost) {
+    ScriptLookAhead search = {.script = session->script};
+    Script script = {.input = session->script->input,
+                     .files = session->script->files,
+                     .ahead = &search,
+                     .surveying = true,
+                     .past_fault = true};
+    DriverSession path = *session;
+    path.script = &script;
+    add_line(&search.surveyed_files, session->script->input->path);
+    base_status_destroy(script_sources_push(&script.sources, session->script->input));
+    session->files->ignores_later = !lost;
+    base_status_destroy(follow(&path, 0));
+    session->files->ignores_later = false;
+    script_variables_destroy(&script.variables);
+    free(search.surveyed_files);
+}
+
+/* Appends the listed faults from that place on to a failure, or warns of them if there is none. */
+static void report_faults(DriverSession *session, size_t from, Status failure) {
+    const char *line = session->script->faults ? session->script->faults + from : "";
+    const char *heading = "\nThe script has other faults:";
+    for (int length = 0; *line; line += length + 1) {
+        length = (int)strcspn(line, "\n");
+        if (!failure) {
+            driver_log_warn(session->log, "the job will stop if it reaches %.*s", length, line);
+        } else if (strncmp(line, failure->message, (size_t)length) != 0) {
+            char *longer = base_format("%s%s\n  %.*s", failure->message, heading, length, line);
+            free(failure->message);
+            failure->message = longer;
+            heading = "";
+        }
+    }
+}
+
+Status script_look_ahead(DriverSession *session, const ScriptWords *words) {
+    Script *script = session->script;
+    if (script->checked_to_end || script->allowance <= 0) return STATUS_OK;
+    const size_t reported = script->faults ? strlen(script->faults) : 1;
+    ScriptLookAhead search = {.script = script};
+    DriverSession path = path_create(session, &search);
+    base_status_destroy(push_interludes(path.script, words));
+    follow_to_end(&path);
+    path_destroy(&path);
+    if (!script->has_looked) survey(session, search.lost);
+    script->has_looked = true;
+    script->checked_to_end = !search.partial;
+    if (search.harmless) base_status_destroy(search.fault);
+    Status refusal = search.harmless ? STATUS_OK : search.fault;
+    report_faults(session, reported, refusal);
+    return refusal;
+}
+
+void script_look_ahead_complete(DriverSession *session, Status failure) {
+    Script *script = session->script;
+    if (script->has_looked) return;
+    ScriptLookAhead search = {.script = script};
+    DriverSession path = path_create(session, &search);
+    path.script->past_fault = true;
+    script->allowance = SCRIPT_FIRST_ALLOWANCE;
+    base_status_destroy(follow(&path, 0));
+    path_destroy(&path);
+    survey(session, search.lost);
+    report_faults(session, 1, failure);
+}

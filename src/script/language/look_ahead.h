@@ -1,0 +1,51 @@
+/* Finds a script's faults before its runs. docs/scripts.md gives the rule for users.
+ *
+ * Copies of the interpreter go through the script in two ways. They print nothing, and have all
+ * commands but those of the language read their words without acting (see script_words_end). A
+ * number that they cannot know is NaN, and SCRIPT_UNKNOWN as text.
+ *
+ * - The search follows the script from the present command, through variables, branches, jumps and
+ *   includes. Where a condition is unknown it takes each branch in turn, which makes several paths.
+ *   A path goes on past a fault, to learn whether the fault would cost a run or a saved result. The
+ *   job is refused only if every path has such a fault.
+ * - The survey reads each line of each file once, knowing no variable and taking every branch. It
+ *   names what is unsupported even where the search cannot get to. */
+#ifndef SCRIPT_LANGUAGE_LOOK_AHEAD_H
+#define SCRIPT_LANGUAGE_LOOK_AHEAD_H
+
+#include "script/commands/table.h"
+#include "script/language/state.h"
+
+#define SCRIPT_UNKNOWN "\x01" /* no file holds this byte: the line reader refuses it */
+
+/* The search may take so many commands, and so many more for each that really runs. */
+enum { SCRIPT_FIRST_ALLOWANCE = 100000, SCRIPT_ALLOWANCE_PER_COMMAND = 10 };
+
+/* Comes before the run that has these words. Either refuses the job, with the file and line of
+ * every fault, or warns of those not yet reported. Collective; the status is agreed. */
+MUST_USE Status script_look_ahead(DriverSession *session, const ScriptWords *words);
+
+/* Adds the script's other faults to the agreed failure of a command, unless they have been reported
+ * already. Collective. */
+void script_look_ahead_complete(DriverSession *session, Status failure);
+
+bool script_look_ahead_is_unknown(const Script *script, const char *text);
+
+/* ---- For the copies only ---- */
+
+/* What stands in for running a command. */
+MUST_USE Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow *row,
+                                          ScriptWords *words);
+
+/* Follows each command: notes whether a fault in it, or before it, loses a run or a saved result.
+ */
+void script_look_ahead_weigh(Script *script, const char *command, bool failed);
+
+/* Explores a branch that may or may not be taken. The caller goes on as if it were not. */
+void script_look_ahead_branch(DriverSession *session, int count, char *const *commands);
+
+/* Reads the file of an `include` or a `jump`. *text stays NULL if it is not to be followed. */
+MUST_USE Status script_look_ahead_load(DriverSession *session, const char *path,
+                                       ScriptSourceText **text);
+
+#endif

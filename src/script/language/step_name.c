@@ -1,0 +1,85 @@
+#include "script/language/step_name.h"
+
+#include "base/memory.h"
+#include "comm/file.h"
+
+#include <dirent.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_STEP_DIGITS = 99 };
+
+Status script_step_name_take(ScriptWords *words, const char **pattern) {
+    TRY(script_words_text(words, "the file name", pattern));
+    if (strchr(*pattern, '%'))
+        return script_words_refuse(words, "a file for each rank ('%%' in a name)");
+    return STATUS_OK;
+}
+
+char *script_step_name_expand(const char *pattern, int64_t step, int digits) {
+    const char *star = strchr(pattern, '*');
+    if (!star) return base_format("%s", pattern);
+    return base_format("%.*s%0*" PRId64 "%s", (int)(star - pattern), pattern, digits, step,
+                       star + 1);
+}
+
+/* The length of the folder's part, with its last slash. */
+static size_t folder_length(const char *pattern) {
+    const char *slash = strrchr(pattern, '/');
+    return slash ? (size_t)(slash - pattern) + 1 : 0;
+}
+
+Status script_words_check_output(ScriptWords *words, FormatFiles *files, FormatFileUse use,
+                                 const char *path) {
+    Status status = path ? format_files_check_output(files, path, use) : STATUS_OK;
+    if (status) words->at_fault = true;
+    return status;
+}
+
+Status script_step_name_take_output(ScriptWords *words, FormatFiles *files, FormatFileUse use,
+                                    const char **pattern) {
+    TRY(script_step_name_take(words, pattern));
+    return script_words_check_output(words, files, use, *pattern);
+}
+
+typedef struct {
+    int64_t step; /* -1 for none */
+    int64_t digits;
+} Match;
+
+static Match match_name(const char *pattern, const char *name) {
+    const size_t before = strcspn(pattern, "*");
+    if (!pattern[before] || strncmp(pattern, name, before) != 0) return (Match){-1, 0};
+    const char *number = name + before, *after = pattern + before + 1;
+    const int64_t digits = (int64_t)strlen(number) - (int64_t)strlen(after);
+    if (digits < 1 || digits > MAX_STEP_DIGITS || (int64_t)strspn(number, "0123456789") < digits ||
+        strcmp(number + digits, after) != 0)
+        return (Match){-1, 0};
+    char text[MAX_STEP_DIGITS + 1] = "";
+    memcpy(text, number, (size_t)digits);
+    return (Match){strtoll(text, NULL, 10), digits};
+}
+
+static Match search_folder(const char *pattern) {
+    char *name = comm_file_folder(pattern);
+    DIR *folder = opendir(name);
+    free(name);
+    Match latest = {-1, 0};
+    if (!folder) return latest;
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        const Match match = match_name(pattern + folder_length(pattern), entry->d_name);
+        if (match.step > latest.step) latest = match;
+    }
+    closedir(folder);
+    return latest;
+}
+
+Status script_step_name_find_latest(Comm *comm, const char *pattern, char **path) {
+    Match latest = {0, 0};
+    if (strchr(pattern, '*') && comm_rank(comm) == 0) latest = search_folder(pattern);
+    comm_broadcast(comm, &latest, sizeof latest, 0);
+    if (latest.step < 0) return base_fail(STATUS_BAD_INPUT, "no file matches '%s'", pattern);
+    *path = script_step_name_expand(pattern, latest.step, (int)latest.digits);
+    return STATUS_OK;
+}

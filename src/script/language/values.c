@@ -1,0 +1,176 @@
+/* The values of variables, as numbers and as text, and their substitution for '$'. */
+#include "base/memory.h"
+#include "formats/text/text.h"
+#include "script/language/formula.h"
+#include "script/language/look_ahead.h"
+#include "script/language/state.h"
+#include "script/language/syntax.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *number_text(const char *format, double value) {
+    if (isnan(value)) return base_format(SCRIPT_UNKNOWN);
+    size_t size = (size_t)format_printf_double(NULL, 0, format, value) + 1;
+    char *text = BASE_NEW(char, size);
+    format_printf_double(text, size, format, value);
+    return text;
+}
+
+/* Rank 0's, so that all ranks follow the same script. */
+static char *environment_text(Comm *comm, const char *name) {
+    const char *own = getenv(name);
+    size_t size = own ? strlen(own) : 0;
+    comm_broadcast(comm, &size, sizeof size, 0);
+    char *text = BASE_NEW(char, size + 1);
+    if (own && comm_rank(comm) == 0) memcpy(text, own, size + 1);
+    comm_broadcast(comm, text, size, 0);
+    return text;
+}
+
+static Status evaluate(DriverSession *session, const char *name, double *value) {
+    *value = (double)NAN;
+    if (script_may_lack(session->script, name)) return STATUS_OK;
+    ScriptVariable *variable = NULL;
+    TRY(script_variables_get(&session->script->variables, name, &variable));
+    if (variable->style != SCRIPT_VARIABLE_EQUAL)
+        return base_fail(STATUS_BAD_INPUT, "the variable '%.80s' must have the style equal", name);
+    if (variable->in_use)
+        return base_fail(STATUS_BAD_INPUT,
+                         "the variable '%.80s' depends on itself; write ${%.80s} for its old value",
+                         name, name);
+    variable->in_use = true;
+    Status status = script_formula_evaluate(session, variable->texts[0], value);
+    variable->in_use = false;
+    return status;
+}
+
+static Status evaluate_to_text(DriverSession *session, const char *name, const char *format,
+                               char **text) {
+    double value = 0;
+    TRY(evaluate(session, name, &value));
+    *text = number_text(format, value);
+    return STATUS_OK;
+}
+
+Status script_variable_text(DriverSession *session, const char *name, char **text) {
+    if (script_may_lack(session->script, name)) {
+        *text = base_format(SCRIPT_UNKNOWN);
+        return STATUS_OK;
+    }
+    ScriptVariable *variable = NULL;
+    TRY(script_variables_get(&session->script->variables, name, &variable));
+    switch (variable->style) {
+    case SCRIPT_VARIABLE_EQUAL:
+        return evaluate_to_text(session, name, "%.15g", text);
+    case SCRIPT_VARIABLE_FORMAT:
+        return evaluate_to_text(session, variable->texts[0], variable->texts[1], text);
+    case SCRIPT_VARIABLE_LOOP:
+        *text = base_format("%0*" PRId64, variable->width, variable->position);
+        break;
+    case SCRIPT_VARIABLE_GETENV:
+        *text = environment_text(session->system->comm, variable->texts[0]);
+        break;
+    default:
+        *text = base_format("%s", variable->texts[variable->position]);
+    }
+    return STATUS_OK;
+}
+
+bool script_has_variable(const Script *script, const char *name) {
+    return script_variables_find(&script->variables, name);
+}
+
+Status script_variable(DriverSession *session, const char *name, double *value) {
+    const ScriptVariable *variable = script_variables_find(&session->script->variables, name);
+    if (variable && variable->style == SCRIPT_VARIABLE_EQUAL) return evaluate(session, name, value);
+    char *text = NULL;
+    TRY(script_variable_text(session, name, &text));
+    Status status = STATUS_OK;
+    if (script_look_ahead_is_unknown(session->script, text))
+        *value = (double)NAN;
+    else
+        status = format_text_double(text + strspn(text, " "), "its value", value);
+    free(text);
+    return base_status_prefix(status, "v_%.80s: ", name);
+}
+
+/* What is inside $(formula) or $(formula:format). */
+static Status formula_text(DriverSession *session, char *inside, char **text) {
+    const char *format = "%.20g";
+    char *colon = strchr(inside, ':');
+    if (colon) {
+        *colon = '\0';
+        format = colon + 1;
+        if (script_look_ahead_is_unknown(session->script, format)) format = "%g";
+        TRY(format_printf_check(format, FORMAT_PRINTF_DOUBLE));
+    }
+    double value = 0;
+    TRY(script_formula_evaluate(session, inside, &value));
+    *text = number_text(format, value);
+    return STATUS_OK;
+}
+
+static const char *closing_parenthesis(const char *text) {
+    for (int depth = 0; *text; text++) {
+        depth += (*text == '(') - (*text == ')');
+        if (!depth) return text;
+    }
+    return NULL;
+}
+
+/* The text of the reference whose '$' is at *cursor, which moves past it. */
+static Status reference_text(DriverSession *session, const char **cursor, char **text) {
+    const char *start = *cursor + 1;
+    bool is_formula = *start == '(', is_bracketed = is_formula || *start == '{';
+    if (!is_bracketed && !format_text_scan_name(start))
+        return base_fail(STATUS_BAD_INPUT,
+                         "a '$' must be followed by a letter, {name} or (formula)");
+    const char *last = start;
+    if (is_bracketed) last = is_formula ? closing_parenthesis(start) : strchr(start, '}');
+    if (!last)
+        return base_fail(STATUS_BAD_INPUT, "the closing '%c' of '%.40s' is missing",
+                         is_formula ? ')' : '}', *cursor);
+    *cursor = last + 1;
+    char *inside =
+        base_format("%.*s", is_bracketed ? (int)(last - start) - 1 : 1, start + is_bracketed);
+    Status status = is_formula ? formula_text(session, inside, text)
+                               : script_variable_text(session, inside, text);
+    free(inside);
+    return status;
+}
+
+static Status write_substituted(DriverSession *session, const char *text, FILE *result) {
+    while (*text) {
+        if (*text == '$') {
+            char *value = NULL;
+            TRY(reference_text(session, &text, &value));
+            fputs(value, result);
+            free(value);
+        } else {
+            size_t quotation = script_syntax_scan_quotation(text);
+            size_t length = quotation ? quotation : 1 + strcspn(text + 1, "$'\"");
+            fwrite(text, 1, length, result);
+            text += length;
+        }
+        if (ftell(result) > FORMAT_MAX_LINE_BYTES)
+            return base_fail(STATUS_BAD_INPUT,
+                             "with its variables, the text is longer than the limit of %d bytes",
+                             FORMAT_MAX_LINE_BYTES);
+    }
+    return STATUS_OK;
+}
+
+Status script_substitute(DriverSession *session, const char *text, char **result) {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    if (!stream) base_die("out of memory for a command");
+    Status status = write_substituted(session, text, stream);
+    fclose(stream);
+    if (status) free(bytes);
+    *result = status ? NULL : bytes;
+    return status;
+}
