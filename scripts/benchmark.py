@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Times minimd beside LAMMPS and GROMACS, and its options beside its defaults, in one sitting.
+"""Times minimd beside LAMMPS and GROMACS, and its options beside its defaults.
 
   lj            the standard melt, against lmp -sf opt
   isa           each instruction set, against lmp -sf opt
   mixed         --precision mixed, against GROMACS in single precision
+  morse         pair_style morse, against lmp -sf opt
   eam           copper, against lmp -sf opt
   ref           --kernels ref, against lmp -sf opt
   large         three times the size along each axis, and the memory that takes
@@ -11,6 +12,7 @@
   splits        every ranks x threads that fills the cores, against one core
   mixture, reproducible, nvt, langevin
                 each against the plain melt
+  all           every case
 
 See docs/tables.md.
 """
@@ -31,7 +33,7 @@ import peers
 import timing
 from timing import Failure, Json, positive
 
-CASES = "lj isa mixed eam ref large parallel splits mixture reproducible nvt langevin"
+CASES = "lj isa mixed morse eam ref large parallel splits mixture reproducible nvt langevin"
 CPU_CASES = ("isa", "ref", "parallel", "splits")
 
 
@@ -54,6 +56,7 @@ def script_of(problem: str, options: argparse.Namespace) -> str:
         return timing.copper(options.potential)
     return {
         "melt": timing.melt(),
+        "morse": timing.morse(),
         "mixture": timing.mixture(),
         "nvt": timing.melt(fix="fix 1 all nvt temp 0.72 0.72 0.5"),
         "langevin": timing.melt(fix="fix 1 all nve\nfix 2 all langevin 0.72 0.72 1.0 4711"),
@@ -94,6 +97,7 @@ def comparisons(case: str, options: argparse.Namespace) -> list[tuple[Entry, Ent
     return {
         "lj": [(melt, lammps)],
         "mixed": [(given("--precision", "mixed"), replace(melt, label="GROMACS", program="gmx"))],
+        "morse": [(solving("morse"), solving("morse", lammps))],
         "eam": [(solving("copper"), solving("copper", lammps))],
         "ref": [(given("--kernels", "ref"), lammps)],
         "large": [(large, replace(melt, label="minimd, as many steps", steps=large.steps))],
@@ -207,7 +211,7 @@ def parse_options() -> argparse.Namespace:
     style = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=style)
     add = parser.add_argument
-    add("cases", nargs="*", default=["lj", "mixed"], help="or `all` (default: lj mixed)")
+    add("cases", nargs="*", default=["lj", "morse", "mixed"], help="default: lj morse mixed")
     add("--size", type=positive, default=20, help="cells a side (default: 20)")
     add("--steps", type=positive, default=1000, help="default: 1000")
     add("--large-steps", type=positive, default=100, help="of the case `large` (default: 100)")

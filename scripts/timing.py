@@ -183,6 +183,11 @@ def mixture() -> str:
     )
 
 
+def morse() -> str:
+    """A well as deep as the melt's, in the same place and with the same curvature."""
+    return melt(pair_style="pair_style morse 2.5", pair_coeff="pair_coeff 1 1 1.0 5.345 1.1225")
+
+
 def copper(potential: Path) -> str:
     """The density, temperature, skin and time step of miniMD's EAM benchmark."""
     alloy = potential.suffix == ".alloy"

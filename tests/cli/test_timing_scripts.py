@@ -114,11 +114,12 @@ class Benchmark(harness.TestCase):
     def test_all_cases(self) -> None:
         cases = ["lj", "isa", "mixed", "eam", "ref", "large", "mixture", "reproducible", "nvt"]
         options = ["--large-steps", 2, "--gmx", "no-such-gmx", "--json", "out.json"]
-        result = script("benchmark.py", *cases, "langevin", *TINY, *options)
+        result = script("benchmark.py", *cases, "langevin", "morse", *TINY, *options)
         rows = {row[0]: row for row in table_rows(result.stdout)}
         self.assertLessEqual(set(cases), rows.keys())
         self.assertEqual(rows["mixed"][5:], ["skipped", "-", "-"])
-        self.assertEqual(rows["eam"][5] != "skipped", bool(shutil.which("lmp")))
+        for case in ("eam", "morse"):
+            self.assertEqual(rows[case][5] != "skipped", bool(shutil.which("lmp")))
         runs = result.json()["runs"]
         ratio = runs["minimd"][0]["seconds"] / runs["minimd, nvt"][0]["seconds"]
         self.assert_close(float(rows["nvt"][7]), ratio, 0.006)

@@ -92,11 +92,26 @@ PORT_KERNEL_INLINE void check_bits(LayerSimdErrors *errors) {
     for (int k = 0; k < PORT_VD_LANES; k++) errors->bits += lanes[k] != (uint64_t)1 << 62;
 }
 
+/* A whole number that is added to 2^52, or to 2^23 in floats, lands in the lowest bits. */
+#define CHECK_POWERS_OF_TWO(v, Real, LANES, unit, bias)                               \
+    do {                                                                              \
+        Real out[LANES];                                                              \
+        int power[LANES];                                                             \
+        for (int k = 0; k < (LANES); k++) {                                           \
+            power[k] = (int)((draw(&state) / 8 - 1) * ((bias)-1));                    \
+            out[k] = (unit) + (Real)((bias) + power[k]);                              \
+        }                                                                             \
+        EXPECT(v, LANES, power_of_two, port_##v##_power_of_two(port_##v##_load(out)), \
+               (double)out[k] == ldexp(1.0, power[k]));                               \
+    } while (0)
+
 PORT_SUM(layer_simd_errors, i, a, errors) {
     uint64_t state = (a->seed + (uint64_t)i) * 0x9E3779B97F4A7C15U;
     check_vd(&state, errors);
     check_vf(&state, errors);
     check_search(&state, errors);
     check_bits(errors);
+    CHECK_POWERS_OF_TWO(vd, double, PORT_VD_LANES, 0x1p52, 1023);
+    CHECK_POWERS_OF_TWO(vf, float, PORT_VF_LANES, 0x1p23F, 127);
     errors->lanes_tried += PORT_VF_LANES;
 }

@@ -1,8 +1,8 @@
 /* The temperature, energy and pressure of the whole system, in the script's units (Allen and
  * Tildesley, Computer Simulation of Liquids, chapter 2):
  *
- *     K = sum_i m_i v_i^2 / 2,    T = 2 K / ((3 N - 3) k),    P = (2 K + sum_{i<j} r_ij . F_ij) / 3
- * V
+ *     K = sum_i m_i v_i^2 / 2,    T = 2 K / ((3 N - 3) k)
+ *     P = (2 K + sum_{i<j} r_ij . F_ij) / (3 V)
  *
  * The functions that sum over the atoms are collective. */
 #ifndef MD_COMPUTE_THERMO_H

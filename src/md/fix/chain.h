@@ -37,7 +37,7 @@ PORT_INLINE double md_chain_damping(const MdChainSettings *settings, double time
     return 1 - timestep * settings->drag / (settings->period * settings->loops);
 }
 
-/* tau^2 u_j', leaving out the next link's pull. `heat` is 2 K / (n kT). */
+/* tau^2 u_j', without the friction from the next link. `heat` is 2 K / (n kT). */
 PORT_INLINE double md_chain_force(const MdChain *chain, int link, double period, double freedom,
                                   double heat, double target) {
     if (link == 0) return heat - target;
@@ -49,9 +49,9 @@ PORT_INLINE double md_chain_force(const MdChain *chain, int link, double period,
 PORT_INLINE double md_chain_half_step(MdChain *chain, const MdChainSettings *settings,
                                       const MdBath *bath, double kinetic_energy) {
     const double span = bath->timestep / (2 * settings->loops), period = settings->period;
-    const double push = span / (2 * period * period);
+    const double kick = span / (2 * period * period); /* the velocity that a unit force gives */
     const double damping = md_chain_damping(settings, bath->timestep);
-    double *velocity = chain->velocity, pull[MD_MAX_CHAIN];
+    double *velocity = chain->velocity, friction[MD_MAX_CHAIN];
     double heat = 2 * kinetic_energy / (bath->freedom * bath->thermal_energy), scale = 1;
 
     for (int loop = 0; loop < settings->loops && settings->length > 0; loop++) {
@@ -59,8 +59,8 @@ PORT_INLINE double md_chain_half_step(MdChain *chain, const MdChainSettings *set
             /* The outer links start from the forces that the last half step ended with. */
             const double target = j > 0 && loop == 0 ? bath->earlier_target : bath->target;
             const double force = md_chain_force(chain, j, period, bath->freedom, heat, target);
-            pull[j] = j + 1 < settings->length ? md_exp(-span / 4 * velocity[j + 1]) : 1;
-            velocity[j] = (velocity[j] * pull[j] + push * force) * damping * pull[j];
+            friction[j] = j + 1 < settings->length ? md_exp(-span / 4 * velocity[j + 1]) : 1;
+            velocity[j] = (velocity[j] * friction[j] + kick * force) * damping * friction[j];
         }
         const double factor = md_exp(-span * velocity[0]);
         scale *= factor;
@@ -69,7 +69,7 @@ PORT_INLINE double md_chain_half_step(MdChain *chain, const MdChainSettings *set
             const double force =
                 md_chain_force(chain, j, period, bath->freedom, heat, bath->target);
             chain->position[j] += span * velocity[j];
-            velocity[j] = (velocity[j] * pull[j] + push * force) * pull[j];
+            velocity[j] = (velocity[j] * friction[j] + kick * force) * friction[j];
         }
     }
     return scale;

@@ -2,8 +2,7 @@
  * is one file in this folder, and one row in styles.c. Its struct starts with an MdFix.
  *
  * The hooks have the names that LAMMPS gives them, and md/step/verlet.c shows where each is called.
- * They are collective and optional. At each point, the fixes act in the order of their definitions.
- */
+ * They are collective and optional. The fixes act in the order in which they were defined. */
 #ifndef MD_FIX_FIX_H
 #define MD_FIX_FIX_H
 
@@ -44,11 +43,9 @@ typedef struct {
     /* Frees what its struct points to. */
     void (*release)(MdFix *fix);
 
-    /* The rest only make it faster, under the fused schedule of md/step/fused.c, and change no bit.
-     */
+    /* The rest let md/step/fused.c take the same steps faster. A new fix can leave them out. */
 
-    /* Its two halves are the kicks and the drift of velocity Verlet, which another kernel may do.
-     */
+    /* It is plain velocity Verlet, so another kernel may do its kicks and its drift for it. */
     bool is_plain_verlet;
     /* Asks the force kernel for what fused_pass will need. */
     void (*request)(MdFix *fix, MdSystem *system, MdForceRequest *request);

@@ -17,7 +17,8 @@ typedef struct {
 
 PORT_VIEW(MdNvtSharedView, MdNvtShared, 1, PORT_LAYOUT_RIGHT, 0);
 
-/* One pass closes a step, opens the next, or does both. */
+/* A step opens with a scaling, a half kick and the drift, and closes with a half kick and a
+ * scaling. One pass over the atoms closes a step, opens the next, or does both. */
 typedef struct {
     MdMotion motion;
     MdNvtShared *shared;

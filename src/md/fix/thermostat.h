@@ -17,8 +17,8 @@ typedef struct {
     double fixed_point[3]; /* of the dilation; NaN for the centre of the box */
 } MdBarostatSettings;
 
-/* The start of both fixes' structs. As in LAMMPS, fix nvt takes the barostat's keywords but `iso`.
- */
+/* Both fixes' structs start with this. As in LAMMPS, fix nvt accepts the barostat's keywords, apart
+ * from `iso`. */
 typedef struct {
     MdFix fix;
     MdThermostatSettings thermostat;

@@ -6,8 +6,7 @@
  * them in its fused_pass. The roundings are those of the separate passes. */
 #include "md/step/step.h"
 
-/* The fix that does the work of all the fixes between two force computations, or NULL if none can.
- */
+/* The fix that can do the work of all the fixes between two force computations, or NULL. */
 static MdFix *find_fused_fix(MdFix *fixes) {
     MdFix *integrator = NULL, *other = NULL;
     for (MdFix *fix = fixes; fix; fix = fix->next) {
@@ -35,9 +34,10 @@ static void advance_in_fix(MdSimulation *simulation, MdFix *fix) {
     md_system_next_step(simulation->system);
 }
 
-/* Under `check yes`, asking a GPU after each step whether to rebuild would leave it idle. One that
- * has no ghosts to update instead gets enough steps to reach the next rebuild, if that comes about
- * as soon as the last did. This gives how many steps to launch after the present one. */
+/* How many steps to launch after the present one, without waiting for their displacement checks.
+ * Under `check yes`, asking a GPU after each step whether to rebuild would leave it idle. So a GPU
+ * with no ghosts to update is given the steps up to the next rebuild at once, on the guess that the
+ * lists will last about as long as the last ones did. */
 static int64_t steps_to_launch_ahead(const MdNeighbor *neighbor) {
     const MdSystem *system = neighbor->system;
     if (!neighbor->check || !system->exec->wide_teams || md_neighbor_has_ghosts(neighbor)) return 0;
@@ -45,8 +45,7 @@ static int64_t steps_to_launch_ahead(const MdNeighbor *neighbor) {
     return age < neighbor->interval ? neighbor->interval - age + 1 : age / 2 + 2;
 }
 
-/* Has the force kernel move the atoms into the next step, and perhaps further, but not past `last`.
- */
+/* Has the force kernel move the atoms on by one step or more, but not past the step `last`. */
 static void advance_in_force_kernel(MdSimulation *simulation, int64_t last) {
     MdSystem *system = simulation->system;
     MdNeighbor *neighbor = simulation->neighbor;
