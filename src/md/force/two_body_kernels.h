@@ -66,21 +66,21 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State 
         for (int k = 0; k < 2; k++)
             pack_root(pack_min(pairs[k].r2, pack_of(a->traversal.trims_from)), &term[k].distance.r,
                       &term[k].distance.inverse_r);
-        return;
-    }
-    Pack r2[2], cutoff_squared[2], inverse_r2[2];
-    PORT_UNROLL
-    for (int k = 0; k < 2; k++) {
-        Pack row[COLUMNS];
-        look_up_row(a, variant, state, &pairs[k], row);
-        r2[k] = pairs[k].r2;
-        cutoff_squared[k] = row[MD_COLUMN_CUTOFF_SQUARED];
-    }
-    pack_reciprocals_below(r2, cutoff_squared, inverse_r2);
-    PORT_UNROLL
-    for (int k = 0; k < 2; k++) {
-        const Distance distance = {pack_of(0), pack_of(0), inverse_r2[k]};
-        term[k].distance = distance;
+    } else {
+        Pack r2[2], cutoff_squared[2], inverse_r2[2];
+        PORT_UNROLL
+        for (int k = 0; k < 2; k++) {
+            Pack row[COLUMNS];
+            look_up_row(a, variant, state, &pairs[k], row);
+            r2[k] = pairs[k].r2;
+            cutoff_squared[k] = row[MD_COLUMN_CUTOFF_SQUARED];
+        }
+        pack_reciprocals_below(r2, cutoff_squared, inverse_r2);
+        PORT_UNROLL
+        for (int k = 0; k < 2; k++) {
+            const Distance distance = {pack_of(0), pack_of(0), inverse_r2[k]};
+            term[k].distance = distance;
+        }
     }
 }
 

@@ -5,17 +5,19 @@
 #include "md/fix/fix.h"
 #include "md/force/engine.h"
 
+typedef enum {
+    MD_PAIR_NOT_GIVEN,
+    MD_PAIR_GIVEN,
+    MD_PAIR_MISSING /* the atoms had one, which a restart file could not keep: runs fail */
+} MdPairState;
+
 typedef struct {
     MdSystem *system;
     MdNeighbor *neighbor;
     MdPair *pair;        /* never NULL: until one is given, it is one with no force */
     MdFix *fixes;        /* a list, in the order of their definitions */
     MdCompute *computes; /* a list */
-    enum {
-        MD_PAIR_NOT_GIVEN,
-        MD_PAIR_GIVEN,
-        MD_PAIR_MISSING /* the atoms had one, which a restart file could not keep: runs fail */
-    } pair_state;
+    MdPairState pair_state;
 } MdSimulation;
 
 /* Borrows exec and comm. */
