@@ -1,6 +1,5 @@
 #include "base/memory.h"
 #include "portability/allocation.h"
-#include "portability/host/dispatch.h"
 
 #include <stdlib.h>
 
@@ -29,9 +28,8 @@ void port_debug_report(const PortFault *fault) {
              index);
 }
 
-void port_debug_check_on_host(const PortView *view, int rank, const int64_t *index,
-                              int64_t offset) {
-    const bool on_device = port_host_playing_device;
+void port_debug_check_on_host(const PortView *view, int rank, const int64_t *index, int64_t offset,
+                              bool on_device) {
     const PortFaultKind kind = port_debug_judge(view, rank, index, offset, on_device);
     if (kind == PORT_FAULT_NONE) return;
     const PortFault fault = port_debug_fault(kind, view, rank, index, on_device);

@@ -41,7 +41,7 @@ PORT_INLINE PortFault port_debug_fault(PortFaultKind kind, const PortView *view,
 
 PORT_EXTERN __attribute__((noreturn)) void port_debug_report(const PortFault *fault);
 PORT_EXTERN void port_debug_check_on_host(const PortView *view, int rank, const int64_t *index,
-                                          int64_t offset);
+                                          int64_t offset, bool on_device);
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define port_debug_check port_debug_check_on_device
@@ -59,7 +59,7 @@ port_debug_check_on_device(const PortView *view, int rank, const int64_t *index,
 #endif
 }
 #else
-#define port_debug_check port_debug_check_on_host
+#define port_debug_check(...) port_debug_check_on_host(__VA_ARGS__, PORT_ACTS_AS_DEVICE)
 #endif
 
 #endif

@@ -54,6 +54,14 @@ typedef enum {
 #define PORT_WIDE_TEAMS 0
 #endif
 
+/* In a debug build the simt target has a memory space of its own, as a GPU has, provided that the
+ * scalar target is there to act as its host. Code compiled for simt then counts as device code. */
+#if defined(PORT_DEBUG) && defined(PORT_HAVE_SCALAR) && defined(PORT_TARGET_SIMT)
+#define PORT_ACTS_AS_DEVICE 1
+#else
+#define PORT_ACTS_AS_DEVICE 0
+#endif
+
 #if defined(PORT_TARGET_CUDA)
 #include "portability/machine/nvidia.h"
 #elif defined(PORT_TARGET_HIP)

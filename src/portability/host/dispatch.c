@@ -8,9 +8,6 @@
 enum { CLAIMS_PER_SHARE = 64 };
 
 _Thread_local bool port_host_contended;
-#ifdef PORT_DEBUG
-_Thread_local bool port_host_playing_device;
-#endif
 
 static void work_on_share(const void *context, int thread) {
     const PortJob *job = context;
@@ -22,13 +19,7 @@ static void work_on_share(const void *context, int thread) {
         .job = job,
     };
     port_host_contended = job->threads > 1;
-#ifdef PORT_DEBUG
-    port_host_playing_device = job->on_device;
-#endif
     job->work(&job->launch, &worker);
-#ifdef PORT_DEBUG
-    port_host_playing_device = false;
-#endif
 }
 
 static void run(PortExec *exec, const PortJob *job) {
@@ -55,7 +46,6 @@ static PortJob plan(PortExec *exec, const PortLaunch *launch, PortWork *work, si
     return (PortJob){
         .launch = *launch,
         .work = work,
-        .on_device = exec->on_device,
         .threads = launch->count < exec->state->machine.block ? 1 : exec->threads,
         .memory = port_host_worker_memory(exec, stride, launch->label),
         .memory_stride = exec->state->host->memory_bytes,

@@ -16,15 +16,14 @@ typedef struct {
 typedef void PortWork(const PortLaunch *launch, PortWorker *worker);
 typedef void PortJoin(void *sum, const void *part);
 
-/* Set while other threads work on the same launch. A thread on its own needs no locked
- * instructions, which cost twenty times as much as plain ones. The model names the variable
- * directly: gcc 12 may load its offset into a mask register, which the linker cannot rewrite. */
+/* Whether other threads work on the launch that this thread is in. If none does, atomics use plain
+ * instructions, which cost a twentieth as much as locked ones.
+ *
+ * This is the library's only variable at file scope: an atomic is given nothing but an address, so
+ * it has no other way to know. Every launch sets it anew on each of its threads, so simulations do
+ * not affect each other. The TLS model avoids a link error: under the default one, gcc 12 may load
+ * the variable's offset into a mask register, and the linker cannot relocate that instruction. */
 extern _Thread_local bool port_host_contended __attribute__((tls_model("local-exec")));
-
-#ifdef PORT_DEBUG
-/* Set during a kernel of the simt target, which in a debug build has a memory space of its own. */
-extern _Thread_local bool port_host_playing_device;
-#endif
 
 /* Gives each thread one contiguous share of the range, the same in every launch of that count. */
 void port_host_for(PortExec *exec, const PortLaunch *launch, PortWork *work);

@@ -19,7 +19,6 @@ typedef struct {
 typedef struct PortJob {
     PortLaunch launch;
     PortWork *work;
-    bool on_device;
     int threads;
     char *memory;
     size_t memory_stride;
