@@ -3,6 +3,7 @@
 #include "driver/signal.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 /* For --help, --version and --list-devices. */
 static Status inform(const AppOptions *options) {
@@ -28,6 +29,8 @@ static int report(Status failure, bool speaks) {
 
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* so that a file past its size limit is a failed write */
+    /* By default CUDA loads each kernel at its first launch, in the middle of a timed loop. */
+    setenv("CUDA_MODULE_LOADING", "EAGER", 0);
 
     /* The threads that MPI starts must hold the signals for good; this one only once a job runs. */
     Comm *comm = NULL;

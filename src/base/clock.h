@@ -1,3 +1,4 @@
+/* A monotonic wall clock. */
 #ifndef BASE_CLOCK_H
 #define BASE_CLOCK_H
 

@@ -1,4 +1,5 @@
-/* Checked allocation. Nothing here returns NULL; release every result with free(). */
+/* Allocation that ends the job if memory runs out, and so never returns NULL. Release every result
+ * with free(). */
 #ifndef BASE_MEMORY_H
 #define BASE_MEMORY_H
 
@@ -14,11 +15,11 @@
 extern "C" {
 #endif
 
-/* Zero-filled. */
+/* Like calloc and reallocarray. */
 void *base_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *base_reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 
-/* printf into a new string. */
+/* Both print into a new string. */
 char *base_format(const char *format, ...) BASE_PRINTF(1, 2) __attribute__((returns_nonnull));
 char *base_vformat(const char *format, va_list values) BASE_PRINTF(1, 0)
     __attribute__((returns_nonnull));

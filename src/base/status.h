@@ -7,7 +7,7 @@ typedef enum { STATUS_RUN_FAILED = 1, STATUS_BAD_INPUT = 2, STATUS_VERIFY_FAILED
 
 typedef struct {
     StatusCode code;
-    char *message; /* no "ERROR:" in front and no newline behind */
+    char *message; /* without "ERROR:" at its start or a newline at its end */
 } BaseError;
 
 /* Whoever receives a failure passes it on or destroys it. */
@@ -36,8 +36,8 @@ MUST_USE Status base_status_prefix(Status status, const char *format, ...) BASE_
 
 void base_status_destroy(Status status);
 
-/* Prints the error and ends the whole job with status 1. For what ranks cannot agree on: exhausted
- * memory and a failing device. */
+/* Prints the error and ends the whole job with status 1. It is for failures that a rank cannot
+ * report to the others, such as exhausted memory or a failing GPU. */
 __attribute__((noreturn)) void base_die(const char *format, ...) BASE_PRINTF(1, 2);
 
 /* Ends the job at once. This layer's definition is weak and ends only the process; a program that

@@ -2,7 +2,6 @@
 #include "comm/channel.h"
 
 #include "base/memory.h"
-#include "comm/launcher.h"
 
 #include <string.h>
 
@@ -27,9 +26,9 @@ Status comm_channel_open(Comm *comm, PortExec *exec, const char *name) {
     if (!channel) return base_fail(STATUS_BAD_INPUT, "the halo channel '%s' is not built in", name);
     comm_channel_close(comm);
     comm->channel = channel;
-    comm->gpu_aware = port_gpu_backend() && comm->transport &&
+    comm->gpu_aware = port_gpu_backend() && comm->uses_mpi &&
                       !comm_switch_is_on("MINIMD_STAGE_MESSAGES") &&
-                      comm->transport->takes_device_memory(port_gpu_backend());
+                      comm_mpi_takes_device_memory(port_gpu_backend());
     if (comm->size == 1 || !channel->open) return STATUS_OK;
     Status status = comm_agree(comm, channel->open(comm, exec));
     if (status) comm_channel_close(comm);

@@ -4,7 +4,7 @@
 #define COMM_CHANNEL_H
 
 #include "comm/exchange.h"
-#include "comm/transport.h"
+#include "comm/job.h"
 
 /* A peer's consecutive items in a buffer. */
 typedef struct {
@@ -13,19 +13,19 @@ typedef struct {
 
 typedef struct {
     int rank;
-    CommItems items[2]; /* sent to it, by direction; the opposite direction's come from it */
+    CommItems items[2]; /* [direction] goes to the peer, and [!direction] comes from it */
 } CommPeer;
 
 struct CommExchange {
     Comm *comm;
     PortExec *exec;
-    bool stages; /* MPI cannot reach the default memory space */
+    bool needs_staging; /* the items are on a GPU, and MPI is not GPU-aware */
 
     /* The plan. */
-    CommPeer *peers; /* the other ranks that it has any items for, or from */
+    CommPeer *peers; /* the other ranks with which any items are exchanged */
     int peer_count;
     CommPeer self;   /* what this rank sends to itself, which the channel leaves alone */
-    int64_t sent[2]; /* the items of all of them, by direction */
+    int64_t sent[2]; /* how many items this rank sends in all, by direction */
 
     /* The current round. */
     CommDirection direction;
@@ -36,7 +36,8 @@ struct CommExchange {
     PortView packed, pinned_out, pinned_in; /* buffers, which are allocated on first use */
 };
 
-/* All of a channel's functions are collective. A job of one rank calls none of them. */
+/* All of a channel's functions are collective. A job of one rank needs no channel, and only takes
+ * its buffer from that of messages. */
 typedef struct CommChannel {
     const char *name;
     /* Optional: these two make and free comm->channel_state. After a failure on any rank, `close`

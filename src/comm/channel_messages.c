@@ -3,7 +3,7 @@
 #include "comm/channel.h"
 
 static bool is_staged(const CommExchange *exchange) {
-    return exchange->stages && exchange->peer_count > 0;
+    return exchange->needs_staging && exchange->peer_count > 0;
 }
 
 static char *buffer(CommExchange *exchange) {
@@ -15,18 +15,18 @@ static char *buffer(CommExchange *exchange) {
     return comm_exchange_reserve(exchange, PORT_SPACE_PINNED, &exchange->pinned_out, out);
 }
 
-/* Receives go first, so that a message that is already on its way finds its place. */
+/* Receives are posted first, so that MPI need not buffer a message that is already on its way. */
 static void post_messages(CommExchange *exchange, char *inbox) {
     Comm *comm = exchange->comm;
     for (int p = 0; p < exchange->peer_count; p++) {
         const CommPeer *peer = &exchange->peers[p];
         const CommRange in = comm_exchange_incoming(exchange, peer);
-        if (in.bytes) comm->transport->receive(comm, peer->rank, inbox + in.offset, in.bytes);
+        if (in.bytes) comm_receive(comm, peer->rank, inbox + in.offset, in.bytes);
     }
     for (int p = 0; p < exchange->peer_count; p++) {
         const CommPeer *peer = &exchange->peers[p];
         const CommRange out = comm_exchange_outgoing(exchange, peer);
-        comm->transport->send(comm, peer->rank, exchange->source + out.offset, out.bytes);
+        comm_send(comm, peer->rank, exchange->source + out.offset, out.bytes);
     }
 }
 
@@ -34,14 +34,14 @@ static void start(CommExchange *exchange) {
     exchange->in_flight = exchange->peer_count > 0;
     if (!exchange->in_flight) return;
     if (exchange->exec->on_device) {
-        /* A device is still packing. Its messages leave at the finish, while later kernels run. */
+        /* The GPU is still packing, so `finish` posts the messages, while later kernels run. */
         port_exec_mark(exchange->exec);
         return;
     }
     post_messages(exchange, exchange->destination);
-    /* Most MPI libraries move data only inside their calls. This one answers the peers that came
-     * first, which would otherwise wait for all the work that this rank does before it finishes. */
-    exchange->comm->transport->poll(exchange->comm);
+    /* Most MPI libraries move data only inside their own calls. Polling serves the peers that
+     * are ahead of this rank, which would otherwise wait until it calls `finish`. */
+    comm_poll(exchange->comm);
 }
 
 /* Copies the peers' items to the device: those before this rank's own, and those after them. */
@@ -59,12 +59,14 @@ static void finish(CommExchange *exchange) {
     if (!exchange->in_flight) return;
     const bool staged = is_staged(exchange);
     if (exchange->exec->on_device) {
-        /* Past the mark, the items are packed, and nothing still reads those of the last round. */
+        /* Once the GPU has reached the mark, the items are packed and no kernel reads the old ones.
+         */
         port_exec_wait_mark(exchange->exec);
         post_messages(exchange, staged ? exchange->pinned_in.data : exchange->destination);
     }
-    /* The sends too: one left unfinished would hold up its peer until this rank's next MPI call. */
-    exchange->comm->transport->wait(exchange->comm);
+    /* This waits for the sends too. An unfinished one would stall its peer until our next MPI call.
+     */
+    comm_wait(exchange->comm);
     if (staged) upload_staged(exchange);
 }
 

@@ -1,6 +1,7 @@
 /* A channel through an MPI shared-memory window, for ranks on CPUs. A rank packs a round's items
- * into its part of the window, and the peers on its node copy them from there: one copy, and no
- * handshake. Items for other nodes, and rounds too large for the window, go as messages.
+ * into its part of the window and publishes them by storing the round's number. The peers on its
+ * node then copy them from there. Items for other nodes, and rounds that are too large for the
+ * window, go as messages.
  *
  * Each rank has two buffers, which it uses in turn. A rank that has published round n has finished
  * reading round n - 1. So when all have published round n, the other buffer is free for n + 1. */
@@ -10,7 +11,6 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "comm/mpi_job.h"
 #include "portability/launch.h"
 #include "portability/spin.h"
 
@@ -21,11 +21,11 @@
 #include <sys/statvfs.h>
 
 /* A node's window fits the 64 MiB of shared memory that containers have by default. */
-enum { NODE_MIB = 24, PAGE_BYTES = 4096, SPINS_BEFORE_YIELDING = 1000, PATIENCE_SECONDS = 3 };
+enum { NODE_MIB = 24, PAGE_BYTES = 4096, SPINS_BEFORE_YIELDING = 1000, TIMEOUT_SECONDS = 3 };
 
-/* What a buffer's items follow. */
+/* The start of a buffer. The items follow it. */
 typedef struct {
-    _Atomic int64_t round; /* the last that was published in this buffer */
+    _Atomic int64_t round; /* the last round that was published in this buffer */
     bool holds_items;      /* false if they go as messages */
     size_t offsets[];      /* of the items for each rank of the node */
 } Header;
@@ -33,7 +33,7 @@ typedef struct {
 /* A rank of the node. */
 typedef struct {
     char *part;              /* of the window */
-    const CommPeer *awaited; /* itself, while its items of this round have yet to be copied */
+    const CommPeer *awaited; /* set until its items of this round have been copied */
 } Member;
 
 typedef struct {
@@ -78,9 +78,10 @@ static Status check_conditions(const PortExec *exec) {
     return STATUS_OK;
 }
 
-/* After any other such failure the others never arrive here, and the job can only be aborted. */
+/* If the allocation failed for another cause, the other ranks never reach this barrier. The rank
+ * that failed then aborts the job after a timeout. */
 static void meet_after_allocation(MPI_Comm node, bool failed) {
-    const double deadline = base_clock_seconds() + PATIENCE_SECONDS;
+    const double deadline = base_clock_seconds() + TIMEOUT_SECONDS;
     MPI_Request barrier;
     MPI_Ibarrier(node, &barrier);
     for (int met = 0; !met; MPI_Test(&barrier, &met, MPI_STATUS_IGNORE))
@@ -88,7 +89,7 @@ static void meet_after_allocation(MPI_Comm node, bool failed) {
             base_die("the halo channel 'window' cannot start: MPI failed to create its file");
 }
 
-/* A page more than the two buffers, so that they can start on a page. */
+/* Allocates a page more than the two buffers need, so that they can be aligned to a page. */
 static Status allocate(Window *window, MPI_Comm node) {
     void *own = NULL;
     MPI_Comm_set_errhandler(node, MPI_ERRORS_RETURN);
@@ -113,7 +114,7 @@ static Status open_window(Comm *comm, PortExec *exec) {
                        .ranks = BASE_NEW(int, size),
                        .members = BASE_NEW(Member, size)};
     TRY(comm_agree(comm, check_conditions(exec)));
-    TRY(allocate(window, comm->mpi->node));
+    TRY(allocate(window, comm->node));
 
     for (int member = 0; member < size; member++) {
         MPI_Aint bytes = 0;
@@ -123,7 +124,7 @@ static Status open_window(Comm *comm, PortExec *exec) {
         window->members[member].part = part + -(uintptr_t)part % PAGE_BYTES;
     }
     for (int k = 0; k < 2; k++) atomic_store(&header_of(window, comm->node_rank, k)->round, 0);
-    MPI_Allgather(&comm->rank, 1, MPI_INT, window->ranks, 1, MPI_INT, comm->mpi->node);
+    MPI_Allgather(&comm->rank, 1, MPI_INT, window->ranks, 1, MPI_INT, comm->node);
     return STATUS_OK;
 }
 
@@ -135,12 +136,12 @@ static void close_window(Comm *comm) {
     free(window);
 }
 
-/* A long wait lets MPI move messages, and lets a rank that shares this core run. */
+/* One turn of a waiting loop. In a long wait it lets MPI make progress and yields the core. */
 static void pause_for_peers(Comm *comm, int64_t spins) {
     port_spin_pause();
     if (spins < SPINS_BEFORE_YIELDING) return;
     int found = 0;
-    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm->mpi->job, &found, MPI_STATUS_IGNORE);
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm->job, &found, MPI_STATUS_IGNORE);
     sched_yield();
 }
 
@@ -160,8 +161,7 @@ static char *buffer(CommExchange *exchange) {
 
 static void receive(CommExchange *exchange, const CommPeer *peer) {
     const CommRange in = comm_exchange_incoming(exchange, peer);
-    exchange->comm->transport->receive(exchange->comm, peer->rank,
-                                       exchange->destination + in.offset, in.bytes);
+    comm_receive(exchange->comm, peer->rank, exchange->destination + in.offset, in.bytes);
 }
 
 static void start(CommExchange *exchange) {
@@ -179,12 +179,12 @@ static void start(CommExchange *exchange) {
         if (member >= 0 && header->holds_items) {
             header->offsets[member] = window->header_bytes + out.offset;
         } else {
-            comm->transport->send(comm, peer->rank, exchange->source + out.offset, out.bytes);
+            comm_send(comm, peer->rank, exchange->source + out.offset, out.bytes);
             exchange->in_flight = true; /* copies from the window would gain nothing by overlap */
         }
     }
     atomic_store_explicit(&header->round, window->round, memory_order_release);
-    if (exchange->in_flight) comm->transport->poll(comm);
+    if (exchange->in_flight) comm_poll(comm);
 }
 
 /* Takes the items of the awaited peers that have published. Returns whether any peer has not. */
@@ -214,7 +214,7 @@ static void finish(CommExchange *exchange) {
     Comm *comm = exchange->comm;
     for (int64_t spins = 0; take_published(exchange, comm->channel_state); spins++)
         pause_for_peers(comm, spins);
-    comm->transport->wait(comm);
+    comm_wait(comm);
 }
 
 const CommChannel comm_channel_window = {"window", open_window, close_window,

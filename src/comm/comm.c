@@ -1,49 +1,61 @@
-#include "comm/comm.h"
-
+/* The collectives and the point-to-point messages. A job of one rank makes no MPI call here. */
 #include "base/memory.h"
-#include "comm/channel.h"
-#include "comm/launcher.h"
+#include "comm/job.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Left alone, each rank would run the whole input and write the same files. */
-static Status refuse_copies(const Comm *comm, CommLauncher launcher) {
-    return base_fail(STATUS_BAD_INPUT, "started as one of %ld ranks, but %s", launcher.size,
-                     comm->transport ? "by a launcher that does not belong to this build's MPI"
-                                     : "built without MPI: run it without a launcher, or install "
-                                       "MPI and build it again");
+/* MPI counts in ints, so more than PIECE_BYTES go in several calls. Messages between two ranks
+ * arrive in the order in which they were sent, so one tag serves them all. */
+enum { PIECE_BYTES = 1 << 30, TAG = 0 };
+
+#ifdef COMM_HAVE_MPI
+
+static int piece(size_t bytes_left) {
+    return bytes_left < PIECE_BYTES ? (int)bytes_left : PIECE_BYTES;
 }
 
-Comm *comm_create_from(const void *communicator) {
-    Comm *comm = BASE_NEW(Comm, 1);
-    *comm = (Comm){.size = 1, .node_size = 1, .channel = &comm_channel_messages};
-    if (communicator) comm_mpi_attach(comm, communicator);
-    return comm;
+static void reduce(MPI_Comm ranks, CommOperation operation, MPI_Datatype type, void *values,
+                   int count) {
+    const MPI_Op operations[] = {[COMM_SUM] = MPI_SUM, [COMM_MIN] = MPI_MIN, [COMM_MAX] = MPI_MAX};
+    MPI_Allreduce(MPI_IN_PLACE, values, count, type, operations[operation], ranks);
 }
 
-Status comm_create(int *argc, char ***argv, Comm **comm) {
-    Comm *created = comm_create_from(NULL);
-    const CommLauncher launcher = comm_launcher_find();
-    /* Starting MPI takes longer than a small run does. */
-    if (launcher.present) comm_mpi_start(created, argc, argv);
-    if (launcher.size > 1 && created->size == 1) {
-        Status status = refuse_copies(created, launcher);
-        comm_destroy(created);
-        if (launcher.rank == 0) return status;
-        /* A failure here would have the launcher kill the first rank before it has said why. */
-        base_status_destroy(status);
-        exit(EXIT_SUCCESS);
+static MPI_Request *next_request(Comm *comm) {
+    if (comm->pending == comm->capacity) {
+        comm->capacity = 2 * comm->capacity + 64;
+        comm->requests =
+            base_reallocate(comm->requests, (size_t)comm->capacity, sizeof(MPI_Request));
+        comm->statuses =
+            base_reallocate(comm->statuses, (size_t)comm->capacity, sizeof(MPI_Status));
     }
-    *comm = created;
-    return STATUS_OK;
+    return &comm->requests[comm->pending++];
 }
 
-void comm_destroy(Comm *comm) {
-    if (!comm) return;
-    comm_channel_close(comm);
-    if (comm->transport) comm->transport->stop(comm);
-    free(comm);
+#endif
+
+void comm_send(Comm *comm, int peer, const void *data, size_t bytes) {
+    for (size_t done = 0; done < bytes; done += PIECE_BYTES)
+        WITH_MPI((comm->synchronous ? MPI_Issend : MPI_Isend)((const char *)data + done,
+                                                              piece(bytes - done), MPI_BYTE, peer,
+                                                              TAG, comm->job, next_request(comm)));
+}
+
+void comm_receive(Comm *comm, int peer, void *data, size_t bytes) {
+    for (size_t done = 0; done < bytes; done += PIECE_BYTES)
+        WITH_MPI(MPI_Irecv((char *)data + done, piece(bytes - done), MPI_BYTE, peer, TAG, comm->job,
+                           next_request(comm)));
+}
+
+void comm_poll(Comm *comm) {
+    int complete = 0;
+    WITH_MPI(MPI_Testall(comm->pending, comm->requests, &complete, comm->statuses));
+    if (complete) comm->pending = 0;
+}
+
+void comm_wait(Comm *comm) {
+    if (comm->pending) WITH_MPI(MPI_Waitall(comm->pending, comm->requests, comm->statuses));
+    comm->pending = 0;
 }
 
 int comm_rank(const Comm *comm) {
@@ -63,31 +75,28 @@ int comm_node_size(const Comm *comm) {
 }
 
 void comm_barrier(Comm *comm) {
-    if (comm->size > 1) comm->transport->barrier(comm);
+    if (comm->size > 1) WITH_MPI(MPI_Barrier(comm->job));
 }
 
 void comm_broadcast(Comm *comm, void *data, size_t bytes, int root) {
     if (comm->size == 1) return;
-    for (size_t done = 0; done < bytes; done += COMM_PIECE_BYTES)
-        comm->transport->broadcast(comm, (char *)data + done, (int)comm_piece(bytes - done), root);
+    for (size_t done = 0; done < bytes; done += PIECE_BYTES)
+        WITH_MPI(MPI_Bcast((char *)data + done, piece(bytes - done), MPI_BYTE, root, comm->job));
 }
 
 void comm_reduce_doubles(Comm *comm, CommOperation operation, double *values, int count) {
-    if (comm->size > 1)
-        comm->transport->reduce(comm, COMM_SCOPE_JOB, operation, COMM_DOUBLES, values, count);
+    if (comm->size > 1) WITH_MPI(reduce(comm->job, operation, MPI_DOUBLE, values, count));
 }
 
 void comm_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int count) {
-    if (comm->size > 1)
-        comm->transport->reduce(comm, COMM_SCOPE_JOB, operation, COMM_LONGS, values, count);
+    if (comm->size > 1) WITH_MPI(reduce(comm->job, operation, MPI_INT64_T, values, count));
 }
 
 void comm_node_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int count) {
-    if (comm->node_size > 1)
-        comm->transport->reduce(comm, COMM_SCOPE_NODE, operation, COMM_LONGS, values, count);
+    if (comm->node_size > 1) WITH_MPI(reduce(comm->node, operation, MPI_INT64_T, values, count));
 }
 
-/* In halves, so that no signed sum overflows. */
+/* The two halves are summed separately, so that no signed sum overflows. */
 uint64_t comm_wrapping_sum(Comm *comm, uint64_t value) {
     int64_t halves[2] = {(int64_t)(value & UINT32_MAX), (int64_t)(value >> 32)};
     comm_reduce_longs(comm, COMM_SUM, halves, 2);
@@ -95,7 +104,9 @@ uint64_t comm_wrapping_sum(Comm *comm, uint64_t value) {
 }
 
 int64_t comm_prefix_sum(Comm *comm, int64_t value) {
-    return comm->size > 1 ? comm->transport->prefix_sum(comm, value) : 0;
+    int64_t sum = 0;
+    if (comm->size > 1) WITH_MPI(MPI_Exscan(&value, &sum, 1, MPI_INT64_T, MPI_SUM, comm->job));
+    return comm->rank == 0 ? 0 : sum; /* MPI leaves the first rank's sum undefined */
 }
 
 static void swap_items(Comm *comm, const char *from, const int64_t *sent, char *to,
@@ -104,22 +115,23 @@ static void swap_items(Comm *comm, const char *from, const int64_t *sent, char *
         const size_t out = (size_t)sent[rank] * item_bytes;
         const size_t in = (size_t)received[rank] * item_bytes;
         if (rank != comm->rank) {
-            comm->transport->receive(comm, rank, to, in);
-            comm->transport->send(comm, rank, from, out);
+            comm_receive(comm, rank, to, in);
+            comm_send(comm, rank, from, out);
         } else if (out) {
             memcpy(to, from, out);
         }
         if (out) from += out;
         to += in;
     }
-    if (comm->size > 1) comm->transport->wait(comm);
+    comm_wait(comm);
 }
 
 void *comm_all_to_all(Comm *comm, const void *items, const int64_t *counts, size_t item_bytes,
                       int64_t *received) {
     int64_t *incoming = BASE_NEW(int64_t, comm->size);
     incoming[0] = counts[0];
-    if (comm->size > 1) comm->transport->transpose(comm, counts, incoming);
+    if (comm->size > 1)
+        WITH_MPI(MPI_Alltoall(counts, 1, MPI_INT64_T, incoming, 1, MPI_INT64_T, comm->job));
     *received = 0;
     for (int rank = 0; rank < comm->size; rank++) *received += incoming[rank];
     void *result = base_reallocate(NULL, (size_t)*received, item_bytes);

@@ -12,13 +12,15 @@
 typedef struct Comm Comm;
 typedef enum { COMM_SUM, COMM_MIN, COMM_MAX } CommOperation;
 
-/* For a caller that starts and stops MPI itself: the ranks of the MPI_Comm that `communicator`
- * points to, or this process alone if it is NULL. A process may hold several Comms at once. */
+/* For a caller that starts and stops MPI itself. The job is the ranks of the MPI_Comm that
+ * `communicator` points to, or this process alone if it is NULL. A process may hold several Comms.
+ */
 Comm *comm_create_from(const void *communicator);
 
-/* For a program: all the ranks of its launcher, if it has one. Only then does this start MPI, and
- * comm_destroy stop it. Fails if the launcher started several ranks that cannot reach each other,
- * as in a build without MPI; all but the first of them exit quietly. */
+/* For a program. If a launcher such as mpirun started it, this starts MPI and comm_destroy stops
+ * it; otherwise the job is this process alone. It fails if the launcher started several ranks that
+ * cannot reach each other, as in a build without MPI. All but the first of them then exit quietly.
+ */
 MUST_USE Status comm_create(int *argc, char ***argv, Comm **comm);
 void comm_destroy(Comm *comm);
 
@@ -27,14 +29,14 @@ void comm_describe(char *text, size_t size);
 
 int comm_rank(const Comm *comm);
 int comm_size(const Comm *comm);
-/* Among the ranks that share this node's memory. */
+/* These two count only the ranks that share this node's memory. */
 int comm_node_rank(const Comm *comm);
 int comm_node_size(const Comm *comm);
 
 void comm_barrier(Comm *comm);
 void comm_broadcast(Comm *comm, void *data, size_t bytes, int root);
 
-/* In place; every rank gets the result. */
+/* These reduce in place. Every rank of the job, or of the node, gets the result. */
 void comm_reduce_doubles(Comm *comm, CommOperation operation, double *values, int count);
 void comm_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int count);
 void comm_node_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int count);
@@ -46,8 +48,7 @@ uint64_t comm_wrapping_sum(Comm *comm, uint64_t value);
 int64_t comm_prefix_sum(Comm *comm, int64_t value);
 
 /* `items` holds counts[r] items for each rank r in turn. Returns those sent to this rank, in the
- * order of their senders, in new host memory. Its cost grows with the job: not for the time loop.
- */
+ * order of their senders, in new host memory. It is too slow for the time loop of a large job. */
 void *comm_all_to_all(Comm *comm, const void *items, const int64_t *counts, size_t item_bytes,
                       int64_t *received);
 

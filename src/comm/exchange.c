@@ -10,7 +10,7 @@ CommExchange *comm_exchange_create(Comm *comm, PortExec *exec) {
     CommExchange *exchange = BASE_NEW(CommExchange, 1);
     exchange->comm = comm;
     exchange->exec = exec;
-    exchange->stages = exec->on_device && !comm->gpu_aware;
+    exchange->needs_staging = exec->on_device && !comm->gpu_aware;
     return exchange;
 }
 
@@ -36,11 +36,10 @@ static void finish_round(Comm *comm) {
 static void swap_counts(Comm *comm, CommPeer *peers, int peer_count) {
     for (CommPeer *peer = peers; peer < peers + peer_count; peer++) {
         if (peer->rank == comm->rank) continue;
-        comm->transport->receive(comm, peer->rank, &peer->items[COMM_REVERSE].count,
-                                 sizeof(int64_t));
-        comm->transport->send(comm, peer->rank, &peer->items[COMM_FORWARD].count, sizeof(int64_t));
+        comm_receive(comm, peer->rank, &peer->items[COMM_REVERSE].count, sizeof(int64_t));
+        comm_send(comm, peer->rank, &peer->items[COMM_FORWARD].count, sizeof(int64_t));
     }
-    if (comm->size > 1) comm->transport->wait(comm);
+    comm_wait(comm);
 }
 
 int64_t comm_exchange_plan(CommExchange *exchange, int peer_count, const int *peers,
@@ -82,10 +81,7 @@ void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size
     finish_round(comm);
     exchange->direction = direction;
     exchange->item_bytes = item_bytes;
-    exchange->source = comm->size > 1
-                           ? comm->channel->buffer(exchange)
-                           : comm_exchange_reserve(exchange, PORT_SPACE_DEFAULT, &exchange->packed,
-                                                   exchange->sent[direction]);
+    exchange->source = (comm->size > 1 ? comm->channel : &comm_channel_messages)->buffer(exchange);
     return exchange->source;
 }
 

@@ -17,7 +17,7 @@
 typedef struct {
     char opened[PATH_MAX]; /* the name to open */
     int64_t size;
-    bool renames;
+    bool renames; /* it is a temporary file, to be renamed when it is closed */
 } Plan;
 
 struct CommFile {
@@ -89,8 +89,8 @@ bool comm_file_is_busy(const char *path) {
     return busy;
 }
 
-/* Creates TARGET.NUMBER.partial, with a number that no existing file has. It starts from the clock,
- * so that no node has the name cached. A long name is shortened to leave room. */
+/* Creates TARGET.NUMBER.partial, with a number that no existing file has. The number comes from
+ * the clock, so that no node has the name in its NFS cache. A long name is shortened to fit. */
 static Status create_temporary(CommFile *file) {
     const char *slash = strrchr(file->target, '/');
     const int kept = (slash ? (int)(slash - file->target) : 0) + NAME_MAX - 32;

@@ -9,9 +9,9 @@ typedef struct CommFile CommFile;
 
 typedef enum {
     COMM_FILE_READ,
-    /* Writes a new file with a name of its own, which a successful close syncs and renames.
-     * Whatever happens, `path` holds all of the old file or all of the new. A device is written as
-     * it is. */
+    /* Writes a temporary file, which a successful close syncs and renames to `path`. So `path`
+     * always holds all of the old file or all of the new. A device, such as /dev/null, is written
+     * directly. */
     COMM_FILE_REPLACE,
     COMM_FILE_TRUNCATE, /* writes in place, so that others can read the file as it grows */
     COMM_FILE_APPEND    /* likewise, after what is there */
@@ -34,7 +34,7 @@ MUST_USE Status comm_file_append(CommFile *file, const void *data, size_t bytes)
 /* Sets aside room as an append would, and returns where this rank's part starts. Collective. */
 int64_t comm_file_reserve(CommFile *file, int64_t bytes);
 
-/* Cuts the file back to a size that it had, as far as that can be done. Collective. */
+/* Truncates the file to an earlier size, if the file system allows it. Collective. */
 void comm_file_rewind(CommFile *file, int64_t size);
 
 /* Neither is collective. A read that passes the end of the file fails. */
@@ -46,7 +46,7 @@ MUST_USE Status comm_file_read_at(CommFile *file, int64_t offset, void *data, si
 const char *comm_file_take_over(int descriptor, bool append);
 #define COMM_FILE_BUSY "another job is writing it"
 
-/* Whether some job has taken the file over, and still has it open. */
+/* Whether some job holds that lock on the file. */
 bool comm_file_is_busy(const char *path);
 
 /* The name of the folder that holds `path`, as a new string. */

@@ -25,8 +25,8 @@ typedef struct {
     void (*run)(void *pool, int threads, PortTask *task, const void *context);
 } PortThreads;
 
-/* Memory and time, on the host or on a GPU. Functions that exec.h or view.h also have promise the
- * same as there. */
+/* The operations that differ between the host and a GPU. Those that have a namesake in exec.h or
+ * view.h promise the same as it does. */
 typedef struct {
     void (*destroy)(PortExec *exec);
     /* Zero-filled, or NULL if the space is full. */
@@ -54,27 +54,19 @@ struct PortBackend {
     const PortDriver *driver;
     PortMachine machine;
     size_t scratch_limit;
-    void *mark;
+    void *mark;              /* the event behind port_exec_mark */
     PortUsage usage;         /* of the views that the driver allocated */
     struct PortFault *fault; /* pinned, in a debug build on a GPU */
     struct PortHost *host;   /* on a host */
-    struct PortGpu *gpu;     /* on a GPU, */
-    PortExec *host_exec;     /* with its execution space for the host */
+    struct PortGpu *gpu;     /* on a GPU */
+    PortExec *host_exec;     /* on a GPU: the execution space for work on the host */
 };
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-/* These fill in `exec`, but for what follows from its target. */
-MUST_USE Status port_host_start(PortExec *exec, const PortOptions *options);
-MUST_USE Status port_gpu_start(PortExec *exec, const PortOptions *options);
+/* Both start a back end and fill in `exec`, except for the constants of its target. */
+PORT_EXTERN MUST_USE Status port_host_start(PortExec *exec, const PortOptions *options);
+PORT_EXTERN MUST_USE Status port_gpu_start(PortExec *exec, const PortOptions *options);
 
 /* The host back end of that name, the best one for NULL, or NULL if it is not built in. */
-const PortThreads *port_host_find_threads(const char *name);
-
-#ifdef __cplusplus
-}
-#endif
+PORT_EXTERN const PortThreads *port_host_find_threads(const char *name);
 
 #endif

@@ -1,6 +1,43 @@
-/* What reads or writes views as a whole: copies, zeroing and scans. */
+/* The operations on whole views: copying, zeroing and scanning. */
 #include "portability/allocation.h"
-#include "portability/strided.h"
+#include "portability/kernel.h"
+
+/* Copies between views of any strides, first dimension fastest. A `from` without data is zeros. */
+typedef struct {
+    PortView to, from;
+} PortStridedArgs;
+
+PORT_DECLARE_FOR(port_copy_strided, PortStridedArgs);
+
+#ifdef PORT_TARGET
+
+/* Elements of any type are copied word by word, if their size and alignment allow it. */
+typedef uint32_t __attribute__((may_alias)) Word;
+
+PORT_KERNEL_INLINE void copy_element(char *to, const char *from, int size) {
+    if (((uintptr_t)to | (uintptr_t)from | (uintptr_t)size) % sizeof(Word) == 0)
+        for (int k = 0; k < size / (int)sizeof(Word); k++)
+            ((Word *)to)[k] = from ? ((const Word *)from)[k] : 0;
+    else
+        for (int k = 0; k < size; k++) to[k] = from ? from[k] : (char)0;
+}
+
+PORT_FOR(port_copy_strided, i, a) {
+    int64_t to = 0;
+    int64_t from = 0;
+    for (int d = 0; d < a->to.rank; d++) {
+        const int64_t rest = d + 1 < a->to.rank ? i / a->to.extent[d] : 0;
+        const int64_t index = i - rest * a->to.extent[d];
+        to += index * a->to.stride[d];
+        from += index * a->from.stride[d];
+        i = rest;
+    }
+    const int size = a->to.element_size;
+    const char *source = (const char *)a->from.data;
+    copy_element((char *)a->to.data + to * size, source ? source + from * size : source, size);
+}
+
+#else
 
 /* From the first element to the end of the last, in a view that has elements. */
 static size_t span_bytes(PortView view) {
@@ -13,13 +50,14 @@ static bool has_extents(PortView view, int rank, const int64_t *extent) {
     return view.rank == rank && memcmp(view.extent, extent, (size_t)rank * sizeof *extent) == 0;
 }
 
-/* Whether its span holds nothing but its own elements and padding. */
+/* Whether the memory from a view's first element to its last holds only them and padding. */
 static bool is_block(PortView view) {
     const PortAllocation *whole = view.allocation;
     if (whole && has_extents(view, whole->shape.rank, whole->shape.extent)) return true;
     return span_bytes(view) == (size_t)port_view_element_count(view) * (size_t)view.element_size;
 }
 
+/* Whether one view can be copied to the other as a single block of bytes. */
 static bool are_congruent(PortView a, PortView b) {
     for (int d = 0; d < a.rank; d++)
         if (a.extent[d] > 1 && a.stride[d] != b.stride[d]) return false;
@@ -106,3 +144,5 @@ void port_scan_ints(PortExec *exec, PortInts values, int64_t count) {
 void port_scan_longs(PortExec *exec, PortLongs values, int64_t count) {
     scan(exec, values.any, count);
 }
+
+#endif

@@ -1,6 +1,6 @@
-/* The macros that define kernels, as kernel.h describes them. Each declares the kernel's body as
- * an inline function, has the target's header wrap a loop around it, and ends with the body's
- * head, so that the braces which follow the macro complete it. */
+/* The macros that define kernels, as kernel.h describes them. Each declares the kernel's body as an
+ * inline function, and has host/kernel.h or gpu/kernel.h wrap a loop around it. It ends with the
+ * function's signature, so that the braces which follow the macro become the function's body. */
 #ifndef PORTABILITY_DEFINE_H
 #define PORTABILITY_DEFINE_H
 
@@ -25,13 +25,13 @@ PORT_KERNEL_INLINE int32_t port_scan_run(int32_t *values, int begin, int end, in
     return sum;
 }
 
-/* A box is walked in the order of the default layout. This is its k-th fastest dimension. */
+/* A box's indices are visited in the order of the default layout. Returns its k-th fastest axis. */
 PORT_KERNEL_INLINE int port_box_dimension(int rank, int k) {
     const PortLayout layout = PORT_MACHINE_LAYOUT;
     return layout == PORT_LAYOUT_LEFT ? k : rank - 1 - k;
 }
 
-/* The indices at one position of that walk. */
+/* The indices at a position in that order. */
 PORT_KERNEL_INLINE void port_box_locate(const PortBox *box, int rank, int64_t position,
                                         int64_t *at) {
     PORT_UNROLL

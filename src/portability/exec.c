@@ -1,3 +1,4 @@
+/* Creates and destroys execution spaces, and passes calls on to their drivers. */
 #include "base/memory.h"
 #include "portability/backend.h"
 
@@ -24,32 +25,25 @@ static PortMachine machine_of(PortTarget target) {
     }
 }
 
-/* In a debug build the simt target keeps its views from host code, as a GPU does. */
-static Status start_host(PortExec *exec, PortOptions options) {
-    TRY(port_host_start(exec, &options));
-#if defined(PORT_DEBUG) && defined(PORT_HAVE_SCALAR)
-    exec->on_device = exec->target == PORT_SIMT;
-#endif
-    options.isa = "auto";
-    return exec->on_device ? port_exec_create(&options, &exec->state->host_exec) : STATUS_OK;
-}
-
-static Status start_gpu(PortExec *exec, PortOptions options) {
-    TRY(port_gpu_start(exec, &options));
-    options.backend = port_host_find_threads(NULL)->name;
-    options.isa = "auto";
-    TRY(port_exec_create(&options, &exec->state->host_exec));
-    exec->threads = exec->state->host_exec->threads;
-    return STATUS_OK;
-}
-
 static Status start(PortExec *exec, PortOptions options) {
     if (!options.backend)
         options.backend =
             port_gpu_count() > 0 ? port_gpu_backend() : port_host_find_threads(NULL)->name;
     if (!port_backend_available(options.backend))
         return base_fail(STATUS_BAD_INPUT, "This build has no back end '%s'", options.backend);
-    return is_gpu_backend(options.backend) ? start_gpu(exec, options) : start_host(exec, options);
+    const bool gpu = is_gpu_backend(options.backend);
+    TRY(gpu ? port_gpu_start(exec, &options) : port_host_start(exec, &options));
+#if defined(PORT_DEBUG) && defined(PORT_HAVE_SCALAR)
+    exec->on_device |= exec->target == PORT_SIMT; /* see PORT_ACTS_AS_DEVICE in target.h */
+#endif
+    if (!exec->on_device) return STATUS_OK;
+
+    /* A device has a second execution space, for work on the host. */
+    if (gpu) options.backend = port_host_find_threads(NULL)->name;
+    options.isa = "auto";
+    TRY(port_exec_create(&options, &exec->state->host_exec));
+    exec->threads = exec->state->host_exec->threads;
+    return STATUS_OK;
 }
 
 Status port_exec_create(const PortOptions *options, PortExec **exec) {

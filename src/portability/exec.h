@@ -1,4 +1,6 @@
-/* An execution space: where kernels run. Its launches and copies happen in the order given. */
+/* An execution space is where kernels run: host threads or a GPU. Its launches and copies happen
+ * in the order given. Use it only from the thread that created it; other threads may have theirs.
+ */
 #ifndef PORTABILITY_EXEC_H
 #define PORTABILITY_EXEC_H
 
@@ -53,7 +55,7 @@ extern "C" {
 #endif
 
 MUST_USE Status port_exec_create(const PortOptions *options, PortExec **exec);
-/* After its views and timers. */
+/* Destroy its views and timers first. */
 void port_exec_destroy(PortExec *exec);
 
 /* The execution space for work on the host: `exec` itself, or one that a GPU's owns. */
@@ -78,14 +80,15 @@ int64_t port_exec_free_bytes(PortExec *exec);
  * in the default space. */
 int64_t port_exec_peak_bytes(PortExec *exec, PortSpace space);
 
-/* The most scratch that one team can have on chip. More still works, but slowly. */
+/* The most scratch memory that one team can have on chip. More still works, but slowly. */
 size_t port_exec_scratch_limit(const PortExec *exec);
 
 /* The GPU back end that is built in ("cuda" or "hip"), or NULL. */
 const char *port_gpu_backend(void);
 /* 0 without a GPU back end, a driver or a device. */
 int port_gpu_count(void);
-/* The same in every process that sees this GPU, under whatever number. Never 0. */
+/* An id that is the same in every process that sees this GPU, whatever its number there. Never 0.
+ */
 int64_t port_gpu_id(int device);
 /* One line: model, architecture, memory. */
 void port_gpu_describe(int device, char *text, size_t size);
@@ -93,16 +96,16 @@ void port_gpu_describe(int device, char *text, size_t size);
 bool port_backend_available(const char *backend);
 bool port_isa_available(const char *isa);
 
-/* Charges time to phases on the execution space's own timeline, without waiting for it. */
+/* A timer adds up the time spent in each phase, as the device sees it, without waiting for it. */
 enum { PORT_TIMER_PHASES = 8 };
 typedef struct PortTimer PortTimer;
 PortTimer *port_timer_create(PortExec *exec);
 void port_timer_destroy(PortTimer *timer);
 /* Zeroes all phases and enters this one. */
 void port_timer_reset(PortTimer *timer, int phase);
-/* Free if the phase is already the current one. */
+/* Enters a phase. This costs nothing if it is the current one. */
 void port_timer_switch(PortTimer *timer, int phase);
-/* Fences. The phases add up to the time since the reset. */
+/* Waits for the device. The phases add up to the time since the reset. */
 void port_timer_read(PortTimer *timer, double seconds[PORT_TIMER_PHASES]);
 
 #ifdef __cplusplus

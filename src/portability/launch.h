@@ -25,7 +25,7 @@ typedef struct {
     int lanes;            /* of a team */
     size_t scratch_bytes; /* of a team */
     void *value;          /* where a reduction's result goes */
-    bool wait;            /* whether that is the caller's variable, and not the default space */
+    bool wait;            /* set if `value` is on the host, so that the launch must wait */
 } PortLaunch;
 
 typedef void PortEntry(PortExec *exec, const PortLaunch *launch);

@@ -1,3 +1,4 @@
+/* Hands the constants of each target's machine file to code that is compiled only once. */
 #include "portability/backend.h"
 
 PortMachine PORT_JOIN(port_machine, PORT_TARGET)(void) {

@@ -30,7 +30,7 @@ static double read_number(const char *folder, const char *name, const char *key)
     return number;
 }
 
-/* An unlimited pool has NaN free bytes, or more than any machine has. */
+/* Skips a pool without a limit, which shows as NaN free bytes or as more than any machine has. */
 static void add_pool(PortQuota *quota, int64_t id, double free_bytes, const char *where) {
     if (free_bytes < 1e18 && quota->pool_count < PORT_MAX_POOLS)
         quota->pools[quota->pool_count++] = (PortPool){id, fmax(free_bytes, 0), where};

@@ -27,18 +27,10 @@ PORT_KERNEL_INLINE float port_rsqrt_estimate_float(float x) {
     return x;
 }
 #elif defined(PORT_TARGET_HIP)
-PORT_KERNEL_INLINE double port_reciprocal_estimate(double x) {
-    return __builtin_amdgcn_rcp(x);
-}
-PORT_KERNEL_INLINE float port_reciprocal_estimate_float(float x) {
-    return __builtin_amdgcn_rcpf(x);
-}
-PORT_KERNEL_INLINE double port_rsqrt_estimate(double x) {
-    return __builtin_amdgcn_rsq(x);
-}
-PORT_KERNEL_INLINE float port_rsqrt_estimate_float(float x) {
-    return __builtin_amdgcn_rsqf(x);
-}
+#define port_reciprocal_estimate __builtin_amdgcn_rcp
+#define port_reciprocal_estimate_float __builtin_amdgcn_rcpf
+#define port_rsqrt_estimate __builtin_amdgcn_rsq
+#define port_rsqrt_estimate_float __builtin_amdgcn_rsqf
 #else
 PORT_KERNEL_INLINE float port_reciprocal_estimate_float(float x) {
     return 1.0F / x;
@@ -73,14 +65,14 @@ PORT_KERNEL_INLINE void port_prefetch(PORT_UNUSED const void *at) {
 #endif
 }
 
-/* On a host, the same for a line that is to be written, which other cores must first give up. */
+/* On a host, prefetches a line that is about to be written, which takes it from other cores. */
 PORT_KERNEL_INLINE void port_prefetch_to_write(PORT_UNUSED const void *at) {
 #if !PORT_ON_GPU
     __builtin_prefetch(at, 1);
 #endif
 }
 
-/* On a CPU, for a line that will be read only after the nearest cache has turned over. */
+/* On a host, prefetches into the L2 cache only, for a line that will not be read soon. */
 PORT_KERNEL_INLINE void port_prefetch_for_later(PORT_UNUSED const void *at) {
 #if !PORT_ON_GPU
     __builtin_prefetch(at, 0, 2);

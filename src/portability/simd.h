@@ -15,11 +15,10 @@
  *   reciprocals_below(x[2], limit[2], out[2])
  *                                           1 / x to a few ulp where x < limit, else 0; the two
  *                                           may share a division, so their product must be normal
- *
- * For searching: port_vf_abs(v), and port_vf_compress(at, bits, v), which stores
- * the chosen lanes side by side and may spoil a whole vector's room; port_compress_shorts(at, bits,
- * from) does so for as many uint16_t. For integer sums: PortVu, and port_vd_bits(v), which is one.
- */
+ * The neighbor search also uses port_vf_abs(v) and port_vf_compress(at, bits, v). The latter stores
+ * the lanes that `bits` selects side by side, and may overwrite up to a whole vector at `at`.
+ * port_compress_shorts(at, bits, from) does the same for as many uint16_t. PortVu holds unsigned
+ * 64-bit integers, for exact sums, and port_vd_bits(v) gives the bits of a PortVd as one. */
 #ifndef PORTABILITY_SIMD_H
 #define PORTABILITY_SIMD_H
 

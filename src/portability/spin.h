@@ -1,7 +1,8 @@
+/* The pause instruction for busy waiting. */
 #ifndef PORTABILITY_SPIN_H
 #define PORTABILITY_SPIN_H
 
-/* For each turn of a loop that waits for memory: leaves the core to its other hardware thread. */
+/* Call it in each turn of a spin loop. It leaves the core to the core's other hardware thread. */
 static inline void port_spin_pause(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();

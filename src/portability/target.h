@@ -1,8 +1,8 @@
 /* The targets that kernels are compiled for, and which one this translation unit is.
  *
- * A file named *.kernel.c is compiled once for each target, with -DPORT_TARGET=<name> and
- * -DPORT_TARGET_<NAME>. Every other file is compiled once, with neither. Every file sees
- * -DPORT_HAVE_<NAME> for each target that the binary holds. */
+ * A file that holds kernels is compiled once for each target, with -DPORT_TARGET=<name> and
+ * -DPORT_TARGET_<NAME>. Host code is compiled with neither; mk/compile.mk has the rules. Every file
+ * sees -DPORT_HAVE_<NAME> for each target that the binary holds. */
 #ifndef PORTABILITY_TARGET_H
 #define PORTABILITY_TARGET_H
 
@@ -47,7 +47,9 @@ typedef enum {
 #define PORT_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
-/* Whether a team is many scalar lanes, as on a GPU, or one lane that uses SIMD. */
+/* A team is a group of lanes (GPU threads) that share scratch memory. It is "wide" if it has many
+ * scalar lanes, as a GPU's thread block does. On a CPU one thread runs it with SIMD instructions.
+ */
 #if PORT_ON_GPU || defined(PORT_TARGET_SIMT)
 #define PORT_WIDE_TEAMS 1
 #else
@@ -73,50 +75,27 @@ typedef enum {
 #endif
 
 /* PORT_EACH_TARGET(X, with) is X(name, PortTarget, with) for each target that the binary holds. */
-#define PORT_EACH_TARGET(X, with)                \
-    PORT_IF_SCALAR(X(scalar, PORT_SCALAR, with)) \
-    PORT_IF_AVX2(X(avx2, PORT_AVX2, with))       \
-    PORT_IF_AVX512(X(avx512, PORT_AVX512, with)) \
-    PORT_IF_NEON(X(neon, PORT_NEON, with))       \
-    PORT_IF_SIMT(X(simt, PORT_SIMT, with))       \
-    PORT_IF_CUDA(X(cuda, PORT_CUDA, with))       \
-    PORT_IF_HIP(X(hip, PORT_HIP, with))
+#define PORT_EACH_TARGET(X, with)                                                    \
+    PORT_IF(PORT_HAVE_SCALAR)                                                        \
+    (X(scalar, PORT_SCALAR, with)) PORT_IF(PORT_HAVE_AVX2)(X(avx2, PORT_AVX2, with)) \
+        PORT_IF(PORT_HAVE_AVX512)(X(avx512, PORT_AVX512, with))                      \
+            PORT_IF(PORT_HAVE_NEON)(X(neon, PORT_NEON, with))                        \
+                PORT_IF(PORT_HAVE_SIMT)(X(simt, PORT_SIMT, with))                    \
+                    PORT_IF(PORT_HAVE_CUDA)(X(cuda, PORT_CUDA, with))                \
+                        PORT_IF(PORT_HAVE_HIP)(X(hip, PORT_HIP, with))
 
-#ifdef PORT_HAVE_SCALAR
-#define PORT_IF_SCALAR(...) __VA_ARGS__
-#else
-#define PORT_IF_SCALAR(...)
-#endif
-#ifdef PORT_HAVE_AVX2
-#define PORT_IF_AVX2(...) __VA_ARGS__
-#else
-#define PORT_IF_AVX2(...)
-#endif
-#ifdef PORT_HAVE_AVX512
-#define PORT_IF_AVX512(...) __VA_ARGS__
-#else
-#define PORT_IF_AVX512(...)
-#endif
-#ifdef PORT_HAVE_NEON
-#define PORT_IF_NEON(...) __VA_ARGS__
-#else
-#define PORT_IF_NEON(...)
-#endif
-#ifdef PORT_HAVE_SIMT
-#define PORT_IF_SIMT(...) __VA_ARGS__
-#else
-#define PORT_IF_SIMT(...)
-#endif
-#ifdef PORT_HAVE_CUDA
-#define PORT_IF_CUDA(...) __VA_ARGS__
-#else
-#define PORT_IF_CUDA(...)
-#endif
-#ifdef PORT_HAVE_HIP
-#define PORT_IF_HIP(...) __VA_ARGS__
-#else
-#define PORT_IF_HIP(...)
-#endif
+/* PORT_IF(flag)(text) keeps the text if the flag is defined as 1, and drops it if it is undefined.
+ */
+#define PORT_IF(flag) PORT_IF_EXPANDED(flag)
+#define PORT_IF_EXPANDED(flag) PORT_IF_##flag
+#define PORT_IF_1(...) __VA_ARGS__
+#define PORT_IF_PORT_HAVE_SCALAR(...)
+#define PORT_IF_PORT_HAVE_AVX2(...)
+#define PORT_IF_PORT_HAVE_AVX512(...)
+#define PORT_IF_PORT_HAVE_NEON(...)
+#define PORT_IF_PORT_HAVE_SIMT(...)
+#define PORT_IF_PORT_HAVE_CUDA(...)
+#define PORT_IF_PORT_HAVE_HIP(...)
 
 /* Both expand their arguments first. */
 #define PORT_JOIN(left, right) PORT_JOIN_EXPANDED(left, right)

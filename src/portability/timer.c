@@ -1,5 +1,5 @@
-/* Each switch records an event in a ring. An interval is read only when the ring comes round to
- * it, by when a GPU has either passed it or has plenty of work left in its queue. */
+/* The phase timer. Each change of phase records an event in a ring buffer. An interval is read only
+ * when the ring is full. By then a GPU has either passed it or has plenty of work in its queue. */
 #include "base/memory.h"
 #include "portability/backend.h"
 

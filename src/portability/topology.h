@@ -1,4 +1,4 @@
-/* The CPUs that this process may use. */
+/* The CPUs that this process may use. topology.c also binds threads to them. */
 #ifndef PORTABILITY_TOPOLOGY_H
 #define PORTABILITY_TOPOLOGY_H
 
@@ -9,7 +9,7 @@ enum { PORT_MAX_CPUS = 1024 };
 typedef struct {
     int cpu_count, core_count;
     int cpus[PORT_MAX_CPUS];  /* hardware threads by their system numbers, core after core */
-    int cores[PORT_MAX_CPUS]; /* the first of each core's */
+    int cores[PORT_MAX_CPUS]; /* the first hardware thread of each core */
     double quota;             /* the CPUs' worth of time that the cgroups allow, or infinity */
     bool has_places;          /* the OpenMP runtime binds threads, as the environment told it to */
 } PortTopology;

@@ -1,6 +1,6 @@
 /* What comm/ asks of MPI itself. Some of MPI's functions are replaced here. Ranks: 3 */
 #include "check.h"
-#include "comm/transport.h"
+#include "comm/job.h"
 
 #ifdef COMM_HAVE_MPI
 
@@ -70,13 +70,10 @@ int MPI_T_cvar_read(MPI_T_cvar_handle handle, void *buf) {
 }
 
 static void test_cuda_query(void) {
-    MPI_Comm world = MPI_COMM_WORLD;
-    Comm *comm = comm_create_from(&world);
-    CHECK(!comm->transport->takes_device_memory("cuda"));
+    CHECK(!comm_mpi_takes_device_memory("cuda"));
     cuda_is_on = true;
-    CHECK(comm->transport->takes_device_memory("cuda"));
-    CHECK(!comm->transport->takes_device_memory("hip"));
-    comm_destroy(comm);
+    CHECK(comm_mpi_takes_device_memory("cuda"));
+    CHECK(!comm_mpi_takes_device_memory("hip"));
 }
 
 #endif

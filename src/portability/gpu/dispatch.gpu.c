@@ -29,21 +29,17 @@ static hipError_t start(const PortGpu *gpu, const void *kernel, PortGrid grid, v
 }
 #endif
 
-static PortAllowance *allowance_of(PortGpu *gpu, const void *kernel) {
-    for (int k = 0; k < gpu->allowance_count; k++)
-        if (gpu->allowances[k].kernel == kernel) return &gpu->allowances[k];
-    gpu->allowances = (PortAllowance *)base_reallocate(
-        gpu->allowances, (size_t)gpu->allowance_count + 1, sizeof(PortAllowance));
-    gpu->allowances[gpu->allowance_count] = PortAllowance{kernel, 0};
-    return &gpu->allowances[gpu->allowance_count++];
-}
-
-static void allow_shared(PortExec *exec, const void *kernel, size_t bytes) {
-    PortAllowance *allowance = allowance_of(exec->state->gpu, kernel);
-    if (bytes <= allowance->bytes) return;
-    allowance->bytes = bytes;
+/* Lets a kernel use all the shared memory that a block can have. The limit belongs to the process,
+ * so asking for less could lower it under another execution space on the same GPU. */
+static void opt_in_to_shared(PortExec *exec, const void *kernel) {
+    PortGpu *gpu = exec->state->gpu;
+    for (int k = 0; k < gpu->opted_in_count; k++)
+        if (gpu->opted_in[k] == kernel) return;
+    gpu->opted_in = (const void **)base_reallocate(gpu->opted_in, (size_t)gpu->opted_in_count + 1,
+                                                   sizeof kernel);
+    gpu->opted_in[gpu->opted_in_count++] = kernel;
     port_gpu_check(exec, GPU(FuncSetAttribute)(kernel, GPU(FuncAttributeMaxDynamicSharedMemorySize),
-                                               (int)bytes));
+                                               (int)exec->state->scratch_limit));
 }
 
 void port_gpu_launch(PortExec *exec, const char *label, const void *kernel, PortGrid grid,
@@ -52,7 +48,7 @@ void port_gpu_launch(PortExec *exec, const char *label, const void *kernel, Port
     if (grid.blocks > INT32_MAX) base_die("Kernel %s has too many blocks for a GPU", label);
     PortGpu *gpu = exec->state->gpu;
     gpu->last_label = label;
-    if (grid.shared_bytes > gpu->default_shared) allow_shared(exec, kernel, grid.shared_bytes);
+    if (grid.shared_bytes > gpu->default_shared) opt_in_to_shared(exec, kernel);
     port_gpu_check(exec, start(gpu, kernel, grid, (void **)parameters));
 #ifdef PORT_DEBUG
     port_exec_fence(exec);
@@ -69,7 +65,8 @@ void port_gpu_reduce(PortExec *exec, const PortLaunch *launch, const void *kerne
                      size_t value_bytes) {
     const PortGpu *gpu = exec->state->gpu;
     const int64_t blocks = launch->count > 0 ? port_divide_up(launch->count, PORT_BLOCK) : 1;
-    /* Each block ends by joining its lanes' values, which for large ones outweighs the rest. */
+    /* Each block ends by joining its lanes' values. For large values that dominates, so use fewer.
+     */
     const int per_core = value_bytes > LARGE_VALUE_BYTES ? 2 : (int)PORT_GPU_BLOCKS_PER_CORE;
     const PortGrid grid = {port_least(blocks, exec->cores * per_core), PORT_BLOCK, 0};
     const PortReduction reduction = {launch->count, gpu->partials, gpu->finished,

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     int64_t count;
     void *partials;     /* a value for each block */
-    unsigned *finished; /* blocks; 0 between launches */
+    unsigned *finished; /* how many blocks are done; 0 between launches */
     void *result;
 } PortReduction;
 
@@ -28,8 +28,9 @@ typedef struct {
 PORT_EXTERN void port_gpu_launch(PortExec *exec, const char *label, const void *kernel,
                                  PortGrid grid, const void *const *parameters);
 
-/* The kernels take the launch's Args, followed by: the count and any PortBox; a PortReduction;
- * nothing (on chip) or a PortSpill. */
+/* Each kernel takes the launch's Args first. Then a range kernel takes the count and any PortBox, a
+ * reduction a PortReduction, and a team kernel nothing, or a PortSpill if its scratch is spilled.
+ */
 PORT_EXTERN void port_gpu_for(PortExec *exec, const PortLaunch *launch, const void *kernel);
 PORT_EXTERN void port_gpu_reduce(PortExec *exec, const PortLaunch *launch, const void *kernel,
                                  size_t value_bytes);

@@ -27,8 +27,8 @@ static size_t most_shared_bytes(const cudaDeviceProp *device) {
     return device->sharedMemPerBlockOptin;
 }
 
-/* What counts is the architecture that the code was written for, not the one it runs on: older
- * code does not wait in port_gpu_begin. */
+/* This depends on the architecture that the code was compiled for, not the one it runs on, because
+ * older code does not wait in port_gpu_begin. */
 static bool can_overlap(PORT_UNUSED const cudaFuncAttributes *kernel) {
 #ifdef PORT_NO_LAUNCH_OVERLAP
     return false;
@@ -73,15 +73,9 @@ const char *port_gpu_backend(void) {
     return PORT_STRING(PORT_TARGET);
 }
 
-static GPU(Error_t) count_devices(int *count) {
-    /* By default CUDA loads each kernel at its first launch, in the middle of a timed loop. */
-    setenv("CUDA_MODULE_LOADING", "EAGER", 0);
-    return GPU(GetDeviceCount)(count);
-}
-
 int port_gpu_count(void) {
     int count = 0;
-    return count_devices(&count) == GPU(Success) ? count : 0;
+    return GPU(GetDeviceCount)(&count) == GPU(Success) ? count : 0;
 }
 
 /* The FNV-1a hash of the name. */
@@ -110,7 +104,7 @@ static void destroy(PortExec *exec) {
     port_gpu_release(exec, PORT_SPACE_PINNED, gpu->result, 0);
     port_gpu_check(exec, GPU(StreamDestroy)(gpu->stream));
     if (exec->state->fault) port_gpu_release(NULL, PORT_SPACE_PINNED, exec->state->fault, 0);
-    free(gpu->allowances);
+    free(gpu->opted_in);
     free(gpu);
 }
 
@@ -165,7 +159,7 @@ static const PortDriver *driver(void) {
 
 static Status select_device(int device, PortGpuProperties *properties) {
     int count = 0;
-    GPU(Error_t) error = count_devices(&count);
+    GPU(Error_t) error = GPU(GetDeviceCount)(&count);
     if (error != GPU(Success))
         return base_fail(STATUS_BAD_INPUT, "No GPU for the %s back end: %s", port_gpu_backend(),
                          GPU(GetErrorString)(error));
@@ -179,7 +173,7 @@ static Status select_device(int device, PortGpuProperties *properties) {
                      GPU(GetErrorString)(error));
 }
 
-/* Stands for every kernel, since all are compiled for the same architectures. */
+/* If this kernel can be loaded then all can, since all are compiled for the same architectures. */
 static __global__ void probe(void) {
 }
 

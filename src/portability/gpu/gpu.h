@@ -14,26 +14,20 @@ enum {
     PORT_GPU_BLOCKS_PER_CORE = 2048 / PORT_BLOCK
 };
 
-/* A kernel that has been allowed more shared memory than the default. */
-typedef struct {
-    const void *kernel;
-    size_t bytes;
-} PortAllowance;
-
 typedef struct PortGpu {
     GPU(Stream_t) stream;
     char architecture[64];
     bool overlap;           /* whether the kernels that were loaded can overlap their launches */
-    const char *last_label; /* of a launch, for errors */
+    const char *last_label; /* of the latest launch, for error messages */
 
     void *partials;     /* of a reduction or a scan, a value for each block */
     unsigned *finished; /* as in PortReduction */
-    void *result;       /* pinned */
+    void *result;       /* of a reduction, in pinned memory */
 
-    size_t default_shared;
-    PortAllowance *allowances;
-    int allowance_count;
-    char *spill;
+    size_t default_shared; /* the shared memory that a kernel may use without opting in */
+    const void **opted_in; /* the kernels that have opted in to more */
+    int opted_in_count;
+    char *spill; /* scratch in device memory, for teams whose scratch does not fit on chip */
     size_t spill_bytes;
 } PortGpu;
 

@@ -1,7 +1,7 @@
 /* Device, shared and pinned memory. */
 #include "portability/gpu/gpu.h"
 
-/* From here on, the vendor's memset is worth interrupting a chain of overlapping launches. */
+/* The vendor's memset interrupts a chain of overlapping launches, which pays from this size on. */
 enum { LARGE_ZERO_BYTES = 1 << 20 };
 
 #ifdef PORT_TARGET_CUDA
@@ -18,7 +18,8 @@ static PortSpace space_of(const void *memory) {
 #define allocate_pinned(memory, bytes) hipHostMalloc(memory, bytes, hipHostMallocMapped)
 #define release_pinned hipHostFree
 
-/* HIP's answer has changed its form between versions, and waiting is always right. */
+/* HIP's pointer query differs between versions. Answering "host" makes every copy wait, which is
+ * always safe. */
 static PortSpace space_of(const void *) {
     return PORT_SPACE_HOST;
 }

@@ -25,7 +25,7 @@ template <typename Integer> static __global__ void __launch_bounds__(LANES) sum_
     if (threadIdx.x == 0) ((Integer *)scan.sums)[blockIdx.x] = total;
 }
 
-/* Each lane takes a run of the tile. Returns the sum up to the tile's end. */
+/* Each lane scans RUN consecutive values of the tile. Returns the sum up to the tile's end. */
 template <typename Integer>
 PORT_KERNEL_INLINE Integer scan_tile(Integer *values, int64_t count, Integer before) {
     const int first = (int)threadIdx.x * RUN;

@@ -1,4 +1,5 @@
-/* Atomics on a host. They order nothing but themselves; the end of a launch orders the rest. */
+/* Atomics on a host. They have relaxed memory order; the end of a launch makes all writes visible.
+ */
 #ifndef PORTABILITY_HOST_ATOMIC_H
 #define PORTABILITY_HOST_ATOMIC_H
 

@@ -41,7 +41,7 @@ char *port_host_worker_memory(PortExec *exec, size_t bytes, const char *purpose)
 }
 
 static PortJob plan(PortExec *exec, const PortLaunch *launch, PortWork *work, size_t bytes) {
-    /* Whole pages, lest one thread's prefetcher take lines from the next thread. */
+    /* Each thread gets whole pages, so that its prefetcher takes no cache lines from the next. */
     const size_t stride = (size_t)port_round_up((int64_t)bytes, 4096);
     return (PortJob){
         .launch = *launch,
@@ -66,7 +66,7 @@ void port_host_reduce(PortExec *exec, const PortLaunch *launch, PortWork *work, 
     memcpy(launch->value, job.memory, value_bytes);
 }
 
-static void deal_teams(PortJob *job, PortShare *shares) {
+static void divide_teams(PortJob *job, PortShare *shares) {
     const int64_t count = job->launch.count;
     job->shares = shares;
     job->claim = port_divide_up(count, (int64_t)job->threads * CLAIMS_PER_SHARE);
@@ -79,12 +79,12 @@ static void deal_teams(PortJob *job, PortShare *shares) {
 void port_host_teams(PortExec *exec, const PortLaunch *launch, PortWork *work) {
     PortJob job = plan(exec, launch, work, launch->scratch_bytes);
     job.threads = launch->count > 1 ? exec->threads : 1;
-    deal_teams(&job, exec->state->host->shares);
+    divide_teams(&job, exec->state->host->shares);
     run(exec, &job);
 }
 
 static bool claim_from(PortShare *share, int64_t teams, PortWorker *worker) {
-    /* Looking first spares a finished share's line from passing through every core. */
+    /* Reading first keeps a finished share's cache line from bouncing between the cores. */
     if (atomic_load_explicit(&share->next, memory_order_relaxed) >= share->end) return false;
     worker->begin = atomic_fetch_add_explicit(&share->next, teams, memory_order_relaxed);
     worker->end = port_least(worker->begin + teams, share->end);

@@ -1,4 +1,5 @@
-/* How a launch is shared among host threads, whichever back end provides them. */
+/* How a launch is divided among host threads, whichever back end provides them. A thread's "share"
+ * is its contiguous part of the range of indices or teams. */
 #ifndef PORTABILITY_HOST_DISPATCH_H
 #define PORTABILITY_HOST_DISPATCH_H
 
@@ -28,12 +29,12 @@ extern _Thread_local bool port_host_contended __attribute__((tls_model("local-ex
 /* Gives each thread one contiguous share of the range, the same in every launch of that count. */
 void port_host_for(PortExec *exec, const PortLaunch *launch, PortWork *work);
 
-/* The same, and then joins the workers' memories in the order of their shares. */
+/* The same, and then joins the workers' partial results in the order of their shares. */
 void port_host_reduce(PortExec *exec, const PortLaunch *launch, PortWork *work, PortJoin *join,
                       size_t value_bytes);
 
 /* Each worker calls port_host_claim for its next teams until there are none. It gets those of its
- * own share first, and then helps with the others. */
+ * own share first, and then steals from the shares of the others. */
 void port_host_teams(PortExec *exec, const PortLaunch *launch, PortWork *work);
 bool port_host_claim(PortWorker *worker);
 

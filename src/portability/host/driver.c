@@ -1,11 +1,11 @@
-/* The host as a driver. Its launches are over when they return, so there is nothing to wait for. */
+/* The driver for the host. A launch is over when it returns, so there is nothing to wait for. */
 #include "base/clock.h"
 #include "base/memory.h"
 #include "portability/host/host.h"
 
 #include <stdlib.h>
 
-/* About what a core's own cache holds. */
+/* SCRATCH_LIMIT is about what a core's private cache holds. */
 enum { SCRATCH_LIMIT = 512 * 1024, MAX_THREADS = 4096 };
 
 /* The best first. */

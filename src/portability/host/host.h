@@ -7,10 +7,10 @@
 
 #include <stdatomic.h>
 
-/* Two lines, because cores fetch them in pairs. */
+/* This is two cache lines, because cores fetch them in pairs. */
 enum { PORT_CACHE_LINE = 128 };
 
-/* The teams that one thread starts with. */
+/* The teams of one thread's share that no thread has claimed yet: [next, end). */
 typedef struct {
     _Alignas(PORT_CACHE_LINE) _Atomic int64_t next;
     int64_t end;
@@ -32,7 +32,7 @@ typedef struct PortHost {
     PortShare *shares;
     char *memory; /* the workers', one after the other */
     size_t memory_bytes;
-    unsigned mappings; /* how many have been made */
+    unsigned mappings; /* how many large blocks have been mapped so far */
 } PortHost;
 
 extern const PortThreads port_serial_threads, port_openmp_threads, port_pthreads_threads;

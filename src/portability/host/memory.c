@@ -6,9 +6,9 @@
 #include <sys/mman.h>
 
 enum {
-    MAPPED_BYTES = 256 * 1024, /* and more */
+    MAPPED_BYTES = 256 * 1024, /* blocks of this size or more are mapped */
     PAGE_BYTES = 4096,
-    PIECE_BYTES = 128 /* a copy is a range of such pieces */
+    PIECE_BYTES = 128 /* threads divide a copy in units of this size */
 };
 
 static void *allocate_lines(size_t bytes) {
@@ -22,11 +22,6 @@ void *port_host_allocate_lines(size_t bytes, const char *purpose) {
     return memory;
 }
 
-/* Arrays that all began a page would compete for the same sets of the cache. */
-static void *stagger(PortHost *host, char *pages) {
-    return pages + host->mappings++ * 5 * PORT_CACHE_LINE % PAGE_BYTES;
-}
-
 static void *map(PortHost *host, size_t bytes) {
     char *pages =
         mmap(NULL, bytes + PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -34,7 +29,8 @@ static void *map(PortHost *host, size_t bytes) {
 #ifdef MADV_HUGEPAGE
     madvise(pages, bytes + PAGE_BYTES, MADV_HUGEPAGE);
 #endif
-    return stagger(host, pages);
+    /* Arrays that all began on a page boundary would compete for the same sets of the cache. */
+    return pages + host->mappings++ * 5 * PORT_CACHE_LINE % PAGE_BYTES;
 }
 
 void *port_host_allocate(PortExec *exec, PORT_UNUSED PortSpace space, size_t bytes) {

@@ -1,7 +1,8 @@
-/* A scan in two passes: each thread sums its share, and then scans it from the sum before it. */
+/* A scan (exclusive prefix sum) in two passes. Each thread sums its share, and then scans it,
+ * starting from the sum of the shares before it. */
 #include "portability/host/host.h"
 
-/* Fewer values than this are scanned sooner than threads meet twice. */
+/* One thread scans fewer values than this in less time than two parallel passes take to start. */
 enum { PARALLEL_COUNT = 16384 };
 
 typedef struct {

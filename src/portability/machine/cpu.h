@@ -1,4 +1,5 @@
-/* A CPU core works through consecutive indices, so each index's values lie together. */
+/* The constants for CPUs. A core works through consecutive indices, so each index's values should
+ * lie together in memory. */
 #ifndef PORTABILITY_MACHINE_CPU_H
 #define PORTABILITY_MACHINE_CPU_H
 

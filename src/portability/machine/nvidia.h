@@ -1,4 +1,5 @@
-/* Neighboring lanes take neighboring indices, so the first index has the shortest stride. */
+/* The constants for NVIDIA GPUs. Neighboring lanes take neighboring indices, so the first index
+ * should have the shortest stride. */
 #ifndef PORTABILITY_MACHINE_NVIDIA_H
 #define PORTABILITY_MACHINE_NVIDIA_H
 

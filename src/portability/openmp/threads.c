@@ -1,3 +1,4 @@
+/* The OpenMP back end. */
 #include "portability/host/host.h"
 
 #ifdef _OPENMP

@@ -21,15 +21,15 @@ typedef struct {
     pthread_t handle;
     int thread;
     struct Pool *pool;
-} Member;
+} Worker;
 
 typedef struct Pool {
     Counter started;  /* launches */
-    Counter finished; /* tasks of the members, over all launches */
+    Counter finished; /* tasks of the workers, over all launches */
     PortTask *task;   /* NULL to stop */
     const void *context;
-    int member_count; /* the caller is thread 0, and no member */
-    Member *members;
+    int worker_count; /* the caller is thread 0, and is not counted */
+    Worker *workers;
 } Pool;
 
 static void counter_wait(Counter *counter, uint64_t value) {
@@ -48,7 +48,8 @@ static void counter_wait(Counter *counter, uint64_t value) {
     pthread_mutex_unlock(&counter->mutex);
 }
 
-/* Each side writes its own variable before it reads the other's, so no wake-up is lost. */
+/* A sleeper and this function each write their own variable before they read the other's, so no
+ * wake-up is lost. */
 static uint64_t counter_raise(Counter *counter) {
     const uint64_t value = atomic_fetch_add(&counter->value, 1) + 1;
     if (atomic_load(&counter->sleepers) > 0) {
@@ -60,12 +61,12 @@ static uint64_t counter_raise(Counter *counter) {
 }
 
 static void *serve(void *argument) {
-    const Member *member = argument;
-    Pool *pool = member->pool;
+    const Worker *worker = argument;
+    Pool *pool = worker->pool;
     for (uint64_t launch = 1;; launch++) {
         counter_wait(&pool->started, launch);
         if (!pool->task) return NULL;
-        pool->task(pool->context, member->thread);
+        pool->task(pool->context, worker->thread);
         counter_raise(&pool->finished);
     }
 }
@@ -75,13 +76,13 @@ static void *create(int threads) {
     *pool = (Pool){
         .started = {.mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER},
         .finished = {.mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER},
-        .member_count = threads - 1,
-        .members = BASE_NEW(Member, threads - 1),
+        .worker_count = threads - 1,
+        .workers = BASE_NEW(Worker, threads - 1),
     };
     for (int thread = 1; thread < threads; thread++) {
-        Member *member = &pool->members[thread - 1];
-        *member = (Member){.thread = thread, .pool = pool};
-        const int error = pthread_create(&member->handle, NULL, serve, member);
+        Worker *worker = &pool->workers[thread - 1];
+        *worker = (Worker){.thread = thread, .pool = pool};
+        const int error = pthread_create(&worker->handle, NULL, serve, worker);
         if (error) base_die("Cannot start thread %d of %d: %s", thread, threads, strerror(error));
     }
     return pool;
@@ -91,8 +92,8 @@ static void destroy(void *state) {
     Pool *pool = state;
     pool->task = NULL;
     counter_raise(&pool->started);
-    for (int k = 0; k < pool->member_count; k++) pthread_join(pool->members[k].handle, NULL);
-    free(pool->members);
+    for (int k = 0; k < pool->worker_count; k++) pthread_join(pool->workers[k].handle, NULL);
+    free(pool->workers);
     free(pool);
 }
 
@@ -102,7 +103,7 @@ static void run(void *state, PORT_UNUSED int threads, PortTask *task, const void
     pool->context = context;
     const uint64_t launches = counter_raise(&pool->started);
     task(context, 0);
-    counter_wait(&pool->finished, launches * (uint64_t)pool->member_count);
+    counter_wait(&pool->finished, launches * (uint64_t)pool->worker_count);
 }
 
 const PortThreads port_pthreads_threads = {"pthreads", create, destroy, run};

@@ -1,3 +1,4 @@
+/* The serial back end, which runs everything on the calling thread. */
 #include "portability/host/host.h"
 
 static void run(PORT_UNUSED void *pool, int threads, PortTask *task, const void *context) {

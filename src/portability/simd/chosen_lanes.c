@@ -1,4 +1,4 @@
-/* The tables behind compressing, where there is no instruction for it. */
+/* The shuffle tables that simd/common.h declares, computed by the preprocessor. */
 #include <stdint.h>
 
 /* For a chosen lane, how many chosen ones come before it. */

@@ -1,9 +1,10 @@
-/* What every instruction set writes alike, for vectors `Vector` of `Real` named port_`v`_*. */
+/* Macros that the instruction sets share. They define the functions port_<v>_NAME of simd.h for a
+ * type `Vector` whose lanes are of type `Real`. */
 #ifndef PORTABILITY_SIMD_COMMON_H
 #define PORTABILITY_SIMD_COMMON_H
 
-/* For each choice among eight lanes: the chosen lanes' numbers, and those of their bytes if each
- * lane has 16 bits. */
+/* Shuffle tables for compressing. For each mask of eight lanes, the first lists the selected lanes,
+ * and the second lists their bytes if each lane has 16 bits. */
 extern const uint64_t port_chosen_lanes[256], port_chosen_shorts[256][2];
 
 #define PORT_SIMD_X86_COMPRESS_SHORTS(lanes)                                                   \
@@ -43,14 +44,14 @@ extern const uint64_t port_chosen_lanes[256], port_chosen_shorts[256][2];
     PORT_KERNEL_INLINE void port_##v##_reciprocals_below(const Vector x[2], const Vector limit[2], \
                                                          Vector out[2])
 
-/* For a quick divider. */
+/* For a machine whose division is fast. */
 #define PORT_SIMD_TWO_DIVISIONS(v, Vector)                                     \
     PORT_SIMD_RECIPROCALS_HEAD(v, Vector) {                                    \
         out[0] = port_##v##_below(x[0], limit[0], port_##v##_splat(1) / x[0]); \
         out[1] = port_##v##_below(x[1], limit[1], port_##v##_splat(1) / x[1]); \
     }
 
-/* For a slow one: 1 / a = b / (a b). */
+/* For one whose division is slow: 1 / a = b / (a b). */
 #define PORT_SIMD_ONE_DIVISION(v, Vector)                        \
     PORT_SIMD_RECIPROCALS_HEAD(v, Vector) {                      \
         const Vector both = port_##v##_splat(1) / (x[0] * x[1]); \

@@ -51,8 +51,8 @@ PORT_SIMD_SCALAR(vd, double, )
 PORT_SIMD_SCALAR(vf, float, f)
 
 #if PORT_WIDE_TEAMS
-/* A GPU divides in software. Its estimates are enough for a float, and one step of third order
- * makes doubles of them. An estimate of 0 stays 0. */
+/* A GPU divides in software, but estimates 1 / x in hardware. The estimate is good enough for a
+ * float, and one third-order Newton step refines it to a double. An estimate of 0 stays 0. */
 PORT_SIMD_RECIPROCALS_HEAD(vd, double) {
     PORT_UNROLL
     for (int k = 0; k < 2; k++) {
