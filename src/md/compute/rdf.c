@@ -35,7 +35,7 @@ PORT_KERNEL_INLINE void count_atom(const MdRdfArgs *a, int i, int64_t *counts) {
     const MdRange *range = &a->range;
     const double inverse_width = 1 / (range->distance / a->bins);
     const int type = MD_TYPE_OF(range->x, i);
-    for (MdRangeCursor pair = md_range_start(range, i); md_range_next(range, &pair);) {
+    MD_EACH_IN_RANGE (pair, range, i) {
         const int bin = (int)(sqrt(pair.r2) * inverse_width);
         for (int c = 0; c < a->curve_count && bin < a->bins; c++) {
             const MdTypePair *curve = &PORT_AT(a->curves, c);

@@ -4,8 +4,9 @@
  *
  * The host calls md_range_search_update, and passes the MdRange to a kernel over the owned atoms:
  *
- *     for (MdRangeCursor pair = md_range_start(&a->range, i); md_range_next(&a->range, &pair);)
+ *     MD_EACH_IN_RANGE (pair, &a->range, i) {
  *         ... pair.r2, pair.d, pair.row ...
+ *     }
  */
 #ifndef MD_NEIGHBOR_RANGE_H
 #define MD_NEIGHBOR_RANGE_H
@@ -35,8 +36,9 @@ typedef struct {
     int row;         /* the neighbor's, in MdRange.x */
     double d[3], r2; /* the vector from the neighbor to the atom, and its square */
 
-    int atom, low[3], high[3]; /* the block of cells around the atom */
-    int y, z, next, end;       /* the present run of cells along x, and what is left of its atoms */
+    MdPosition x[3];     /* of the atom */
+    int low[3], high[3]; /* the block of cells around it */
+    int y, z, next, end; /* the present run of cells along x, and what is left of its atoms */
 } MdRangeCursor;
 
 PORT_INLINE MdRangeCursor md_range_start(const MdRange *range, int atom) {
@@ -45,11 +47,11 @@ PORT_INLINE MdRangeCursor md_range_start(const MdRange *range, int atom) {
     MdRangeCursor cursor;
     PORT_UNROLL
     for (int k = 0; k < 3; k++) {
-        const double x = (double)PORT_AT(range->x, atom, k);
+        cursor.x[k] = PORT_AT(range->x, atom, k);
+        const double x = (double)cursor.x[k];
         cursor.low[k] = md_cell_nearest(cells, k, x - distance, cells->margin[k]);
         cursor.high[k] = md_cell_nearest(cells, k, x + distance, cells->margin[k]);
     }
-    cursor.atom = atom;
     cursor.y = cursor.low[1] - 1;
     cursor.z = cursor.low[2];
     cursor.next = cursor.end = 0;
@@ -68,20 +70,23 @@ PORT_INLINE bool md_range_next_run(const MdCells *cells, MdRangeCursor *cursor) 
     return true;
 }
 
-/* Moves on to the next neighbor that is nearer than the distance. Returns false after the last. */
+/* Moves on to the next atom in the block of cells, at any distance. Returns false after the last.
+ */
 PORT_INLINE bool md_range_next(const MdRange *range, MdRangeCursor *cursor) {
-    do {
-        while (cursor->next < cursor->end) {
-            const int row = cursor->row = PORT_AT(range->cells.binned, cursor->next++);
-            double *d = cursor->d;
-            PORT_UNROLL
-            for (int k = 0; k < 3; k++)
-                d[k] = (double)(PORT_AT(range->x, cursor->atom, k) - PORT_AT(range->x, row, k));
-            cursor->r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
-            if (cursor->r2 < range->distance * range->distance && row != cursor->atom) return true;
-        }
-    } while (md_range_next_run(&range->cells, cursor));
-    return false;
+    while (cursor->next == cursor->end)
+        if (!md_range_next_run(&range->cells, cursor)) return false;
+    cursor->row = PORT_AT(range->cells.binned, cursor->next++);
+    double *d = cursor->d;
+    PORT_UNROLL
+    for (int k = 0; k < 3; k++) d[k] = (double)(cursor->x[k] - PORT_AT(range->x, cursor->row, k));
+    cursor->r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
+    return true;
 }
+
+/* Runs its body for each neighbor of the atom that is nearer than the distance. The test is not in
+ * md_range_next, since a GPU's lanes would then all wait for the last to find a neighbor. */
+#define MD_EACH_IN_RANGE(pair, range, atom)                                                \
+    for (MdRangeCursor pair = md_range_start(range, atom); md_range_next(range, &(pair));) \
+        if ((pair).r2 < (range)->distance * (range)->distance && (pair).row != (atom))
 
 #endif
