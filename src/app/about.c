@@ -78,54 +78,40 @@ Status app_about_print_devices(FILE *stream) {
     return STATUS_OK;
 }
 
-/* Text that grows by lines. */
-typedef struct {
-    const char *prefix;
-    char *text;
-} Lines;
-
-BASE_PRINTF(2, 3) static void add_line(Lines *lines, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    char *line = base_vformat(format, values);
-    va_end(values);
-    char *longer = base_format("%s%s%s\n", lines->text ? lines->text : "", lines->prefix, line);
-    free(line);
-    free(lines->text);
-    lines->text = longer;
-}
-
-static void add_group(Lines *lines, const AppMachine *machine, const AppGroup *group) {
-    add_line(lines, "Ranks x threads: %d x %d", group->ranks, group->threads);
-    add_line(lines, "Back end: %s (%s)", group->backend, group->reason);
-    add_line(lines, "Device: %s", group->device);
-    add_line(lines, "Instruction set: %s", group->isa);
-    if (!group->on_device) add_line(lines, "Binding: %s", group->binding);
-    if (group->weight > 0) add_line(lines, "Weight: %g", group->weight);
+static void add_group(char **text, const char *prefix, const AppMachine *machine,
+                      const AppGroup *group) {
+    base_append(text, "%sRanks x threads: %d x %d\n", prefix, group->ranks, group->threads);
+    base_append(text, "%sBack end: %s (%s)\n", prefix, group->backend, group->reason);
+    base_append(text, "%sDevice: %s\n", prefix, group->device);
+    base_append(text, "%sInstruction set: %s\n", prefix, group->isa);
+    if (!group->on_device) base_append(text, "%sBinding: %s\n", prefix, group->binding);
+    if (group->weight > 0) base_append(text, "%sWeight: %g\n", prefix, group->weight);
     if (group->on_device && machine->ranks > 1)
-        add_line(lines, "Halos: %s",
-                 machine->gpu_aware ? "straight from device memory, as MPI is GPU-aware"
-                                    : "through pinned host memory, as MPI is not GPU-aware");
+        base_append(text, "%sHalos: %s\n", prefix,
+                    machine->gpu_aware ? "straight from device memory, as MPI is GPU-aware"
+                                       : "through pinned host memory, as MPI is not GPU-aware");
 }
 
 char *app_about_header(const AppMachine *machine, const AppOptions *options, const char *prefix) {
-    Lines lines = {.prefix = prefix};
-    for (int k = 0; k < machine->group_count; k++) add_group(&lines, machine, &machine->groups[k]);
-    if (machine->other_ranks) add_line(&lines, "Ranks of other kinds: %d", machine->other_ranks);
-    add_line(&lines, "Halo channel: %s", machine->halo);
+    char *text = NULL;
+    for (int k = 0; k < machine->group_count; k++)
+        add_group(&text, prefix, machine, &machine->groups[k]);
+    if (machine->other_ranks)
+        base_append(&text, "%sRanks of other kinds: %d\n", prefix, machine->other_ranks);
+    base_append(&text, "%sHalo channel: %s\n", prefix, machine->halo);
 
     const MdOptions system = app_options_for_system(options);
-    add_line(&lines, "Precision: %s%s", options->precision,
-             options->reproducible ? ", reproducible" : "");
+    base_append(&text, "%sPrecision: %s%s\n", prefix, options->precision,
+                options->reproducible ? ", reproducible" : "");
     if (sizeof(MdPosition) != 8 || sizeof(MdVelocity) != 8 || sizeof(MdForce) != 8)
-        add_line(&lines, "Bytes of a position, velocity and force component: %zu, %zu, %zu",
-                 sizeof(MdPosition), sizeof(MdVelocity), sizeof(MdForce));
-    add_line(&lines, "Kernels: %s; lists: %s", system.engine->name,
-             md_variant_describe_lists(&system));
+        base_append(&text, "%sBytes of a position, velocity and force component: %zu, %zu, %zu\n",
+                    prefix, sizeof(MdPosition), sizeof(MdVelocity), sizeof(MdForce));
+    base_append(&text, "%sKernels: %s; lists: %s\n", prefix, system.engine->name,
+                md_variant_describe_lists(&system));
     char *inert = app_options_list_inert(options);
-    if (inert[0]) add_line(&lines, "Options without effect:%s", inert);
+    if (inert) base_append(&text, "%sOptions without effect:%s\n", prefix, inert);
     free(inert);
-    return lines.text;
+    return text;
 }
 
 static void write_group(FormatDocument *json, const AppGroup *group) {

@@ -1,26 +1,92 @@
 #include "app/job.h"
 
 #include "app/about.h"
-#include "app/input.h"
 #include "app/verify.h"
 #include "base/clock.h"
 #include "driver/report.h"
 #include "driver/signal.h"
+#include "formats/text/text.h"
 #include "formats/text_file.h"
 #include "script/language/script.h"
 #include "script/minimd/run.h"
 
+#include <poll.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *name; /* its path, or "stdin" */
+    const char *path; /* /dev/stdin for standard input */
+    char *text;       /* the whole of it */
+    bool is_minimd;
+} Input;
 
 typedef struct {
     const AppOptions *options;
     Comm *comm;
     double started_at;
-    AppInput input;
+    Input input;
     AppMachine machine;
     DriverSession *session;
-    FormatTextFile json; /* opened before the run, so that a bad path costs no time */
+    FormatTextFile json; /* opened before the run, so that a bad path is found at once */
 } Job;
+
+/* --- The input. */
+
+static const char *const default_input = "in.lj.miniMD";
+
+/* A launcher gives rank 0 a pipe even if nothing is piped in, so the wait needs a timeout. That is
+ * shorter if there is a default input to fall back on. */
+static bool has_piped_input(bool has_default) {
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    struct stat file;
+    if (!fstat(STDIN_FILENO, &file) && S_ISREG(file.st_mode)) return true; /* even an empty one */
+    if (isatty(STDIN_FILENO) || poll(&input, 1, has_default ? 2000 : 10000) <= 0) return false;
+    return input.revents & POLLIN && ungetc(getchar(), stdin) != EOF;
+}
+
+/* Chooses the input when there is no -in: the default file, or NULL for standard input. Collective.
+ */
+static Status find_input(Comm *comm, const char **path) {
+    struct {
+        bool has_default, piped;
+    } found = {0};
+    if (!comm_rank(comm)) {
+        found.has_default = access(default_input, F_OK) == 0;
+        found.piped = has_piped_input(found.has_default);
+    }
+    comm_broadcast(comm, &found, sizeof found, 0);
+    *path = found.piped ? NULL : default_input;
+    if (found.piped || found.has_default) return STATUS_OK;
+    return base_fail(STATUS_BAD_INPUT,
+                     "there is no input: nothing is piped in and there is no %s here; name one "
+                     "with -in, or see --help",
+                     default_input);
+}
+
+static bool has_only_comments(const char *text) {
+    while (*(text += strspn(text, " \t\n")) == '#') text += strcspn(text, "\n");
+    return !*text;
+}
+
+/* Also refuses the options that do not suit the input's dialect. Collective. */
+static Status load_input(Input *input, const AppOptions *options, Comm *comm) {
+    const char *path = options->input;
+    if (!path) TRY(find_input(comm, &path));
+    input->name = path ? path : "stdin";
+    input->path = path ? path : "/dev/stdin";
+    TRY(format_text_load(comm, path, &input->text));
+    if (has_only_comments(input->text))
+        return base_fail(STATUS_BAD_INPUT, "%s:1: the input is empty, or has only comments",
+                         input->name);
+    input->is_minimd = script_minimd_is_dialect(input->text);
+    return comm_agree(comm, app_options_check_purpose(options, input->is_minimd ? APP_FOR_MINIMD
+                                                                                : APP_FOR_LAMMPS));
+}
+
+/* --- The run and its outputs. */
 
 static void print_header(const Job *job) {
     char *header = app_about_header(&job->machine, job->options, "  ");
@@ -63,9 +129,9 @@ static Status run_verify(const Job *job) {
     return app_verify(job->machine.exec, job->comm, &options, job->session->log);
 }
 
-/* Enters the inputs in the register before any output is opened, so that none can replace them. */
+/* Registers the input files before any output is opened, so that no output can overwrite one. */
 static void find_inputs(const Job *job) {
-    const AppInput *input = &job->input;
+    const Input *input = &job->input;
     format_files_add_input(job->session->files, input->path, FORMAT_FILE_SCRIPT, false);
     const ScriptMinimdJob minimd = {input->name, input->text, .flags = &job->options->minimd};
     if (input->is_minimd)
@@ -150,7 +216,7 @@ static Status close_outputs(Job *job, Status status, int exit_status) {
 static Status run(Job *job, int *exit_status) {
     const AppOptions *options = job->options;
     TRY(options->verify ? comm_agree(job->comm, app_options_check_purpose(options, APP_FOR_VERIFY))
-                        : app_input_load(&job->input, options, job->comm));
+                        : load_input(&job->input, options, job->comm));
     driver_signal_hold(true);
     TRY(app_machine_create(&job->machine, options, job->comm));
 

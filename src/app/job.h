@@ -4,7 +4,7 @@
 
 #include "app/options.h"
 
-/* `exit_status` is what a script's `quit` asks for, else 0. Collective; the status is agreed. */
+/* `exit_status` is what a script's `quit` asks for, else 0. Collective. */
 MUST_USE Status app_job_run(const AppOptions *options, Comm *comm, int *exit_status);
 
 #endif

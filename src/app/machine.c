@@ -10,9 +10,9 @@
 #include <string.h>
 
 typedef struct {
-    PortOptions port; /* with 0 threads for a fair share */
+    PortOptions port; /* its `threads` is 0 for a fair share of the cores */
     bool on_gpu;
-    char *reason;
+    char *reason; /* for the header: why this back end */
 } Choice;
 
 static bool is_auto(const char *name) {
@@ -150,16 +150,17 @@ static bool run_alike(const AppGroup *a, const AppGroup *b) {
            !strcmp(a->isa, b->isa) && !strcmp(a->device, b->device);
 }
 
-/* The first rank that is in no group yet founds the next, so no rank gathers all descriptions. */
+/* Groups the ranks that run alike. The lowest rank that is in no group yet broadcasts its
+ * description, which defines the next group. So no rank has to gather all descriptions. */
 static void find_groups(AppMachine *machine, Comm *comm, const AppGroup *own) {
     bool placed = false;
     machine->ranks = machine->other_ranks = comm_size(comm);
     while (machine->other_ranks && machine->group_count < APP_MAX_GROUPS) {
         AppGroup *group = &machine->groups[machine->group_count++];
-        int64_t founder = placed ? INT64_MAX : comm_rank(comm);
-        comm_reduce_longs(comm, COMM_MIN, &founder, 1);
+        int64_t first = placed ? INT64_MAX : comm_rank(comm);
+        comm_reduce_longs(comm, COMM_MIN, &first, 1);
         *group = *own;
-        comm_broadcast(comm, group, sizeof *group, (int)founder);
+        comm_broadcast(comm, group, sizeof *group, (int)first);
         int64_t members = run_alike(group, own);
         placed = placed || members;
         comm_reduce_longs(comm, COMM_SUM, &members, 1);

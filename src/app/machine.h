@@ -6,7 +6,7 @@
 
 enum { APP_MAX_GROUPS = 8 };
 
-/* Ranks that run alike. The last two texts are those of the first of them. */
+/* Ranks that run alike. `reason` and `binding` are those of the first of them. */
 typedef struct {
     int ranks, threads;
     double weight;
@@ -20,7 +20,7 @@ typedef struct {
     PortExec *exec;
     AppGroup groups[APP_MAX_GROUPS]; /* in the order of their first ranks */
     int group_count;
-    int ranks, other_ranks; /* the latter are in none of the groups */
+    int ranks, other_ranks; /* all of them, and those that are in none of the groups */
     const char *halo;       /* the channel's name */
     bool gpu_aware;
 } AppMachine;

@@ -1,3 +1,4 @@
+/* The program: it starts the ranks, reads the command line, runs the job and prints any error. */
 #include "app/about.h"
 #include "app/job.h"
 #include "driver/signal.h"
@@ -20,9 +21,9 @@ static Status act(const AppOptions *options, Comm *comm, int *exit_status) {
     return app_job_run(options, comm, exit_status);
 }
 
-static int report(Status failure, bool speaks) {
+static int report(Status failure, bool prints) {
     const int exit_status = (int)failure->code;
-    if (speaks) fprintf(stderr, "ERROR: %s\n", failure->message);
+    if (prints) fprintf(stderr, "ERROR: %s\n", failure->message);
     base_status_destroy(failure);
     return exit_status;
 }
@@ -32,7 +33,8 @@ int main(int argc, char **argv) {
     /* By default CUDA loads each kernel at its first launch, in the middle of a timed loop. */
     setenv("CUDA_MODULE_LOADING", "EAGER", 0);
 
-    /* The threads that MPI starts must hold the signals for good; this one only once a job runs. */
+    /* MPI's threads inherit blocked signals, so that a signal stays pending until a run looks for
+     * it. */
     Comm *comm = NULL;
     driver_signal_hold(true);
     Status status = comm_create(&argc, &argv, &comm);

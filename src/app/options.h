@@ -1,4 +1,4 @@
-/* The command line. One table, in option_table.c, drives its parsing and the help. */
+/* The command line. One table, in options.c, drives its parsing and the help. */
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
@@ -30,7 +30,7 @@ typedef struct {
     const MdVariant *variant; /* never NULL */
     const char *precision;    /* never NULL */
     bool reproducible;
-    int half_list, ghost_newton; /* the latter 1 unless given */
+    int half_list, ghost_newton; /* ghost_newton is 1 unless given */
 
     const char *backend, *isa, *halo; /* "auto" unless given */
     int threads;
@@ -49,12 +49,11 @@ typedef struct {
 MUST_USE Status app_options_parse(AppOptions *options, Comm *comm, int argc, char **argv);
 void app_options_release(AppOptions *options);
 
-/* What the options are for. Those that are only for one of the first three are refused with others.
- */
+/* Refuses the options that do not suit what is run, such as -n with a LAMMPS script. */
 typedef enum { APP_FOR_LAMMPS, APP_FOR_MINIMD, APP_FOR_VERIFY } AppPurpose;
 MUST_USE Status app_options_check_purpose(const AppOptions *options, AppPurpose purpose);
 
-/* A new string of the options that were given and change nothing here, each after a blank. */
+/* The options that were given and have no effect, each after a blank, in a new string; or NULL. */
 char *app_options_list_inert(const AppOptions *options);
 
 MdOptions app_options_for_system(const AppOptions *options);

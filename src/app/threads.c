@@ -7,8 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Sums of a value over ranks of this node. Launchers give ranks either the same CPUs or none in
- * common, so the first CPU tells which ranks share. */
+/* Sums of a value over all ranks of this node, over those that share our CPUs, and over the lower
+ * ranks among those. Launchers give ranks either the same CPUs or none in common, so the first CPU
+ * tells which ranks share. */
 typedef struct {
     int node, sharing, sharing_before;
 } Sums;
@@ -29,17 +30,18 @@ static Sums sum_on_node(Comm *comm, const PortTopology *topology, int value) {
     return sums;
 }
 
+/* Ranks that named a number of threads get it, and the others divide the remaining cores. */
 static int count_threads(Comm *comm, const PortTopology *topology, int wanted) {
-    const Sums taken = sum_on_node(comm, topology, wanted);
-    const Sums takers = sum_on_node(comm, topology, !wanted);
+    const Sums named = sum_on_node(comm, topology, wanted);
+    const Sums unnamed = sum_on_node(comm, topology, !wanted);
     if (wanted) return wanted;
-    const double cores = (double)(topology->core_count - taken.sharing) / takers.sharing;
-    const double quota = (topology->quota - taken.node) / takers.node;
+    const double cores = (double)(topology->core_count - named.sharing) / unnamed.sharing;
+    const double quota = (topology->quota - named.node) / unnamed.node;
     return (int)fmax(1, fmin(cores, quota));
 }
 
-/* Threads that wander lose their caches and their memory's locality, so they are pinned, but only
- * if they fill the CPUs exactly: other jobs may be using the rest, and would pin to the same ones.
+/* A thread that changes CPU loses its caches and its nearby memory, so threads are pinned. That is
+ * done only if they fill the CPUs exactly: else another job might pin its threads to the same ones.
  */
 static void pin(AppThreads *threads, const PortTopology *topology, Sums demand) {
     const bool left_to_user = topology->has_places || getenv("OMP_PROC_BIND");

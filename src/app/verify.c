@@ -27,8 +27,8 @@ static const Case cases[] = {
     {"EAM alloy", 2, true, 0x339fd4ca4501d14e},
 };
 
-/* The melt at 10 cells a side, and what LAMMPS gives for it at step 100. It does without `loop
- * geom`, under which a build with float positions would draw other velocities. */
+/* The melt at 10 cells a side, and what LAMMPS gives for it at step 100. It avoids `loop geom`,
+ * under which a build with float positions would draw other velocities. */
 static const char melt_script[] = "lattice fcc 0.8442\n"
                                   "region box block 0 10 0 10 0 10\n"
                                   "create_box 1 box\n"
@@ -49,7 +49,6 @@ typedef struct {
     Comm *comm;
     DriverLog *log;
     MdOptions options;
-    bool single;         /* precision */
     const char *subject; /* the case under way */
     int passed, failed;
 } Verifier;
@@ -62,7 +61,7 @@ static void print_row(const Verifier *verifier, const char *check, const char *f
                       found, wanted, result);
 }
 
-/* Takes over the two texts. */
+/* Prints a row and counts its result. Frees `found` and `wanted`. */
 static void record(Verifier *verifier, const char *check, char *found, char *wanted, bool passed) {
     print_row(verifier, check, found, wanted, passed ? "ok" : "FAILED");
     *(passed ? &verifier->passed : &verifier->failed) += 1;
@@ -174,7 +173,7 @@ static void verify_case(Verifier *verifier, const MdVariant *variant, const Case
 typedef Status MeltCheck(Verifier *verifier, MdSystem *system);
 
 static Status check_melt_thermo(Verifier *verifier, MdSystem *system) {
-    const double limit = verifier->single ? 1e-4 : 1e-8;
+    const double limit = app_is_single_precision(&verifier->options) ? 1e-4 : 1e-8;
     MdThermo thermo;
     TRY(md_thermo_measure(system, &thermo));
     const double energy = thermo.pair_energy / (double)system->atoms.total;
@@ -203,7 +202,7 @@ Status app_verify(PortExec *exec, Comm *comm, const MdOptions *options, DriverLo
                          .comm = comm,
                          .log = log,
                          .options = *options,
-                         .single = app_is_single_precision(options),
+
                          .subject = "Case"};
     const MdOptions exact = exact_options(&verifier);
     print_row(&verifier, "Check", "Found", "Wanted", "Result");

@@ -19,9 +19,10 @@ typedef struct {
     double x[3], type;
 } Site;
 
-/* A sum, the sum of its terms' magnitudes, and that of the terms which rounding may add or drop. */
+/* A sum; the sum of the magnitudes of its terms; and that of the terms so close to a cutoff that
+ * rounding may include or drop them. */
 typedef struct {
-    Real value, size, doubt;
+    Real value, size, at_cutoff;
 } Sum;
 
 typedef struct {
@@ -52,7 +53,7 @@ double app_all_pairs_tolerance(const MdOptions *options) {
     return options->arithmetic == MD_ARITHMETIC_EXACT ? 1e-10 : 1e-13;
 }
 
-/* The spacing of the doubles at the box's far end, which a force in r^-13 magnifies. */
+/* The spacing of the doubles at the box's far end, times 13 because the force goes as r^-13. */
 double app_all_pairs_shift_rounding(const AppSample *sample) {
     const MdBox *box = &sample->system->domain.box;
     double extent = 0;
@@ -87,7 +88,7 @@ static int type_of(const Reference *reference, int atom) {
     return (int)reference->sites[atom].type;
 }
 
-/* One of the tables that there are for each pair of elements. */
+/* Interpolates a function of r, such as the density, for the elements of atoms i and j. */
 static Point eam_pair(const Reference *reference, const double *tables, int i, int j, Real r) {
     const MdEamTables *eam = &reference->sample->eam;
     const int a = eam->element_of[type_of(reference, i)],
@@ -144,9 +145,9 @@ static Point two_body_term(const Reference *reference, int i, int j, Real r) {
 
 /* --- The sums of one atom. */
 
-/* Adds a term that counts if its distance is below a limit, of which it is the fraction given. */
+/* Adds a term if `fraction`, its distance over its cutoff, is below 1. */
 static void add_term(Sum *sum, Real term, Real fraction, double rounding) {
-    if (fabsl(fraction - 1) <= (Real)rounding) sum->doubt += fabsl(term);
+    if (fabsl(fraction - 1) <= (Real)rounding) sum->at_cutoff += fabsl(term);
     if (fraction >= 1) return;
     sum->value += term;
     sum->size += fabsl(term);
@@ -240,12 +241,12 @@ static Reference reference_create(const AppSample *sample, const MdAtom *own) {
 }
 
 static void join(Sum *total, const Sum *part) {
-    *total =
-        (Sum){total->value + part->value, total->size + part->size, total->doubt + part->doubt};
+    *total = (Sum){total->value + part->value, total->size + part->size,
+                   total->at_cutoff + part->at_cutoff};
 }
 
 static Sum over_ranks(Comm *comm, Sum sum) {
-    double parts[3] = {(double)sum.value, (double)sum.size, (double)sum.doubt};
+    double parts[3] = {(double)sum.value, (double)sum.size, (double)sum.at_cutoff};
     comm_reduce_doubles(comm, COMM_SUM, parts, 3);
     return (Sum){(Real)parts[0], (Real)parts[1], (Real)parts[2]};
 }
@@ -253,7 +254,7 @@ static Sum over_ranks(Comm *comm, Sum sum) {
 /* The part of a difference that pairs on the edge of a cutoff cannot explain. */
 static double error_of(double actual, Sum expected) {
     if (isnan(actual) || isnan(expected.value)) return HUGE_VAL;
-    return (double)fmaxl(fabsl((Real)actual - expected.value) - expected.doubt, 0);
+    return (double)fmaxl(fabsl((Real)actual - expected.value) - expected.at_cutoff, 0);
 }
 
 static double relative(double error, Real size) {

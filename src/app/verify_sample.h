@@ -1,4 +1,4 @@
-/* Small disordered systems that are made from a few numbers, with the same bits on any machine. */
+/* Small disordered test systems, each made from a recipe with the same bits on any machine. */
 #ifndef APP_VERIFY_SAMPLE_H
 #define APP_VERIFY_SAMPLE_H
 

@@ -29,3 +29,13 @@ char *base_format(const char *format, ...) {
     va_end(values);
     return text;
 }
+
+void base_append(char **text, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    char *start = *text, *end = base_vformat(format, values);
+    va_end(values);
+    *text = base_format("%s%s", start ? start : "", end);
+    free(start);
+    free(end);
+}

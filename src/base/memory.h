@@ -24,6 +24,9 @@ char *base_format(const char *format, ...) BASE_PRINTF(1, 2) __attribute__((retu
 char *base_vformat(const char *format, va_list values) BASE_PRINTF(1, 0)
     __attribute__((returns_nonnull));
 
+/* Prints onto the end of an allocated string, which may start as NULL. */
+void base_append(char **text, const char *format, ...) BASE_PRINTF(2, 3);
+
 #ifdef __cplusplus
 }
 #endif

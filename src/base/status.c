@@ -19,10 +19,9 @@ Status base_status_prefix(Status status, const char *format, ...) {
     if (!status) return STATUS_OK;
     va_list values;
     va_start(values, format);
-    char *prefix = base_vformat(format, values);
+    char *message = base_vformat(format, values);
     va_end(values);
-    char *message = base_format("%s%s", prefix, status->message);
-    free(prefix);
+    base_append(&message, "%s", status->message);
     free(status->message);
     status->message = message;
     return status;

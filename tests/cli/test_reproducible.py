@@ -69,9 +69,12 @@ class SameBits(harness.TestCase):
         self.assert_thermo(run().thermo, self.expected.thermo, 1e-8)
 
 
-class StepsOnTrust(harness.TestCase):
-    def test_steps_that_are_taken_back_leave_no_trace(self) -> None:
-        """Under `check yes` a lone GPU, or simt, runs ahead. Output at each step prevents that."""
+class StepsLaunchedAhead(harness.TestCase):
+    def test_steps_that_are_undone_change_no_bit(self) -> None:
+        """Under `check yes`, one GPU or simt launches steps ahead of the displacement check.
+
+        Output at every step prevents that, and so gives the reference.
+        """
         schedules = [(0.3, 1, 0), (0.05, 1, 0), (0, 1, 0), (0.3, 2, 6), (0.8, 5, 0)]
         script = "clear\n".join(
             f"{systems.lj_melt((3, 4, 4), temperature=4)}neighbor {skin} bin\n"

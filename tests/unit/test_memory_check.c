@@ -1,6 +1,6 @@
 /* Ranks that share a pool of memory must fit into it together. Ranks: 1 3 */
 #include "check.h"
-#include "md/domain/memory_check.h"
+#include "md/domain/system.h"
 
 static Status ask(Comm *comm, int64_t id, double gigabytes) {
     const PortQuota quota = {.pool_count = 2,

@@ -24,14 +24,14 @@ PORT_DECLARE_FOR(md_atoms_to_records, MdRecordArgs);
 typedef struct {
     MdPositions x;
     PortLongs id;
-} MdCensusArgs;
+} MdTypeCountArgs;
 
 /* The atoms of each type whose id is not 0. */
 typedef struct {
     double count[MD_MAX_TYPES];
-} MdCensus;
+} MdTypeCounts;
 
-PORT_DECLARE_REDUCE(md_atoms_census, MdCensusArgs, MdCensus);
+PORT_DECLARE_REDUCE(md_atoms_sum_types, MdTypeCountArgs, MdTypeCounts);
 
 #ifdef PORT_TARGET
 
@@ -61,8 +61,8 @@ PORT_FOR(md_atoms_to_records, k, a) {
     }
 }
 
-PORT_SUM(md_atoms_census, i, a, census) {
-    if (PORT_AT(a->id, i)) census->count[MD_TYPE_OF(a->x, i)] += 1;
+PORT_SUM(md_atoms_sum_types, i, a, sums) {
+    if (PORT_AT(a->id, i)) sums->count[MD_TYPE_OF(a->x, i)] += 1;
 }
 
 #else
@@ -92,7 +92,7 @@ void md_atoms_destroy(MdAtoms *atoms) {
     PORT_DESTROY(&atoms->f);
 }
 
-/* The first allocation is tight, since on one rank it is also the last. */
+/* The first allocation has no spare rows, since on one rank the count never grows after it. */
 static void grow(PortExec *exec, PortView *view, int64_t rows) {
     if (view->extent[0] >= rows) return;
     port_view_resize(exec, view, view->extent[0] == 1 ? rows : rows + rows / 8);
@@ -199,11 +199,11 @@ void md_atoms_read(const MdAtoms *atoms, PortExec *exec, int first, int count, M
 }
 
 int md_atoms_count_types(const MdAtoms *atoms, PortExec *exec, int64_t counts[MD_MAX_TYPES]) {
-    const MdCensus census =
-        md_atoms_census(exec, atoms->count, &(MdCensusArgs){atoms->x, atoms->id});
+    const MdTypeCounts sums =
+        md_atoms_sum_types(exec, atoms->count, &(MdTypeCountArgs){atoms->x, atoms->id});
     int total = 0;
     for (int type = 0; type < MD_MAX_TYPES; type++) {
-        counts[type] = (int64_t)census.count[type];
+        counts[type] = (int64_t)sums.count[type];
         total += (int)counts[type];
     }
     return total;

@@ -4,22 +4,22 @@
 
 #include "md/atoms/types.h"
 
-/* The limit on owned atoms and ghosts together leaves 5 bits of a 32-bit index for a periodic
- * shift. */
+/* MD_MAX_RANK_ATOMS limits owned atoms and ghosts together. It leaves 5 bits of a 32-bit index free
+ * to name a periodic shift. */
 enum { MD_MAX_RANK_ATOMS = (1 << 27) - 1, MD_MAX_FIELDS = 12 };
 
 /* A field is a view with a row for each atom. The row stays with the atom when the atoms are sorted
  * or migrate. Its elements have 4, 8 or 16 bytes. */
 typedef struct {
     PortView *view;
-    PortView spare; /* where a sort or a fused step writes, after which the two swap */
+    PortView spare; /* a sort or a fused step writes here, and then swaps it with `view` */
 } MdField;
 
 /* A field that a command has asked for, such as the origins of a compute msd. */
 typedef struct MdProperty {
     MdColumns values; /* (atom, column) */
     char *name;       /* under which a restart file keeps it, or NULL if none does */
-    int64_t atoms;    /* the total when it was filled in; it knows nothing of later atoms */
+    int64_t atoms;    /* the total when it was filled in; later atoms have no values */
     bool unclaimed;   /* it comes from a restart file, and no command has asked for it again */
     struct MdProperty *next;
 } MdProperty;
@@ -78,7 +78,8 @@ void md_atoms_append(MdAtoms *atoms, PortExec *exec, const MdAtom *records, int 
 /* Copies out `count` owned atoms from `first` on. Between rebuilds they may lie outside the box. */
 void md_atoms_read(const MdAtoms *atoms, PortExec *exec, int first, int count, MdAtom *records);
 
-/* Counts this rank's atoms of each type, and returns the sum. Atoms whose id is 0 have left. */
+/* Counts this rank's atoms of each type, and returns the sum. It skips rows whose id is 0, which
+ * are left over from atoms that have migrated. */
 int md_atoms_count_types(const MdAtoms *atoms, PortExec *exec, int64_t counts[MD_MAX_TYPES]);
 
 #endif

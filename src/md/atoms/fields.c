@@ -5,7 +5,7 @@ static MdFieldPlace place_of(PortView view) {
                           view.stride[1] * view.element_size};
 }
 
-/* Rows that lie in one piece go 16 bytes at a time, if their size allows. */
+/* A row that is contiguous in memory is copied 16 bytes at a time, if its size allows. */
 static MdFieldCopy copy_of(const PortView *view, MdFieldPlace to) {
     const MdFieldPlace from = place_of(*view);
     const int columns = (int)view->extent[1], size = view->element_size;

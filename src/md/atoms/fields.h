@@ -42,10 +42,10 @@ PORT_INLINE void md_fields_copy(const MdFieldCopies *copies, int64_t to_row, int
     }
 }
 
-/* From the fields to their spare buffers. */
+/* Describes the copy from the fields to their spare buffers, as a sort needs it. */
 MdFieldCopies md_fields_to_spares(MdAtoms *atoms, PortExec *exec);
 
-/* To and from a message, whose items are the same on every back end. */
+/* Describe the copies to and from a message, whose layout is the same on every back end. */
 size_t md_fields_item_bytes(const MdAtoms *atoms);
 MdFieldCopies md_fields_to_message(const MdAtoms *atoms, void *message);
 MdFieldCopies md_fields_from_message(const MdAtoms *atoms, void *message);

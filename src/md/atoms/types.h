@@ -19,8 +19,8 @@ typedef MD_POSITION_TYPE MdPosition;
 typedef MD_VELOCITY_TYPE MdVelocity;
 typedef MD_FORCE_TYPE MdForce;
 
-/* A position is padded to four numbers. The fourth is the atom's type, counted from 0, which so
- * arrives with every load of a neighbor and every halo message. */
+/* A position is padded to four numbers. The fourth is the atom's type, counted from 0, so the type
+ * comes along with every load of a neighbor's position and with every halo message. */
 enum { MD_TYPE_COLUMN = 3, MD_MAX_TYPES = 64 };
 
 PORT_VIEW(MdPositions, MdPosition, 2, PORT_LAYOUT_RIGHT, 4);

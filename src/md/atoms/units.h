@@ -1,10 +1,16 @@
-/* Unit systems, with the conversion factors that LAMMPS names the same way. */
+/* The unit systems, as the LAMMPS manual's page on `units` defines them, with its names for the
+ * conversion factors.
+ *
+ *            length    time  mass   energy    temperature  pressure
+ *     lj     sigma     tau   m      epsilon   epsilon / k  epsilon / sigma^3
+ *     metal  angstrom  ps    g/mol  eV        K            bar
+ *     real   angstrom  fs    g/mol  kcal/mol  K            atm */
 #ifndef MD_ATOMS_UNITS_H
 #define MD_ATOMS_UNITS_H
 
 typedef struct {
     const char *name;
-    double boltzmann; /* energy for each unit of temperature */
+    double boltzmann; /* temperature to energy */
     double mvv2e;     /* mass * velocity^2 to energy */
     double ftm2v;     /* force * time / mass to velocity */
     double nktv2p;    /* energy / volume to pressure */

@@ -36,7 +36,8 @@ static bool choose_grid(MdDomain *domain, int ranks, const int wanted[3], bool s
     return isfinite(least);
 }
 
-/* With a weight, the axis is cut into one slab for each rank. Collective in that case. */
+/* Cuts an axis into equal parts or, with a weight, into a slab for each rank, which is collective.
+ */
 static double *cut_axis(Comm *comm, int parts, double weight) {
     double *cuts = BASE_NEW(double, parts + 1);
     if (weight > 0) {

@@ -27,20 +27,26 @@ PORT_INLINE double md_box_volume(const MdBox *box) {
     return md_box_length(box, 0) * md_box_length(box, 1) * md_box_length(box, 2);
 }
 
+PORT_INLINE bool md_box_holds(const MdBox *box, const double x[3]) {
+    return x[0] >= box->lo[0] && x[0] < box->hi[0] && x[1] >= box->lo[1] && x[1] < box->hi[1] &&
+           x[2] >= box->lo[2] && x[2] < box->hi[2];
+}
+
 /* Whether a coordinate is not finite, or more than a box length outside the box. */
 PORT_INLINE bool md_box_has_lost(const MdBox *box, int axis, double x) {
     const double length = md_box_length(box, axis);
     return !(x >= box->lo[axis] - length && x < box->hi[axis] + length);
 }
 
-/* Takes the grid of least surface whose sides match the nonzero entries of `wanted`. If any rank
- * has a nonzero weight, the box is instead cut into slabs as thick as the weights, where 0 counts
- * as 1. Collective. */
+/* Chooses the grid of ranks that gives the subdomains the least surface, among those that match
+ * the nonzero entries of `wanted`. If any rank has a weight, the box is instead cut into slabs as
+ * thick as the weights, where 0 counts as 1. Collective. */
 MUST_USE Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wanted[3],
                                  double weight);
 void md_domain_destroy(MdDomain *domain);
 
-/* The coordinate of a cut. Indices beyond [0, grid] continue into the periodic images. */
+/* The coordinate of a boundary between subdomains. Indices beyond [0, grid] continue into the
+ * periodic images. */
 double md_domain_cut(const MdDomain *domain, int axis, int index);
 
 /* Which periodic image of the box the subdomain at such an index lies in: 0 for the box itself. */

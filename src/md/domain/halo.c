@@ -9,7 +9,7 @@
 typedef struct {
     PortIntsLean item_atom, item_route;
     MdPeriodsLean period;
-    double length[4]; /* the box's, and 0 */
+    double length[4]; /* the box's three lengths, and 0 for the type column */
     MdPositionsLean x;
     MdPosition *message;
 } MdHaloPositionArgs;
@@ -37,8 +37,7 @@ PORT_DECLARE_FOR(md_halo_add_forces, MdHaloForceArgs);
 
 #ifdef PORT_TARGET
 
-/* A peer was the last to read the buffer, so its cache lines are requested this many items early.
- */
+/* The buffer's cache lines may be with a peer's core, so they are prefetched this far ahead. */
 enum { PREFETCH_ITEMS = 48 };
 
 PORT_FOR(md_halo_pack_positions, item, a) {
@@ -46,7 +45,7 @@ PORT_FOR(md_halo_pack_positions, item, a) {
     const int atom = PORT_AT(a->item_atom, item), route = PORT_AT(a->item_route, item);
     MdPosition ghost[4];
     PORT_UNROLL
-    for (int c = 0; c < 4; c++) /* the same for all four, which lets a CPU do them at once */
+    for (int c = 0; c < 4; c++) /* treating the type alike lets a CPU use one vector */
         ghost[c] =
             PORT_AT(a->x, atom, c) - (MdPosition)(PORT_AT(a->period, route, c) * a->length[c]);
     PORT_UNROLL
@@ -93,7 +92,7 @@ void md_halo_destroy(MdHalo *halo) {
     free(halo);
 }
 
-/* The width, and enough more that no rounding of a shifted position loses a neighbor. */
+/* The width, plus a margin so that the rounding of a shifted position loses no neighbor. */
 static double padded(const MdBox *box, int axis, double width) {
     const double rounding = sizeof(MdPosition) < sizeof(double) ? 1e-6 : 1e-14;
     return width + rounding * (fabs(box->lo[axis]) + fabs(box->hi[axis]) + width);
@@ -115,9 +114,8 @@ static double halo_depth(const MdDomain *domain, int axis, double width) {
     return ceil(padded(&domain->box, axis, width) / (thinnest * md_box_length(&domain->box, axis)));
 }
 
-/* A halo that is wider than the box holds several images of every atom. This counts the routes, and
- * the images that the largest subdomain is sure to hold, before any time is spent on making them.
- */
+/* A halo that is wider than the box holds several images of every atom. Before any are made, this
+ * checks the number of routes, and a lower bound on the ghosts of the largest subdomain. */
 static Status check_limits(const MdSystem *system, double width, const double depth[3]) {
     const MdDomain *domain = &system->domain;
     double rows = (double)system->atoms.total, routes = 1;

@@ -32,13 +32,14 @@ typedef struct {
 
 PORT_DECLARE_FOR(md_migrate_pack, MdMigrateArgs);
 PORT_DECLARE_FOR(md_migrate_unpack, MdMigrateArgs);
-/* Raises MD_MIGRATE_STRAY if an atom that arrived has further to go. */
+/* Raises MD_MIGRATE_STRAY if an atom that arrived is not yet in its subdomain. */
 PORT_DECLARE_FOR(md_migrate_find_strays, MdMigrateArgs);
 
 #ifdef PORT_TARGET
 
-/* Spreads the lost atoms evenly over the subdomain, so that they do not crowd one cell. */
-PORT_KERNEL_INLINE void park(const MdWrapArgs *a, int64_t i) {
+/* Records a lost atom and puts it back into the subdomain. Multiples of irrational numbers spread
+ * such atoms evenly, so that they do not crowd one cell. */
+PORT_KERNEL_INLINE void report_lost(const MdWrapArgs *a, int64_t i) {
     port_atomic_min_long(&PORT_AT(a->lost_id, 0), PORT_AT(a->id, i));
     PORT_AT(a->flags, MD_MIGRATE_LOST) = 1;
     for (int d = 0; d < 3; d++) {
@@ -55,7 +56,7 @@ PORT_FOR(md_migrate_wrap, i, a) {
         if (x >= box->lo[d] && x < box->hi[d]) continue;
         const double periods = floor((x - box->lo[d]) / length);
         if (a->running ? md_box_has_lost(box, d, x) : !(fabs(periods) < 0x1p30)) {
-            park(a, i);
+            report_lost(a, i);
             return;
         }
         /* Rounding can land an atom on the upper face, which is the next image's lower one. */
@@ -121,7 +122,8 @@ void md_migration_destroy(MdMigration *migration) {
     free(migration);
 }
 
-/* The coordinates whose owners are nearest in this direction, which is -1, 0 or 1. */
+/* The rule for migration. An atom moves in `direction` (-1, 0 or 1) along an axis if that is the
+ * shorter way round the periodic grid to the subdomain that holds it. */
 static MdInterval lies_toward(const MdDomain *domain, int axis, int direction, double width) {
     (void)width;
     const int parts = domain->grid[axis], place = domain->place[axis];

@@ -14,12 +14,11 @@ void md_migration_destroy(MdMigration *migration);
  * until the next sort drops them. Collective.
  *
  * An atom is lost if it is not finite or, while the system is `running`, lies more than a box
- * length outside the box. It is moved to a harmless place, so that the host need not wait to hear
- * of it. */
+ * length outside the box. It is put back into the subdomain, so that later kernels can run
+ * before the host has read the error. */
 int md_migrate(MdMigration *migration, bool running);
 
-/* The lowest id that the last migration found lost on this rank, or INT64_MAX. Waits for a device.
- */
+/* The lowest id of a lost atom on this rank, or INT64_MAX. Waits for the device. */
 int64_t md_migration_lost_id(MdMigration *migration);
 
 #endif

@@ -87,8 +87,7 @@ void md_routes_create(MdRoutes *routes, MdSystem *system) {
 
 void md_routes_destroy(MdRoutes *routes) {
     comm_exchange_destroy(routes->exchange);
-    free(routes->peers);
-    free(routes->peer_routes);
+    free(routes->rank);
     PORT_DESTROY(&routes->interval_of);
     PORT_DESTROY(&routes->period);
     PORT_DESTROY(&routes->first_item);
@@ -117,19 +116,6 @@ static Route route_to(const MdDomain *domain, const int depth[3], int index) {
     return route;
 }
 
-static void find_peers(MdRoutes *routes, const Route *list) {
-    routes->peers = base_reallocate(routes->peers, (size_t)routes->count, sizeof(int));
-    routes->peer_routes =
-        base_reallocate(routes->peer_routes, (size_t)routes->count + 1, sizeof(int));
-    routes->peer_count = 0;
-    for (int r = 0; r < routes->count; r++) {
-        if (r > 0 && list[r].rank == list[r - 1].rank) continue;
-        routes->peers[routes->peer_count] = list[r].rank;
-        routes->peer_routes[routes->peer_count++] = r;
-    }
-    routes->peer_routes[routes->peer_count] = routes->count;
-}
-
 static void upload_routes(MdRoutes *routes, PortExec *exec, const Route *list) {
     const int count = routes->count;
     int32_t *interval_of = BASE_NEW(int32_t, 3 * count);
@@ -150,16 +136,17 @@ static void upload_routes(MdRoutes *routes, PortExec *exec, const Route *list) {
     free(period);
 }
 
-static void lay_routes(MdRoutes *routes, MdSystem *system, const int depth[3]) {
+static void make_routes(MdRoutes *routes, MdSystem *system, const int depth[3]) {
     memcpy(routes->depth, depth, sizeof routes->depth);
     memcpy(routes->grid, system->domain.grid, sizeof routes->grid);
     const int count = routes->count =
         (2 * depth[0] + 1) * (2 * depth[1] + 1) * (2 * depth[2] + 1) - 1;
     Route *list = BASE_NEW(Route, count);
     for (int r = 0; r < count; r++)
-        list[r] = route_to(&system->domain, depth, r + (r >= count / 2));
+        list[r] = route_to(&system->domain, depth, r + (r >= count / 2)); /* skips (0, 0, 0) */
     qsort(list, (size_t)count, sizeof *list, compare_routes);
-    find_peers(routes, list);
+    routes->rank = base_reallocate(routes->rank, (size_t)count, sizeof(int));
+    for (int r = 0; r < count; r++) routes->rank[r] = list[r].rank;
     upload_routes(routes, system->exec, list);
     free(list);
 }
@@ -178,14 +165,17 @@ static void upload_intervals(MdRoutes *routes, MdSystem *system, MdIntervalRule 
     free(intervals);
 }
 
+/* Adds up the items of the routes that lead to the same peer. */
 static void plan_exchange(MdRoutes *routes) {
-    int64_t *counts = BASE_NEW(int64_t, routes->peer_count);
-    for (int p = 0; p < routes->peer_count; p++)
-        counts[p] = PORT_AT(routes->first_item, routes->peer_routes[p + 1]) -
-                    PORT_AT(routes->first_item, routes->peer_routes[p]);
-    routes->received =
-        comm_exchange_plan(routes->exchange, routes->peer_count, routes->peers, counts);
-    free(counts);
+    int *peers = BASE_NEW(int, routes->count), count = 0;
+    int64_t *items = BASE_NEW(int64_t, routes->count);
+    for (int r = 0; r < routes->count; r++) {
+        if (r == 0 || routes->rank[r] != routes->rank[r - 1]) peers[count++] = routes->rank[r];
+        items[count - 1] += PORT_AT(routes->first_item, r + 1) - PORT_AT(routes->first_item, r);
+    }
+    routes->received = comm_exchange_plan(routes->exchange, count, peers, items);
+    free(peers);
+    free(items);
 }
 
 void md_routes_select(MdRoutes *routes, MdSystem *system, const int depth[3], MdIntervalRule *rule,
@@ -193,7 +183,7 @@ void md_routes_select(MdRoutes *routes, MdSystem *system, const int depth[3], Md
     PortExec *exec = system->exec;
     if (memcmp(depth, routes->depth, sizeof routes->depth) != 0 ||
         memcmp(system->domain.grid, routes->grid, sizeof routes->grid) != 0)
-        lay_routes(routes, system, depth);
+        make_routes(routes, system, depth);
     upload_intervals(routes, system, rule, width);
 
     const int64_t chunks = port_divide_up(count, MD_CHUNK_ATOMS);

@@ -27,21 +27,19 @@ typedef struct {
 PORT_VIEW(MdIntervals, MdAxisInterval, 1, PORT_LAYOUT_RIGHT, 0);
 PORT_VIEW(MdTriples, int32_t, 2, PORT_LAYOUT_RIGHT, 3);
 PORT_VIEW(MdMasks, uint32_t, 1, PORT_LAYOUT_RIGHT, 0);
-/* Whole numbers, padded with a 0 to be shaped like positions. */
+/* Periodic shifts in box lengths, padded with a 0 to have the shape of positions. */
 PORT_VIEW(MdPeriods, double, 2, PORT_LAYOUT_RIGHT, 4);
 
 typedef struct {
     CommExchange *exchange;
-    int grid[3];  /* of ranks, for which the routes were laid */
-    int depth[3]; /* the largest offset along each axis */
-    int count;    /* routes; they are numbered peer after peer */
-    int peer_count;
-    int *peers;            /* distinct ranks */
-    int *peer_routes;      /* each peer's first route, then the count */
+    int grid[3];           /* the grid of ranks for which the routes were made */
+    int depth[3];          /* the largest offset along each axis */
+    int count;             /* routes; they are numbered peer after peer */
+    int *rank;             /* for each route: the peer that it leads to */
     MdTriples interval_of; /* for each route and axis */
     MdPeriods period;      /* for each route: in which image of the box it ends */
 
-    /* What md_routes_select chose: items, route after route, each in the atoms' order. */
+    /* The result of md_routes_select. Items are in order of route, and then of atom. */
     int64_t sent, received;
     PortLongs first_item; /* pinned; for each route, then the count */
     PortInts item_atom, item_route;

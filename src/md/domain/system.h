@@ -35,8 +35,9 @@ typedef enum {
     MD_PHASE_COUNT
 } MdPhase;
 
-/* The tally holds each atom's half of the energy and of the virial, r_a F_b, of each of its pairs.
- * These are its columns. MD_TALLY_VIRIAL is the trace of the six that follow it. */
+/* The tally has a row for each atom, with half of the energy and of the virial of each of its
+ * pairs. A pair's virial is r_a F_b, for its separation r, its force F and two axes a and b. These
+ * are the columns. MD_TALLY_VIRIAL is the trace of the six that follow it. */
 enum {
     MD_TALLY_ENERGY,
     MD_TALLY_VIRIAL,
@@ -73,9 +74,9 @@ typedef struct {
     bool velocities_changed; /* by a fix, after the integrator had finished the last step */
 
     double timestep;
-    double time; /* simulated so far, with whatever time steps */
+    double time; /* simulated so far; the time step may have changed on the way */
     int64_t step;
-    int64_t step_offset; /* step + step_offset counts all steps, however they are numbered */
+    int64_t step_offset;         /* step + step_offset counts all steps, across reset_timestep */
     int64_t run_first, run_last; /* the steps at which the present run starts and ends */
     double run_first_time;
     int64_t ramp_before, ramp_after; /* how many steps a ramp reaches beyond each end of the run */
@@ -84,8 +85,7 @@ typedef struct {
     MdColumns tally; /* (atom, column); only its sums over the atoms have a meaning */
     MdTally tallied; /* how much of it the last force computation filled */
     double cutoff;   /* the longest; 0 before the first run */
-    /* What lies beyond the cutoff adds tail_energy / V to the energy, and tail_virial / V to P V.
-     */
+    /* The tail corrections add tail_energy / V to the energy, and tail_virial / V to P V. */
     double tail_energy, tail_virial;
 } MdSystem;
 
@@ -97,8 +97,12 @@ void md_system_destroy(MdSystem *system);
 MUST_USE Status md_system_create_box(MdSystem *system, MdBox box, int type_count,
                                      const int grid[3]);
 
-/* Refuses a system of so many atoms if it is past a limit or too large for the memory. Collective.
+/* Fails if this rank's `bytes`, with those of the ranks that share a pool of memory with it, do not
+ * fit. The message starts with "would need". Collective, but the status may differ between ranks.
  */
+MUST_USE Status md_memory_check(Comm *comm, const PortQuota *quota, double bytes);
+
+/* Refuses this many atoms if they pass a limit or do not fit into memory. Collective. */
 MUST_USE Status md_system_check_size(MdSystem *system, double atoms);
 
 /* In exact arithmetic, refuses a quantity whose sums would lose their digits, as in SI units. */

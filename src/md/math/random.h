@@ -7,8 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The generator of Park and Miller (Commun. ACM 31, 1192), which makes the starting states of
- * LAMMPS and miniMD. A state, and so a seed, lies in [1, MD_PARK_MILLER_MODULUS). */
+/* The generator of Park and Miller (Commun. ACM 31, 1192), s <- 16807 s mod (2^31 - 1), makes the
+ * starting states of LAMMPS and miniMD. A state, and so a seed, lies in [1, 2^31 - 1). */
 enum { MD_PARK_MILLER_MODULUS = 2147483647, MD_PARK_MILLER_FACTOR = 16807 };
 
 PORT_INLINE uint32_t md_park_miller_product(uint32_t a, uint32_t b) {
@@ -40,7 +40,7 @@ PORT_INLINE uint32_t md_jenkins_add(uint32_t hash, uint64_t word, int bytes) {
     return hash;
 }
 
-/* The state of a stream that belongs to one position, down to its last bit. */
+/* Seeds a stream from a hash of every bit of a position, as `velocity ... loop geom` does. */
 PORT_INLINE uint32_t md_park_miller_at(uint32_t seed, const double position[3]) {
     uint32_t hash = md_jenkins_add(0, seed, 4);
     for (int k = 0; k < 3; k++) {

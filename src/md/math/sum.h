@@ -1,8 +1,8 @@
-/* A sum over atoms that can be made independent of the order of its terms.
+/* A sum over atoms that can be made independent of the order of its terms, for --reproducible.
  *
  * An exact sum cuts each term into slices that are multiples of 2^22, 2^0, 2^-22, 2^-44 and 2^-66,
- * and adds up each slice apart. Up to 2^31 slices add without rounding, so threads, GPUs and ranks
- * may join their sums as plain doubles in any order. */
+ * and keeps a total for each slice. Up to 2^31 slices add without rounding, so threads, GPUs and
+ * ranks may add their totals as plain doubles in any order. */
 #ifndef MD_MATH_SUM_H
 #define MD_MATH_SUM_H
 
@@ -27,7 +27,7 @@ PORT_INLINE void md_sum_add(MdSum *sum, double term, bool exact) {
         return;
     }
     if (!(fabs(term) < 0x1p44)) term = (double)NAN;
-    double rounder = 0x1.8p74;
+    double rounder = 0x1.8p74; /* adding and subtracting it rounds to a multiple of 2^22 */
     PORT_UNROLL
     for (int k = 0; k < MD_SUM_SLICES; k++) {
         double slice = (term + rounder) - rounder;

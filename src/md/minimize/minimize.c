@@ -41,9 +41,9 @@ void md_minimizer_destroy(MdMinimizer *minimizer, MdSystem *system) {
     md_search_destroy(&minimizer->search, system);
 }
 
-/* How much of the old direction the new one keeps. Returns 0, which restarts from the forces, where
- * the formula would lead uphill. */
-static double conjugation(const MdMinimizer *minimizer) {
+/* Returns beta, or 0 to restart along the forces where the conjugate direction would lead uphill.
+ */
+static double polak_ribiere(const MdMinimizer *minimizer) {
     if (minimizer->settings.steepest || minimizer->iterations == 0) return 0;
     const MdSearchSums *sums = &minimizer->search.here.sums;
     const double beta = (sums->f_f - sums->f_g) / minimizer->previous_square;
@@ -52,7 +52,7 @@ static double conjugation(const MdMinimizer *minimizer) {
 
 Status md_minimizer_iterate(MdMinimizer *minimizer, MdSystem *system) {
     MdSearch *search = &minimizer->search;
-    const double beta = conjugation(minimizer), max_move = minimizer->settings.max_move;
+    const double beta = polak_ribiere(minimizer), max_move = minimizer->settings.max_move;
     minimizer->previous_energy = search->here.energy;
     minimizer->previous_square = search->here.sums.f_f;
     minimizer->iterations++;

@@ -1,12 +1,16 @@
-/* Energy minimisation by conjugate gradients in Polak and Ribiere's form, with a line search for
- * the strong Wolfe conditions (Nocedal and Wright, Numerical Optimization, chapters 3 and 5).
- * Velocities and the box stay as they are. All functions are collective. */
+/* Energy minimisation by conjugate gradients (Nocedal and Wright, Numerical Optimization, chapters
+ * 3 and 5). Each iteration searches along a direction h in the space of all coordinates:
+ *
+ *     h <- f + beta h,   beta = f . (f - g) / (g . g)   (Polak and Ribiere)
+ *
+ * where f is the force, and g the force one iteration earlier. Energies, forces and lengths are in
+ * the script's units. Velocities and the box stay as they are. All functions are collective. */
 #ifndef MD_MINIMIZE_MINIMIZE_H
 #define MD_MINIMIZE_MINIMIZE_H
 
 #include "md/minimize/search.h"
 
-/* Which size of the forces is held to the tolerance. */
+/* Which norm of the forces is compared with the tolerance. */
 typedef enum { MD_NORM_TWO, MD_NORM_LARGEST_ATOM, MD_NORM_LARGEST_COMPONENT } MdForceNorm;
 
 typedef struct {
@@ -16,7 +20,7 @@ typedef struct {
     int64_t most_iterations, most_evaluations;
     double max_move; /* of any coordinate in one iteration */
     bool steepest;   /* follow the forces, without conjugating */
-    MdTally tally;   /* what every evaluation leaves; at least the scalars */
+    MdTally tally;   /* what each force evaluation tallies; at least the scalars */
 } MdMinimizeSettings;
 
 /* Read these freely. */

@@ -62,11 +62,11 @@ PORT_REDUCE(md_search_sum, no_sums, join_sums, i, a, sums) {
 
 #else
 
-/* Wolfe's constants: the part of the promised fall that must come true, and the part of the slope
- * that may remain. */
-static const double least_fall = 1e-4, most_slope = 0.1;
-/* After so many trials any lower, flatter point will do: at a jump in the energy none is level. */
-enum { PATIENCE = 5 };
+/* The constants of the Wolfe conditions, for the decrease of the energy and of the slope. */
+static const double wolfe_c1 = 1e-4, wolfe_c2 = 0.1;
+/* After so many trials, any point that is lower and less steep is accepted. Where the energy jumps,
+ * as at an unshifted cutoff, no point may meet the second condition. */
+enum { STRICT_TRIALS = 5 };
 
 static MdSearchArgs arguments(const MdSearch *search, const MdSystem *system, double factor) {
     return (MdSearchArgs){system->atoms.x, system->atoms.f, search->direction->values,
@@ -122,15 +122,16 @@ static bool is_mixed(const MdSystem *system) {
     return system->options.arithmetic == MD_ARITHMETIC_MIXED;
 }
 
-/* Close to a minimum the energy falls by less than its rounding, and the slope must lead alone. */
+/* The first Wolfe condition. Near a minimum the energy falls by less than its rounding error, so
+ * that error is allowed for, and the slope alone decides. */
 static bool is_lower(const MdSearchPoint *point, const MdSearchPoint *start,
                      const MdSystem *system) {
     const double precision = is_mixed(system) ? (double)FLT_EPSILON : 256 * DBL_EPSILON;
     const double rounding = fabs(start->energy) * precision;
-    return point->energy <= start->energy - least_fall * point->alpha * start->sums.f_h + rounding;
+    return point->energy <= start->energy - wolfe_c1 * point->alpha * start->sums.f_h + rounding;
 }
 
-/* The smallest move whose effect on the forces stands clear of their rounding. */
+/* The smallest move that changes the forces by clearly more than their rounding error. */
 static double resolution(const MdSimulation *simulation) {
     const MdSystem *system = simulation->system;
     const MdBox *box = &system->domain.box;
@@ -167,11 +168,11 @@ Status md_search_descend(MdSearch *search, MdSystem *system, double max_move) {
         TRY(go_to(search, system, alpha));
         const bool lower = is_lower(here, &start, system), falling = lower && here->sums.f_h > 0;
         const double slope = fabs(here->sums.f_h) / start.sums.f_h;
-        if (lower && slope <= (trial < PATIENCE ? most_slope : 1)) break;
+        if (lower && slope <= (trial < STRICT_TRIALS ? wolfe_c2 : 1)) break;
         if (falling && alpha == longest) break;
         *(falling ? &near : &far) = *here;
         alpha = far.alpha > 0 ? between(&near, &far) : fmin(secant(&start, &near), longest);
-        if (alpha < shortest || (trial >= PATIENCE && near.alpha > 0)) {
+        if (alpha < shortest || (trial >= STRICT_TRIALS && near.alpha > 0)) {
             TRY(go_to(search, system, near.alpha));
             break;
         }

@@ -1,5 +1,9 @@
-/* A search for lower energy along a line x + alpha h, in the space of all coordinates. Atoms move
- * by increments, so a rebuild may wrap and reorder them at any point. Collective. */
+/* The minimiser's line search. Along x + alpha h, it looks for an alpha that meets the strong Wolfe
+ * conditions (Nocedal and Wright, Numerical Optimization, section 3.1):
+ *
+ *     E(alpha) <= E(0) - c1 alpha f(0) . h,   |f(alpha) . h| <= c2 f(0) . h
+ *
+ * Atoms move by increments, so a rebuild may wrap and reorder them at any point. Collective. */
 #ifndef MD_MINIMIZE_SEARCH_H
 #define MD_MINIMIZE_SEARCH_H
 
@@ -22,7 +26,7 @@ typedef struct {
     MdProperty *direction, *start_force; /* h and g */
     MdTally tally;
     MdSearchPoint here; /* where the atoms are */
-    double last_gain;   /* alpha f . h of the last line, which the next will try to repeat */
+    double last_gain;   /* alpha f . h of the last search; it sets the next first trial */
     int64_t evaluations;
 } MdSearch;
 

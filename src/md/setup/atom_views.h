@@ -1,4 +1,4 @@
-/* The atoms as the kernels of the set-up see them. */
+/* The per-atom arrays and the box, bundled as an argument for the kernels that set a system up. */
 #ifndef MD_SETUP_ATOM_VIEWS_H
 #define MD_SETUP_ATOM_VIEWS_H
 

@@ -1,14 +1,163 @@
 #include "md/setup/fill.h"
 
+#include "base/memory.h"
+#include "md/math/random.h"
+#include "md/setup/atom_views.h"
 #include "md/setup/distribute.h"
-#include "md/setup/fill_kernels.h"
+#include "md/setup/lattice.h"
+#include "md/setup/region.h"
+#include "portability/kernel.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* Rows are taken in windows, so that their counts stay small however large the system is. */
-enum { WINDOW_ROWS = 1 << 18 };
-/* Limits on fruitless work: cells that a rank looks through, and random points for each atom. */
+/* The candidate sites, of a lattice or of a random stream, form one sequence that is cut into rows.
+ * Each index of a kernel walks along one row. A first pass counts the atoms of each row. Prefix
+ * sums of the counts give each row its first id and its first place in memory, and a second pass
+ * writes. */
+
+enum { MD_RANDOM_ROW_SITES = 64 };
+
+typedef struct {
+    /* A lattice, whose rows are lines of cells along the first edge: */
+    MdLattice lattice;
+    MdLatticeRange cells, own_cells;
+    /* Or, unless the seed is 0, random points: */
+    uint32_t seed;
+    MdBox bounds;
+
+    int types[MD_MAX_BASIS];
+    MdRegion region;
+    MdBox box, own; /* where a site counts, and where it is this rank's */
+
+    int64_t first_row;
+    PortLongs own_before; /* this rank's atoms in each row, then in the rows before it */
+    PortLongs all_before; /* likewise, for all ranks */
+    int64_t first_slot, first_id;
+    int64_t last_id; /* atoms past it are not made */
+    MdAtomViews atoms;
+} MdFillArgs;
+
+PORT_DECLARE_FOR(md_fill_count_rows, MdFillArgs);
+/* Returns how many atoms it made. */
+PORT_DECLARE_REDUCE(md_fill_write_rows, MdFillArgs, double);
+
+typedef struct {
+    MdAtomViews atoms;
+    int copies[3];
+    int count; /* atoms in one copy */
+    int64_t highest_id;
+} MdReplicateArgs;
+
+/* Runs over the original atoms. It leaves them and their copies unwrapped. */
+PORT_DECLARE_FOR(md_fill_copy_atoms, MdReplicateArgs);
+
+PORT_DECLARE_REDUCE(md_fill_find_highest_id, MdAtomViews, int64_t);
+
+#ifdef PORT_TARGET
+
+/* How far a walk along a row has come. */
+typedef struct {
+    bool writes;
+    int64_t slot, id; /* of the next atom */
+} Walk;
+
+PORT_KERNEL_INLINE void visit_site(const MdFillArgs *a, Walk *walk, const double x[3], int type) {
+    if (!md_box_holds(&a->box, x) || !md_region_holds(&a->region, x)) return;
+    const int64_t id = walk->id++;
+    if (!md_box_holds(&a->own, x) || id > a->last_id) return;
+    if (walk->writes) md_atom_place(&a->atoms, walk->slot, id, type, x);
+    walk->slot++;
+}
+
+PORT_KERNEL_INLINE void walk_lattice_row(const MdFillArgs *a, Walk *walk, int64_t row) {
+    const MdLatticeRange *all = &a->cells, *own = &a->own_cells;
+    const int64_t rows_in_plane = all->last[1] - all->first[1] + 1;
+    const int64_t j = all->first[1] + row % rows_in_plane, k = all->first[2] + row / rows_in_plane;
+    if (j < own->first[1] || j > own->last[1] || k < own->first[2] || k > own->last[2]) return;
+    /* Ids depend on other ranks' atoms earlier in the row, so only counting may skip those. */
+    for (int64_t i = walk->writes ? all->first[0] : own->first[0]; i <= own->last[0]; i++) {
+        for (int b = 0; b < a->lattice.basis_count; b++) {
+            const double *basis = a->lattice.basis[b];
+            const double cell[3] = {(double)i + basis[0], (double)j + basis[1],
+                                    (double)k + basis[2]};
+            double x[3];
+            md_lattice_to_box(&a->lattice, cell, x);
+            visit_site(a, walk, x, a->types[b]);
+        }
+    }
+}
+
+PORT_KERNEL_INLINE void walk_random_row(const MdFillArgs *a, Walk *walk, int64_t row) {
+    const int warm_up = 30; /* draws that LAMMPS discards */
+    uint32_t state = md_park_miller_skip(a->seed, warm_up + row * MD_RANDOM_ROW_SITES * 3);
+    for (int site = 0; site < MD_RANDOM_ROW_SITES; site++) {
+        double x[3];
+        for (int k = 0; k < 3; k++)
+            x[k] = a->bounds.lo[k] + md_park_miller_draw(&state) * md_box_length(&a->bounds, k);
+        visit_site(a, walk, x, a->types[0]);
+    }
+}
+
+PORT_KERNEL_INLINE void walk_row(const MdFillArgs *a, Walk *walk, int64_t row) {
+    if (a->seed)
+        walk_random_row(a, walk, a->first_row + row);
+    else
+        walk_lattice_row(a, walk, a->first_row + row);
+}
+
+PORT_FOR(md_fill_count_rows, row, a) {
+    Walk walk = {false, 0, INT64_MIN}; /* no id is known yet, so none may be past the last */
+    walk_row(a, &walk, row);
+    PORT_AT(a->own_before, row) = walk.slot;
+}
+
+PORT_SUM(md_fill_write_rows, row, a, made) {
+    const int64_t before = PORT_AT(a->own_before, row), first_slot = a->first_slot + before;
+    Walk walk = {true, first_slot, a->first_id + PORT_AT(a->all_before, row)};
+    if (PORT_AT(a->own_before, row + 1) > before) walk_row(a, &walk, row);
+    *made += (double)(walk.slot - first_slot);
+}
+
+PORT_FOR(md_fill_copy_atoms, i, a) {
+    const MdAtomViews *atoms = &a->atoms;
+    const int64_t id = PORT_AT(atoms->id, i), nx = a->copies[0], ny = a->copies[1];
+    const int type = MD_TYPE_OF(atoms->x, i);
+    double origin[3];
+    MdVelocity v[3];
+    md_atom_unwrapped(atoms, i, origin);
+    for (int k = 0; k < 3; k++) v[k] = PORT_AT(atoms->v, i, k);
+    for (int64_t copy = 0; copy < nx * ny * a->copies[2]; copy++) {
+        const int64_t shift[3] = {copy % nx, copy / nx % ny, copy / nx / ny};
+        const int64_t slot = copy * a->count + i;
+        double x[3];
+        for (int k = 0; k < 3; k++)
+            x[k] = origin[k] + (double)shift[k] * md_box_length(&atoms->box, k);
+        md_atom_place(atoms, slot, id + copy * a->highest_id, type, x);
+        for (int k = 0; k < 3; k++) PORT_AT(atoms->v, slot, k) = v[k];
+    }
+}
+
+PORT_INLINE int64_t no_id(void) {
+    return 0;
+}
+
+PORT_INLINE void keep_higher(int64_t *highest, const int64_t *id) {
+    if (*id > *highest) *highest = *id;
+}
+
+PORT_REDUCE(md_fill_find_highest_id, no_id, keep_higher, i, atoms, highest) {
+    keep_higher(highest, &PORT_AT(atoms->id, i));
+}
+
+#else
+
+/* Rows are taken in batches, so that the arrays of counts stay small however large the system is.
+ */
+enum { BATCH_ROWS = 1 << 18 };
+/* Limits on the search: the cells that a rank looks through, and the random points for each atom.
+ */
 static const double max_rank_cells = 0x1p32;
 enum { MAX_RANDOM_TRIES = 1000 };
 
@@ -70,20 +219,17 @@ static MdBox lower_outer_faces(MdBox part, const MdBox *box) {
     return part;
 }
 
-/* Fills all_before with the sums of own_before over the ranks. */
-static void add_up_ranks(MdSystem *system, const MdFillArgs *fill) {
-    PortLongs host = {.any = port_view_mirror(system->exec, fill->all_before.any)};
-    port_view_deep_copy(system->exec, host.any, fill->own_before.any);
-    comm_reduce_longs(system->comm, COMM_SUM, host.data, (int)PORT_EXTENT(host, 0));
-    port_copy_bytes(system->exec, fill->all_before.data, host.data,
-                    (size_t)PORT_EXTENT(host, 0) * sizeof *host.data);
-    PORT_DESTROY(&host);
-}
-
-static int64_t read_long(PortExec *exec, PortLongs values, int64_t index) {
-    int64_t value = 0;
-    port_copy_bytes(exec, &value, values.data + index, sizeof value);
-    return value;
+/* Fills all_before with the sums of own_before over the ranks. Returns the batch's atoms on this
+ * rank and on all ranks. */
+static void add_up_ranks(MdSystem *system, const MdFillArgs *fill, int64_t *own, int64_t *all) {
+    const int64_t count = PORT_EXTENT(fill->own_before, 0);
+    int64_t *before = BASE_NEW(int64_t, count);
+    port_copy_bytes(system->exec, before, fill->own_before.data, (size_t)count * sizeof *before);
+    *own = before[count - 1];
+    comm_reduce_longs(system->comm, COMM_SUM, before, (int)count);
+    *all = before[count - 1];
+    port_copy_bytes(system->exec, fill->all_before.data, before, (size_t)count * sizeof *before);
+    free(before);
 }
 
 static Status count_and_write(MdSystem *system, MdFillArgs *fill, int64_t rows) {
@@ -91,15 +237,14 @@ static Status count_and_write(MdSystem *system, MdFillArgs *fill, int64_t rows) 
     MdAtoms *atoms = &system->atoms;
     md_fill_count_rows(exec, rows, fill);
     port_scan_longs(exec, fill->own_before, rows);
-    add_up_ranks(system, fill);
-    const int64_t own = read_long(exec, fill->own_before, rows);
-    const int64_t all = read_long(exec, fill->all_before, rows);
+    int64_t own, all;
+    add_up_ranks(system, fill, &own, &all);
     TRY(reserve(system, atoms->count + own));
 
     fill->atoms = md_atom_views(system);
     fill->first_slot = atoms->count;
     atoms->count += (int)md_fill_write_rows(exec, rows, fill);
-    const int64_t wanted = fill->last_id - fill->first_id + 1, made = all < wanted ? all : wanted;
+    const int64_t wanted = fill->last_id - fill->first_id + 1, made = port_least(all, wanted);
     atoms->total += made;
     fill->first_id += made;
     fill->first_row += rows;
@@ -108,7 +253,7 @@ static Status count_and_write(MdSystem *system, MdFillArgs *fill, int64_t rows) 
 
 /* Makes the atoms of the next so many rows. */
 static Status fill_rows(MdSystem *system, MdFillArgs *fill, int64_t rows) {
-    if (rows > WINDOW_ROWS) rows = WINDOW_ROWS;
+    if (rows > BATCH_ROWS) rows = BATCH_ROWS;
     PORT_CREATE(system->exec, &fill->own_before, "own atoms before a row", rows + 1);
     PORT_CREATE(system->exec, &fill->all_before, "atoms before a row", rows + 1);
     Status status = count_and_write(system, fill, rows);
@@ -179,7 +324,7 @@ Status md_fill_random(MdSystem *system, const MdRegion *region, int type, int64_
             return base_fail(STATUS_BAD_INPUT,
                              "only %" PRId64 " of %" PRId64 " random points fell into the region",
                              made, points);
-        /* Some rows to spare keep the rounds few when most points miss. */
+        /* The spare rows keep the number of batches small when most points miss the region. */
         TRY(fill_rows(system, &fill, missing / MD_RANDOM_ROW_SITES + 16));
     }
     return STATUS_OK;
@@ -197,7 +342,7 @@ void md_fill_single(MdSystem *system, int type, const double x[3], bool remap) {
     if (!remap) own = lower_outer_faces(own, box);
     MdAtom atom = {.id = md_fill_highest_id(system) + 1, .type = type};
     for (int k = 0; k < 3; k++) atom.x[k] = remap ? wrap(box, k, x[k]) : x[k];
-    int64_t made = md_fill_box_holds(&own, atom.x);
+    int64_t made = md_box_holds(&own, atom.x);
     md_atoms_append(&system->atoms, system->exec, &atom, (int)made);
     comm_reduce_longs(system->comm, COMM_SUM, &made, 1);
     system->atoms.total += made;
@@ -224,3 +369,5 @@ Status md_fill_replicate(MdSystem *system, const int copies[3], const int grid[3
     TRY(md_system_create_box(system, box, system->type_count, grid));
     return md_distribute_atoms(system);
 }
+
+#endif

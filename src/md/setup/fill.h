@@ -1,12 +1,12 @@
-/* Putting atoms into the box, at rest. Each rank makes only its own, yet their ids, which go on
- * from the highest so far, are those of a single rank. All functions are collective, and any
- * failure is on every rank. Types count from 0. */
+/* Creates atoms, at rest. Each rank makes only its own, yet the ids are those that a single rank
+ * would give them, counting on from the highest so far. All functions are collective, and if one
+ * fails it fails on every rank. Types count from 0. */
 #ifndef MD_SETUP_FILL_H
 #define MD_SETUP_FILL_H
 
+#include "md/domain/system.h"
 #include "md/setup/lattice.h"
 #include "md/setup/region.h"
-#include "md/domain/system.h"
 
 /* The highest id allowed. Up to it, ids are exact as doubles too. */
 #define MD_MAX_ID (INT64_C(1) << 53)

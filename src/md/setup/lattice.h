@@ -1,4 +1,8 @@
-/* A crystal lattice: a unit cell with its basis, scaled, turned and shifted into the box. */
+/* A crystal lattice, as LAMMPS's `lattice` command defines it. Basis atom b of cell (i, j, k) is at
+ *
+ *     x = scale R ((i + b1) a1 + (j + b2) a2 + (k + b3) a3) + origin spacing
+ *
+ * in the script's unit of length, where a1 to a3 are the cell's edges and R is the orientation. */
 #ifndef MD_SETUP_LATTICE_H
 #define MD_SETUP_LATTICE_H
 
@@ -24,7 +28,6 @@ typedef struct {
     int64_t first[3], last[3];
 } MdLatticeRange;
 
-/* The names of the unit cells, up to a NULL, in the order of the enumeration. */
 typedef enum {
     MD_LATTICE_NONE,
     MD_LATTICE_SC,
@@ -34,23 +37,23 @@ typedef enum {
     MD_LATTICE_DIAMOND,
     MD_LATTICE_CUSTOM
 } MdLatticeStyle;
-extern const char *const md_lattice_names[];
+extern const char *const md_lattice_names[]; /* in that order, and then NULL */
 
-/* A unit cell, neither turned nor shifted. Change what you like, then finish it. */
+/* A unit cell that is neither rotated nor shifted. Set its members, then call md_lattice_finish. */
 MdLattice md_lattice_create(MdLatticeStyle style);
 
-/* Scales the cell so that `size` is its edge or, with `is_density`, its atoms for each volume.
- * Spacings that are 0 become the extent of the turned cell; others are scaled. */
+/* Scales the cell so that `size` is its edge or, with `is_density`, its number density. A spacing
+ * of 0 becomes the extent of the rotated cell along that axis; the others are scaled. */
 MUST_USE Status md_lattice_finish(MdLattice *lattice, double size, bool is_density);
 
-/* Sites for each volume. */
+/* The number density of the sites. */
 double md_lattice_density(const MdLattice *lattice);
 
 /* The cells that may have a site in the box. False if their indices would pass 2^31. */
 bool md_lattice_range(const MdLattice *lattice, const MdBox *box, MdLatticeRange *range);
 
-/* From cell coordinates to the box's. Streams of random numbers are seeded with the result, so the
- * order of these operations is part of what a script means. */
+/* From cell coordinates to the box's. `loop geom` seeds random numbers with every bit of the
+ * result, so a change in the order of these operations would change a script's velocities. */
 PORT_INLINE void md_lattice_to_box(const MdLattice *lattice, const double cell[3], double x[3]) {
     double crystal[3];
     for (int k = 0; k < 3; k++)

@@ -1,5 +1,5 @@
-/* The starting state of Mantevo's miniMD: an fcc crystal in which every site has a stream of random
- * numbers of its own. */
+/* The starting state of Mantevo's miniMD: an fcc crystal in which each atom draws its velocity from
+ * a stream of random numbers that is seeded with the number of its site. */
 #ifndef MD_SETUP_MINIMD_START_H
 #define MD_SETUP_MINIMD_START_H
 

@@ -1,4 +1,4 @@
-/* A part of space. It holds its surface, and does not repeat with the periodic box. */
+/* A region of space. Its surface belongs to it, and it has no periodic images. */
 #ifndef MD_SETUP_REGION_H
 #define MD_SETUP_REGION_H
 

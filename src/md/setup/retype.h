@@ -1,4 +1,4 @@
-/* Changing the types of chosen atoms. */
+/* Changes the types of selected atoms. */
 #ifndef MD_SETUP_RETYPE_H
 #define MD_SETUP_RETYPE_H
 
@@ -10,7 +10,7 @@ typedef struct {
     int64_t first_id, last_id;
     int first_type, last_type;
     MdRegion region;
-    /* The chance that each of them has. Its draw depends on the seed and its position alone. */
+    /* The probability that such an atom is taken. Its draw depends on the seed and its position. */
     double fraction;
     uint32_t seed;
 } MdSelection;

@@ -1,10 +1,222 @@
 #include "md/setup/velocity.h"
 
-#include "md/math/random.h"
-#include "md/setup/fill.h"
-#include "md/math/vector.h"
-#include "md/setup/velocity_kernels.h"
 #include "md/compute/thermo.h"
+#include "md/math/elementary.h"
+#include "md/math/random.h"
+#include "md/math/sum.h"
+#include "md/math/vector.h"
+#include "md/setup/atom_views.h"
+#include "md/setup/fill.h"
+#include "portability/kernel.h"
+
+typedef struct {
+    MdAtomViews atoms;
+    uint32_t seed;
+    bool gaussian;
+} MdDrawArgs;
+
+PORT_DECLARE_FOR(md_velocity_draw_by_position, MdDrawArgs);
+PORT_DECLARE_FOR(md_velocity_draw_uniform_by_id, MdDrawArgs);
+
+/* Marsaglia's polar method (SIAM Review 6, 260) rejects some pairs of draws, so no formula says
+ * where in the stream an atom's Gaussian numbers lie. The stream is therefore taken a window at a
+ * time, and the accepted pairs in each block of the window are counted first. */
+enum { MD_POLAR_BLOCK_PAIRS = 16 };
+
+typedef struct {
+    MdAtomViews atoms;
+    uint32_t state;           /* at the start of the window */
+    int64_t accepted_earlier; /* pairs accepted before the window */
+    int blocks;
+    PortInts accepted; /* pairs accepted in each block, then in the blocks before it */
+} MdPolarArgs;
+
+PORT_DECLARE_FOR(md_velocity_count_polar_pairs, MdPolarArgs);
+/* Sets those components whose numbers lie in the window. */
+PORT_DECLARE_FOR(md_velocity_draw_gaussian_by_id, MdPolarArgs);
+
+typedef struct {
+    MdVelocities v;
+    double factor[3], shift[3];
+} MdAffineArgs;
+
+PORT_DECLARE_FOR(md_velocity_multiply_and_shift, MdAffineArgs);
+
+typedef struct {
+    MdVelocities v, other;
+} MdAddArgs;
+
+PORT_DECLARE_FOR(md_velocity_add_other, MdAddArgs);
+
+typedef struct {
+    MdAtomViews atoms;
+    bool exact;
+    double center[3], angular_velocity[3];
+} MdMotionArgs;
+
+/* Three components weighted by mass, then the mass. */
+enum { MD_MEAN_MASS = 3, MD_MEAN_SUMS };
+typedef struct {
+    MdSum sums[MD_MEAN_SUMS];
+} MdMeanSums;
+
+/* About the centre: the angular momentum, then m r_k r_k, then m r_k r_(k+1). */
+enum { MD_SPIN_SQUARES = 3, MD_SPIN_PRODUCTS = 6, MD_SPIN_SUMS = 9 };
+typedef struct {
+    MdSum sums[MD_SPIN_SUMS];
+} MdSpinSums;
+
+PORT_DECLARE_REDUCE(md_velocity_sum_momentum, MdMotionArgs, MdMeanSums);
+PORT_DECLARE_REDUCE(md_velocity_sum_positions, MdMotionArgs, MdMeanSums);
+PORT_DECLARE_REDUCE(md_velocity_sum_spin, MdMotionArgs, MdSpinSums);
+PORT_DECLARE_FOR(md_velocity_remove_spin, MdMotionArgs);
+
+#ifdef PORT_TARGET
+
+/* A random point (u, w) in [-1, 1]^2, with square = u^2 + w^2. It is accepted if square < 1. */
+typedef struct {
+    double u, w, square;
+} Point;
+
+PORT_KERNEL_INLINE bool draw_point_in_circle(uint32_t *state, Point *point) {
+    point->u = 2 * md_park_miller_draw(state) - 1;
+    point->w = 2 * md_park_miller_draw(state) - 1;
+    point->square = point->u * point->u + point->w * point->w;
+    return point->square < 1 && point->square > 0;
+}
+
+/* Passes over so many accepted points, and returns the next. */
+PORT_KERNEL_INLINE Point accepted_point(uint32_t *state, int64_t skipped) {
+    Point point = {0, 0, 0};
+    while (skipped >= 0) skipped -= draw_point_in_circle(state, &point);
+    return point;
+}
+
+/* The n-th accepted point gives the Gaussian numbers 2 n, from w, and 2 n + 1, from u. */
+PORT_KERNEL_INLINE double gaussian(const Point *point, int64_t number) {
+    return (number % 2 ? point->u : point->w) * sqrt(-2 * md_log(point->square) / point->square);
+}
+
+PORT_KERNEL_INLINE void set_component(const MdAtomViews *atoms, int64_t i, int k, double number) {
+    PORT_AT(atoms->v, i, k) = (MdVelocity)(number * (1 / sqrt(md_atom_mass(atoms, i))));
+}
+
+PORT_KERNEL_INLINE void draw_velocity(const MdDrawArgs *a, int64_t i, uint32_t state) {
+    Point point = {0, 0, 0};
+    for (int k = 0; k < 3; k++) {
+        if (a->gaussian && k % 2 == 0) point = accepted_point(&state, 0);
+        set_component(&a->atoms, i, k,
+                      a->gaussian ? gaussian(&point, k) : md_park_miller_draw(&state) - 0.5);
+    }
+}
+
+PORT_FOR(md_velocity_draw_by_position, i, a) {
+    double x[3];
+    md_atom_position(&a->atoms, i, x);
+    draw_velocity(a, i, md_park_miller_at(a->seed, x));
+}
+
+PORT_FOR(md_velocity_draw_uniform_by_id, i, a) {
+    draw_velocity(a, i, md_park_miller_skip(a->seed, 3 * (PORT_AT(a->atoms.id, i) - 1)));
+}
+
+PORT_KERNEL_INLINE uint32_t block_state(const MdPolarArgs *a, int64_t block) {
+    return md_park_miller_skip(a->state, block * MD_POLAR_BLOCK_PAIRS * 2);
+}
+
+PORT_FOR(md_velocity_count_polar_pairs, block, a) {
+    uint32_t state = block_state(a, block);
+    Point point;
+    int accepted = 0;
+    for (int pair = 0; pair < MD_POLAR_BLOCK_PAIRS; pair++)
+        accepted += draw_point_in_circle(&state, &point);
+    PORT_AT(a->accepted, block) = accepted;
+}
+
+/* The block that holds the window's accepted pair of this number. */
+PORT_KERNEL_INLINE int find_block(const MdPolarArgs *a, int64_t pair) {
+    int block = 0, beyond = a->blocks;
+    while (beyond - block > 1) {
+        const int middle = (block + beyond) / 2;
+        if (PORT_AT(a->accepted, middle) <= pair)
+            block = middle;
+        else
+            beyond = middle;
+    }
+    return block;
+}
+
+PORT_FOR(md_velocity_draw_gaussian_by_id, i, a) {
+    for (int k = 0; k < 3; k++) {
+        const int64_t number = 3 * (PORT_AT(a->atoms.id, i) - 1) + k;
+        const int64_t pair = number / 2 - a->accepted_earlier;
+        if (pair < 0 || pair >= PORT_AT(a->accepted, a->blocks)) continue;
+        const int block = find_block(a, pair);
+        uint32_t state = block_state(a, block);
+        const Point point = accepted_point(&state, pair - PORT_AT(a->accepted, block));
+        set_component(&a->atoms, i, k, gaussian(&point, number));
+    }
+}
+
+PORT_FOR(md_velocity_multiply_and_shift, i, a) {
+    for (int k = 0; k < 3; k++)
+        PORT_AT(a->v, i, k) =
+            PORT_AT(a->v, i, k) * (MdVelocity)a->factor[k] + (MdVelocity)a->shift[k];
+}
+
+PORT_FOR(md_velocity_add_other, i, a) {
+    for (int k = 0; k < 3; k++) PORT_AT(a->v, i, k) += PORT_AT(a->other, i, k);
+}
+
+PORT_KERNEL_INLINE void read_velocity(const MdMotionArgs *a, int64_t i, double v[3]) {
+    for (int k = 0; k < 3; k++) v[k] = (double)PORT_AT(a->atoms.v, i, k);
+}
+
+PORT_KERNEL_INLINE void read_from_center(const MdMotionArgs *a, int64_t i, double r[3]) {
+    md_atom_unwrapped(&a->atoms, i, r);
+    for (int k = 0; k < 3; k++) r[k] -= a->center[k];
+}
+
+PORT_KERNEL_INLINE void add_to_mean(const MdMotionArgs *a, int64_t i, const double vector[3],
+                                    MdMeanSums *mean) {
+    const double mass = md_atom_mass(&a->atoms, i);
+    for (int k = 0; k < 3; k++) md_sum_add(&mean->sums[k], mass * vector[k], a->exact);
+    md_sum_add(&mean->sums[MD_MEAN_MASS], mass, a->exact);
+}
+
+PORT_SUM(md_velocity_sum_momentum, i, a, mean) {
+    double v[3];
+    read_velocity(a, i, v);
+    add_to_mean(a, i, v, mean);
+}
+
+PORT_SUM(md_velocity_sum_positions, i, a, mean) {
+    double x[3];
+    md_atom_unwrapped(&a->atoms, i, x);
+    add_to_mean(a, i, x, mean);
+}
+
+PORT_SUM(md_velocity_sum_spin, i, a, spin) {
+    const double mass = md_atom_mass(&a->atoms, i);
+    double r[3], v[3], r_cross_v[3];
+    read_from_center(a, i, r);
+    read_velocity(a, i, v);
+    md_vector_cross(r, v, r_cross_v);
+    for (int k = 0; k < 3; k++) {
+        md_sum_add(&spin->sums[k], mass * r_cross_v[k], a->exact);
+        md_sum_add(&spin->sums[MD_SPIN_SQUARES + k], mass * r[k] * r[k], a->exact);
+        md_sum_add(&spin->sums[MD_SPIN_PRODUCTS + k], mass * r[k] * r[(k + 1) % 3], a->exact);
+    }
+}
+
+PORT_FOR(md_velocity_remove_spin, i, a) {
+    double r[3], rigid[3];
+    read_from_center(a, i, r);
+    md_vector_cross(a->angular_velocity, r, rigid);
+    for (int k = 0; k < 3; k++) PORT_AT(a->atoms.v, i, k) -= (MdVelocity)rigid[k];
+}
+
+#else
 
 /* A window of the Gaussian stream serves two million atoms, and its index takes a megabyte. */
 enum { WINDOW_BLOCKS = 1 << 18 };
@@ -54,7 +266,8 @@ void md_velocity_zero_momentum(MdSystem *system, const bool axes[3]) {
     md_velocity_set(system, drift, axes ? axes : all_axes, true);
 }
 
-/* Solves I omega = L. Atoms on a line have no inertia about it, and equal inertia across it. */
+/* Solves I omega = L. If the atoms lie on a line, I is singular: the moment of inertia is 0 about
+ * the line, and the same about every axis across it. */
 static void find_angular_velocity(const double spin[MD_SPIN_SUMS], double omega[3]) {
     const double *squares = spin + MD_SPIN_SQUARES, *products = spin + MD_SPIN_PRODUCTS;
     const double size = squares[0] + squares[1] + squares[2];
@@ -133,3 +346,5 @@ Status md_velocity_create(MdSystem *system, const MdVelocityRecipe *recipe) {
     PORT_DESTROY(&args.other);
     return status;
 }
+
+#endif

@@ -1,4 +1,10 @@
-/* Giving the atoms velocities. All functions are collective, and any failure is on every rank. */
+/* Gives the atoms velocities, as LAMMPS's `velocity` command does, in the script's units.
+ *
+ * Each component is a random number divided by sqrt(m). The velocity of the centre of mass and the
+ * rigid rotation omega x r, where I omega = L, may then be subtracted. Last, all velocities are
+ * scaled so that T = sum(m v^2) / ((3 N - 3) k) has the wanted value.
+ *
+ * All functions are collective, and if one fails it fails on every rank. */
 #ifndef MD_SETUP_VELOCITY_H
 #define MD_SETUP_VELOCITY_H
 

@@ -2,7 +2,8 @@
  *
  *     U = 4 epsilon s (s - 1) - shift,   F = 48 epsilon s (s - 1/2) d / r^2,   s = (sigma / r)^6
  *
- * where d points from the neighbor to the atom that F acts on. */
+ * where d points from the neighbor to the atom that F acts on, and r = |d|. Epsilon and sigma are
+ * in the script's units. See Allen and Tildesley, Computer Simulation of Liquids, chapter 1. */
 #ifndef MD_VARIANTS_LJ_H
 #define MD_VARIANTS_LJ_H
 

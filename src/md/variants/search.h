@@ -17,8 +17,12 @@ typedef struct {
     MdCellBlock owned, ghosts;
 } MdSearch;
 
-/* Cubes of half the reach, as in most codes with Verlet lists. */
-MdCellShape md_search_cell_shape(MdNeighbor *neighbor);
+/* The cells are cubes whose edge is half of cutoff + skin, as in most codes with Verlet lists. */
+static inline MdCellShape md_search_cell_shape(MdNeighbor *neighbor) {
+    const double edge = neighbor->reach / 2;
+    const MdCellShape shape = {{edge, edge, edge}, {edge, edge}};
+    return shape;
+}
 
 PORT_INLINE int md_search_clamp(int value, int lo, int hi) {
     return value < lo ? lo : value > hi ? hi : value;
@@ -48,8 +52,8 @@ PORT_INLINE int md_search_column(const MdCells *cells, int x, int y) {
     return (y * cells->count[0] + x) * cells->count[2];
 }
 
-/* A pair with a ghost is seen from both sides, with opposite signs of `d`. A half list under
- * ghost_newton takes it from the side for which this holds. */
+/* A pair with a ghost is seen from both sides, with opposite signs of the separation. Under
+ * ghost_newton, a half list keeps it only on the side for which this is true. */
 PORT_INLINE bool md_search_takes_ghost(MdPosition dx, MdPosition dy, MdPosition dz) {
     return dz != 0 ? dz < 0 : dy != 0 ? dy < 0 : dx < 0;
 }

@@ -1,6 +1,5 @@
 #include "md/variants/variants.h"
 
-#include "md/domain/memory_check.h"
 #include "md/force/two_body.h"
 
 #include <string.h>
@@ -102,7 +101,8 @@ static bool has_full_lists(const MdOptions *options) {
     return lists == MD_LISTS_FULL || (lists == MD_LISTS_EITHER && !options->half_list);
 }
 
-/* Only memory limits these engines' lists. Short ones were allowed for when the atoms were made. */
+/* Only memory limits these engines' lists. The check that preceded the creation of the atoms has
+ * already allowed for short ones. */
 Status md_variant_check_run(const MdPair *pair, MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
     TRY(check_pair(pair, system));

@@ -17,7 +17,7 @@ typedef struct {
     bool any_layout;        /* not just LayoutRight on hosts and LayoutLeft on GPUs */
     bool any_arithmetic;    /* mixed and exact as well as double */
     bool any_pair;          /* every pair style, not just LJ with one set of coefficients */
-    bool any_number_type;   /* MD_POSITION_TYPE and its kin need not be double */
+    bool any_number_type;   /* positions, velocities and forces need not be double */
     MdLists lists;          /* MD_LISTS_EITHER follows half_list and ghost_newton in MdOptions */
 } MdVariant;
 
@@ -29,7 +29,7 @@ extern const MdVariant md_variants[MD_VARIANT_COUNT];
 /* NULL if there is none of that name. */
 const MdVariant *md_variant_find(const char *name);
 
-/* With MdVariant.threads, what a default for --backend and -t must respect. */
+/* Whether the engine runs on the back end of that name. */
 bool md_variant_has_backend(const MdVariant *variant, const char *backend);
 
 /* Refuses, by name, a back end, thread count, arithmetic or number type that the engine lacks. */

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* Adds up the entries of a list, with those that react counted twice. */
+/* Counts the entries of a list. A pair that is listed only once counts twice. */
 PORT_DECLARE_REDUCE(md_verlet_count_entries, MdVerlet, double);
 
 #ifdef PORT_TARGET
@@ -48,7 +48,7 @@ static int reacting_rows(const MdNeighbor *neighbor) {
     return system->atoms.count + (system->options.ghost_newton ? system->atoms.ghosts : 0);
 }
 
-/* Returns the longest row that ever overflowed, so the list is whole if it can hold as much. */
+/* Returns the longest row that has ever overflowed. The list is complete if that fits now. */
 static int fill_list(MdNeighbor *neighbor, State *state, MdVerletBuildKernel *kernel) {
     MdSystem *system = neighbor->system;
     PortExec *exec = system->exec;

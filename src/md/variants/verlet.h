@@ -15,9 +15,9 @@ typedef struct {
     MdVerletRows neighbors;
     PortInts count; /* of each row */
     int capacity;   /* of every row */
-    /* Pairs with the first `reacting` rows of the positions are listed once and push both atoms.
-     * Those are no rows in a full list, the owned atoms in a half list, and under ghost_newton
-     * the ghosts too. */
+    /* A pair whose second atom has an index below `reacting` is listed once, and its force acts on
+     * both atoms. That is 0 for a full list, the number of owned atoms for a half list, and that
+     * of owned atoms and ghosts under ghost_newton. */
     int reacting;
 } MdVerlet;
 

@@ -6,8 +6,8 @@
 
 enum { BLOCK = 256 };
 
-/* Not <<<...>>>: the layer's launches overlap with the kernel before, and a baseline without that
- * advantage would flatter the portable kernels. */
+/* This uses the layer's launch and not <<<...>>>, because the layer overlaps each launch with the
+ * kernel before it. A baseline without that advantage would flatter the portable kernels. */
 template <typename Args>
 static void start(void (*kernel)(Args, int), PortExec *exec, const PortLaunch *launch) {
     const int atoms = (int)launch->count;
@@ -16,13 +16,13 @@ static void start(void (*kernel)(Args, int), PortExec *exec, const PortLaunch *l
     if (atoms > 0) port_gpu_launch(exec, launch->label, (const void *)kernel, grid, parameters);
 }
 
-/* Starts every kernel. */
+/* Returns this thread's atom. Every kernel calls it first. */
 static __device__ int own_atom() {
     port_gpu_begin();
     return (int)(blockIdx.x * BLOCK + threadIdx.x);
 }
 
-/* Through the read-only cache. */
+/* Loads a position through the read-only cache. */
 static __device__ double3 position(const MdPosition *x, int atom) {
     const MdPosition *row = x + 4L * atom;
     return make_double3(__ldg(row), __ldg(row + 1), __ldg(row + 2));

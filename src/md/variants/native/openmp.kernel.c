@@ -63,7 +63,7 @@ PORT_BY_HAND(md_native_build, exec, launch, args) {
     a.needed.data[0] = longest;
 }
 
-/* How a loop puts down its forces. One thread has no need of atomics. */
+/* How a loop writes its forces. A single thread needs no atomics. */
 typedef enum { STORE, ADD, ADD_ATOMICALLY } Update;
 
 PORT_INLINE void update(MdForce *at, MdForce value, Update how) {

@@ -1,0 +1,30 @@
+"""The library keeps no state outside the objects that its callers hold.
+
+Labels: host
+"""
+
+import harness
+
+WRITABLE_SECTIONS = (".data", ".bss", ".tdata", ".tbss", "*COM*")
+
+
+def writable_variables(library):
+    """The compilers' own variables are left out: those of GPU objects, and reserved names."""
+    found = set()
+    for line in harness.execute(["nm", "-A", "--format=sysv", library]).stdout.splitlines():
+        if line.count("|") != 6:
+            continue
+        place, *_, section = (column.strip() for column in line.split("|"))
+        member, name = place.split(":")[-2:]
+        if member.endswith((".cuda.o", ".hip.o")) or name.startswith(("_", ".", "$")):
+            continue
+        if section.startswith(WRITABLE_SECTIONS) and not section.startswith(".data.rel.ro"):
+            found.add(name)
+    return found
+
+
+class Globals(harness.TestCase):
+    def test_the_only_variable_is_the_thread_local_flag_for_atomics(self):
+        harness.need_program("nm")
+        found = writable_variables(harness.BUILD / "libminimd.a")
+        self.assertEqual(found, {"port_host_contended"})
