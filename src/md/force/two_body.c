@@ -94,20 +94,19 @@ bool md_two_body_is_uniform(const MdTwoBody *self, int types) {
 
 /* --- The kernels' table. */
 
-/* Fills a row for lengths that are multiplied by `scale`, all but its shift. Types that pass
- * through each other get a row of zeros, with a cutoff of 0. Returns whether they interact. */
+/* Fills all of a row but its shift, for positions that are multiplied by `scale`. A polynomial term
+ * works in those scaled lengths, and any other in the script's. Types that pass through each other
+ * get a row of zeros, with a cutoff of 0. Returns whether they interact. */
 static bool fill_row(const MdTwoBody *self, MdCoefficients c, double scale,
                      double row[MD_TWO_BODY_COLUMNS]) {
     const MdTwoBodyStyle *style = style_of(self);
     double *parameter = row + MD_COLUMN_PARAMETERS;
-    for (int k = 0; k < md_two_body_count(self); k++) {
+    for (int k = 0; k < md_two_body_count(self) && !style->is_costly; k++)
         if (style->coefficients[k].dimension == MD_LENGTH) c.value[k] *= scale;
-        if (style->coefficients[k].dimension == MD_INVERSE_LENGTH) c.value[k] /= scale;
-    }
     memcpy(parameter, c.value, sizeof c.value);
     if (style->derive) style->derive(c.value, parameter);
     row[MD_COLUMN_CUTOFF_SQUARED] = c.cutoff * scale * (c.cutoff * scale);
-    const bool interacts = parameter[0] != 0 && c.cutoff > 0;
+    const bool interacts = (style->is_costly || parameter[0] != 0) && c.cutoff > 0;
     if (!interacts) memset(row, 0, MD_TWO_BODY_COLUMNS * sizeof *row);
     return interacts;
 }
@@ -148,7 +147,8 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
     const int types = md_two_body_is_uniform(self, system->type_count) ? 1 : system->type_count;
     const int count = types * types;
     MdTwoBodyArgs *args = &self->args[mixed];
-    *args = (MdTwoBodyArgs){.types = types};
+    const bool is_costly = style_of(self)->is_costly;
+    *args = (MdTwoBodyArgs){.types = types, .factor = is_costly ? 1 : 0};
     if (types > 1) args->staging = types == 2 ? MD_STAGE_SIGN : MD_STAGE_TYPE;
     MdTraversal *traversal = &args->traversal;
 
@@ -157,15 +157,17 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
         fill_row(self, md_two_body_coefficients(self, k / types, k % types),
                  mixed ? self->scale : 1, rows[k]);
         const double strength = rows[k][MD_COLUMN_PARAMETERS];
-        if (fabs(strength) > fabs(args->factor)) args->factor = strength;
+        if (!is_costly && fabs(strength) > fabs(args->factor)) args->factor = strength;
         traversal->trims_from = fmax(traversal->trims_from, rows[k][MD_COLUMN_CUTOFF_SQUARED]);
     }
     double *table = BASE_NEW(double, count *MD_TWO_BODY_COLUMNS);
     for (int k = 0; k < count; k++) {
         double *row = rows[k], *parameter = row + MD_COLUMN_PARAMETERS;
         if (parameter[0] != 0) parameter[0] /= args->factor;
-        if (parameter[0] != 0 && self->shift)
-            row[MD_COLUMN_SHIFT] = style_of(self)->energy(parameter, row[MD_COLUMN_CUTOFF_SQUARED]);
+        const double scale = mixed && is_costly ? self->scale : 1;
+        const double cutoff_squared = row[MD_COLUMN_CUTOFF_SQUARED] / (scale * scale);
+        if (self->shift && cutoff_squared > 0)
+            row[MD_COLUMN_SHIFT] = style_of(self)->energy(parameter, cutoff_squared);
         for (int c = 0; c < MD_TWO_BODY_COLUMNS; c++)
             table[(c / 4 * count + k) * 4 + c % 4] = row[c];
         if (types <= 2) memcpy(args->first_rows[k / types][k % types], row, sizeof *rows);
@@ -173,6 +175,7 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
     args->table = md_traversal_upload(system->exec, &self->table[mixed], table,
                                       (int64_t)count * MD_TWO_BODY_COLUMNS, mixed);
     for (int c = 0; c < 4; c++) traversal->scale[c] = self->scale;
+    args->unscale = 1 / self->scale;
     traversal->force_range = md_traversal_range(typical_force / fabs(args->factor));
     traversal->energy_range = md_traversal_range(4 * self->pair.energy_scale / fabs(args->factor));
     free(table);

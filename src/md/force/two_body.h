@@ -9,7 +9,7 @@
 enum { MD_MAX_COEFFICIENTS = 6 };
 
 /* A coefficient's dimension decides how it mixes. A length may not be negative. */
-typedef enum { MD_ENERGY, MD_LENGTH, MD_INVERSE_LENGTH, MD_DIMENSIONLESS } MdDimension;
+typedef enum { MD_ENERGY, MD_LENGTH, MD_OTHER } MdDimension;
 
 /* What a style says of itself. Its first energy and its first length should be the typical ones,
  * such as the depth of the well and the size of an atom, since they set the scales of the
@@ -40,8 +40,10 @@ typedef struct {
     /* 0 if all types are alike, MD_STAGE_SIGN for two types, and MD_STAGE_TYPE for more. */
     int staging;
     int types;
-    /* The largest first parameter. The table's are divided by it, so that one type needs none. */
+    /* For a polynomial term, the largest first parameter. The table's are divided by it, which
+     * saves a multiplication for each pair where there is one type. For any other term it is 1. */
     double factor;
+    double unscale; /* turns a length of mixed precision's scaled positions into the script's */
     double first_rows[2][2][MD_TWO_BODY_COLUMNS]; /* those of the first two types */
     /* [half][type][type][4], in the kernel's Real. Most steps read only the first half of a row. */
     const void *table;

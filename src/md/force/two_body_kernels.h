@@ -55,7 +55,7 @@ PORT_KERNEL_INLINE void look_up_row(const Args *a, Variant variant, const State 
         row[c] = variant.staging == MD_STAGE_SIGN
                      ? pack_pick(pairs->w, state->row_with[1][c], state->row_with[0][c])
                      : state->row_with[0][c];
-    if (variant.staging == 0) row[MD_COLUMN_PARAMETERS] = pack_of(1);
+    if (!COSTLY && variant.staging == 0) row[MD_COLUMN_PARAMETERS] = pack_of(1);
 }
 
 PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State *state,
@@ -63,9 +63,11 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State 
     if (COSTLY) {
         /* The term of a pair far beyond the cutoff could underflow, which slows some CPUs. */
         PORT_UNROLL
-        for (int k = 0; k < 2; k++)
-            pack_root(pack_min(pairs[k].r2, pack_of(a->traversal.trims_from)), &term[k].distance.r,
-                      &term[k].distance.inverse_r);
+        for (int k = 0; k < 2; k++) {
+            Pack r2 = pack_min(pairs[k].r2, pack_of(a->traversal.trims_from));
+            if (MIXED) r2 *= pack_of(a->unscale * a->unscale);
+            pack_root(r2, &term[k].distance.r, &term[k].distance.inverse_r);
+        }
     } else {
         Pack r2[2], cutoff_squared[2], inverse_r2[2];
         PORT_UNROLL
@@ -105,7 +107,8 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
 PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,
                                     const Atoms *atoms, int terms) {
     const MdTraversal *t = &a->traversal;
-    const Factors factors = {a->factor * (MIXED ? t->scale[0] : 1), a->factor};
+    const double to_script_units = COSTLY ? a->unscale : t->scale[0];
+    const Factors factors = {a->factor * (MIXED ? to_script_units : 1), a->factor};
     forces_store(&state->forces, t, atoms, terms, factors);
     if (variant.tally) forces_store_tally(&state->forces, t, atoms, terms, factors, false);
 }

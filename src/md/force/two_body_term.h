@@ -7,8 +7,9 @@
 #include "md/force/pack.h"
 #include "md/force/two_body.h"
 
-/* A style may define this before the include if its term uses only inverse_r2, and is 0 where that
- * is 0. It then costs no square root, and the frame makes inverse_r2 0 beyond the cutoff. */
+/* A style that is as simple as Lennard-Jones may define this before the include, which saves the
+ * square root and two more operations for each pair. Its coefficients must be energies and lengths.
+ * Its term must use only inverse_r2, be 0 where that is 0, and be proportional to parameter[0]. */
 #ifdef MD_TWO_BODY_POLYNOMIAL
 enum { COSTLY = 0 };
 #else
@@ -26,8 +27,8 @@ typedef struct {
 } PairTerm;
 
 /* `parameter` holds the coefficients in their order, or what the style's `derive` made of them.
- * Both results must be proportional to parameter[0]. Packs take + - * / as numbers do, and pack.h
- * has their other functions. The term may ignore the cutoff. */
+ * Packs take + - * / as numbers do, and pack.h has their other functions. The frame applies the
+ * cutoff. */
 PORT_KERNEL_INLINE PairTerm pair_term(Distance distance, const Pack parameter[]);
 
 /* `id` names the style in md/pair/styles.c, and `name` in scripts. The rest are the members of an
