@@ -7,8 +7,8 @@
 #include "driver/signal.h"
 #include "formats/text/text.h"
 #include "formats/text_file.h"
-#include "script/language/script.h"
 #include "script/minimd/run.h"
+#include "script/script.h"
 
 #include <poll.h>
 #include <stdlib.h>
@@ -221,12 +221,12 @@ static Status run(Job *job, int *exit_status) {
     TRY(app_machine_create(&job->machine, options, job->comm));
 
     const MdOptions system = app_options_for_system(options);
-    job->session = driver_session_create(job->machine.exec, job->comm, &system);
+    job->session = script_session_create(job->machine.exec, job->comm, &system);
     Status status = run_session(job);
     *exit_status = script_exit_status(job->session->script);
     status = close_outputs(job, status, *exit_status);
     format_text_file_close(&job->json);
-    driver_session_destroy(job->session);
+    script_session_destroy(job->session);
     return status;
 }
 

@@ -4,7 +4,7 @@
 #include "driver/run.h"
 #include "formats/text/text.h"
 #include "portability/topology.h"
-#include "script/language/script.h"
+#include "script/script.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -107,7 +107,7 @@ static Status take_int(Cursor *cursor, void *field) {
 }
 
 static Status take_steps(Cursor *cursor, void *field) {
-    return format_text_long(take_word(cursor), "its value", 0, DRIVER_MAX_STEP, field);
+    return format_text_long(take_word(cursor), "its value", 0, FORMAT_MAX_STEP, field);
 }
 
 static Status take_weight(Cursor *cursor, void *field) {

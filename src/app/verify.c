@@ -2,11 +2,11 @@
 
 #include "app/verify_all_pairs.h"
 #include "base/memory.h"
-#include "driver/session.h"
 #include "md/compute/digest.h"
 #include "md/compute/thermo.h"
 #include "md/step/run.h"
 #include "md/variants/variants.h"
+#include "script/script.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -190,10 +190,10 @@ static Status check_melt_digest(Verifier *verifier, MdSystem *system) {
 
 static void verify_melt(Verifier *verifier, const MdOptions *options, MeltCheck *check) {
     verifier->subject = "Melt";
-    DriverSession *session = driver_session_create(verifier->exec, verifier->comm, options);
-    const Status status = driver_session_run_text(session, "melt", melt_script);
+    DriverSession *session = script_session_create(verifier->exec, verifier->comm, options);
+    const Status status = script_run(session, "melt", melt_script);
     check_status(verifier, status ? status : check(verifier, session->system));
-    driver_session_destroy(session);
+    script_session_destroy(session);
 }
 
 Status app_verify(PortExec *exec, Comm *comm, const MdOptions *options, DriverLog *log) {

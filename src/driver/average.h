@@ -2,7 +2,7 @@
 #ifndef DRIVER_AVERAGE_H
 #define DRIVER_AVERAGE_H
 
-#include "driver/quantity.h"
+#include "driver/session.h"
 
 enum {
     DRIVER_MAX_AVERAGE_INPUTS = 1000,

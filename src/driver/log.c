@@ -1,11 +1,10 @@
 #include "driver/log.h"
 
 #include "base/memory.h"
+#include "formats/text/text.h"
 #include "formats/text_file.h"
 
 #include <errno.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,6 +104,19 @@ void driver_log_warn(DriverLog *log, const char *format, ...) {
     va_end(values);
     driver_log_printf(log, "WARNING: %s\n", text);
     free(text);
+}
+
+void driver_log_box(DriverLog *log, const MdDomain *domain) {
+    const double *lo = domain->box.lo, *hi = domain->box.hi;
+    driver_log_printf(log, "Created orthogonal box = (%.8g %.8g %.8g) to (%.8g %.8g %.8g)\n", lo[0],
+                      lo[1], lo[2], hi[0], hi[1], hi[2]);
+    driver_log_printf(log, "  %d by %d by %d MPI processor grid\n", domain->grid[0],
+                      domain->grid[1], domain->grid[2]);
+}
+
+void driver_log_notes(DriverLog *log, char *notes) {
+    if (notes) driver_log_printf(log, "%s", notes);
+    free(notes);
 }
 
 void driver_log_show_progress(DriverLog *log, const char *text) {

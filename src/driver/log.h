@@ -3,6 +3,7 @@
 #define DRIVER_LOG_H
 
 #include "formats/files.h"
+#include "md/domain/system.h"
 
 typedef struct DriverLog DriverLog;
 
@@ -24,6 +25,12 @@ void driver_log_printf_to(DriverLog *log, DriverLogTarget targets, const char *f
 
 /* One line that starts with "WARNING: ". The caller supplies no newline. */
 void driver_log_warn(DriverLog *log, const char *format, ...) BASE_PRINTF(2, 3);
+
+/* Prints the box and the rank grid. */
+void driver_log_box(DriverLog *log, const MdDomain *domain);
+/* Prints and frees the lines that a file's reader or writer has left for the log. They may be NULL.
+ */
+void driver_log_notes(DriverLog *log, char *notes);
 
 /* Shows a line on standard error until the next one, or the next text on the screen, takes its
  * place. NULL takes it away. For a terminal only. */

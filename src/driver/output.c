@@ -1,7 +1,10 @@
 #include "driver/output.h"
 
 #include "base/memory.h"
+#include "formats/text/text.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,4 +64,35 @@ Status driver_output_interrupt(DriverSession *session) {
     for (DriverOutput *output = session->outputs; output; output = output->next)
         if (output->style->interrupt) TRY(output->style->interrupt(output, session));
     return STATUS_OK;
+}
+
+static Status ask_variable(DriverSchedule *schedule, DriverSession *session) {
+    const int64_t now = session->system->step;
+    double value = 0;
+    TRY(session->variable(session, schedule->variable, &value));
+    /* The ranks must stop on the same step even if the variable reads a clock. */
+    comm_broadcast(session->system->comm, &value, sizeof value, 0);
+    if (!(floor(value) > (double)now))
+        return BAD_INPUT("on step %" PRId64 ", v_%s gives %.15g, which is no later step", now,
+                         schedule->variable, value);
+    schedule->asked_at = now;
+    schedule->answer = value < 0x1p63 ? (int64_t)value : INT64_MAX;
+    return STATUS_OK;
+}
+
+int64_t driver_schedule_next(DriverSchedule *schedule, DriverSession *session, int64_t step) {
+    if (schedule->every) return md_next_multiple(step, schedule->every);
+    /* Each run asks afresh. */
+    const MdSystem *system = session->system;
+    const bool stale = schedule->answer < step || schedule->asked_at < system->run_first ||
+                       schedule->asked_at > system->step;
+    if (stale && !schedule->failure)
+        schedule->failure = comm_agree(system->comm, ask_variable(schedule, session));
+    return schedule->failure ? step : schedule->answer;
+}
+
+Status driver_schedule_check(DriverSchedule *schedule) {
+    Status failure = schedule->failure;
+    schedule->failure = STATUS_OK;
+    return failure;
 }

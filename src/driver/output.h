@@ -1,10 +1,27 @@
-/* Something that a run stops for on certain steps: a dump or a restart file. Each kind's
- * struct starts with an DriverOutput. Hooks are collective and return an agreed status. */
+/* The outputs that a run stops for, and the steps on which each is due. */
 #ifndef DRIVER_OUTPUT_H
 #define DRIVER_OUTPUT_H
 
 #include "driver/session.h"
 
+/* The steps on which a thermo row, a dump or a restart file is due: the multiples of N, or those
+ * that a variable names one after another. */
+enum { DRIVER_SCHEDULE_NAME_BYTES = 256 };
+typedef struct {
+    int64_t every;                             /* 0 with a variable */
+    char variable[DRIVER_SCHEDULE_NAME_BYTES]; /* without its v_ */
+    int64_t asked_at, answer;                  /* the variable's last evaluation */
+    Status failure; /* of that evaluation: the output is due at once, and reports it */
+} DriverSchedule;
+
+/* The first step due from `step` on, or INT64_MAX. Collective. */
+int64_t driver_schedule_next(DriverSchedule *schedule, DriverSession *session, int64_t step);
+
+/* Hands over the failure, if there is one. */
+MUST_USE Status driver_schedule_check(DriverSchedule *schedule);
+
+/* A dump or a periodic restart file. Each kind's struct starts with a DriverOutput. The hooks are
+ * collective and return an agreed status. */
 typedef struct DriverOutput DriverOutput;
 
 typedef struct {

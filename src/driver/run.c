@@ -2,25 +2,24 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "driver/log.h"
-#include "driver/output.h"
 #include "driver/report.h"
+#include "driver/restart.h"
 #include "driver/signal.h"
 #include "driver/thermo.h"
-#include "formats/restart/restart.h"
+#include "formats/text/text.h"
 #include "md/step/run.h"
-#include "portability/launch.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* How long printed text, and the progress line, may lag behind. */
 static const double lag_seconds = 0.1;
 
-MdTally driver_run_tally(const DriverSession *session) {
+/* What the forces must tally on a step that has output. */
+static MdTally output_tally(const DriverSession *session) {
     /* A fix that averages or prints may name anything. */
     for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
         if (fix->style->samples) return MD_TALLY_TENSOR;
@@ -90,17 +89,17 @@ static Status flush_log(DriverSession *session) {
     return driver_log_flush(session->log);
 }
 
-/* What the ranks settle at every stop, in one reduction. */
+/* What the ranks poll_ranks at every poll, in one reduction. */
 typedef struct {
     int signal;     /* that any rank has received */
     double seconds; /* the longest that any rank reports */
-} Stop;
+} Poll;
 
-static Status settle(DriverSession *session, Stop *stop) {
+static Status poll_ranks(DriverSession *session, Poll *poll) {
     Status status = flush_log(session);
-    double values[] = {status != STATUS_OK, driver_signal_pending(), stop->seconds};
+    double values[] = {status != STATUS_OK, driver_signal_pending(), poll->seconds};
     comm_reduce_doubles(session->system->comm, COMM_MAX, values, BASE_LENGTH(values));
-    *stop = (Stop){.signal = (int)values[1], .seconds = values[2]};
+    *poll = (Poll){.signal = (int)values[1], .seconds = values[2]};
     return values[0] > 0 ? comm_agree(session->system->comm, status) : status;
 }
 
@@ -112,17 +111,19 @@ static Status interrupt(DriverSession *session, int signal) {
 }
 
 Status driver_run_poll(DriverSession *session) {
-    Stop stop = {0};
-    TRY(settle(session, &stop));
-    return interrupt(session, stop.signal);
+    Poll poll = {0};
+    TRY(poll_ranks(session, &poll));
+    return interrupt(session, poll.signal);
 }
 
-void driver_run_reset(DriverSession *session) {
+/* Forgets the last run, and any state from a restart file that nothing has taken. */
+static void reset(DriverSession *session) {
     *session->run = (DriverRun){.active = true, .warned_of_pair = session->run->warned_of_pair};
-    format_restart_drop_unclaimed(session);
+    driver_restart_drop_unclaimed(session);
 }
 
-Status driver_run_begin(DriverSession *session) {
+/* Writes the first step's output and starts the clock. */
+static Status begin(DriverSession *session) {
     MdSystem *system = session->system;
     DriverRun *run = session->run;
     TRY(driver_output_write_due(session));
@@ -131,11 +132,6 @@ Status driver_run_begin(DriverSession *session) {
     port_timer_reset(system->timer, MD_PHASE_OTHER);
     run->started_at = run->flushed_at = run->progress_at = base_clock_seconds();
     return STATUS_OK;
-}
-
-Status driver_run_write(DriverSession *session) {
-    TRY(write_step(session, false));
-    return driver_run_poll(session);
 }
 
 static void warn_of_pair(DriverSession *session) {
@@ -159,81 +155,76 @@ static Status finish(DriverSession *session, DriverSummaryStyle style) {
     return comm_agree(session->system->comm, driver_log_flush(session->log));
 }
 
-Status driver_run_end(DriverSession *session) {
-    return finish(session, DRIVER_SUMMARY_MINIMIZE);
-}
-
 /* A cautious guess at this rank's seconds for a step, until there is a measurement. */
 static double guess_step_seconds(const MdSystem *system) {
     const double atom_rate = system->exec->on_device ? 1e9 : 2e6 * system->exec->threads;
     return system->atoms.count / atom_rate + 1e-5;
 }
 
-/* Every stop costs a round trip to the device and a fused step, but only at a stop is a signal
- * noticed. So a stretch lasts 0.2 s, or, where steps are slow, 30 of them up to a limit of 3 s. */
-static int64_t stretch_steps(double step_seconds) {
+/* Every poll costs a round trip to the device and a fused step, but only at a poll is a signal
+ * noticed. So a batch lasts 0.2 s, or, where steps are slow, 30 of them up to a limit of 3 s. */
+static int64_t batch_steps(double step_seconds) {
     const double rate = 1 / fmax(step_seconds, 1e-7);
     return (int64_t)ceil(fmax(0.2 * rate, fmin(30, 3 * rate)));
 }
 
-/* Takes up to `stretch` steps, and no more than up to the next that has output, which it writes.
+/* Takes up to `batch` steps, and no more than up to the next that has output, which it writes.
  * `closing` makes that step the run's last, and one that rebuilds. */
-static Status take_stretch(DriverSession *session, int64_t stretch, bool closing, Stop *stop) {
+static Status take_batch(DriverSession *session, int64_t batch, bool closing, Poll *poll) {
     MdSystem *system = session->system;
     const int64_t next = system->step + 1;
     const int64_t due =
         port_least(port_least(system->run_last, driver_output_next_step(session, next)),
                    port_least(next_row(session, next),
                               md_fixes_next_step(session->simulation->fixes, next, true)));
-    /* Go rather half as far again than leave a short stretch over. */
-    const int64_t steps = due - system->step <= stretch * 3 / 2 ? due - system->step : stretch;
+    /* Go rather half as far again than leave a short batch over. */
+    const int64_t steps = due - system->step <= batch * 3 / 2 ? due - system->step : batch;
     const bool writes = closing || system->step + steps == due;
     const bool rebuilds = closing || (writes && driver_output_rebuilds_on(session, due));
 
     const double start = base_clock_seconds();
-    TRY(md_run_advance(session->simulation, steps,
-                       writes ? driver_run_tally(session) : MD_TALLY_NONE, rebuilds));
+    TRY(md_run_advance(session->simulation, steps, writes ? output_tally(session) : MD_TALLY_NONE,
+                       rebuilds));
     /* A state that has just blown up must not take the place of a good restart file. */
     if (rebuilds) TRY(md_thermo_measure(system, &(MdThermo){0}));
     if (writes) TRY(write_step(session, closing || system->step == system->run_last));
     if (rebuilds) md_run_renew_forces(session->simulation);
     port_exec_fence(system->exec);
-    stop->seconds = (base_clock_seconds() - start) / (double)steps;
+    poll->seconds = (base_clock_seconds() - start) / (double)steps;
     return STATUS_OK;
 }
 
 /* Ends early if a signal comes, and then gives its number. */
 static Status take_steps(DriverSession *session, int *signal) {
     MdSystem *system = session->system;
-    Stop stop = {.seconds = guess_step_seconds(system)};
+    Poll poll = {.seconds = guess_step_seconds(system)};
     while (system->step < system->run_last && !*signal) {
-        TRY(settle(session, &stop));
+        TRY(poll_ranks(session, &poll));
         show_progress(session);
-        *signal = stop.signal;
-        TRY(take_stretch(session, *signal ? 1 : stretch_steps(stop.seconds), *signal != 0, &stop));
+        *signal = poll.signal;
+        TRY(take_batch(session, *signal ? 1 : batch_steps(poll.seconds), *signal != 0, &poll));
     }
     return STATUS_OK;
 }
 
 static Status set_up(DriverSession *session, DriverRunPlan plan) {
     MdSystem *system = session->system;
-    if (system->step > DRIVER_MAX_STEP - plan.steps)
-        return base_fail(STATUS_BAD_INPUT, "the run would pass step %" PRId64 ", the limit",
-                         DRIVER_MAX_STEP);
+    if (system->step > FORMAT_MAX_STEP - plan.steps)
+        return BAD_INPUT("the run would pass step %" PRId64 ", the limit", FORMAT_MAX_STEP);
     system->ramp_before = plan.ramp_before;
     system->ramp_after = plan.ramp_after;
     const bool resumes = plan.resumes && session->run->resumable;
-    driver_run_reset(session);
+    reset(session);
     session->run->continues = plan.resumes;
-    if (!resumes) return md_run_setup(session->simulation, plan.steps, driver_run_tally(session));
+    if (!resumes) return md_run_setup(session->simulation, plan.steps, output_tally(session));
     md_run_resume(session->simulation, plan.steps);
-    return md_run_require_tally(session->simulation, driver_run_tally(session), "run");
+    return md_run_require_tally(session->simulation, output_tally(session), "run");
 }
 
 Status driver_run_steps(DriverSession *session, DriverRunPlan plan) {
     int signal = 0;
     TRY(set_up(session, plan));
-    TRY(driver_run_begin(session));
+    TRY(begin(session));
     TRY(take_steps(session, &signal));
     /* The outputs come before the summary, as a batch system soon follows up with SIGKILL. */
     Status interrupted = interrupt(session, signal);
@@ -242,4 +233,61 @@ Status driver_run_steps(DriverSession *session, DriverRunPlan plan) {
     if (!interrupted) return finished;
     base_status_destroy(finished);
     return interrupted;
+}
+
+/* ---- Minimization ---- */
+
+static void print_statistics(DriverSession *session, const MdMinimizer *minimizer) {
+    const MdSearchPoint *first = &minimizer->first, *last = &minimizer->search.here;
+    driver_log_printf(session->log,
+                      "\nMinimization stats:\n"
+                      "  Stopping criterion = %s\n"
+                      "  Energy initial, next-to-last, final = \n"
+                      "    %18.15g %18.15g %18.15g\n"
+                      "  Force two-norm initial, final = %.8g %.8g\n"
+                      "  Force max component initial, final = %.8g %.8g\n"
+                      "  Final line search alpha, max atom move = %.8g %.8g\n"
+                      "  Iterations, force evaluations = %" PRId64 " %" PRId64 "\n\n",
+                      minimizer->stop, driver_thermo_normalize(session, first->energy),
+                      driver_thermo_normalize(session, minimizer->previous_energy),
+                      driver_thermo_normalize(session, last->energy), sqrt(first->sums.f_f),
+                      sqrt(last->sums.f_f), first->sums.largest_f, last->sums.largest_f,
+                      last->alpha, last->alpha * last->sums.largest_h, minimizer->iterations,
+                      minimizer->search.evaluations);
+}
+
+/* As in LAMMPS, one that uses up its iterations ends as a run does, on a step known beforehand. */
+static bool ends_early(const MdMinimizer *minimizer) {
+    return minimizer->stop && strcmp(minimizer->stop, "max iterations") != 0;
+}
+
+static Status descend(DriverSession *session, MdMinimizer *minimizer) {
+    session->run->ends_early = ends_early(minimizer);
+    TRY(begin(session));
+    while (!minimizer->stop) {
+        TRY(md_minimizer_iterate(minimizer, session->system));
+        session->run->ends_early = ends_early(minimizer);
+        TRY(write_step(session, false));
+        TRY(driver_run_poll(session));
+    }
+    TRY(finish(session, DRIVER_SUMMARY_MINIMIZE));
+    print_statistics(session, minimizer);
+    return STATUS_OK;
+}
+
+Status driver_run_minimize(DriverSession *session, MdMinimizeSettings settings) {
+    MdSystem *system = session->system;
+    if (md_system_is_exact(system))
+        return BAD_INPUT("minimize is not supported under --reproducible: "
+                         "minimize in a job of its own, and write_data");
+    system->ramp_before = system->ramp_after = 0;
+    reset(session);
+    settings.tally = output_tally(session);
+    TRY(md_run_setup_forces(session->simulation, settings.most_iterations, settings.tally));
+    MdMinimizer minimizer;
+    Status status = md_minimizer_create(&minimizer, session->simulation, &settings);
+    if (!status) status = descend(session, &minimizer);
+    session->run->ends_early = false;
+    md_minimizer_destroy(&minimizer, system);
+    return status;
 }

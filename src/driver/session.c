@@ -1,16 +1,18 @@
 #include "driver/session.h"
 
 #include "base/memory.h"
-#include "driver/log.h"
-#include "driver/output.h"
 #include "driver/report.h"
 #include "driver/run.h"
 #include "driver/thermo.h"
-#include "formats/restart/restart.h"
-#include "script/language/geometry.h"
-#include "script/language/script.h"
 
 #include <stdlib.h>
+
+void driver_region_remove(DriverRegion **link) {
+    DriverRegion *region = *link;
+    *link = region->next;
+    free(region->name);
+    free(region);
+}
 
 static void create_simulation(DriverSession *session, PortExec *exec, Comm *comm,
                               const MdOptions *options) {
@@ -18,18 +20,21 @@ static void create_simulation(DriverSession *session, PortExec *exec, Comm *comm
     session->system = session->simulation->system;
     session->thermo = driver_thermo_create();
     session->run = BASE_NEW(DriverRun, 1);
-    session->geometry = script_geometry_create();
+    session->lattice = md_lattice_create(MD_LATTICE_NONE);
+    base_status_destroy(md_lattice_finish(&session->lattice, 1, false));
+    session->minimize.max_move = 0.1;
 }
 
 /* Leaves only what `clear` keeps. */
 static void destroy_simulation(DriverSession *session) {
     while (session->outputs) driver_output_remove(session, session->outputs);
-    format_resumed_destroy(session->resumed);
-    script_geometry_destroy(session->geometry);
+    while (session->saved_fixes) format_saved_fix_remove(&session->saved_fixes);
+    while (session->regions) driver_region_remove(&session->regions);
     free(session->run);
     driver_thermo_destroy(session->thermo);
     md_simulation_destroy(session->simulation);
     *session = (DriverSession){.script = session->script,
+                               .variable = session->variable,
                                .files = session->files,
                                .log = session->log,
                                .report = session->report};
@@ -37,7 +42,6 @@ static void destroy_simulation(DriverSession *session) {
 
 DriverSession *driver_session_create(PortExec *exec, Comm *comm, const MdOptions *options) {
     DriverSession *session = BASE_NEW(DriverSession, 1);
-    session->script = script_create();
     session->files = BASE_NEW(FormatFiles, 1);
     session->files->comm = comm;
     session->log = driver_log_create(session->files);
@@ -51,7 +55,6 @@ void driver_session_destroy(DriverSession *session) {
     driver_log_destroy(session->log);
     format_files_clear(session->files);
     free(session->files);
-    script_destroy(session->script);
     free(session);
 }
 
@@ -61,8 +64,4 @@ void driver_session_clear(DriverSession *session) {
     const MdOptions options = session->system->options;
     destroy_simulation(session);
     create_simulation(session, exec, comm, &options);
-}
-
-Status driver_session_run_text(DriverSession *session, const char *name, const char *text) {
-    return script_run(session, name, text);
 }

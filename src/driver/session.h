@@ -1,46 +1,54 @@
-/* What the commands of one input share. Every rank runs every command. */
+/* A session is one simulation together with its log, its outputs and the settings that commands
+ * leave for later ones. Every rank holds one, and runs every command on it. */
 #ifndef DRIVER_SESSION_H
 #define DRIVER_SESSION_H
 
 #include "formats/files.h"
-#include "md/step/simulation.h"
+#include "formats/restart/restart.h"
+#include "md/minimize/minimize.h"
+#include "md/setup/lattice.h"
+#include "md/setup/region.h"
 
-typedef struct DriverSession {
-    MdSimulation *simulation;
-    MdSystem *system; /* the simulation's */
+typedef struct DriverRegion {
+    char *name;
+    MdRegion region;
+    struct DriverRegion *next;
+} DriverRegion;
 
-    struct Script *script; /* the interpreter and its variables */
+typedef struct DriverSession DriverSession;
 
-    FormatFiles *files;          /* the register of what the job reads and writes */
+struct DriverSession {
+    /* These outlast `clear`. */
+    FormatFiles *files;          /* the files that the job reads and writes */
     struct DriverLog *log;       /* the screen and the log file */
-    struct DriverThermo *thermo; /* which columns are printed, and when */
     struct DriverReport *report; /* what --json and the YAML report collect */
-    struct DriverRun *run;       /* the run under way, or the last one */
+    struct Script *script; /* the interpreter, of which the driver knows only the next member */
+    /* Gives the present value of v_NAME, where `name` is without the prefix. If `value` is NULL, it
+     * only checks that the variable exists. Collective. */
+    Status (*variable)(DriverSession *session, const char *name, double *value);
 
-    struct ScriptGeometry *geometry; /* the lattice and the regions */
-    int processors[3];               /* the rank grid asked for, with 0 for any */
+    MdSimulation *simulation;
+    MdSystem *system;             /* the simulation's */
+    struct DriverRun *run;        /* the run under way, or the last one */
+    struct DriverThermo *thermo;  /* which columns are printed, and when */
+    struct DriverOutput *outputs; /* a list of the dumps and periodic restart files */
+    FormatSavedFix *saved_fixes;  /* what a restart file holds for fixes yet to be defined */
 
-    struct {
-        bool steepest, running;
-        bool ends_early; /* on this step, which so gets a frame and a restart file */
-        int norm;
-        double max_move;
-    } minimize; /* from min_style and min_modify; 0 is the default */
+    MdLattice lattice;           /* at first none, with a spacing of 1 */
+    DriverRegion *regions;       /* a list */
+    int processors[3];           /* the rank grid asked for, with 0 for any */
+    MdMinimizeSettings minimize; /* what min_style and min_modify have set */
+};
 
-    struct DriverOutput *outputs;  /* dumps and periodic restart files: see driver/output.h */
-    struct FormatResumed *resumed; /* what a restart file holds for fixes yet to be defined */
-} DriverSession;
-
-/* A session with a new system, which prints nothing until its log is opened. Borrows exec and
- * comm. All these functions are collective. */
+/* A session with an empty system and no interpreter. It prints nothing until its log is opened, and
+ * borrows exec and comm. All these functions are collective. */
 DriverSession *driver_session_create(PortExec *exec, Comm *comm, const MdOptions *options);
 void driver_session_destroy(DriverSession *session);
 
-/* Starts again with a new system. Keeps the script's variables, the files, the log and the report.
- */
+/* Starts again with an empty system, as the command `clear` does. */
 void driver_session_clear(DriverSession *session);
 
-/* Runs a script that every rank holds in a string. Errors call it `name`. May be called again. */
-MUST_USE Status driver_session_run_text(DriverSession *session, const char *name, const char *text);
+/* Unlinks and frees the region that *link points to. */
+void driver_region_remove(DriverRegion **link);
 
 #endif

@@ -1,9 +1,10 @@
 #include "driver/signal.h"
 
+#include "formats/text/text.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stddef.h>
 #include <unistd.h>
 
 /* SIGINT is not held back itself, or Ctrl-C could not end a job that is stuck. The first one leaves

@@ -1,12 +1,10 @@
 #include "driver/thermo.h"
 
 #include "base/memory.h"
-#include "driver/compute.h"
-#include "driver/log.h"
 #include "driver/report.h"
 #include "driver/run.h"
+#include "driver/values.h"
 #include "formats/text/text.h"
-#include "script/language/script.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -106,18 +104,17 @@ MdTally driver_thermo_tally(const DriverThermo *thermo) {
 static Status column_value(const DriverColumn *column, DriverSample *sample, double *value) {
     DriverSession *session = sample->session;
     if (column->keyword) return driver_keyword_value(column->keyword, sample, value);
-    if (!driver_compute_is_named(column->name))
-        return script_variable(session, column->name + strlen("v_"), value);
     bool extensive = false;
-    TRY(driver_compute_check(session, column->name, &extensive));
-    TRY(driver_compute_value(session, column->name, value));
+    if (driver_is_compute_or_fix(column->name))
+        TRY(driver_value_check(session, column->name, &extensive));
+    TRY(driver_value(session, column->name, value));
     if (extensive) *value = driver_thermo_normalize(session, *value);
     return STATUS_OK;
 }
 
 static Status measure_row(DriverSession *session, double *values) {
     const DriverThermo *thermo = session->thermo;
-    DriverSample sample = {.session = session};
+    DriverSample sample = {.session = session, .system = session->system};
     /* Whatever the columns are, since this is also what finds a value that is not finite. */
     TRY(driver_keyword_measure(&sample));
     for (int k = 0; k < thermo->column_count; k++) {
@@ -144,20 +141,20 @@ static const char *column_format(const DriverThermo *thermo, const DriverColumn 
     return integer ? "%8d" : "%12.8g";
 }
 
-static int format_cell(char *text, size_t size, const DriverThermo *thermo,
-                       const DriverColumn *column, double value) {
+static char *cell_text(const DriverThermo *thermo, const DriverColumn *column, double value) {
     const char *format = column_format(thermo, column);
-    if (driver_thermo_column_is_integer(column))
-        return format_printf_long(text, size, format, (int64_t)value);
-    return format_printf_double(text, size, format, value * column->scale);
+    if (!driver_thermo_column_is_integer(column))
+        return format_printf_text(format, value * column->scale);
+    const size_t size = strlen(format) + FORMAT_MAX_PRINTF_WIDTH + 1;
+    char *text = BASE_NEW(char, size);
+    format_printf_long(text, size, format, (int64_t)value);
+    return text;
 }
 
 static void print_row(DriverLog *log, const DriverThermo *thermo, const double *values) {
     for (int k = 0; k < thermo->column_count; k++) {
         const DriverColumn *column = &thermo->columns[k];
-        const size_t size = (size_t)format_cell(NULL, 0, thermo, column, values[k]) + 1;
-        char *text = BASE_NEW(char, size);
-        format_cell(text, size, thermo, column, values[k]);
+        char *text = cell_text(thermo, column, values[k]);
         const bool is_last = k + 1 == thermo->column_count;
         if (thermo->multiline)
             driver_log_printf(log, "%-8s = %s %s", driver_thermo_column_title(column), text,

@@ -2,7 +2,7 @@
 #ifndef DRIVER_THERMO_H
 #define DRIVER_THERMO_H
 
-#include "driver/schedule.h"
+#include "driver/output.h"
 #include "driver/thermo_keyword.h"
 
 enum { DRIVER_MAX_THERMO_COLUMNS = 1000 };
@@ -40,14 +40,6 @@ void driver_thermo_reset_formats(DriverThermo *thermo);
 
 const char *driver_thermo_column_title(const DriverColumn *column);
 bool driver_thermo_column_is_integer(const DriverColumn *column);
-
-/* The keywords in turn, then NULL. */
-const char *driver_thermo_keyword_name(int index);
-bool driver_thermo_is_keyword(const char *name);
-
-/* A keyword's value now, for each atom where thermo_modify norm says so. Fails for an energy or a
- * pressure that no run has computed yet. Collective. */
-MUST_USE Status driver_thermo_keyword(DriverSession *session, const char *name, double *value);
 
 /* An extensive value as thermo output gives it: divided by the number of atoms, or as it is. */
 double driver_thermo_normalize(const DriverSession *session, double value);

@@ -1,14 +1,13 @@
+/* The table of thermo keywords, and how each one is computed. */
 #include "driver/thermo_keyword.h"
 
 #include "base/memory.h"
-#include "driver/compute.h"
 #include "driver/run.h"
 #include "driver/thermo.h"
+#include "formats/text/text.h"
 #include "md/compute/force_norm.h"
 #include "md/step/run.h"
-#include "script/language/geometry.h"
 
-#include <math.h>
 #include <string.h>
 
 /* The quantities that each function below chooses from by its argument. */
@@ -22,13 +21,13 @@ static double constant(const DriverSample *sample, int value) {
 }
 
 static double counter(const DriverSample *sample, int which) {
-    const MdSystem *system = sample->session->system;
+    const MdSystem *system = sample->system;
     const int64_t elapsed = system->step - system->run_first;
     const double values[] = {[STEP] = (double)system->step,
                              [ELAPSED] = (double)elapsed,
                              [RAMPED] = (double)(elapsed + system->ramp_before),
                              [TIMESTEP] = system->timestep,
-                             [TIME] = sample->session->system->time,
+                             [TIME] = sample->system->time,
                              [ATOMS] = (double)system->atoms.total,
                              [BUILDS] = (double)sample->session->simulation->neighbor->builds,
                              [DANGEROUS] =
@@ -38,7 +37,7 @@ static double counter(const DriverSample *sample, int which) {
 
 /* Rates are those since the row before. */
 static double clock_reading(const DriverSample *sample, int which) {
-    const MdSystem *system = sample->session->system;
+    const MdSystem *system = sample->system;
     const DriverRun *run = sample->session->run;
     const double seconds = driver_run_seconds(sample->session);
     if (which == CPU) return seconds;
@@ -50,41 +49,43 @@ static double clock_reading(const DriverSample *sample, int which) {
 }
 
 static double box_low(const DriverSample *sample, int axis) {
-    return sample->session->system->domain.box.lo[axis];
+    return sample->system->domain.box.lo[axis];
 }
 
 static double box_high(const DriverSample *sample, int axis) {
-    return sample->session->system->domain.box.hi[axis];
+    return sample->system->domain.box.hi[axis];
 }
 
 static double box_length(const DriverSample *sample, int axis) {
-    return md_box_length(&sample->session->system->domain.box, axis);
+    return md_box_length(&sample->system->domain.box, axis);
 }
 
 static double volume(const DriverSample *sample, int unused) {
     (void)unused;
-    return md_box_volume(&sample->session->system->domain.box);
+    return md_box_volume(&sample->system->domain.box);
 }
 
-static double density(const DriverSample *sample, int unused) {
-    MdSystem *system = sample->session->system;
-    int64_t counts[MD_MAX_TYPES];
-    md_system_count_types(system, counts);
+double driver_total_mass(MdSystem *system) {
+    int64_t counts[MD_MAX_TYPES] = {0};
+    if (system->type_count) md_system_count_types(system, counts);
     double mass = 0;
     for (int type = 0; type < system->type_count; type++)
         mass += (double)counts[type] * system->mass[type];
-    return system->units.mv2d * mass / volume(sample, unused);
+    return mass;
+}
+
+static double density(const DriverSample *sample, int unused) {
+    return sample->system->units.mv2d * driver_total_mass(sample->system) / volume(sample, unused);
 }
 
 static double spacing(const DriverSample *sample, int axis) {
-    return sample->session->geometry->lattice.spacing[axis];
+    return sample->session->lattice.spacing[axis];
 }
 
 static double measured(const DriverSample *sample, int which) {
     const MdThermo *thermo = &sample->thermo;
     const double total = thermo->kinetic_energy + thermo->pair_energy;
-    const double work =
-        thermo->pressure * volume(sample, 0) / sample->session->system->units.nktv2p;
+    const double work = thermo->pressure * volume(sample, 0) / sample->system->units.nktv2p;
     const double values[] = {[TEMPERATURE] = thermo->temperature,
                              [KINETIC] = thermo->kinetic_energy,
                              [POTENTIAL] = thermo->pair_energy,
@@ -95,9 +96,12 @@ static double measured(const DriverSample *sample, int which) {
     return values[which];
 }
 
+/* The energy that thermostats and barostats have handed to their baths. */
 static double coupling(const DriverSample *sample, int with_total) {
-    return driver_compute_coupling_energy(sample->session) +
-           (with_total ? measured(sample, TOTAL) : 0);
+    double energy = 0;
+    for (const MdFix *fix = sample->session->simulation->fixes; fix; fix = fix->next)
+        if (fix->style->energy) energy += fix->style->energy(fix, sample->system);
+    return energy + (with_total ? measured(sample, TOTAL) : 0);
 }
 
 static double tensor(const DriverSample *sample, int component) {
@@ -105,7 +109,7 @@ static double tensor(const DriverSample *sample, int component) {
 }
 
 static double force_norm(const DriverSample *sample, int largest) {
-    MdSystem *system = sample->session->system;
+    MdSystem *system = sample->system;
     return largest ? md_force_norm_largest(system) : md_force_norm_length(system);
 }
 
@@ -189,8 +193,10 @@ static const DriverKeyword keywords[] = {
     {"cellgamma", "CellGamma", BOX, INTENSIVE, constant, 90},
 };
 
-const char *driver_thermo_keyword_name(int index) {
-    return index < BASE_LENGTH(keywords) ? keywords[index].name : NULL;
+_Static_assert(BASE_LENGTH(keywords) <= DRIVER_MAX_KEYWORDS, "raise DRIVER_MAX_KEYWORDS");
+
+void driver_keyword_names(const char **names) {
+    for (int k = 0; k < BASE_LENGTH(keywords); k++) names[k] = keywords[k].name;
 }
 
 const DriverKeyword *driver_keyword_find(const char *name) {
@@ -199,17 +205,13 @@ const DriverKeyword *driver_keyword_find(const char *name) {
     return NULL;
 }
 
-bool driver_thermo_is_keyword(const char *name) {
-    return driver_keyword_find(name) != NULL;
-}
-
 Status driver_keyword_measure(DriverSample *sample) {
     sample->measured = true;
-    return md_thermo_measure(sample->session->system, &sample->thermo);
+    return md_thermo_measure(sample->system, &sample->thermo);
 }
 
 static Status measure_velocities(DriverSample *sample) {
-    MdSystem *system = sample->session->system;
+    MdSystem *system = sample->system;
     TRY(md_system_upload_masses(system));
     sample->thermo.kinetic_energy = md_thermo_kinetic_energy(system);
     sample->thermo.temperature = md_thermo_temperature(system, sample->thermo.kinetic_energy);
@@ -218,11 +220,10 @@ static Status measure_velocities(DriverSample *sample) {
 
 /* Measures whatever the keyword is computed from. */
 static Status prepare(const DriverKeyword *keyword, DriverSample *sample) {
-    MdSystem *system = sample->session->system;
+    MdSystem *system = sample->system;
     if (sample->measured || keyword->source == SETTINGS) return STATUS_OK;
     if (!system->type_count)
-        return base_fail(STATUS_BAD_INPUT, "'%s' has no value before there is a box",
-                         keyword->name);
+        return BAD_INPUT("'%s' has no value before there is a box", keyword->name);
     if (keyword->source < DRIVER_SOURCE_VELOCITIES) return STATUS_OK;
     if (keyword->source == DRIVER_SOURCE_VELOCITIES) return measure_velocities(sample);
     const MdTally tally =
@@ -236,11 +237,4 @@ Status driver_keyword_value(const DriverKeyword *keyword, DriverSample *sample, 
     *value = keyword->value(sample, keyword->argument);
     if (keyword->kind == EXTENSIVE) *value = driver_thermo_normalize(sample->session, *value);
     return STATUS_OK;
-}
-
-Status driver_thermo_keyword(DriverSession *session, const char *name, double *value) {
-    const DriverKeyword *keyword = driver_keyword_find(name);
-    if (!keyword) return base_fail(STATUS_BAD_INPUT, "unknown thermo keyword '%s'", name);
-    DriverSample sample = {.session = session};
-    return driver_keyword_value(keyword, &sample, value);
 }

@@ -18,6 +18,7 @@ typedef enum {
 /* What the keywords of one row share, so that it is measured once. */
 typedef struct {
     DriverSession *session;
+    MdSystem *system; /* the session's */
     bool measured;
     MdThermo thermo;
 } DriverSample;
@@ -31,14 +32,23 @@ typedef struct {
     int argument;
 } DriverKeyword;
 
+/* Copies the name of every keyword into an array that has room for this many. */
+enum { DRIVER_MAX_KEYWORDS = 128 };
+void driver_keyword_names(const char **names);
+
 /* NULL if there is none of that name. */
 const DriverKeyword *driver_keyword_find(const char *name);
 
 /* Fills in the sample. Fails if an atom is lost or a value is not finite. Collective. */
 MUST_USE Status driver_keyword_measure(DriverSample *sample);
 
-/* Measures first if need be. Collective. */
+/* The keyword's present value, divided by the number of atoms where `thermo_modify norm` says so.
+ * It measures first if need be, and fails for an energy or a pressure before any run. Collective.
+ */
 MUST_USE Status driver_keyword_value(const DriverKeyword *keyword, DriverSample *sample,
                                      double *value);
+
+/* The sum of the masses of all atoms. Collective. */
+double driver_total_mass(MdSystem *system);
 
 #endif

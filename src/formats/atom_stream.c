@@ -4,6 +4,7 @@
 #include "formats/atom_stream.h"
 
 #include "base/memory.h"
+#include "portability/launch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,10 +15,6 @@ typedef struct {
     int64_t id;
     int index;
 } Key;
-
-static int64_t smaller(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
 
 static void sort_by_digit(const Key *from, Key *to, int count, int shift) {
     int next[DIGITS + 1] = {0};
@@ -61,14 +58,14 @@ typedef struct {
     int count, sent;
     int64_t total, least_id, greatest_id; /* of all ranks */
     int64_t batch_atoms;
-    int64_t *low, *high, *tally; /* one entry for each rank's next batch */
-} Dealer;
+    int64_t *low, *high, *counts; /* one entry for each rank's next batch */
+} Sorter;
 
-static int count_up_to(const Dealer *dealer, int64_t id) {
-    int low = 0, high = dealer->count;
+static int count_up_to(const Sorter *sorter, int64_t id) {
+    int low = 0, high = sorter->count;
     while (low < high) {
         const int middle = low + (high - low) / 2;
-        if (dealer->keys[middle].id <= id)
+        if (sorter->keys[middle].id <= id)
             low = middle + 1;
         else
             high = middle;
@@ -76,61 +73,61 @@ static int count_up_to(const Dealer *dealer, int64_t id) {
     return low;
 }
 
-static int64_t middle_id(const Dealer *dealer, int rank) {
-    return dealer->low[rank] + (dealer->high[rank] - dealer->low[rank]) / 2;
+static int64_t middle_id(const Sorter *sorter, int rank) {
+    return sorter->low[rank] + (sorter->high[rank] - sorter->low[rank]) / 2;
 }
 
 /* How many atoms come before the end of this rank's batch, in a round that follows `done` atoms. */
-static int64_t batch_end(const Dealer *dealer, int64_t done, int rank) {
-    return smaller(done + (rank + 1) * dealer->batch_atoms, dealer->total);
+static int64_t batch_end(const Sorter *sorter, int64_t done, int rank) {
+    return port_least(done + (rank + 1) * sorter->batch_atoms, sorter->total);
 }
 
 /* Halves the range of each batch's last id. Returns false once all of them are known. */
-static bool narrow(Dealer *dealer, int64_t done) {
-    const int ranks = comm_size(dealer->comm);
+static bool narrow(Sorter *sorter, int64_t done) {
+    const int ranks = comm_size(sorter->comm);
     bool open = false;
     for (int rank = 0; rank < ranks; rank++) {
-        open |= dealer->low[rank] < dealer->high[rank];
-        dealer->tally[rank] = count_up_to(dealer, middle_id(dealer, rank));
+        open |= sorter->low[rank] < sorter->high[rank];
+        sorter->counts[rank] = count_up_to(sorter, middle_id(sorter, rank));
     }
     if (!open) return false;
-    comm_reduce_longs(dealer->comm, COMM_SUM, dealer->tally, ranks);
+    comm_reduce_longs(sorter->comm, COMM_SUM, sorter->counts, ranks);
     for (int rank = 0; rank < ranks; rank++) {
-        if (dealer->low[rank] >= dealer->high[rank]) continue;
-        if (dealer->tally[rank] >= batch_end(dealer, done, rank))
-            dealer->high[rank] = middle_id(dealer, rank);
+        if (sorter->low[rank] >= sorter->high[rank]) continue;
+        if (sorter->counts[rank] >= batch_end(sorter, done, rank))
+            sorter->high[rank] = middle_id(sorter, rank);
         else
-            dealer->low[rank] = middle_id(dealer, rank) + 1;
+            sorter->low[rank] = middle_id(sorter, rank) + 1;
     }
     return true;
 }
 
 /* Leaves in `high` the last id of each batch. Ids without gaps leave nothing to search for. */
-static void find_cuts(Dealer *dealer, int64_t done) {
-    for (int rank = 0; rank < comm_size(dealer->comm); rank++) {
-        const int64_t end = batch_end(dealer, done, rank);
-        dealer->low[rank] = dealer->least_id + (end - 1);
-        dealer->high[rank] = dealer->greatest_id - (dealer->total - end);
+static void find_cuts(Sorter *sorter, int64_t done) {
+    for (int rank = 0; rank < comm_size(sorter->comm); rank++) {
+        const int64_t end = batch_end(sorter, done, rank);
+        sorter->low[rank] = sorter->least_id + (end - 1);
+        sorter->high[rank] = sorter->greatest_id - (sorter->total - end);
     }
-    while (narrow(dealer, done)) continue;
+    while (narrow(sorter, done)) continue;
 }
 
 /* Returns this rank's batch of the round that follows `done` atoms. */
-static void *deal(Dealer *dealer, int64_t done, int *count) {
-    find_cuts(dealer, done);
-    const int first = dealer->sent;
-    for (int rank = 0; rank < comm_size(dealer->comm); rank++) {
-        const int end = count_up_to(dealer, dealer->high[rank]);
-        dealer->tally[rank] = end - dealer->sent;
-        dealer->sent = end;
+static void *next_batch(Sorter *sorter, int64_t done, int *count) {
+    find_cuts(sorter, done);
+    const int first = sorter->sent;
+    for (int rank = 0; rank < comm_size(sorter->comm); rank++) {
+        const int end = count_up_to(sorter, sorter->high[rank]);
+        sorter->counts[rank] = end - sorter->sent;
+        sorter->sent = end;
     }
-    *count = dealer->sent - first;
-    const size_t bytes = dealer->record_bytes;
-    char *batch = gather(dealer->records, bytes, dealer->keys + first, *count);
-    if (comm_size(dealer->comm) == 1) return batch;
+    *count = sorter->sent - first;
+    const size_t bytes = sorter->record_bytes;
+    char *batch = gather(sorter->records, bytes, sorter->keys + first, *count);
+    if (comm_size(sorter->comm) == 1) return batch;
 
     int64_t received = 0;
-    char *mixed = comm_all_to_all(dealer->comm, batch, dealer->tally, bytes, &received);
+    char *mixed = comm_all_to_all(sorter->comm, batch, sorter->counts, bytes, &received);
     free(batch);
     *count = (int)received;
     Key *keys = sorted_keys(mixed, bytes, *count);
@@ -140,43 +137,43 @@ static void *deal(Dealer *dealer, int64_t done, int *count) {
     return batch;
 }
 
-static Dealer dealer_create(MdSystem *system, const void *records, size_t record_bytes) {
+static Sorter sorter_create(MdSystem *system, const void *records, size_t record_bytes) {
     const int count = system->atoms.count, ranks = comm_size(system->comm);
-    Dealer dealer = {system->comm,   records,
+    Sorter sorter = {system->comm,   records,
                      record_bytes,   sorted_keys(records, record_bytes, count),
                      .count = count, .total = system->atoms.total};
-    int64_t ends[2] = {count ? -dealer.keys[0].id : -INT64_MAX,
-                       count ? dealer.keys[count - 1].id : 0};
-    comm_reduce_longs(dealer.comm, COMM_MAX, ends, 2);
-    dealer.least_id = -ends[0];
-    dealer.greatest_id = ends[1];
-    dealer.batch_atoms = smaller(BATCH_ATOMS, (dealer.total + ranks - 1) / ranks);
-    dealer.low = BASE_NEW(int64_t, ranks);
-    dealer.high = BASE_NEW(int64_t, ranks);
-    dealer.tally = BASE_NEW(int64_t, ranks);
-    return dealer;
+    int64_t ends[2] = {count ? -sorter.keys[0].id : -INT64_MAX,
+                       count ? sorter.keys[count - 1].id : 0};
+    comm_reduce_longs(sorter.comm, COMM_MAX, ends, 2);
+    sorter.least_id = -ends[0];
+    sorter.greatest_id = ends[1];
+    sorter.batch_atoms = port_least(BATCH_ATOMS, (sorter.total + ranks - 1) / ranks);
+    sorter.low = BASE_NEW(int64_t, ranks);
+    sorter.high = BASE_NEW(int64_t, ranks);
+    sorter.counts = BASE_NEW(int64_t, ranks);
+    return sorter;
 }
 
-static void dealer_destroy(Dealer *dealer) {
-    free(dealer->keys);
-    free(dealer->low);
-    free(dealer->high);
-    free(dealer->tally);
+static void sorter_destroy(Sorter *sorter) {
+    free(sorter->keys);
+    free(sorter->low);
+    free(sorter->high);
+    free(sorter->counts);
 }
 
 /* Takes over the records. */
 static Status stream_by_id(MdSystem *system, void *records, size_t record_bytes,
                            FormatAtomSink *sink, void *context) {
-    Dealer dealer = dealer_create(system, records, record_bytes);
-    const int64_t round_atoms = dealer.batch_atoms * comm_size(system->comm);
+    Sorter sorter = sorter_create(system, records, record_bytes);
+    const int64_t round_atoms = sorter.batch_atoms * comm_size(system->comm);
     Status status = STATUS_OK;
-    for (int64_t done = 0; done < dealer.total && !status; done += round_atoms) {
+    for (int64_t done = 0; done < sorter.total && !status; done += round_atoms) {
         int count = 0;
-        void *batch = deal(&dealer, done, &count);
+        void *batch = next_batch(&sorter, done, &count);
         status = sink(context, batch, count);
         free(batch);
     }
-    dealer_destroy(&dealer);
+    sorter_destroy(&sorter);
     free(records);
     return status;
 }
@@ -185,10 +182,10 @@ static Status stream_as_stored(MdSystem *system, FormatAtomSink *sink, void *con
     const int owned = system->atoms.count;
     int64_t most = owned;
     comm_reduce_longs(system->comm, COMM_MAX, &most, 1);
-    MdAtom *batch = base_reallocate(NULL, (size_t)smaller(BATCH_ATOMS, owned), sizeof(MdAtom));
+    MdAtom *batch = base_reallocate(NULL, (size_t)port_least(BATCH_ATOMS, owned), sizeof(MdAtom));
     Status status = STATUS_OK;
     for (int first = 0; first < most && !status; first += BATCH_ATOMS) {
-        const int count = first < owned ? (int)smaller(BATCH_ATOMS, owned - first) : 0;
+        const int count = first < owned ? (int)port_least(BATCH_ATOMS, owned - first) : 0;
         if (count) md_atoms_read(&system->atoms, system->exec, first, count, batch);
         status = sink(context, batch, count);
     }
@@ -202,8 +199,8 @@ Status format_atom_stream(MdSystem *system, FormatAtomOrder order, FormatAtomSin
     const int count = system->atoms.count;
     MdAtom *atoms = base_reallocate(NULL, (size_t)count, sizeof(MdAtom));
     for (int first = 0; first < count; first += BATCH_ATOMS)
-        md_atoms_read(&system->atoms, system->exec, first, (int)smaller(BATCH_ATOMS, count - first),
-                      atoms + first);
+        md_atoms_read(&system->atoms, system->exec, first,
+                      (int)port_least(BATCH_ATOMS, count - first), atoms + first);
     return stream_by_id(system, atoms, sizeof(MdAtom), sink, context);
 }
 

@@ -1,5 +1,7 @@
 #include "formats/document.h"
 
+#include "formats/text/text.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "comm/file.h"
+#include "formats/text/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -189,12 +190,11 @@ static Status check(FormatFiles *files, const char *path, const File *file, Form
     const Uses uses = note(files, file, (Uses){.later = use & PRINTS});
     const int error = now ? 0 : access_error(path, file, use);
     if ((now || !(use & PRINTS)) && would_destroy(path, uses, use))
-        return base_fail(STATUS_BAD_INPUT, "%s is %s, and would be overwritten", path,
+        return BAD_INPUT("%s is %s, and would be overwritten", path,
                          uses.past & FORMAT_FILE_SCRIPT ? "the input"
                          : uses.past & FORMAT_FILE_SAVE ? "a saved state"
                                                         : "an input");
-    if (now && has_other_writer(uses, use))
-        return base_fail(STATUS_BAD_INPUT, "%s is named for two outputs", path);
+    if (now && has_other_writer(uses, use)) return BAD_INPUT("%s is named for two outputs", path);
     if (!error) return STATUS_OK;
     return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", path, strerror(error));
 }

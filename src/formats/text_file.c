@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "comm/file.h"
+#include "formats/text/text.h"
 
 #include <errno.h>
 #include <stdlib.h>

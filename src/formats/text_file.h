@@ -4,7 +4,6 @@
 
 #include "formats/files.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {

@@ -3,9 +3,10 @@
 Labels: host
 """
 
+import graphlib
 import re
 import unittest
-from pathlib import Path
+from pathlib import PurePosixPath
 
 import harness
 
@@ -52,24 +53,62 @@ def violations(path: str, text: str) -> list[str]:
     ]
 
 
-def sources() -> list[Path]:
-    return sorted(path for path in SOURCE.rglob("*") if path.suffix in (".c", ".h", ".cu"))
+def sources() -> dict[str, str]:
+    """The text of each source file, by its path under src/."""
+    paths = sorted(path for path in SOURCE.rglob("*") if path.suffix in (".c", ".h", ".cu"))
+    return {path.relative_to(SOURCE).as_posix(): path.read_text() for path in paths}
+
+
+def folder_of(path: str) -> str:
+    """The portability layer and its back ends include each other, so they count as one folder."""
+    return "portability" if path.startswith("portability/") else str(PurePosixPath(path).parent)
+
+
+def folder_cycle(files: dict[str, str]) -> list[str]:
+    """Folders that include each other in a ring, or an empty list."""
+    graph: dict[str, set[str]] = {}
+    for path, text in files.items():
+        included = re.findall(r'#\s*include\s*["<](.+?)[">]', code_of(text))
+        folders = {folder_of(name) for name in included if name in files} - {folder_of(path)}
+        graph.setdefault(folder_of(path), set()).update(folders)
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return list(error.args[1])
+    return []
 
 
 class Layering(unittest.TestCase):
     def test_sources_keep_the_rules(self) -> None:
-        self.assertEqual({path.relative_to(SOURCE).parts[0] for path in sources()}, set(LAYERS))
-        found = [
-            violation
-            for path in sources()
-            for violation in violations(path.relative_to(SOURCE).as_posix(), path.read_text())
-        ]
+        self.assertEqual({path.split("/")[0] for path in sources()}, set(LAYERS))
+        found = [line for path, text in sources().items() for line in violations(path, text)]
         self.assertFalse(found, "\n" + "\n".join(found))
+
+    def test_no_folders_include_each_other(self) -> None:
+        self.assertEqual(folder_cycle(sources()), [])
+
+    def test_a_cycle_is_caught(self) -> None:
+        files = {
+            "md/a.h": '#include "md/x/b.h"',
+            "md/x/b.h": '#include "md/y/c.h"\n#include "md/x/d.h"',
+            "md/x/d.h": '#include "md/x/b.h"',
+            "md/y/c.h": '/* #include "md/a.h" */',
+            "portability/e.h": '#include "portability/gpu/f.h"',
+            "portability/gpu/f.h": '#include "portability/e.h"',
+        }
+        self.assertEqual(folder_cycle(files), [])
+        for back, ring in ("md/a.h", {"md", "md/x", "md/y"}), ("md/x/d.h", {"md/x", "md/y"}):
+            with self.subTest(back):
+                cycle = folder_cycle({**files, "md/y/c.c": f'#include "{back}"'})
+                self.assertEqual(set(cycle), ring)
 
     def test_each_rule_catches_its_offence(self) -> None:
         offences = [
             ("comm/a.c", '#include "md/domain/system.h"'),
             ("md/a.c", '#include "../driver/log.h"'),
+            ("formats/data/a.c", '#include "driver/session.h"'),
+            ("driver/a.c", '#include "script/script.h"'),
+            ("script/a.c", '#include "app/options.h"'),
             ("formats/a.c", "#include <mpi.h>"),
             ("md/a.c", "#pragma omp parallel"),
             ("md/tuned/a.h", "x = _mm256_add_pd(x, y);"),

@@ -1,9 +1,10 @@
-#include "formats/data/header.h"
+#include "formats/data/reader.h"
 
 #include "base/memory.h"
 #include "md/setup/fill.h"
 
 #include <ctype.h>
+#include <math.h>
 
 static const char *const bounds_names[] = {"xlo xhi", "ylo yhi", "zlo zhi"};
 
@@ -30,15 +31,14 @@ static Status read_bounds(const FormatDataSource *source, MdBox *box, int axis) 
     TRY(format_text_double(source->word[0], "the lower bound", &box->lo[axis]));
     TRY(format_text_double(source->word[1], "the upper bound", &box->hi[axis]));
     if (box->lo[axis] < box->hi[axis] && isfinite(md_box_length(box, axis))) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "%s must span a positive, finite length",
-                     bounds_names[axis]);
+    return BAD_INPUT("%s must span a positive, finite length", bounds_names[axis]);
 }
 
 static Status read_tilt(const FormatDataSource *source) {
     for (int k = 0; k < 3; k++) {
         double tilt = 0;
         TRY(format_text_double(source->word[k], "a tilt factor", &tilt));
-        if (tilt != 0) return base_fail(STATUS_BAD_INPUT, "a triclinic box is not supported");
+        if (tilt != 0) return BAD_INPUT("a triclinic box is not supported");
     }
     return STATUS_OK;
 }
@@ -47,8 +47,7 @@ static Status read_foreign_count(const FormatDataSource *source, const char *nam
     int64_t count = 0;
     TRY(format_text_long(source->word[0], "the count", 0, INT64_MAX, &count));
     if (count == 0) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "'%s' are not supported: the only atom style is atomic",
-                     name);
+    return BAD_INPUT("'%s' are not supported: the only atom style is atomic", name);
 }
 
 static Status read_line(const FormatDataSource *source, FormatDataHeader *header) {
@@ -56,19 +55,19 @@ static Status read_line(const FormatDataSource *source, FormatDataHeader *header
     if (format_data_source_says(source, 1, "atoms"))
         return format_text_long(first, "the number of atoms", 0, MD_MAX_ID, &header->atoms);
     if (format_data_source_says(source, 1, "atom types"))
-        return format_text_long(first, "the number of atom types", 1, MD_MAX_TYPES, &header->types);
+        return format_text_int(first, "the number of atom types", 1, MD_MAX_TYPES, &header->types);
     for (int k = 0; k < 3; k++)
         if (format_data_source_says(source, 2, bounds_names[k]))
             return read_bounds(source, &header->box, k);
     if (format_data_source_says(source, 3, "xy xz yz")) return read_tilt(source);
     if (format_data_source_says(source, 3, "avec") ||
         format_data_source_says(source, 3, "abc origin"))
-        return base_fail(STATUS_BAD_INPUT, "a general triclinic box is not supported");
+        return BAD_INPUT("a general triclinic box is not supported");
     for (int k = 0; k < BASE_LENGTH(foreign_counts); k++)
         if (format_data_source_says(source, 1, foreign_counts[k]))
             return read_foreign_count(source, foreign_counts[k]);
-    return base_fail(STATUS_BAD_INPUT, "this header line is incomplete or unknown; lines look like "
-                                       "'100 atoms', '2 atom types' and '0 9.5 xlo xhi'");
+    return BAD_INPUT("this header line is incomplete or unknown; lines look like "
+                     "'100 atoms', '2 atom types' and '0 9.5 xlo xhi'");
 }
 
 Status format_data_header_read(FormatDataSource *source, FormatDataHeader *header) {
@@ -88,7 +87,7 @@ Status format_data_header_check(const FormatDataSource *source, const FormatData
     if (header->atoms < 0) missing = "atoms";
     if (!missing) return STATUS_OK;
     return format_data_source_locate(
-        source, base_fail(STATUS_BAD_INPUT, "the %s ends without an '%s' line%s",
-                          source->count ? "header" : "file", missing,
-                          header->atoms < 0 ? "; the first line is a title, and is skipped" : ""));
+        source,
+        BAD_INPUT("the %s ends without an '%s' line%s", source->count ? "header" : "file", missing,
+                  header->atoms < 0 ? "; the first line is a title, and is skipped" : ""));
 }

@@ -1,15 +1,12 @@
 /* The sections of a data file. */
-#include "base/memory.h"
-#include "driver/log.h"
 #include "formats/data/data.h"
-#include "formats/data/header.h"
-#include "formats/data/share.h"
+
+#include "formats/data/reader.h"
 #include "md/setup/fill.h"
-#include "script/commands/commands.h"
-#include "script/language/geometry.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* How far from the box an atom may lie, in box lengths. Twice this still fits an image flag. */
@@ -18,7 +15,8 @@ enum { MAX_IMAGE = 1000000000 };
 enum { ATOMS, VELOCITIES, MASSES, PAIR, PAIR_IJ, SECTION_COUNT };
 
 typedef struct {
-    DriverSession *session;
+    MdSimulation *simulation;
+    char **notes;
     FormatDataReadOptions options;
     FormatDataSource source;
     FormatDataHeader header;
@@ -30,29 +28,19 @@ typedef struct {
 
 static Status expect_columns(const Reader *reader, int count, const char *columns) {
     if (reader->source.count == count) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "the line has %d values, where %d are expected: %s",
-                     reader->source.count, count, columns);
-}
-
-static Status read_type(const Reader *reader, int column, int *type) {
-    int64_t number = 0;
-    TRY(format_text_long(reader->source.word[column], "the atom type", 1, reader->header.types,
-                         &number));
-    *type = (int)number - 1;
-    return STATUS_OK;
+    return BAD_INPUT("the line has %d values, where %d are expected: %s", reader->source.count,
+                     count, columns);
 }
 
 static Status read_coordinate(const Reader *reader, int axis, MdAtom *atom) {
     const MdBox *box = &reader->header.box;
     char *const *word = reader->source.word;
-    int64_t image = 0;
     TRY(format_text_double(word[2 + axis], "a coordinate", &atom->x[axis]));
     if (!(fabs(atom->x[axis] - box->lo[axis]) / md_box_length(box, axis) < MAX_IMAGE))
-        return base_fail(STATUS_BAD_INPUT, "the coordinate %g lies over %d boxes away",
-                         atom->x[axis], MAX_IMAGE);
+        return BAD_INPUT("the coordinate %g lies over %d boxes away", atom->x[axis], MAX_IMAGE);
     if (word[5 + axis])
-        TRY(format_text_long(word[5 + axis], "an image flag", -MAX_IMAGE, MAX_IMAGE, &image));
-    atom->image[axis] = (int32_t)image;
+        TRY(format_text_int(word[5 + axis], "an image flag", -MAX_IMAGE, MAX_IMAGE,
+                            &atom->image[axis]));
     return STATUS_OK;
 }
 
@@ -62,7 +50,7 @@ static Status read_atom(Reader *reader) {
                        "id type x y z, and three image flags on every line or on none"));
     MdAtom atom = {0};
     TRY(format_text_long(reader->source.word[0], "the atom id", 1, MD_MAX_ID, &atom.id));
-    TRY(read_type(reader, 1, &atom.type));
+    TRY(format_text_type(reader->source.word[1], reader->header.types, &atom.type));
     for (int k = 0; k < 3; k++) TRY(read_coordinate(reader, k, &atom));
     format_data_share_add_atom(reader->share, &atom);
     return STATUS_OK;
@@ -82,10 +70,10 @@ static Status read_velocity(Reader *reader) {
 /* Reads the one or two types that a line starts with, which no earlier line may have had. */
 static Status read_new_types(Reader *reader, int count, int *first) {
     int second = 0;
-    TRY(read_type(reader, 0, first));
-    TRY(read_type(reader, count - 1, &second));
+    TRY(format_text_type(reader->source.word[0], reader->header.types, first));
+    TRY(format_text_type(reader->source.word[count - 1], reader->header.types, &second));
     if (reader->listed[*first][second])
-        return base_fail(STATUS_BAD_INPUT, "the section already has a line for %s",
+        return BAD_INPUT("the section already has a line for %s",
                          count == 1 ? "this type" : "these types");
     reader->listed[*first][second] = reader->listed[second][*first] = true;
     return STATUS_OK;
@@ -97,8 +85,8 @@ static Status read_mass(Reader *reader) {
     TRY(expect_columns(reader, 2, "type mass"));
     TRY(read_new_types(reader, 1, &type));
     TRY(format_text_double(reader->source.word[1], "the mass", &mass));
-    if (mass <= 0) return base_fail(STATUS_BAD_INPUT, "the mass must be positive, not %g", mass);
-    reader->session->system->mass[type] = mass;
+    if (mass <= 0) return BAD_INPUT("the mass must be positive, not %g", mass);
+    reader->simulation->system->mass[type] = mass;
     return STATUS_OK;
 }
 
@@ -107,25 +95,16 @@ static Status read_coefficients(Reader *reader, int type_columns) {
     const FormatDataSource *source = &reader->source;
     int type = 0;
     TRY(read_new_types(reader, type_columns, &type));
-    if (reader->options.no_coefficients) return STATUS_OK;
+    if (!reader->options.set_coefficients) return STATUS_OK;
     char *word[FORMAT_DATA_MAX_WORDS + 2] = {source->word[0]};
-    ScriptWords words = {.word = word, .count = 1};
-    for (int k = type_columns - 1; source->word[k]; k++) word[words.count++] = source->word[k];
-    return comm_agree(source->comm, script_command_pair_coeff(reader->session, &words));
-}
-
-static Status read_like_pair(Reader *reader) {
-    return read_coefficients(reader, 1);
-}
-
-static Status read_any_pair(Reader *reader) {
-    return read_coefficients(reader, 2);
+    int count = 1;
+    for (int k = type_columns - 1; source->word[k]; k++) word[count++] = source->word[k];
+    return comm_agree(source->comm,
+                      reader->options.set_coefficients(reader->options.context, word, count));
 }
 
 static const char *const section_names[] = {"Atoms",       "Velocities",    "Masses",
                                             "Pair Coeffs", "PairIJ Coeffs", NULL};
-static Status (*const line_readers[])(Reader *) = {read_atom, read_velocity, read_mass,
-                                                   read_like_pair, read_any_pair};
 
 static int64_t section_lines(const FormatDataHeader *header, int section) {
     if (section == ATOMS || section == VELOCITIES) return header->atoms;
@@ -141,19 +120,17 @@ static int find_section(const FormatDataSource *source) {
 }
 
 static Status refuse_section(const FormatDataSource *source) {
-    static const char *const foreign[] = {"Bonds",      "Angles", "Dihedrals", "Impropers",
-                                          "Ellipsoids", "Lines",  "Triangles", "Bodies"};
+    static const char foreign[] =
+        "Bonds Angles Dihedrals Impropers Ellipsoids Lines Triangles Bodies";
     const char *first = source->word[0], *second = source->word[1];
     if (!isalpha((unsigned char)*first))
-        return base_fail(STATUS_BAD_INPUT, "the section has more lines than the header declares");
+        return BAD_INPUT("the section has more lines than the header declares");
     if (format_data_source_says(source, 1, "Type Labels"))
-        return base_fail(STATUS_BAD_INPUT, "the section '%s Type Labels' is not supported", first);
-    bool is_foreign = format_data_source_says(source, 1, "Coeffs");
-    for (int k = 0; k < BASE_LENGTH(foreign); k++)
-        is_foreign = is_foreign || format_data_source_says(source, 0, foreign[k]);
+        return BAD_INPUT("the section '%s Type Labels' is not supported", first);
+    const bool is_foreign = second ? format_data_source_says(source, 1, "Coeffs")
+                                   : format_text_is_among(first, foreign);
     if (!is_foreign) return format_text_unknown("section", first, section_names);
-    return base_fail(STATUS_BAD_INPUT, "the section '%s%s' is not supported", first,
-                     second ? " Coeffs" : "");
+    return BAD_INPUT("the section '%s%s' is not supported", first, second ? " Coeffs" : "");
 }
 
 /* Whether the comment after a section's name, as in "Atoms # atomic", leaves room for this style.
@@ -167,34 +144,39 @@ static bool allows_style(const char *hint, const char *style) {
 
 static Status start_section(Reader *reader, int section) {
     FormatDataSource *source = &reader->source;
-    const MdPair *pair = md_simulation_pair(reader->session->simulation);
+    const MdPair *pair = md_simulation_pair(reader->simulation);
     const char *hint = source->comment ? format_text_next_word(&source->comment) : NULL;
     if (reader->seen[section])
-        return base_fail(STATUS_BAD_INPUT, "this is a second %s section", section_names[section]);
+        return BAD_INPUT("this is a second %s section", section_names[section]);
     reader->seen[section] = true;
     memset(reader->listed, 0, sizeof reader->listed);
     if (section == VELOCITIES && !reader->seen[ATOMS])
-        return base_fail(STATUS_BAD_INPUT, "Velocities must come after Atoms");
+        return BAD_INPUT("Velocities must come after Atoms");
     /* The columns tell any other style from atomic, so a free remark here does no harm. */
     if (section == ATOMS && !allows_style(hint, "atomic"))
-        driver_log_warn(reader->session->log,
-                        "%s marks its atoms as '%s'; the only style is atomic", source->path, hint);
-    if (section < PAIR || reader->options.no_coefficients) return STATUS_OK;
+        format_text_append(reader->notes,
+                           "WARNING: %s marks its atoms as '%s'; the only style is atomic\n",
+                           source->path, hint);
+    if (section < PAIR || !reader->options.set_coefficients) return STATUS_OK;
     if (!pair)
-        return base_fail(STATUS_BAD_INPUT, "%s need a pair_style before read_data, or 'nocoeff'",
+        return BAD_INPUT("%s need a pair_style before read_data, or 'nocoeff'",
                          section_names[section]);
     if (!allows_style(hint, pair->style->family))
-        driver_log_warn(reader->session->log,
-                        "%s has coefficients for '%s', but the pair style is %s", source->path,
-                        hint, pair->style->family);
+        format_text_append(reader->notes,
+                           "WARNING: %s has coefficients for '%s', but the pair style is %s\n",
+                           source->path, hint, pair->style->family);
     return STATUS_OK;
 }
 
 static Status read_section_line(Reader *reader, int section, int64_t done, int64_t lines) {
     const FormatDataSource *source = &reader->source;
-    if (source->count && find_section(source) == SECTION_COUNT)
-        return line_readers[section](reader);
-    return base_fail(STATUS_BAD_INPUT, "%s after %" PRId64 " of the %" PRId64 " lines of %s",
+    if (source->count && find_section(source) == SECTION_COUNT) {
+        if (section == ATOMS) return read_atom(reader);
+        if (section == VELOCITIES) return read_velocity(reader);
+        if (section == MASSES) return read_mass(reader);
+        return read_coefficients(reader, section == PAIR ? 1 : 2);
+    }
+    return BAD_INPUT("%s after %" PRId64 " of the %" PRId64 " lines of %s",
                      source->count ? "a new section starts" : "the file ends", done, lines,
                      section_names[section]);
 }
@@ -218,14 +200,12 @@ static Status expect_section_or_end(const FormatDataSource *source) {
 }
 
 static Status create_box(Reader *reader) {
-    DriverSession *session = reader->session;
-    const int types = (int)reader->header.types + reader->options.extra_types;
+    MdSystem *system = reader->simulation->system;
+    const int types = reader->header.types + reader->options.extra_types;
     if (types > MD_MAX_TYPES)
-        return base_fail(STATUS_BAD_INPUT, "%d atom types are more than the limit of %d", types,
-                         MD_MAX_TYPES);
-    TRY(md_system_create_box(session->system, reader->header.box, types, session->processors));
-    script_geometry_log_box(session);
-    return md_system_check_size(session->system, (double)reader->header.atoms);
+        return BAD_INPUT("%d atom types are more than the limit of %d", types, MD_MAX_TYPES);
+    TRY(md_system_create_box(system, reader->header.box, types, reader->options.processors));
+    return md_system_check_size(system, (double)reader->header.atoms);
 }
 
 static Status read_file(Reader *reader) {
@@ -239,21 +219,22 @@ static Status read_file(Reader *reader) {
         TRY(expect_section_or_end(source));
     }
     if (reader->header.atoms > 0 && !reader->seen[ATOMS])
-        return format_data_source_locate(
-            source, base_fail(STATUS_BAD_INPUT, "the file ends without an Atoms section"));
-    return format_data_share_deliver(reader->share, reader->session->system);
+        return format_data_source_locate(source,
+                                         BAD_INPUT("the file ends without an Atoms section"));
+    return format_data_share_deliver(reader->share, reader->simulation->system);
 }
 
-Status format_data_read(DriverSession *session, const char *path, FormatDataReadOptions options) {
-    Reader reader = {.session = session, .options = options};
+Status format_data_read(MdSimulation *simulation, const char *path, FormatDataReadOptions options,
+                        char **notes) {
+    Reader reader = {.simulation = simulation, .notes = notes, .options = options};
     reader.share = format_data_share_create(&reader.source);
-    Status status = format_data_source_open(&reader.source, session->system->comm, path);
+    Status status = format_data_source_open(&reader.source, simulation->system->comm, path);
     if (!status) status = read_file(&reader);
     format_data_share_destroy(reader.share);
     format_data_source_close(&reader.source);
     TRY(status);
-    driver_log_printf(session->log, "  %" PRId64 " atoms\n", reader.header.atoms);
+    format_text_append(notes, "  %" PRId64 " atoms\n", reader.header.atoms);
     if (reader.seen[VELOCITIES])
-        driver_log_printf(session->log, "  %" PRId64 " velocities\n", reader.header.atoms);
+        format_text_append(notes, "  %" PRId64 " velocities\n", reader.header.atoms);
     return STATUS_OK;
 }

@@ -1,4 +1,4 @@
-#include "formats/data/share.h"
+#include "formats/data/reader.h"
 
 #include "base/memory.h"
 #include "md/setup/distribute.h"
@@ -99,8 +99,8 @@ Status format_data_share_check(FormatDataShare *share) {
     comm_reduce_longs(share->source->comm, COMM_MIN, &line, 1);
     Status status = STATUS_OK;
     if (share->fault && share->fault_line == line)
-        status = base_fail(STATUS_BAD_INPUT, "%s:%" PRId64 ": atom id %" PRId64 " %s",
-                           share->source->path, line, share->fault_id, share->fault);
+        status = BAD_INPUT("%s:%" PRId64 ": atom id %" PRId64 " %s", share->source->path, line,
+                           share->fault_id, share->fault);
     return comm_agree(share->source->comm, status);
 }
 

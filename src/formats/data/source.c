@@ -1,4 +1,4 @@
-#include "formats/data/source.h"
+#include "formats/data/reader.h"
 
 #include "base/memory.h"
 
@@ -43,7 +43,7 @@ Status format_data_source_open(FormatDataSource *source, Comm *comm, const char 
                    comm_rank(comm) == 0 ? format_lines_open(path, &source->file) : STATUS_OK));
     char *title = NULL;
     TRY(next_line(source, &title));
-    if (!title) return base_fail(STATUS_BAD_INPUT, "%s is empty", path);
+    if (!title) return BAD_INPUT("%s is empty", path);
     return format_data_source_next(source);
 }
 

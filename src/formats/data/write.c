@@ -1,13 +1,12 @@
-#include "base/memory.h"
-#include "comm/file.h"
-#include "driver/log.h"
-#include "formats/atom_stream.h"
 #include "formats/data/data.h"
+
+#include "comm/file.h"
+#include "formats/atom_stream.h"
+#include "formats/text/text.h"
 #include "md/force/two_body.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -85,16 +84,17 @@ static bool needs_all_pairs(const MdTwoBody *pair, int types) {
 }
 
 /* Prints nothing unless the pair style has coefficients, and all of them are set. */
-static void print_pairs(FILE *text, DriverSession *session, FormatDataPairs pairs) {
-    const MdTwoBody *pair = md_two_body_of(md_simulation_pair(session->simulation));
-    const int types = session->system->type_count;
+static void print_pairs(FILE *text, const MdSimulation *simulation, FormatDataPairs pairs,
+                        char **notes) {
+    const MdTwoBody *pair = md_two_body_of(md_simulation_pair(simulation));
+    const int types = simulation->system->type_count;
     if (!pair || pairs == FORMAT_DATA_NO_PAIRS) return;
     Status incomplete = md_two_body_check(pair, types);
     if (!incomplete) print_coefficients(text, pair, types, pairs == FORMAT_DATA_ALL_PAIRS);
     if (!incomplete && pairs == FORMAT_DATA_LIKE_PAIRS && needs_all_pairs(pair, types))
-        driver_log_warn(session->log,
-                        "the data file lacks the cutoffs and the coefficients of unlike "
-                        "types; 'write_data FILE pair ij' keeps them");
+        format_text_append(
+            notes, "WARNING: the data file lacks the cutoffs and the coefficients of unlike "
+                   "types; 'write_data FILE pair ij' keeps them\n");
     base_status_destroy(incomplete);
 }
 
@@ -131,10 +131,7 @@ static Status write_section(Writer *writer, const char *name) {
     return format_atom_stream(writer->system, FORMAT_ORDER_BY_ID, write_batch, writer);
 }
 
-static Status write_file(Writer *writer, DriverSession *session, FormatDataPairs pairs) {
-    print_header(writer->text, writer->system);
-    print_masses(writer->text, writer->system);
-    print_pairs(writer->text, session, pairs);
+static Status write_atoms(Writer *writer) {
     if (writer->system->atoms.total == 0) return append(writer, false);
     writer->print_atom = print_position;
     TRY(write_section(writer, "Atoms # atomic"));
@@ -142,12 +139,15 @@ static Status write_file(Writer *writer, DriverSession *session, FormatDataPairs
     return write_section(writer, "Velocities");
 }
 
-Status format_data_write(DriverSession *session, const char *path, FormatDataPairs pairs) {
-    Writer writer = {.system = session->system};
+Status format_data_write(const MdSimulation *simulation, const char *path, FormatDataPairs pairs,
+                         char **notes) {
+    Writer writer = {.system = simulation->system};
     TRY(comm_file_open(writer.system->comm, path, COMM_FILE_REPLACE, &writer.file));
-    writer.text = open_memstream(&writer.bytes, &writer.size);
-    if (!writer.text) base_die("out of memory: cannot format a data file");
-    Status status = write_file(&writer, session, pairs);
+    writer.text = format_text_stream(&writer.bytes, &writer.size);
+    print_header(writer.text, writer.system);
+    print_masses(writer.text, writer.system);
+    print_pairs(writer.text, simulation, pairs, notes);
+    Status status = write_atoms(&writer);
     fclose(writer.text);
     free(writer.bytes);
     return comm_file_close(writer.file, status);

@@ -1,6 +1,7 @@
-#include "formats/dump/column.h"
+/* Which columns a dump has, and the printf format of each. */
+#include "formats/dump/dump.h"
 
-#include "base/memory.h"
+#include "formats/text/text.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@
         before "z" after, quantity, 2                                   \
     }
 
-static const FormatColumn table[] = {
+const FormatColumn format_column_table[] = {
     {"id", FORMAT_COLUMN_ID, 0},
     {"type", FORMAT_COLUMN_TYPE, 0},
     {"element", FORMAT_COLUMN_ELEMENT, 0},
@@ -21,61 +22,66 @@ static const FormatColumn table[] = {
     AXES("i", "", FORMAT_COLUMN_IMAGE),
     AXES("v", "", FORMAT_COLUMN_VELOCITY),
     AXES("f", "", FORMAT_COLUMN_FORCE),
+    {NULL, FORMAT_COLUMN_ID, 0},
 };
 
-#define LACKING                                                                                \
-    "mol proc procp1 typelabel q mux muy muz mu radius diameter omegax omegay omegaz angmomx " \
-    "angmomy angmomz tqx tqy tqz"
-
-void format_columns_add(FormatColumns *columns, FormatColumnQuantity quantity) {
-    for (int c = 0; c < BASE_LENGTH(table); c++)
-        if (table[c].quantity == quantity) columns->column[columns->count++] = &table[c];
+/* Adds the quantity's column, or its three. */
+static void add(FormatColumns *columns, FormatColumnQuantity quantity) {
+    for (const FormatColumn *column = format_column_table; column->name; column++)
+        if (column->quantity == quantity) columns->column[columns->count++] = column;
 }
 
-static Status take_column(ScriptWords *words, const FormatColumn **column) {
-    /* Such as c_ID, f_ID and v_NAME. */
-    if (script_words_left(words) && strchr(words->word[words->next], '_'))
-        return script_words_refuse(words, "the per-atom value '%s'", words->word[words->next]);
-    const char *names[BASE_LENGTH(table) + 1] = {NULL};
-    for (int c = 0; c < BASE_LENGTH(table); c++) names[c] = table[c].name;
-    int index = 0;
-    TRY(script_words_keyword(words, "column", names, LACKING, &index));
-    *column = &table[index];
-    return STATUS_OK;
+static void add_xyz_columns(const FormatDumpSettings *settings, FormatColumns *columns) {
+    add(columns, FORMAT_COLUMN_ELEMENT);
+    add(columns, settings->unwrap ? FORMAT_COLUMN_UNWRAPPED : FORMAT_COLUMN_POSITION);
+    if (settings->style != FORMAT_DUMP_EXTXYZ) return;
+    if (settings->vel) add(columns, FORMAT_COLUMN_VELOCITY);
+    if (settings->forces) add(columns, FORMAT_COLUMN_FORCE);
+    if (settings->mass) add(columns, FORMAT_COLUMN_MASS);
+    /* Without names of elements, nothing else would tell the types apart. */
+    if (!*settings->elements[0]) add(columns, FORMAT_COLUMN_TYPE);
 }
 
-Status format_columns_take(ScriptWords *words, const char *stop, FormatColumns *columns) {
-    do {
-        if (columns->count == FORMAT_MAX_COLUMNS)
-            return base_fail(STATUS_BAD_INPUT, "a dump has at most %d columns", FORMAT_MAX_COLUMNS);
-        TRY(take_column(words, &columns->column[columns->count++]));
-    } while (script_words_left(words) && !(stop && strcmp(words->word[words->next], stop) == 0));
-    return STATUS_OK;
-}
-
-int64_t format_column_integer(const FormatColumn *column, const MdAtom *atom) {
-    if (column->quantity == FORMAT_COLUMN_ID) return atom->id;
-    return column->quantity == FORMAT_COLUMN_TYPE ? atom->type + 1 : atom->image[column->axis];
-}
-
-double format_column_real(const FormatColumn *column, const MdAtom *atom, const MdSystem *system) {
-    const int axis = column->axis;
-    const MdBox *box = &system->domain.box;
-    const double x = atom->x[axis], length = md_box_length(box, axis);
-    switch (column->quantity) {
-    case FORMAT_COLUMN_MASS:
-        return system->mass[atom->type];
-    case FORMAT_COLUMN_SCALED:
-        return (x - box->lo[axis]) / length;
-    case FORMAT_COLUMN_UNWRAPPED:
-        return x + atom->image[axis] * length;
-    case FORMAT_COLUMN_SCALED_UNWRAPPED:
-        return (x - box->lo[axis]) / length + atom->image[axis];
-    case FORMAT_COLUMN_VELOCITY:
-        return atom->v[axis];
-    case FORMAT_COLUMN_FORCE:
-        return atom->f[axis];
-    default:
-        return x;
+FormatColumns format_dump_columns(const FormatDumpSettings *settings) {
+    FormatColumns columns = settings->custom;
+    if (settings->style == FORMAT_DUMP_ATOM) {
+        add(&columns, FORMAT_COLUMN_ID);
+        add(&columns, FORMAT_COLUMN_TYPE);
+        add(&columns, settings->scale ? FORMAT_COLUMN_SCALED : FORMAT_COLUMN_POSITION);
     }
+    if (settings->style >= FORMAT_DUMP_XYZ) add_xyz_columns(settings, &columns);
+    if (settings->image) add(&columns, FORMAT_COLUMN_IMAGE);
+    return columns;
+}
+
+const char *format_dump_column_format(const FormatDumpSettings *settings,
+                                      const FormatColumns *columns, int index) {
+    const FormatDumpFormats *formats = &settings->formats;
+    const bool text = columns->column[index]->quantity == FORMAT_COLUMN_ELEMENT;
+    const bool integer = format_column_is_integer(columns->column[index]);
+    const char *of_kind = integer ? formats->integer : formats->real;
+    if (*formats->own[index]) return formats->own[index];
+    if (!text && *of_kind) return of_kind;
+    if (*formats->line[index]) return formats->line[index];
+    if (text) return "%s";
+    return integer ? "%d" : "%g";
+}
+
+static Status check_format(const char *format, const FormatColumn *column) {
+    if (column->quantity != FORMAT_COLUMN_ELEMENT)
+        return format_printf_check(format, format_column_is_integer(column) ? FORMAT_PRINTF_LONG
+                                                                            : FORMAT_PRINTF_DOUBLE);
+    const char *width = format + 1 + (format[1] == '-');
+    const size_t digits = strspn(width, "0123456789");
+    if (*format == '%' && digits <= 2 && strcmp(width + digits, "s") == 0) return STATUS_OK;
+    return BAD_INPUT("the format '%s' must be one such as %%s or %%-3s", format);
+}
+
+Status format_dump_check_formats(const FormatDumpSettings *settings) {
+    const FormatColumns columns = format_dump_columns(settings);
+    for (int c = 0; c < columns.count; c++)
+        TRY(base_status_prefix(
+            check_format(format_dump_column_format(settings, &columns, c), columns.column[c]),
+            "column %d (%s): ", c + 1, columns.column[c]->name));
+    return STATUS_OK;
 }

@@ -1,19 +1,20 @@
-#include "formats/dump/frame.h"
+/* Writes one frame of a dump: its header, and a line for each atom. */
+#include "formats/dump/dump.h"
 
 #include "base/memory.h"
 #include "formats/atom_stream.h"
 #include "formats/dump/number.h"
+#include "formats/text/text.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { FIELD_BYTES = FORMAT_NUMBER_BYTES + FORMAT_DUMP_WORD_BYTES };
 
 typedef struct {
-    const DriverSession *session;
+    const MdSystem *system;
     const FormatDumpSettings *settings;
     CommFile *file;
     FormatColumns columns;
@@ -27,11 +28,11 @@ typedef struct {
 /* ---- Headers ---- */
 
 static void print_items(FILE *out, const Frame *frame) {
-    const MdSystem *system = frame->session->system;
+    const MdSystem *system = frame->system;
     const MdBox *box = &system->domain.box;
     if (frame->settings->units && comm_file_size(frame->file) == 0)
         fprintf(out, "ITEM: UNITS\n%s\n", system->units.name);
-    if (frame->settings->time) fprintf(out, "ITEM: TIME\n%.16g\n", frame->session->system->time);
+    if (frame->settings->time) fprintf(out, "ITEM: TIME\n%.16g\n", frame->system->time);
     fprintf(out, "ITEM: TIMESTEP\n%" PRId64 "\nITEM: NUMBER OF ATOMS\n%" PRId64 "\n", system->step,
             system->atoms.total);
     fputs("ITEM: BOX BOUNDS pp pp pp\n", out);
@@ -43,8 +44,8 @@ static void print_items(FILE *out, const Frame *frame) {
 }
 
 static void print_xyz_comment(FILE *out, const Frame *frame) {
-    fprintf(out, "Atoms. Timestep: %" PRId64, frame->session->system->step);
-    if (frame->settings->time) fprintf(out, " Time: %.6f", frame->session->system->time);
+    fprintf(out, "Atoms. Timestep: %" PRId64, frame->system->step);
+    if (frame->settings->time) fprintf(out, " Time: %.6f", frame->system->time);
 }
 
 static void print_extxyz_comment(FILE *out, const Frame *frame) {
@@ -58,7 +59,7 @@ static void print_extxyz_comment(FILE *out, const Frame *frame) {
         [FORMAT_COLUMN_TYPE] = ":type:I:1",
         [FORMAT_COLUMN_IMAGE] = ":image:I:3",
     };
-    const MdSystem *system = frame->session->system;
+    const MdSystem *system = frame->system;
     const MdBox *box = &system->domain.box;
     fprintf(out, "Lattice=\"%.17g 0 0 0 %.17g 0 0 0 %.17g\" Origin=\"%.17g %.17g %.17g\" ",
             md_box_length(box, 0), md_box_length(box, 1), md_box_length(box, 2), box->lo[0],
@@ -67,14 +68,13 @@ static void print_extxyz_comment(FILE *out, const Frame *frame) {
         if (frame->columns.column[c]->axis == 0)
             fputs(properties[frame->columns.column[c]->quantity], out);
     fprintf(out, " pbc=\"T T T\" Timestep=%" PRId64, system->step);
-    if (frame->settings->time) fprintf(out, " Time=%.16g", frame->session->system->time);
+    if (frame->settings->time) fprintf(out, " Time=%.16g", frame->system->time);
 }
 
 static void print_header(FILE *out, const Frame *frame) {
     const FormatDumpStyle style = frame->settings->style;
     if (style < FORMAT_DUMP_XYZ) print_items(out, frame);
-    if (style >= FORMAT_DUMP_XYZ)
-        fprintf(out, "%" PRId64 "\n", frame->session->system->atoms.total);
+    if (style >= FORMAT_DUMP_XYZ) fprintf(out, "%" PRId64 "\n", frame->system->atoms.total);
     if (style == FORMAT_DUMP_XYZ) print_xyz_comment(out, frame);
     if (style == FORMAT_DUMP_EXTXYZ) print_extxyz_comment(out, frame);
     fputc('\n', out);
@@ -83,10 +83,10 @@ static void print_header(FILE *out, const Frame *frame) {
 static Status write_header(const Frame *frame) {
     char *text = NULL;
     size_t length = 0;
-    if (comm_rank(frame->session->system->comm) == 0) {
-        FILE *out = open_memstream(&text, &length);
-        if (out) print_header(out, frame);
-        if (!out || fclose(out) != 0) base_die("out of memory: cannot format a dump's header");
+    if (comm_rank(frame->system->comm) == 0) {
+        FILE *out = format_text_stream(&text, &length);
+        print_header(out, frame);
+        if (fclose(out) != 0) base_die("out of memory: cannot format a dump's header");
     }
     Status status = comm_file_append(frame->file, text, length);
     free(text);
@@ -94,6 +94,33 @@ static Status write_header(const Frame *frame) {
 }
 
 /* ---- Atoms ---- */
+
+static int64_t integer_value(const FormatColumn *column, const MdAtom *atom) {
+    if (column->quantity == FORMAT_COLUMN_ID) return atom->id;
+    return column->quantity == FORMAT_COLUMN_TYPE ? atom->type + 1 : atom->image[column->axis];
+}
+
+static double real_value(const FormatColumn *column, const MdAtom *atom, const MdSystem *system) {
+    const int axis = column->axis;
+    const MdBox *box = &system->domain.box;
+    const double x = atom->x[axis], length = md_box_length(box, axis);
+    switch (column->quantity) {
+    case FORMAT_COLUMN_MASS:
+        return system->mass[atom->type];
+    case FORMAT_COLUMN_SCALED:
+        return (x - box->lo[axis]) / length;
+    case FORMAT_COLUMN_UNWRAPPED:
+        return x + atom->image[axis] * length;
+    case FORMAT_COLUMN_SCALED_UNWRAPPED:
+        return (x - box->lo[axis]) / length + atom->image[axis];
+    case FORMAT_COLUMN_VELOCITY:
+        return atom->v[axis];
+    case FORMAT_COLUMN_FORCE:
+        return atom->f[axis];
+    default:
+        return x;
+    }
+}
 
 static void wrap(MdAtom *atom, const MdBox *box) {
     for (int axis = 0; axis < 3; axis++) {
@@ -119,10 +146,9 @@ static char *write_line(char *out, const Frame *frame, const MdAtom *atom) {
         if (column->quantity == FORMAT_COLUMN_ELEMENT)
             out = write_element(out, format->text, frame->elements[atom->type]);
         else if (format_column_is_integer(column))
-            out = format_number_write_long(out, format, format_column_integer(column, atom));
+            out = format_number_write_long(out, format, integer_value(column, atom));
         else
-            out = format_number_write_double(
-                out, format, format_column_real(column, atom, frame->session->system));
+            out = format_number_write_double(out, format, real_value(column, atom, frame->system));
         *out++ = c + 1 < frame->columns.count ? ' ' : '\n';
     }
     return out;
@@ -140,7 +166,7 @@ static Status write_batch(void *context, const void *records, int count) {
         }
         MdAtom atom = atoms[i];
         if (!frame->has_forces) memset(atom.f, 0, sizeof atom.f);
-        if (frame->settings->pbc) wrap(&atom, &frame->session->system->domain.box);
+        if (frame->settings->pbc) wrap(&atom, &frame->system->domain.box);
         length = (size_t)(write_line(frame->text + length, frame, &atom) - frame->text);
     }
     return comm_file_append(frame->file, frame->text, length);
@@ -150,7 +176,7 @@ static Status write_batch(void *context, const void *records, int count) {
 static void name_elements(Frame *frame) {
     const FormatDumpSettings *settings = frame->settings;
     const char *unnamed = settings->style == FORMAT_DUMP_EXTXYZ ? "X" : "C";
-    for (int type = 0; type < frame->session->system->type_count; type++) {
+    for (int type = 0; type < frame->system->type_count; type++) {
         const char *name = settings->elements[type];
         if (!*name && settings->style == FORMAT_DUMP_XYZ)
             snprintf(frame->elements[type], FORMAT_DUMP_WORD_BYTES, "%d", type + 1);
@@ -159,21 +185,20 @@ static void name_elements(Frame *frame) {
     }
 }
 
-Status format_dump_frame_write(DriverSession *session, const FormatDumpSettings *settings,
-                               CommFile *file) {
-    Frame frame = {session, settings, file, .columns = format_dump_settings_columns(settings)};
+Status format_dump_write(MdSystem *system, const FormatDumpSettings *settings, CommFile *file) {
+    Frame frame = {system, settings, file, .columns = format_dump_columns(settings)};
     for (int c = 0; c < frame.columns.count; c++)
         frame.formats[c] =
-            format_number_style(format_dump_settings_format(settings, &frame.columns, c));
+            format_number_style(format_dump_column_format(settings, &frame.columns, c));
     name_elements(&frame);
-    frame.has_forces = session->system->tallied != MD_TALLY_NONE;
+    frame.has_forces = system->tallied != MD_TALLY_NONE;
     /* A reproducible run writes the same bytes on any ranks. */
-    const bool sorts = settings->sort || md_system_is_exact(session->system);
+    const bool sorts = settings->sort || md_system_is_exact(system);
 
     const int64_t start = comm_file_size(file);
     Status status = settings->header ? write_header(&frame) : STATUS_OK;
     if (!status)
-        status = format_atom_stream(session->system, sorts ? FORMAT_ORDER_BY_ID : FORMAT_ORDER_ANY,
+        status = format_atom_stream(system, sorts ? FORMAT_ORDER_BY_ID : FORMAT_ORDER_ANY,
                                     write_batch, &frame);
     if (status) comm_file_rewind(file, start);
     free(frame.text);

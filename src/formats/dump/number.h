@@ -2,7 +2,6 @@
 #ifndef FORMATS_DUMP_NUMBER_H
 #define FORMATS_DUMP_NUMBER_H
 
-#include <stddef.h>
 #include <stdint.h>
 
 /* Room for any number in a checked format, besides the format's own text. */

@@ -1,7 +1,6 @@
 #include "formats/eam/file.h"
 
 #include "base/memory.h"
-#include "formats/eam/funcfl.h"
 #include "formats/text/text.h"
 #include "md/pair/styles.h"
 
@@ -49,8 +48,8 @@ static Status convert_units(FormatEamFile *file, MdPairInput format, const char 
     if (!*file->units || !strcmp(file->units, units)) return STATUS_OK;
     if (!format_text_is_among(file->units, "metal real") ||
         !format_text_is_among(units, "metal real"))
-        return base_fail(STATUS_BAD_INPUT, "%s is in %s units, and the simulation in %s units",
-                         name, file->units, units);
+        return BAD_INPUT("%s is in %s units, and the simulation in %s units", name, file->units,
+                         units);
     double factor = strcmp(units, "real") ? 1 / kcal_per_mole_in_an_ev : kcal_per_mole_in_an_ev;
     MdEamTables *tables = &file->tables;
     scale(tables->embedding, (size_t)tables->elements * (size_t)tables->rho_count, factor);
@@ -64,8 +63,7 @@ static Status load_text(Comm *comm, const char *name, const char *input, char **
     char *path = comm_rank(comm) ? base_format("%s", name) : find_path(name, input);
     Status status = STATUS_OK;
     if (!path)
-        status = base_fail(STATUS_BAD_INPUT,
-                           "cannot find the potential file '%s' in the working directory, beside "
+        status = BAD_INPUT("cannot find the potential file '%s' in the working directory, beside "
                            "the input, or in LAMMPS_POTENTIALS",
                            name);
     status = comm_agree(comm, status);
@@ -133,15 +131,6 @@ Status format_eam_assign_funcfl(MdSimulation *simulation, FormatEamFuncflSet *se
     return status;
 }
 
-Status format_eam_use_funcfl(MdSimulation *simulation, const char *name, const char *input) {
-    FormatEamFuncflSet set = {0};
-    md_simulation_set_pair(simulation, md_pair_find("eam"));
-    Status status = format_eam_assign_funcfl(simulation, &set, 0,
-                                             simulation->system->type_count - 1, name, input);
-    format_eam_funcfl_set_clear(&set);
-    return status;
-}
-
 static Status find_element(const FormatEamFile *file, const char *name, int *element) {
     const char *names[FORMAT_MAX_EAM_ELEMENTS + 1] = {NULL};
     for (*element = 0; *element < file->tables.elements; ++*element) {
@@ -149,12 +138,8 @@ static Status find_element(const FormatEamFile *file, const char *name, int *ele
         if (!strcmp(names[*element], name)) return STATUS_OK;
     }
     if (!strcmp(name, "NULL"))
-        return base_fail(STATUS_BAD_INPUT, "a type without an element (NULL) is not supported");
-    char *list = format_text_list(names);
-    Status status =
-        base_fail(STATUS_BAD_INPUT, "the file has no element '%.80s'; choose %s", name, list);
-    free(list);
-    return status;
+        return BAD_INPUT("a type without an element (NULL) is not supported");
+    return format_text_offer(BAD_INPUT("the file has no element '%.80s'; choose ", name), names);
 }
 
 /* Element i of `to` is element origin[i] of `from`. */

@@ -24,10 +24,6 @@ void format_eam_add_input(FormatFiles *files, const char *name, const char *inpu
 MUST_USE Status format_eam_assign_funcfl(MdSimulation *simulation, FormatEamFuncflSet *set,
                                          int first, int last, const char *name, const char *input);
 
-/* Sets the pair style, with one funcfl file, such as Cu_u6.eam, for every type. */
-MUST_USE Status format_eam_use_funcfl(MdSimulation *simulation, const char *name,
-                                      const char *input);
-
 /* Gives the pair style its tables from a file of several elements, and each type the element that
  * `elements` names and its mass. */
 MUST_USE Status format_eam_assign_setfl(MdSimulation *simulation, const char *name,

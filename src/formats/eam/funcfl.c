@@ -1,4 +1,8 @@
-#include "formats/eam/funcfl.h"
+/* Makes one set of EAM tables out of funcfl files, which each have one element and their own grid.
+ *
+ * The common grid has the largest step and the longest range of any file, and is filled by cubic
+ * Lagrange interpolation. Two elements repel as their effective charges: r phi = Z_i Z_j. */
+#include "formats/eam/parse.h"
 
 #include <math.h>
 

@@ -4,7 +4,6 @@
 #include "formats/text/text.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,8 +40,7 @@ static Status advance(Reader *reader) {
 
 static Status start_line(Reader *reader, const char *what) {
     TRY(advance(reader));
-    return reader->cursor ? STATUS_OK
-                          : base_fail(STATUS_BAD_INPUT, "the file ends before %s", what);
+    return reader->cursor ? STATUS_OK : BAD_INPUT("the file ends before %s", what);
 }
 
 static const char *next_word(Reader *reader) {
@@ -51,14 +49,7 @@ static const char *next_word(Reader *reader) {
 
 static Status read_positive(Reader *reader, const char *what, double *value) {
     TRY(format_text_double(next_word(reader), what, value));
-    return *value > 0 ? STATUS_OK : base_fail(STATUS_BAD_INPUT, "%s must be positive", what);
-}
-
-static Status read_count(Reader *reader, const char *what, int least, int most, int *count) {
-    int64_t wide = 0;
-    TRY(format_text_long(next_word(reader), what, least, most, &wide));
-    *count = (int)wide;
-    return STATUS_OK;
+    return *value > 0 ? STATUS_OK : BAD_INPUT("%s must be positive", what);
 }
 
 static Status read_titles(Reader *reader) {
@@ -78,27 +69,26 @@ static Status read_titles(Reader *reader) {
 static Status read_element_names(Reader *reader) {
     FormatEamFile *file = reader->file;
     TRY(start_line(reader, "the line that names the elements"));
-    TRY(read_count(reader, "the number of elements", 1, FORMAT_MAX_EAM_ELEMENTS,
-                   &file->tables.elements));
+    TRY(format_text_int(next_word(reader), "the number of elements", 1, FORMAT_MAX_EAM_ELEMENTS,
+                        &file->tables.elements));
     int count = 0;
     for (const char *name = NULL; (name = next_word(reader)); count++) {
         if (strlen(name) > FORMAT_MAX_EAM_NAME_BYTES)
-            return base_fail(STATUS_BAD_INPUT,
-                             "an element's name is longer than the limit of %d bytes",
+            return BAD_INPUT("an element's name is longer than the limit of %d bytes",
                              FORMAT_MAX_EAM_NAME_BYTES);
         if (count < file->tables.elements)
             snprintf(file->element[count], sizeof file->element[0], "%s", name);
     }
     if (count == file->tables.elements) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "expected the names of %d elements, and found %d",
-                     file->tables.elements, count);
+    return BAD_INPUT("expected the names of %d elements, and found %d", file->tables.elements,
+                     count);
 }
 
 /* Atomic number, mass, lattice constant, lattice. */
 static Status read_mass(Reader *reader, int element) {
     int number = 0;
     TRY(start_line(reader, "the line with an element's mass"));
-    TRY(read_count(reader, "the atomic number", 0, 999, &number));
+    TRY(format_text_int(next_word(reader), "the atomic number", 0, 999, &number));
     return read_positive(reader, "the mass", &reader->file->mass[element]);
 }
 
@@ -107,14 +97,14 @@ static Status read_grid(Reader *reader) {
     MdEamTables *tables = &reader->file->tables;
     int most = FORMAT_MAX_TEXT_BYTES / (tables->elements * (tables->elements + 1));
     TRY(start_line(reader, "the line with Nrho, drho, Nr, dr and the cutoff"));
-    TRY(read_count(reader, "Nrho", LEAST_SAMPLES, most, &tables->rho_count));
+    TRY(format_text_int(next_word(reader), "Nrho", LEAST_SAMPLES, most, &tables->rho_count));
     TRY(read_positive(reader, "drho", &tables->rho_step));
-    TRY(read_count(reader, "Nr", LEAST_SAMPLES, most, &tables->r_count));
+    TRY(format_text_int(next_word(reader), "Nr", LEAST_SAMPLES, most, &tables->r_count));
     TRY(read_positive(reader, "dr", &tables->r_step));
     TRY(read_positive(reader, "the cutoff", &tables->cutoff));
     tables->rho_max = (tables->rho_count - 1) * tables->rho_step;
     if (!isfinite(tables->rho_max + tables->r_count * tables->r_step))
-        return base_fail(STATUS_BAD_INPUT, "drho or dr is too large");
+        return BAD_INPUT("drho or dr is too large");
     format_eam_tables_allocate(tables);
     return STATUS_OK;
 }
@@ -129,8 +119,7 @@ static Status read_table(Reader *reader, const char *what, int count, double *va
             word = next_word(reader);
         }
         if (!word)
-            return base_fail(STATUS_BAD_INPUT, "the file ends after %d of the %d values of %s", i,
-                             count, what);
+            return BAD_INPUT("the file ends after %d of the %d values of %s", i, count, what);
         TRY(format_text_double(word, what, &values[i]));
     }
     return STATUS_OK;
@@ -185,8 +174,7 @@ static Status check_rest(Reader *reader) {
         for (const char *word = NULL; (word = next_word(reader));)
             spare += format_text_scan_double(word, &value) > 0;
         if (spare >= reader->file->tables.r_count)
-            return base_fail(STATUS_BAD_INPUT,
-                             "the file holds more tables than its header calls for");
+            return BAD_INPUT("the file holds more tables than its header calls for");
     }
 }
 

@@ -31,4 +31,8 @@ static inline size_t format_eam_pair_offset(const MdEamTables *tables, int i, in
     return (size_t)(i * tables->elements + j) * (size_t)tables->r_count;
 }
 
+/* Resamples funcfl files onto one grid (funcfl.c). The caller has set the cutoff, element_of and
+ * the number of elements in `tables`. There is one file for each element. */
+void format_eam_funcfl_combine(const FormatEamFile *files, MdEamTables *tables);
+
 #endif

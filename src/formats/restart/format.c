@@ -4,7 +4,6 @@
 #include "md/compute/digest.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Between the file's byte order and the machine's, either way. */
@@ -27,13 +26,8 @@ static uint64_t *extend(FormatRestartWords *words, int64_t count) {
 
 void format_restart_words_resize(FormatRestartWords *words, int64_t count) {
     words->count = words->next = 0;
-    words->spoilt = false;
+    words->invalid = false;
     extend(words, count);
-}
-
-void format_restart_words_destroy(FormatRestartWords *words) {
-    free(words->word);
-    *words = (FormatRestartWords){0};
 }
 
 uint64_t format_restart_checksum(const FormatRestartWords *words, int64_t position) {
@@ -49,7 +43,7 @@ static void put(FormatRestartWords *words, uint64_t word) {
 
 static uint64_t take(FormatRestartWords *words) {
     if (words->next < words->count) return reorder(words->word[words->next++]);
-    words->spoilt = true;
+    words->invalid = true;
     return 0;
 }
 
@@ -81,7 +75,7 @@ int64_t format_restart_take_long(FormatRestartWords *words) {
 int64_t format_restart_take_between(FormatRestartWords *words, int64_t least, int64_t most) {
     const int64_t value = format_restart_take_long(words);
     if (value >= least && value <= most) return value;
-    words->spoilt = true;
+    words->invalid = true;
     return least;
 }
 
@@ -93,7 +87,7 @@ void format_restart_take_doubles(FormatRestartWords *words, double *values, int 
     for (int i = 0; i < count; i++) {
         const uint64_t bits = take(words);
         memcpy(&values[i], &bits, sizeof bits);
-        if (!isfinite(values[i])) words->spoilt = true;
+        if (!isfinite(values[i])) words->invalid = true;
     }
 }
 
@@ -109,7 +103,7 @@ char *format_restart_take_text(FormatRestartWords *words) {
     if (length) memcpy(text, words->word + words->next, (size_t)length);
     words->next += words_for(length);
     for (int64_t i = 0; i < length; i++)
-        if ((unsigned char)text[i] < ' ') words->spoilt = true;
+        if ((unsigned char)text[i] < ' ') words->invalid = true;
     return text;
 }
 

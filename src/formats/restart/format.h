@@ -7,6 +7,7 @@
 #ifndef FORMATS_RESTART_FORMAT_H
 #define FORMATS_RESTART_FORMAT_H
 
+#include "formats/restart/restart.h"
 #include "md/atoms/atoms.h"
 
 #define FORMAT_RESTART_MAGIC "\x89minimd\n"
@@ -20,16 +21,16 @@ enum {
     FORMAT_RESTART_MAX_SETTING_WORDS = 1 << 20 /* in a section that every rank holds whole */
 };
 
-/* Words as they lie in the file, to be added at the end or taken from the front. */
+/* Words as they lie in the file, to be added at the end or taken from the front. The owner frees
+ * `word`. */
 typedef struct {
     uint64_t *word;
     int64_t count, capacity, next;
-    bool spoilt; /* something was taken that is not there; it came out as zero */
+    bool invalid; /* something was taken that is not there; it came out as zero */
 } FormatRestartWords;
 
 /* Makes the count this, for the caller to fill in, and goes back to the front. */
 void format_restart_words_resize(FormatRestartWords *words, int64_t count);
-void format_restart_words_destroy(FormatRestartWords *words);
 
 /* The part of a checksum that comes from words that lie from `position` on in the file. The parts
  * add up modulo 2^64, so ranks can share the work in any way. */
@@ -51,5 +52,22 @@ void format_restart_take_doubles(FormatRestartWords *words, double *values, int 
 /* A new string. Spoils the words if it holds a control character. */
 char *format_restart_take_text(FormatRestartWords *words);
 MdAtom format_restart_take_atom(FormatRestartWords *words);
+
+/* A small section, which every rank holds whole. */
+typedef struct {
+    const char *tag;
+    /* Returns false if there is nothing to save. */
+    bool (*put)(FormatRestartWords *words, const FormatRestart *restart);
+    /* Collective. */
+    Status (*take)(FormatRestartWords *words, FormatRestart *restart);
+} FormatRestartSetting;
+
+/* In the order of the file. The first is in every file, and the last row has no tag. */
+extern const FormatRestartSetting format_restart_settings[];
+
+/* Whether a file keeps this per-atom property, and how many values of such properties an atom has.
+ */
+bool format_restart_keeps(const MdProperty *property, const MdAtoms *atoms);
+int64_t format_restart_property_columns(const MdAtoms *atoms);
 
 #endif

@@ -1,12 +1,13 @@
 /* Reads a restart file twice: once to check it, and once to fill the system. Each rank reads an
  * equal share of a long section, a chunk at a time. */
+#include "formats/restart/restart.h"
+
 #include "base/memory.h"
 #include "comm/file.h"
-#include "formats/restart/restart.h"
-#include "formats/restart/settings.h"
+#include "formats/restart/format.h"
+#include "formats/text/text.h"
 #include "md/setup/distribute.h"
 #include "md/setup/fill.h"
-#include "portability/launch.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -25,7 +26,8 @@ typedef struct {
 } Section;
 
 typedef struct {
-    DriverSession *session;
+    FormatRestart *restart;
+    MdSystem *system;
     Comm *comm;
     CommFile *file;
     const char *path;
@@ -38,15 +40,8 @@ typedef struct {
     int64_t first, end;
 } Range;
 
-MUST_USE BASE_PRINTF(2, 3) static Status refuse(const Reader *reader, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    char *reason = base_vformat(format, values);
-    va_end(values);
-    Status status = base_fail(STATUS_BAD_INPUT, "'%s' %s", reader->path, reason);
-    free(reason);
-    return status;
-}
+/* Fails with the file's name in front of the reason. */
+#define REFUSE(reader, ...) base_status_prefix(BAD_INPUT(__VA_ARGS__), "'%s' ", (reader)->path)
 
 static Range own_share(const Reader *reader, int64_t count) {
     const int64_t ranks = comm_size(reader->comm), rank = comm_rank(reader->comm);
@@ -72,19 +67,19 @@ static Status share_words(Reader *reader, int64_t position, int64_t count) {
 
 static Status check_head(Reader *reader) {
     if (comm_file_size(reader->file) < (int64_t)FILE_HEAD * FORMAT_RESTART_WORD)
-        return refuse(reader, "is too short to be a restart file: it has %" PRId64 " bytes",
+        return REFUSE(reader, "is too short to be a restart file: it has %" PRId64 " bytes",
                       comm_file_size(reader->file));
     TRY(share_words(reader, 0, FILE_HEAD));
     char magic[FORMAT_RESTART_WORD + 1];
     format_restart_take_tag(&reader->words, magic);
     if (strcmp(magic, LAMMPS_MAGIC) == 0)
-        return refuse(reader, "is a LAMMPS restart file, which minimd cannot read: convert it with "
+        return REFUSE(reader, "is a LAMMPS restart file, which minimd cannot read: convert it with "
                               "lmp -restart2data, and use read_data");
     if (strcmp(magic, FORMAT_RESTART_MAGIC) != 0)
-        return refuse(reader, "is not a minimd restart file");
+        return REFUSE(reader, "is not a minimd restart file");
     const int64_t version = format_restart_take_long(&reader->words);
     if (version == FORMAT_RESTART_VERSION) return STATUS_OK;
-    return refuse(reader,
+    return REFUSE(reader,
                   "is damaged or from a later minimd: it has format version %" PRId64
                   ", and this one reads version %d",
                   version, FORMAT_RESTART_VERSION);
@@ -106,22 +101,22 @@ static Status check_sum(Reader *reader, const Section *section) {
     sum = comm_wrapping_sum(reader->comm, sum);
     TRY(share_words(reader, section->start + section->length, 1));
     if ((uint64_t)format_restart_take_long(&reader->words) == sum) return STATUS_OK;
-    return refuse(reader, "is damaged: the checksum of its section %s does not match",
+    return REFUSE(reader, "is damaged: the checksum of its section %s does not match",
                   section->tag);
 }
 
 static Status check_section(Reader *reader, int64_t position, Section *section) {
     const int64_t room =
         comm_file_size(reader->file) / FORMAT_RESTART_WORD - position - SECTION_HEAD - 1;
-    if (room < 0) return refuse(reader, "is cut short: its last section is missing");
+    if (room < 0) return REFUSE(reader, "is cut short: its last section is missing");
     TRY(share_words(reader, position, SECTION_HEAD));
     format_restart_take_tag(&reader->words, section->tag);
     for (char *letter = section->tag; *letter; letter++)
         if (!isgraph((unsigned char)*letter)) *letter = '?';
     section->start = position + SECTION_HEAD;
     section->length = format_restart_take_between(&reader->words, 0, room);
-    if (reader->words.spoilt)
-        return refuse(reader, "is cut short or damaged: it ends within its section %s",
+    if (reader->words.invalid)
+        return REFUSE(reader, "is cut short or damaged: it ends within its section %s",
                       section->tag);
     return check_sum(reader, section);
 }
@@ -134,9 +129,9 @@ static Status check_sections(Reader *reader) {
         position = section->start + section->length + 1;
         if (strcmp(section->tag, "END") != 0) continue;
         if (position * FORMAT_RESTART_WORD == comm_file_size(reader->file)) return STATUS_OK;
-        return refuse(reader, "is damaged: something follows its last section");
+        return REFUSE(reader, "is damaged: something follows its last section");
     }
-    return refuse(reader, "is damaged: it has over %d sections", FORMAT_RESTART_MAX_SECTIONS);
+    return REFUSE(reader, "is damaged: it has over %d sections", FORMAT_RESTART_MAX_SECTIONS);
 }
 
 static const Section *find_section(const Reader *reader, const char *tag) {
@@ -146,8 +141,8 @@ static const Section *find_section(const Reader *reader, const char *tag) {
 }
 
 static bool is_known(const char *tag) {
-    for (int s = 0; format_restart_setting(s); s++)
-        if (strcmp(format_restart_setting(s)->tag, tag) == 0) return true;
+    for (int s = 0; format_restart_settings[s].tag; s++)
+        if (strcmp(format_restart_settings[s].tag, tag) == 0) return true;
     return strcmp(tag, "ATOMS") == 0 || strcmp(tag, "END") == 0;
 }
 
@@ -155,19 +150,19 @@ static Status check_contents(const Reader *reader) {
     for (int s = 0; s < reader->section_count; s++) {
         const char *tag = reader->sections[s].tag;
         if (!is_known(tag) && !islower((unsigned char)tag[0]))
-            return refuse(reader, "needs a later minimd, which knows its section %s", tag);
+            return REFUSE(reader, "needs a later minimd, which knows its section %s", tag);
         if (find_section(reader, tag) != &reader->sections[s])
-            return refuse(reader, "is damaged: it has its section %s twice", tag);
+            return REFUSE(reader, "is damaged: it has its section %s twice", tag);
     }
-    const char *const required[] = {format_restart_setting(0)->tag, "ATOMS"};
+    const char *const required[] = {format_restart_settings[0].tag, "ATOMS"};
     for (int r = 0; r < BASE_LENGTH(required); r++)
         if (!find_section(reader, required[r]))
-            return refuse(reader, "is damaged: it has no section %s", required[r]);
+            return REFUSE(reader, "is damaged: it has no section %s", required[r]);
     return STATUS_OK;
 }
 
 static Status refuse_values(const Reader *reader, const Section *section) {
-    return refuse(reader, "is damaged: its section %s holds impossible values", section->tag);
+    return REFUSE(reader, "is damaged: its section %s holds impossible values", section->tag);
 }
 
 static Status load_setting(Reader *reader, const FormatRestartSetting *setting) {
@@ -175,21 +170,21 @@ static Status load_setting(Reader *reader, const FormatRestartSetting *setting) 
     if (!section) return STATUS_OK;
     if (section->length > FORMAT_RESTART_MAX_SETTING_WORDS) return refuse_values(reader, section);
     TRY(share_words(reader, section->start, section->length));
-    TRY(comm_agree(reader->comm, setting->take(&reader->words, reader->session)));
-    const bool whole = !reader->words.spoilt && reader->words.next == reader->words.count;
+    TRY(comm_agree(reader->comm, setting->take(&reader->words, reader->restart)));
+    const bool whole = !reader->words.invalid && reader->words.next == reader->words.count;
     return whole ? STATUS_OK : refuse_values(reader, section);
 }
 
 /* Reads the atom before the chunk as well: ids that rise all through the file are distinct. */
 static Status load_chunk(Reader *reader, const Section *section, Range chunk, MdAtom *atoms) {
-    MdSystem *system = reader->session->system;
+    MdSystem *system = reader->system;
     const int count = (int)(chunk.end - chunk.first), before = chunk.first > 0;
     TRY(read_words(reader, section->start + (chunk.first - before) * FORMAT_RESTART_ATOM_WORDS,
                    (int64_t)(count + before) * FORMAT_RESTART_ATOM_WORDS));
     int64_t last_id = before ? format_restart_take_atom(&reader->words).id : 0;
     for (int i = 0; i < count; i++) {
         atoms[i] = format_restart_take_atom(&reader->words);
-        if (reader->words.spoilt || atoms[i].id < 1 || atoms[i].id <= last_id ||
+        if (reader->words.invalid || atoms[i].id < 1 || atoms[i].id <= last_id ||
             atoms[i].id > MD_MAX_ID || atoms[i].type < 0 || atoms[i].type >= system->type_count)
             return refuse_values(reader, section);
         last_id = atoms[i].id;
@@ -199,7 +194,7 @@ static Status load_chunk(Reader *reader, const Section *section, Range chunk, Md
 }
 
 static Status load_share(Reader *reader, const Section *section, Range share) {
-    MdSystem *system = reader->session->system;
+    MdSystem *system = reader->system;
     md_atoms_reserve(&system->atoms, system->exec, share.end - share.first, 0);
     MdAtom *atoms = BASE_NEW(MdAtom, CHUNK_ATOMS);
     Status status = STATUS_OK;
@@ -214,7 +209,7 @@ static Status load_share(Reader *reader, const Section *section, Range share) {
 /* Fills in one property of the atoms in `share`. Its values start at that word of the file. */
 static Status load_property(Reader *reader, const Section *section, int64_t start, Range share,
                             const MdProperty *property) {
-    PortExec *exec = reader->session->system->exec;
+    PortExec *exec = reader->system->exec;
     const int64_t columns = PORT_EXTENT(property->values, 1);
     double *values = BASE_NEW(double, CHUNK_ATOMS *columns);
     Status status = STATUS_OK;
@@ -224,7 +219,7 @@ static Status load_property(Reader *reader, const Section *section, int64_t star
         status = read_words(reader, start + first * columns, count * columns);
         if (status) break;
         format_restart_take_doubles(&reader->words, values, (int)(count * columns));
-        if (reader->words.spoilt) status = refuse_values(reader, section);
+        if (reader->words.invalid) status = refuse_values(reader, section);
         port_view_deep_copy(exec, port_view_rows(property->values.any, first - share.first, count),
                             port_view_unmanaged(exec, PORT_SPACE_HOST, values, shape));
     }
@@ -233,10 +228,10 @@ static Status load_property(Reader *reader, const Section *section, int64_t star
 }
 
 static Status load_properties(Reader *reader, int64_t total) {
-    const MdAtoms *atoms = &reader->session->system->atoms;
+    const MdAtoms *atoms = &reader->system->atoms;
     const Section *section = find_section(reader, "values");
     if (!atoms->properties) return STATUS_OK;
-    if (!section) return refuse(reader, "is damaged: it has no section values");
+    if (!section) return REFUSE(reader, "is damaged: it has no section values");
     if (section->length != total * format_restart_property_columns(atoms))
         return refuse_values(reader, section);
     int64_t start = section->start;
@@ -249,7 +244,7 @@ static Status load_properties(Reader *reader, int64_t total) {
 }
 
 static Status load_atoms(Reader *reader) {
-    MdSystem *system = reader->session->system;
+    MdSystem *system = reader->system;
     const Section *section = find_section(reader, "ATOMS");
     if (section->length % FORMAT_RESTART_ATOM_WORDS) return refuse_values(reader, section);
     const int64_t total = section->length / FORMAT_RESTART_ATOM_WORDS;
@@ -263,15 +258,16 @@ static Status read_file(Reader *reader) {
     TRY(check_head(reader));
     TRY(check_sections(reader));
     TRY(check_contents(reader));
-    for (int s = 0; format_restart_setting(s); s++)
-        TRY(load_setting(reader, format_restart_setting(s)));
+    for (int s = 0; format_restart_settings[s].tag; s++)
+        TRY(load_setting(reader, &format_restart_settings[s]));
     return load_atoms(reader);
 }
 
-Status format_restart_read(DriverSession *session, const char *path) {
-    Reader reader = {.session = session, .comm = session->system->comm, .path = path};
+Status format_restart_read(FormatRestart *restart, const char *path) {
+    MdSystem *system = restart->simulation->system;
+    Reader reader = {.restart = restart, .system = system, .comm = system->comm, .path = path};
     TRY(comm_file_open(reader.comm, path, COMM_FILE_READ, &reader.file));
     Status status = read_file(&reader);
-    format_restart_words_destroy(&reader.words);
+    free(reader.words.word);
     return comm_file_close(reader.file, status);
 }

@@ -1,8 +1,11 @@
-#include "formats/restart/settings.h"
+/* The small sections of a restart file, which hold everything but the atoms. Each has its writer
+ * beside its reader. A reader that meets a wrong value marks the words invalid, for its caller to
+ * report. */
+#include "formats/restart/format.h"
 
 #include "base/memory.h"
-#include "driver/log.h"
-#include "driver/run.h"
+#include "formats/step_name.h"
+#include "formats/text/text.h"
 #include "md/force/two_body.h"
 #include "md/pair/styles.h"
 
@@ -10,8 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool put_system(FormatRestartWords *words, const DriverSession *session) {
-    const MdSystem *system = session->system;
+static bool put_system(FormatRestartWords *words, const FormatRestart *restart) {
+    const MdSystem *system = restart->simulation->system;
     format_restart_put_text(words, system->units.name);
     format_restart_put_long(words, system->step);
     format_restart_put_doubles(words, &system->timestep, 1);
@@ -24,7 +27,7 @@ static bool put_system(FormatRestartWords *words, const DriverSession *session) 
 }
 
 static void require(FormatRestartWords *words, bool condition) {
-    if (!condition) words->spoilt = true;
+    if (!condition) words->invalid = true;
 }
 
 static double take_not_negative(FormatRestartWords *words) {
@@ -43,12 +46,12 @@ static MdBox take_box(FormatRestartWords *words) {
     return box;
 }
 
-static Status take_system(FormatRestartWords *words, DriverSession *session) {
-    MdSystem *system = session->system;
+static Status take_system(FormatRestartWords *words, FormatRestart *restart) {
+    MdSystem *system = restart->simulation->system;
     char *name = format_restart_take_text(words);
     const MdUnits *units = md_units_find(name);
     free(name);
-    const int64_t step = format_restart_take_between(words, 0, DRIVER_MAX_STEP);
+    const int64_t step = format_restart_take_between(words, 0, FORMAT_MAX_STEP);
     double timestep = 0, time = 0, mass[MD_MAX_TYPES] = {0};
     format_restart_take_doubles(words, &timestep, 1);
     format_restart_take_doubles(words, &time, 1);
@@ -56,11 +59,11 @@ static Status take_system(FormatRestartWords *words, DriverSession *session) {
     const int types = (int)format_restart_take_between(words, 1, MD_MAX_TYPES);
     for (int type = 0; type < types; type++) mass[type] = take_not_negative(words);
     require(words, units != NULL);
-    if (!units || words->spoilt) return STATUS_OK;
+    if (!units || words->invalid) return STATUS_OK;
 
-    TRY(md_system_create_box(system, box, types, session->processors));
+    TRY(md_system_create_box(system, box, types, restart->processors));
     if (strcmp(units->name, system->units.name) != 0)
-        session->simulation->neighbor->skin = units->skin;
+        restart->simulation->neighbor->skin = units->skin;
     system->units = *units;
     system->step = step;
     system->timestep = timestep;
@@ -69,14 +72,15 @@ static Status take_system(FormatRestartWords *words, DriverSession *session) {
     return STATUS_OK;
 }
 
-static bool put_offset(FormatRestartWords *words, const DriverSession *session) {
-    if (!session->system->step_offset) return false;
-    format_restart_put_long(words, session->system->step + session->system->step_offset);
+static bool put_offset(FormatRestartWords *words, const FormatRestart *restart) {
+    if (!restart->simulation->system->step_offset) return false;
+    format_restart_put_long(words, restart->simulation->system->step +
+                                       restart->simulation->system->step_offset);
     return true;
 }
 
-static Status take_offset(FormatRestartWords *words, DriverSession *session) {
-    MdSystem *system = session->system;
+static Status take_offset(FormatRestartWords *words, FormatRestart *restart) {
+    MdSystem *system = restart->simulation->system;
     system->step_offset = format_restart_take_between(words, 0, INT64_MAX / 4) - system->step;
     return STATUS_OK;
 }
@@ -86,18 +90,18 @@ static Status take_offset(FormatRestartWords *words, DriverSession *session) {
 static const char lj_name[] = "lj/cut";
 
 /* Mixed coefficients are left out, so that they follow a later pair_coeff or pair_modify. */
-static bool put_coefficients(FormatRestartWords *words, const DriverSession *session,
+static bool put_coefficients(FormatRestartWords *words, const FormatRestart *restart,
                              bool lj_section) {
-    const MdTwoBody *pair = md_two_body_of(md_simulation_pair(session->simulation));
-    const char *name = session->simulation->pair->style->syntax.name;
+    const MdTwoBody *pair = md_two_body_of(md_simulation_pair(restart->simulation));
+    const char *name = restart->simulation->pair->style->syntax.name;
     if (!pair || lj_section != !strcmp(name, lj_name)) return false;
     if (!lj_section) format_restart_put_text(words, name);
     format_restart_put_doubles(words, &pair->default_cutoff, 1);
     format_restart_put_long(words, pair->mix);
     format_restart_put_long(words, pair->shift);
     format_restart_put_long(words, pair->tail);
-    for (int i = 0; i < session->system->type_count; i++)
-        for (int j = i; j < session->system->type_count; j++) {
+    for (int i = 0; i < restart->simulation->system->type_count; i++)
+        for (int j = i; j < restart->simulation->system->type_count; j++) {
             const MdCoefficients *own = &pair->coefficients[i][j];
             format_restart_put_long(words, own->given);
             if (!own->given) continue;
@@ -118,45 +122,45 @@ static MdCoefficients take_row(FormatRestartWords *words, const MdTwoBodyStyle *
     return row;
 }
 
-static Status take_coefficients(FormatRestartWords *words, DriverSession *session,
+static Status take_coefficients(FormatRestartWords *words, FormatRestart *restart,
                                 const char *name) {
     const MdPairStyle *style = md_pair_find(name);
-    if (words->spoilt) return STATUS_OK;
+    if (words->invalid) return STATUS_OK;
     if (!style || !style->two_body)
-        return base_fail(STATUS_BAD_INPUT, "the restart file needs pair style '%.80s'", name);
-    MdTwoBody *pair = md_two_body_of(md_simulation_set_pair(session->simulation, style));
+        return BAD_INPUT("the restart file needs pair style '%.80s'", name);
+    MdTwoBody *pair = md_two_body_of(md_simulation_set_pair(restart->simulation, style));
     pair->default_cutoff = take_not_negative(words);
     pair->mix = (MdMixRule)format_restart_take_between(words, MD_MIX_GEOMETRIC, MD_MIX_SIXTHPOWER);
     pair->shift = format_restart_take_between(words, 0, 1);
     pair->tail = format_restart_take_between(words, 0, 1);
-    for (int i = 0; i < session->system->type_count; i++)
-        for (int j = i; j < session->system->type_count; j++)
+    for (int i = 0; i < restart->simulation->system->type_count; i++)
+        for (int j = i; j < restart->simulation->system->type_count; j++)
             pair->coefficients[i][j] = take_row(words, style->two_body);
     return STATUS_OK;
 }
 
-static bool put_lj(FormatRestartWords *words, const DriverSession *session) {
-    return put_coefficients(words, session, true);
+static bool put_lj(FormatRestartWords *words, const FormatRestart *restart) {
+    return put_coefficients(words, restart, true);
 }
 
-static Status take_lj(FormatRestartWords *words, DriverSession *session) {
-    return take_coefficients(words, session, lj_name);
+static Status take_lj(FormatRestartWords *words, FormatRestart *restart) {
+    return take_coefficients(words, restart, lj_name);
 }
 
-static bool put_two_body(FormatRestartWords *words, const DriverSession *session) {
-    return put_coefficients(words, session, false);
+static bool put_two_body(FormatRestartWords *words, const FormatRestart *restart) {
+    return put_coefficients(words, restart, false);
 }
 
-static Status take_two_body(FormatRestartWords *words, DriverSession *session) {
+static Status take_two_body(FormatRestartWords *words, FormatRestart *restart) {
     char *name = format_restart_take_text(words);
-    Status status = take_coefficients(words, session, name);
+    Status status = take_coefficients(words, restart, name);
     free(name);
     return status;
 }
 
 /* A pair style that the file cannot keep, or that an earlier file could not. */
-static bool put_other_pair(FormatRestartWords *words, const DriverSession *session) {
-    const MdSimulation *simulation = session->simulation;
+static bool put_other_pair(FormatRestartWords *words, const FormatRestart *restart) {
+    const MdSimulation *simulation = restart->simulation;
     const bool is_missing = simulation->pair_state == MD_PAIR_MISSING;
     if (!is_missing && simulation->pair->style->two_body) return false;
     format_restart_put_text(words,
@@ -164,27 +168,106 @@ static bool put_other_pair(FormatRestartWords *words, const DriverSession *sessi
     return true;
 }
 
-static Status take_other_pair(FormatRestartWords *words, DriverSession *session) {
+static Status take_other_pair(FormatRestartWords *words, FormatRestart *restart) {
     char *name = format_restart_take_text(words);
-    if (!words->spoilt)
-        driver_log_printf(session->log,
-                          "  pair style %s is not kept: give pair_style and pair_coeff again\n",
-                          name);
-    if (!md_simulation_pair(session->simulation)) session->simulation->pair_state = MD_PAIR_MISSING;
+    if (!words->invalid)
+        format_text_append(&restart->notes,
+                           "  pair style %s is not kept: give pair_style and pair_coeff again\n",
+                           name);
+    if (!md_simulation_pair(restart->simulation)) restart->simulation->pair_state = MD_PAIR_MISSING;
     free(name);
     return STATUS_OK;
 }
 
-static const FormatRestartSetting settings[] = {
+static void put_state(FormatRestartWords *words, const char *id, const char *style,
+                      const double *state, int count) {
+    format_restart_put_text(words, id);
+    format_restart_put_text(words, style);
+    format_restart_put_long(words, count);
+    format_restart_put_doubles(words, state, count);
+}
+
+/* States that still wait are passed on, so that a file that is only read and written loses none. */
+static bool put_fixes(FormatRestartWords *words, const FormatRestart *restart) {
+    const int64_t before = words->count;
+    for (MdFix *fix = restart->simulation->fixes; fix; fix = fix->next) {
+        int count = 0;
+        const double *state = md_fix_state(fix, &count);
+        if (count) put_state(words, fix->id, fix->style->syntax.name, state, count);
+    }
+    for (const FormatSavedFix *saved = *restart->saved_fixes; saved; saved = saved->next)
+        put_state(words, saved->id, saved->style, saved->state, saved->count);
+    return words->count > before;
+}
+
+static Status take_fixes(FormatRestartWords *words, FormatRestart *restart) {
+    FormatSavedFix **end = restart->saved_fixes;
+    while (*end) end = &(*end)->next;
+    while (words->next < words->count && !words->invalid) {
+        FormatSavedFix *saved = BASE_NEW(FormatSavedFix, 1);
+        saved->id = format_restart_take_text(words);
+        saved->style = format_restart_take_text(words);
+        saved->count = (int)format_restart_take_between(words, 1, words->count - words->next);
+        saved->state = BASE_NEW(double, saved->count);
+        format_restart_take_doubles(words, saved->state, saved->count);
+        *end = saved;
+        end = &saved->next;
+    }
+    return STATUS_OK;
+}
+
+void format_saved_fix_remove(FormatSavedFix **list) {
+    FormatSavedFix *saved = *list;
+    *list = saved->next;
+    free(saved->id);
+    free(saved->style);
+    free(saved->state);
+    free(saved);
+}
+
+bool format_restart_keeps(const MdProperty *property, const MdAtoms *atoms) {
+    return property->name && property->atoms == atoms->total;
+}
+
+int64_t format_restart_property_columns(const MdAtoms *atoms) {
+    int64_t columns = 0;
+    for (const MdProperty *property = atoms->properties; property; property = property->next)
+        if (format_restart_keeps(property, atoms)) columns += PORT_EXTENT(property->values, 1);
+    return columns;
+}
+
+static bool put_properties(FormatRestartWords *words, const FormatRestart *restart) {
+    const MdAtoms *atoms = &restart->simulation->system->atoms;
+    for (const MdProperty *property = atoms->properties; property; property = property->next) {
+        if (!format_restart_keeps(property, atoms)) continue;
+        format_restart_put_text(words, property->name);
+        format_restart_put_long(words, PORT_EXTENT(property->values, 1));
+    }
+    return format_restart_property_columns(atoms) > 0;
+}
+
+static Status take_properties(FormatRestartWords *words, FormatRestart *restart) {
+    MdSystem *system = restart->simulation->system;
+    while (words->next < words->count && !words->invalid) {
+        char *name = format_restart_take_text(words);
+        const int columns = (int)format_restart_take_between(words, 1, FORMAT_RESTART_MAX_COLUMNS);
+        MdProperty *property = NULL;
+        Status status =
+            md_atoms_add_property(&system->atoms, system->exec, name, columns, &property);
+        free(name);
+        TRY(status);
+        property->unclaimed = true;
+    }
+    return STATUS_OK;
+}
+
+const FormatRestartSetting format_restart_settings[] = {
     {"SYSTEM", put_system, take_system},
     {"steps", put_offset, take_offset},
     {"LJ/CUT", put_lj, take_lj},
     {"TWOBODY", put_two_body, take_two_body},
     {"pair", put_other_pair, take_other_pair},
-    {"FIXES", format_restart_put_fixes, format_restart_take_fixes},
-    {"fields", format_restart_put_properties, format_restart_take_properties},
+    {"FIXES", put_fixes, take_fixes},
+    {"fields", put_properties, take_properties},
+    {NULL, NULL, NULL},
 };
-
-const FormatRestartSetting *format_restart_setting(int index) {
-    return index < BASE_LENGTH(settings) ? &settings[index] : NULL;
-}

@@ -1,10 +1,13 @@
+#include "formats/restart/restart.h"
+
 #include "comm/file.h"
 #include "formats/atom_stream.h"
-#include "formats/restart/restart.h"
-#include "formats/restart/settings.h"
+#include "formats/restart/format.h"
+#include "formats/text/text.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct {
     MdSystem *system;
@@ -45,14 +48,14 @@ static Status close_section(Writer *writer) {
 }
 
 static Status write_setting(Writer *writer, const FormatRestartSetting *setting,
-                            const DriverSession *session) {
+                            const FormatRestart *restart) {
     /* A first pass finds the length. */
-    const bool present = setting->put(&writer->words, session);
+    const bool present = setting->put(&writer->words, restart);
     const int64_t length = writer->words.count;
     writer->words.count = 0;
     if (!present) return STATUS_OK;
     open_section(writer, setting->tag, length);
-    setting->put(&writer->words, session);
+    setting->put(&writer->words, restart);
     return close_section(writer);
 }
 
@@ -113,22 +116,22 @@ static Status write_values(Writer *writer) {
     return close_section(writer);
 }
 
-static Status write_file(Writer *writer, const DriverSession *session) {
+static Status write_file(Writer *writer, const FormatRestart *restart) {
     format_restart_put_tag(&writer->words, FORMAT_RESTART_MAGIC);
     format_restart_put_long(&writer->words, FORMAT_RESTART_VERSION);
     TRY(flush_once(writer));
-    for (int s = 0; format_restart_setting(s); s++)
-        TRY(write_setting(writer, format_restart_setting(s), session));
+    for (int s = 0; format_restart_settings[s].tag; s++)
+        TRY(write_setting(writer, &format_restart_settings[s], restart));
     TRY(write_atoms(writer));
     TRY(write_values(writer));
     open_section(writer, "END", 0);
     return close_section(writer);
 }
 
-Status format_restart_write(DriverSession *session, const char *path) {
-    Writer writer = {.system = session->system};
-    TRY(comm_file_open(session->system->comm, path, COMM_FILE_REPLACE, &writer.file));
-    Status status = write_file(&writer, session);
-    format_restart_words_destroy(&writer.words);
+Status format_restart_write(const FormatRestart *restart, const char *path) {
+    Writer writer = {.system = restart->simulation->system};
+    TRY(comm_file_open(writer.system->comm, path, COMM_FILE_REPLACE, &writer.file));
+    Status status = write_file(&writer, restart);
+    free(writer.words.word);
     return comm_file_close(writer.file, status);
 }

@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,7 +27,7 @@ static FormatLines *lines_create(const char *name, FILE *file, char *memory) {
 
 Status format_lines_open(const char *path, FormatLines **lines) {
     FILE *file = path ? fopen(path, "rb") : stdin;
-    if (!file) return base_fail(STATUS_BAD_INPUT, "cannot open '%s': %s", path, strerror(errno));
+    if (!file) return BAD_INPUT("cannot open '%s': %s", path, strerror(errno));
     *lines = lines_create(path ? path : "stdin", file, NULL);
     return STATUS_OK;
 }
@@ -47,10 +46,6 @@ void format_lines_destroy(FormatLines *lines) {
     free(lines->memory);
     free(lines->line);
     free(lines);
-}
-
-int64_t format_lines_number(const FormatLines *lines) {
-    return lines->number;
 }
 
 Status format_lines_locate(const FormatLines *lines, Status status) {
@@ -83,10 +78,10 @@ static size_t without_invisible_end(char *line, size_t length) {
 
 static Status refuse_binary(const char *start) {
     if (!strncmp(start, "\xFF\xFE", 2) || !strncmp(start, "\xFE\xFF", 2))
-        return base_fail(STATUS_BAD_INPUT, "the file is in UTF-16; save it as UTF-8 or ASCII");
+        return BAD_INPUT("the file is in UTF-16; save it as UTF-8 or ASCII");
     if (!strncmp(start, "\x1F\x8B", 2))
-        return base_fail(STATUS_BAD_INPUT, "the file is compressed; unpack it with gunzip");
-    return base_fail(STATUS_BAD_INPUT, "the file is not plain text: it holds binary data");
+        return BAD_INPUT("the file is compressed; unpack it with gunzip");
+    return BAD_INPUT("the file is not plain text: it holds binary data");
 }
 
 /* Reads on from the line's first byte, through its ending. */
@@ -94,7 +89,7 @@ static Status read_line(FormatLines *lines, int byte) {
     size_t length = 0;
     for (size_t seen = 0; byte != EOF && byte != '\n' && byte != '\r'; seen++) {
         if (seen == FORMAT_MAX_LINE_BYTES)
-            return base_fail(STATUS_BAD_INPUT, "the line is longer than the limit of %d bytes",
+            return BAD_INPUT("the line is longer than the limit of %d bytes",
                              FORMAT_MAX_LINE_BYTES);
         lines->line[length++] = (char)byte;
         if (byte < '\t') return refuse_binary(lines->line);
@@ -115,7 +110,7 @@ Status format_lines_next(FormatLines *lines, char **line) {
         *line = lines->line;
     }
     if (!ferror(lines->file)) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "cannot read '%s': %s", lines->name, strerror(errno));
+    return BAD_INPUT("cannot read '%s': %s", lines->name, strerror(errno));
 }
 
 static Status copy_lines(FormatLines *lines, FILE *copy) {
@@ -125,8 +120,8 @@ static Status copy_lines(FormatLines *lines, FILE *copy) {
         if (fprintf(copy, "%s\n", line) < 0) base_die("out of memory for '%s'", lines->name);
         if (ftell(copy) > FORMAT_MAX_TEXT_BYTES)
             return format_lines_locate(
-                lines, base_fail(STATUS_BAD_INPUT, "the file is larger than the limit of %d bytes",
-                                 FORMAT_MAX_TEXT_BYTES));
+                lines,
+                BAD_INPUT("the file is larger than the limit of %d bytes", FORMAT_MAX_TEXT_BYTES));
     }
 }
 
@@ -134,8 +129,7 @@ static Status read_text(const char *path, char **text, size_t *size) {
     FormatLines *lines = NULL;
     Status status = format_lines_open(path, &lines);
     if (!lines) return status;
-    FILE *copy = open_memstream(text, size);
-    if (!copy) base_die("out of memory for '%s'", lines->name);
+    FILE *copy = format_text_stream(text, size);
     status = copy_lines(lines, copy);
     fclose(copy);
     format_lines_destroy(lines);

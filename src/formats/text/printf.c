@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,17 +38,19 @@ Status format_printf_check(const char *format, FormatPrintfKind kind) {
     const char *mark = next_conversion(format);
     const char *rest = mark ? skip_type(skip_layout(mark, &fits), kind) : NULL;
     if (!rest || next_conversion(rest))
-        return base_fail(STATUS_BAD_INPUT,
-                         "the format '%.80s' must have one conversion, such as %s", format,
+        return BAD_INPUT("the format '%.80s' must have one conversion, such as %s", format,
                          kind == FORMAT_PRINTF_DOUBLE ? "%g, %.8f or %12.4e" : "%d or %8d");
     if (!fits)
-        return base_fail(STATUS_BAD_INPUT,
-                         "the format '%.80s' has a width or precision above the limit of %d",
+        return BAD_INPUT("the format '%.80s' has a width or precision above the limit of %d",
                          format, FORMAT_MAX_PRINTF_WIDTH);
     return STATUS_OK;
 }
 
 #pragma GCC diagnostic ignored "-Wformat-nonliteral" /* format_printf_check vouches for them */
+
+char *format_printf_text(const char *format, double value) {
+    return base_format(format, value);
+}
 
 int format_printf_double(char *buffer, size_t size, const char *format, double value) {
     return snprintf(buffer, size, format, value);

@@ -5,10 +5,17 @@
 
 #include "comm/comm.h"
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <stdio.h>
 
 enum { FORMAT_MAX_LINE_BYTES = 1 << 20, FORMAT_MAX_TEXT_BYTES = 1 << 26 };
+
+/* The failure for anything that the user has got wrong. It takes printf's arguments. */
+#define BAD_INPUT(...) base_fail(STATUS_BAD_INPUT, __VA_ARGS__)
+
+/* Appends to a string on the heap. NULL counts as an empty one. */
+void format_text_append(char **text, const char *format, ...) BASE_PRINTF(2, 3);
+/* open_memstream, which ends the job if memory has run out. */
+FILE *format_text_stream(char **text, size_t *size);
 
 /* ---- Lines ----
  * A reader drops a byte-order mark, ends lines at LF, CRLF or CR, needs no last newline, and turns
@@ -24,8 +31,6 @@ void format_lines_destroy(FormatLines *lines);
 /* The next line without its ending, or NULL at the end of the file. The caller may change it, and
  * it lasts until the next call. A failure already names the file and the line. */
 MUST_USE Status format_lines_next(FormatLines *lines, char **line);
-/* Of the line last read, counted from 1. */
-int64_t format_lines_number(const FormatLines *lines);
 /* Puts "file:line: " in front of a failure's message. Success passes through. */
 MUST_USE Status format_lines_locate(const FormatLines *lines, Status status);
 
@@ -50,6 +55,10 @@ MUST_USE Status format_text_double(const char *word, const char *what, double *v
 /* Also takes a whole number written as 1e6 or 100.0. */
 MUST_USE Status format_text_long(const char *word, const char *what, int64_t least, int64_t most,
                                  int64_t *value);
+MUST_USE Status format_text_int(const char *word, const char *what, int least, int most,
+                                int *value);
+/* An atom type. The word counts from 1, and the result from 0. */
+MUST_USE Status format_text_type(const char *word, int type_count, int *type);
 /* Reads the number that `text` starts with. Returns its length in bytes: 0 if there is none. */
 size_t format_text_scan_double(const char *text, double *value);
 /* The same for a minus sign, plain or typeset. */
@@ -61,8 +70,8 @@ size_t format_text_scan_minus(const char *text);
 size_t format_text_scan_name(const char *text);
 /* Whether `word` is one of the blank-separated words of `list`. */
 bool format_text_is_among(const char *word, const char *list);
-/* A new string such as "lj, metal or real". */
-char *format_text_list(const char *const *names);
+/* Appends a list such as "lj, metal or real" to a failure's message. `names` ends with NULL. */
+MUST_USE Status format_text_offer(Status failure, const char *const *names);
 /* The one of `names`, which ends with NULL, that `word` may be a slip for; NULL if none is near. */
 const char *format_text_nearest(const char *word, const char *const *names);
 /* Fails with "unknown WHAT 'WORD'", and the nearest of the names or, if few, all of them. */
@@ -77,7 +86,8 @@ typedef enum { FORMAT_PRINTF_DOUBLE, FORMAT_PRINTF_LONG } FormatPrintfKind;
 enum { FORMAT_MAX_PRINTF_WIDTH = 99 };
 MUST_USE Status format_printf_check(const char *format, FormatPrintfKind kind);
 
-/* Like snprintf, for a format that has passed the check. */
+/* For a format that has passed the check: a new string, and two that work like snprintf. */
+char *format_printf_text(const char *format, double value);
 int format_printf_double(char *buffer, size_t size, const char *format, double value);
 int format_printf_long(char *buffer, size_t size, const char *format, int64_t value);
 

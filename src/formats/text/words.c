@@ -75,13 +75,12 @@ size_t format_text_scan_double(const char *text, double *value) {
 }
 
 Status format_text_double(const char *word, const char *what, double *value) {
-    if (!word) return base_fail(STATUS_BAD_INPUT, "%s is missing", what);
+    if (!word) return BAD_INPUT("%s is missing", what);
     size_t length = format_text_scan_double(word, value);
     if (!length || word[length])
-        return base_fail(STATUS_BAD_INPUT, "%s must be a number, not '%.80s'%s", what, word,
+        return BAD_INPUT("%s must be a number, not '%.80s'%s", what, word,
                          word[length] == ',' ? " (write a decimal point, and no commas)" : "");
-    if (!isfinite(*value))
-        return base_fail(STATUS_BAD_INPUT, "%s is too large: '%.80s'", what, word);
+    if (!isfinite(*value)) return BAD_INPUT("%s is too large: '%.80s'", what, word);
     return STATUS_OK;
 }
 
@@ -100,15 +99,27 @@ Status format_text_long(const char *word, const char *what, int64_t least, int64
         double real = 0;
         TRY(format_text_double(word, what, &real));
         if (real != floor(real))
-            return base_fail(STATUS_BAD_INPUT, "%s must be a whole number, not '%.80s'", what,
-                             word);
+            return BAD_INPUT("%s must be a whole number, not '%.80s'", what, word);
         exact = fabs(real) < 0x1p63;
         *value = exact ? (int64_t)real : (real < 0 ? INT64_MIN : INT64_MAX);
     }
     if (exact && least <= *value && *value <= most) return STATUS_OK;
     bool low = *value < least || *value == INT64_MIN;
-    return base_fail(STATUS_BAD_INPUT, "%s must be at %s %" PRId64 ", not '%.80s'", what,
-                     low ? "least" : "most", low ? least : most, word);
+    return BAD_INPUT("%s must be at %s %" PRId64 ", not '%.80s'", what, low ? "least" : "most",
+                     low ? least : most, word);
+}
+
+Status format_text_int(const char *word, const char *what, int least, int most, int *value) {
+    int64_t wide = 0;
+    TRY(format_text_long(word, what, least, most, &wide));
+    *value = (int)wide;
+    return STATUS_OK;
+}
+
+Status format_text_type(const char *word, int type_count, int *type) {
+    TRY(format_text_int(word, "the atom type", 1, type_count, type));
+    --*type;
+    return STATUS_OK;
 }
 
 static int smaller(int a, int b) {
@@ -147,31 +158,25 @@ const char *format_text_nearest(const char *word, const char *const *names) {
     return nearest;
 }
 
-char *format_text_list(const char *const *names) {
-    char *list = base_format("%s", *names ? *names : "");
-    for (int i = 1; names[0] && names[i]; i++) {
-        char *longer = base_format("%s%s%s", list, names[i + 1] ? ", " : " or ", names[i]);
-        free(list);
-        list = longer;
-    }
-    return list;
+Status format_text_offer(Status failure, const char *const *names) {
+    for (int i = 0; names[i]; i++)
+        format_text_append(&failure->message, "%s%s",
+                           !i             ? ""
+                           : names[i + 1] ? ", "
+                                          : " or ",
+                           names[i]);
+    return failure;
 }
 
 Status format_text_unknown(const char *what, const char *word, const char *const *names) {
     enum { FEW = 12 };
     if (!strncmp(what, "the ", 4)) what += 4;
     const char *nearest = format_text_nearest(word, names);
-    if (nearest)
-        return base_fail(STATUS_BAD_INPUT, "unknown %s '%.80s'; did you mean '%s'?", what, word,
-                         nearest);
+    if (nearest) return BAD_INPUT("unknown %s '%.80s'; did you mean '%s'?", what, word, nearest);
     int count = 0;
     while (names[count]) count++;
-    if (!count || count > FEW) return base_fail(STATUS_BAD_INPUT, "unknown %s '%.80s'", what, word);
-    char *list = format_text_list(names);
-    Status status =
-        base_fail(STATUS_BAD_INPUT, "unknown %s '%.80s'; expected %s", what, word, list);
-    free(list);
-    return status;
+    if (!count || count > FEW) return BAD_INPUT("unknown %s '%.80s'", what, word);
+    return format_text_offer(BAD_INPUT("unknown %s '%.80s'; expected ", what, word), names);
 }
 
 bool format_text_is_among(const char *word, const char *list) {
@@ -188,4 +193,21 @@ size_t format_text_scan_name(const char *text) {
     size_t length = 0;
     while (isalnum((unsigned char)text[length]) || text[length] == '_') length++;
     return length;
+}
+
+void format_text_append(char **text, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    char *more = base_vformat(format, values);
+    va_end(values);
+    char *longer = base_format("%s%s", *text ? *text : "", more);
+    free(more);
+    free(*text);
+    *text = longer;
+}
+
+FILE *format_text_stream(char **text, size_t *size) {
+    FILE *stream = open_memstream(text, size);
+    if (!stream) base_die("out of memory: cannot hold a text");
+    return stream;
 }

@@ -1,8 +1,7 @@
-#include "script/commands/arguments.h"
+/* Reads the arguments of a pair style, a fix or a compute by the table that the style declares. */
+#include "script/commands/commands.h"
 
-#include "base/memory.h"
-#include "driver/compute.h"
-#include "formats/text/text.h"
+#include "driver/values.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -46,10 +45,9 @@ static void set_default(const MdArgument *row, char *member) {
 
 static Status read_type_pairs(Reader *reader, MdTypePairs *pairs) {
     ScriptWords *words = reader->words;
-    while (script_words_left(words) && !isalpha((unsigned char)words->word[words->next][0])) {
+    while (script_words_left(words) && !isalpha((unsigned char)script_words_peek(words)[0])) {
         if (pairs->count == MD_MAX_TYPE_PAIRS)
-            return base_fail(STATUS_BAD_INPUT, "there may be at most %d pairs of types",
-                             MD_MAX_TYPE_PAIRS);
+            return BAD_INPUT("there may be at most %d pairs of types", MD_MAX_TYPE_PAIRS);
         MdTypePair *pair = &pairs->pair[pairs->count++];
         for (int k = 0; k < 2; k++)
             TRY(script_words_types(words, reader->type_count, &pair->first[k], &pair->last[k]));
@@ -121,7 +119,7 @@ static void describe(char **text, const MdArgument *row) {
 static Status refuse_missing(const MdArgument *row) {
     char *text = base_format("%s", "");
     describe(&text, row);
-    Status status = base_fail(STATUS_BAD_INPUT, "'%s' is missing", text);
+    Status status = BAD_INPUT("'%s' is missing", text);
     free(text);
     return status;
 }
@@ -136,7 +134,7 @@ static Status read_keywords(Reader *reader, const MdArgument *row, const char *u
         names[count] = (rows[count] = row)->keyword;
     while ((count || unsupported) && script_words_left(reader->words)) {
         int k = 0;
-        TRY(script_words_keyword(reader->words, "keyword", names, unsupported, &k));
+        TRY(script_words_listed(reader->words, "keyword", names, unsupported, &k));
         TRY(read_values(reader, rows[k]));
         given[k] = true;
     }

@@ -1,8 +1,7 @@
 /* create_box, replicate and mass. */
-#include "driver/log.h"
-#include "md/setup/fill.h"
 #include "script/commands/commands.h"
-#include "script/language/geometry.h"
+
+#include "md/setup/fill.h"
 
 #include <inttypes.h>
 
@@ -12,16 +11,15 @@ Status script_command_create_box(DriverSession *session, ScriptWords *words) {
     TRY(script_words_int(words, "the number of atom types", 1, MD_MAX_TYPES, &type_count));
     TRY(script_words_text(words, "the region", &name));
     if (script_words_left(words))
-        return script_words_refuse(words, "'%s'", words->word[words->next]);
+        return script_words_refuse(words, "'%s'", script_words_peek(words));
     TRY(script_words_end(words));
 
     MdRegion region;
-    TRY(script_geometry_require_no_box(session));
-    TRY(script_geometry_find_region(session->geometry, name, &region));
-    if (region.outside)
-        return base_fail(STATUS_BAD_INPUT, "region '%s' has 'side out', and so no bounds", name);
+    TRY(script_require_no_box(session));
+    TRY(script_find_region(session, name, &region));
+    if (region.outside) return BAD_INPUT("region '%s' has 'side out', and so no bounds", name);
     TRY(md_system_create_box(session->system, region.bounds, type_count, session->processors));
-    script_geometry_log_box(session);
+    driver_log_box(session->log, &session->system->domain);
     return STATUS_OK;
 }
 
@@ -34,9 +32,9 @@ Status script_command_replicate(DriverSession *session, ScriptWords *words) {
         return script_words_refuse(words, "'bond/periodic'");
     TRY(script_words_end(words));
 
-    TRY(script_geometry_require_box(session));
+    TRY(script_require_box(session));
     TRY(md_fill_replicate(session->system, copies, session->processors));
-    script_geometry_log_box(session);
+    driver_log_box(session->log, &session->system->domain);
     driver_log_printf(session->log, "  %" PRId64 " atoms\n", session->system->atoms.total);
     return STATUS_OK;
 }
@@ -44,7 +42,7 @@ Status script_command_replicate(DriverSession *session, ScriptWords *words) {
 Status script_command_mass(DriverSession *session, ScriptWords *words) {
     int first = 0, last = 0;
     double mass = 0;
-    TRY(script_geometry_require_box(session));
+    TRY(script_require_box(session));
     TRY(script_words_types(words, session->system->type_count, &first, &last));
     TRY(script_words_positive(words, "the mass", &mass));
     TRY(script_words_end(words));

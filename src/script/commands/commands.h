@@ -1,86 +1,53 @@
-/* Every command of the LAMMPS dialect. A new one takes a line here and a row in the table of
- * script/command_table.c.
- *
- * In a command that has styles, such as `fix ID all print 10 ...`, the interpreter checks the ID
- * and the group, sets ScriptWords.id and ScriptWords.style, and calls the command with the words
- * from `10` on. */
+/* The commands of the LAMMPS dialect, and what they share. table.h says how to add one. */
 #ifndef SCRIPT_COMMANDS_COMMANDS_H
 #define SCRIPT_COMMANDS_COMMANDS_H
 
-#include "script/language/words.h"
+#include "base/memory.h"
+#include "driver/log.h"
+#include "driver/output.h"
+#include "formats/text/text.h"
+#include "script/language/interpreter.h"
 
-/* The language. */
-ScriptCommand script_command_variable;
-ScriptCommand script_command_next;
-ScriptCommand script_command_if;
-ScriptCommand script_command_include;
-ScriptCommand script_command_label;
-ScriptCommand script_command_jump;
-ScriptCommand script_command_print;
-ScriptCommand script_command_echo;
-ScriptCommand script_command_quit;
-ScriptCommand script_command_clear;
+#define COMMAND(name, kind, usage) ScriptCommand script_command_##name;
+#define STYLE(name, style, function, kind, usage) ScriptCommand script_command_##function;
+#define STYLES(name, kind) ScriptCommand script_command_##name;
+#include "script/commands/table.h"
 
-/* Settings. */
-ScriptCommand script_command_units;
-ScriptCommand script_command_atom_style;
-ScriptCommand script_command_atom_modify;
-ScriptCommand script_command_dimension;
-ScriptCommand script_command_boundary;
-ScriptCommand script_command_newton;
-ScriptCommand script_command_processors;
-ScriptCommand script_command_comm_modify;
-ScriptCommand script_command_package;
-ScriptCommand script_command_suffix;
-ScriptCommand script_command_run_style;
-ScriptCommand script_command_timestep;
-ScriptCommand script_command_reset_timestep;
-ScriptCommand script_command_neighbor;
-ScriptCommand script_command_neigh_modify;
+/* The last row has no name. */
+extern const ScriptCommandRow script_commands[];
+/* Prints the usage of every command. */
+void script_commands_print(FILE *stream);
 
-/* The box and its atoms. */
-ScriptCommand script_command_lattice;
-ScriptCommand script_command_region;
-ScriptCommand script_command_create_box;
-ScriptCommand script_command_create_atoms;
-ScriptCommand script_command_mass;
-ScriptCommand script_command_velocity;
-ScriptCommand script_command_set;
-ScriptCommand script_command_replicate;
-ScriptCommand script_command_read_data;
-ScriptCommand script_command_write_data;
+/* Each fails, and says what to do, unless the session has a box, or has none yet. */
+MUST_USE Status script_require_box(const DriverSession *session);
+MUST_USE Status script_require_no_box(const DriverSession *session);
+/* As script_words_end, for a setting that must come before the box. */
+MUST_USE Status script_end_before_box(const DriverSession *session, ScriptWords *words);
 
-/* Potentials. */
-ScriptCommand script_command_pair_style;
-ScriptCommand script_command_pair_coeff;
-ScriptCommand script_command_pair_modify;
+/* A NULL name stands for all of space. */
+MUST_USE Status script_find_region(DriverSession *session, const char *name, MdRegion *region);
 
-/* Fixes and computes. */
-ScriptCommand script_command_fix;
-ScriptCommand script_command_fix_ave_time;
-ScriptCommand script_command_fix_print;
-ScriptCommand script_command_fix_modify;
-ScriptCommand script_command_unfix;
-ScriptCommand script_command_compute;
-ScriptCommand script_command_uncompute;
+/* Takes an atom type, and gives it counted from 0. Needs a box. */
+MUST_USE Status script_take_type(const DriverSession *session, ScriptWords *words, int *type);
+/* Takes "lattice" or "box", and gives the length of that unit along each axis. */
+MUST_USE Status script_take_units(const DriverSession *session, ScriptWords *words, double unit[3]);
+/* Takes an interval of at least `least` steps, or v_NAME. */
+MUST_USE Status script_take_schedule(ScriptWords *words, int64_t least, DriverSchedule *schedule);
 
-/* Runs and their log. */
-ScriptCommand script_command_run;
-ScriptCommand script_command_minimize;
-ScriptCommand script_command_min_style;
-ScriptCommand script_command_min_modify;
-ScriptCommand script_command_thermo;
-ScriptCommand script_command_thermo_style;
-ScriptCommand script_command_thermo_modify;
-ScriptCommand script_command_log;
+/* Calls format_files_check_output, unless the path is NULL. A failure counts as a fault in the
+ * words, so look-ahead reports it before a run and not after. Collective. */
+MUST_USE Status script_check_output(const DriverSession *session, ScriptWords *words,
+                                    FormatFileUse use, const char *path);
+/* Takes a file name in which `*` may stand for the step. The second also checks it as an output. */
+MUST_USE Status script_take_pattern(ScriptWords *words, const char **pattern);
+MUST_USE Status script_take_output(const DriverSession *session, ScriptWords *words,
+                                   FormatFileUse use, const char **pattern);
 
-/* Dumps and restarts. One function serves the dump styles atom, custom, xyz and extxyz. */
-ScriptCommand script_command_dump;
-ScriptCommand script_command_dump_modify;
-ScriptCommand script_command_undump;
-ScriptCommand script_command_write_dump;
-ScriptCommand script_command_restart;
-ScriptCommand script_command_write_restart;
-ScriptCommand script_command_read_restart;
+/* Fills `self`, the zeroed struct of a pair style, fix or compute, with the defaults in its table
+ * of arguments and then with all the words that are left. It ends with script_words_end. */
+MUST_USE Status script_arguments_read(DriverSession *session, ScriptWords *words,
+                                      const MdSyntax *syntax, void *self);
+/* The arguments as the help shows them, in a new string. */
+char *script_arguments_usage(const MdSyntax *syntax);
 
 #endif

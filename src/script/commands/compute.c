@@ -1,13 +1,10 @@
 /* compute and uncompute. The styles are in md/compute/. */
-#include "formats/text/text.h"
-#include "script/commands/arguments.h"
 #include "script/commands/commands.h"
-#include "script/language/geometry.h"
 
 Status script_command_compute(DriverSession *session, ScriptWords *words) {
     MdCompute *compute = md_compute_create((const MdComputeStyle *)words->syntax, words->id);
     Status status = script_arguments_read(session, words, words->syntax, compute);
-    if (!status) status = script_geometry_require_box(session);
+    if (!status) status = script_require_box(session);
     if (!status) return md_computes_add(&session->simulation->computes, compute, session->system);
     md_compute_destroy(compute, session->system);
     return status;
@@ -18,7 +15,7 @@ Status script_command_uncompute(DriverSession *session, ScriptWords *words) {
     TRY(script_words_text(words, "the ID", &id));
     TRY(script_words_end(words));
     MdCompute *compute = md_computes_find(&session->simulation->computes, id);
-    if (!compute) return base_fail(STATUS_BAD_INPUT, "there is no compute '%.80s'", id);
+    if (!compute) return BAD_INPUT("there is no compute '%.80s'", id);
     /* Thermo output always has its own three. */
     if (!format_text_is_among(id, "thermo_temp thermo_pe thermo_press"))
         md_computes_remove(&session->simulation->computes, compute, session->system);

@@ -1,8 +1,7 @@
-#include "driver/log.h"
+#include "script/commands/commands.h"
+
 #include "md/math/random.h"
 #include "md/setup/fill.h"
-#include "script/commands/commands.h"
-#include "script/language/geometry.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,8 +20,8 @@ typedef struct {
 } Request;
 
 static Status take_style(ScriptWords *words, Request *request) {
-    static const char *const styles[] = {"box", "region", "single", "random", NULL};
-    TRY(script_words_keyword(words, "the style", styles, "mesh", &request->style));
+    TRY(script_words_keyword(words, "the style", "box region single random", "mesh",
+                             &request->style));
     if (request->style == BOX) return STATUS_OK;
     if (request->style == SINGLE) {
         for (int k = 0; k < 3; k++) TRY(script_words_double(words, "a coordinate", &request->x[k]));
@@ -38,26 +37,25 @@ static Status take_style(ScriptWords *words, Request *request) {
 
 static Status take_option(DriverSession *session, ScriptWords *words, Request *request) {
     enum { BASIS, REMAP, UNITS };
-    static const char *const names[] = {"basis", "remap", "units", NULL};
     int option = 0, basis = 0;
     TRY(script_words_keyword(
-        words, "the keyword", names,
+        words, "the keyword", "basis remap units",
         "mol ratio subset var set rotate overlap maxtry radscale meshmode group", &option));
     if (option == REMAP) return script_words_yes_no(words, "remap", &request->remap);
-    if (option == UNITS) return script_geometry_take_units(session->geometry, words, request->unit);
+    if (option == UNITS) return script_take_units(session, words, request->unit);
     TRY(script_words_int(words, "the basis atom", 1, MD_MAX_BASIS, &basis));
     if (basis > request->highest_basis) request->highest_basis = basis;
-    return script_geometry_take_type(session, words, &request->basis_types[basis - 1]);
+    return script_take_type(session, words, &request->basis_types[basis - 1]);
 }
 
 static Status create(DriverSession *session, Request *request) {
     MdSystem *system = session->system;
-    const MdLattice *lattice = &session->geometry->lattice;
+    const MdLattice *lattice = &session->lattice;
     MdRegion region;
-    TRY(script_geometry_find_region(session->geometry, request->region, &region));
+    TRY(script_find_region(session, request->region, &region));
     if (request->highest_basis > lattice->basis_count)
-        return base_fail(STATUS_BAD_INPUT, "there is no basis atom %d: the lattice has %d",
-                         request->highest_basis, lattice->basis_count);
+        return BAD_INPUT("there is no basis atom %d: the lattice has %d", request->highest_basis,
+                         lattice->basis_count);
     if (request->style == RANDOM)
         return md_fill_random(system, &region, request->type, request->count,
                               (uint32_t)request->seed);
@@ -67,16 +65,15 @@ static Status create(DriverSession *session, Request *request) {
         return STATUS_OK;
     }
     if (lattice->basis_count == 0)
-        return base_fail(STATUS_BAD_INPUT,
-                         "there is no lattice to put atoms on; first use lattice");
+        return BAD_INPUT("there is no lattice to put atoms on; first use lattice");
     return md_fill_lattice(system, lattice, &region, request->basis_types);
 }
 
 Status script_command_create_atoms(DriverSession *session, ScriptWords *words) {
     Request request = {0};
-    TRY(script_geometry_take_type(session, words, &request.type));
+    TRY(script_take_type(session, words, &request.type));
     for (int b = 0; b < MD_MAX_BASIS; b++) request.basis_types[b] = request.type;
-    memcpy(request.unit, session->geometry->lattice.spacing, sizeof request.unit);
+    memcpy(request.unit, session->lattice.spacing, sizeof request.unit);
     TRY(take_style(words, &request));
     while (script_words_left(words)) TRY(take_option(session, words, &request));
     TRY(script_words_end(words));

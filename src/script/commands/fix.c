@@ -1,20 +1,19 @@
 /* fix, fix_modify and unfix. The styles that act on the atoms are in md/fix/. */
-#include "driver/compute.h"
-#include "formats/restart/restart.h"
-#include "script/commands/arguments.h"
 #include "script/commands/commands.h"
-#include "script/language/geometry.h"
+
+#include "driver/restart.h"
+#include "driver/values.h"
 
 Status script_command_fix(DriverSession *session, ScriptWords *words) {
     MdFix *fix = md_fix_create((const MdFixStyle *)words->syntax, words->id);
     Status status = script_arguments_read(session, words, words->syntax, fix);
-    if (!status) status = script_geometry_require_box(session);
+    if (!status) status = script_require_box(session);
     if (status) {
         md_fix_destroy(fix);
         return status;
     }
     TRY(md_fixes_add(&session->simulation->fixes, fix));
-    return format_restart_resume_fix(session, fix);
+    return driver_restart_resume_fix(session, fix);
 }
 
 Status script_command_fix_modify(DriverSession *session, ScriptWords *words) {
@@ -23,14 +22,14 @@ Status script_command_fix_modify(DriverSession *session, ScriptWords *words) {
     TRY(script_words_text(words, "the ID", &id));
     do {
         int keyword = 0;
-        TRY(script_words_keyword(words, "keyword", keywords,
-                                 "energy virial respa dynamic/dof bodyforces colname", &keyword));
+        TRY(script_words_listed(words, "keyword", keywords,
+                                "energy virial respa dynamic/dof bodyforces colname", &keyword));
         TRY(script_words_text(words, "the ID of a compute", &computes[keyword]));
     } while (script_words_left(words));
     TRY(script_words_end(words));
     const MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
     if (!fix || fix->style->samples)
-        return base_fail(STATUS_BAD_INPUT, "there is no fix '%.80s' that acts on the atoms", id);
+        return BAD_INPUT("there is no fix '%.80s' that acts on the atoms", id);
     for (int k = 0; k < 2; k++)
         if (computes[k]) TRY(driver_compute_require(session, computes[k], keywords[k]));
     return STATUS_OK;
@@ -41,7 +40,7 @@ Status script_command_unfix(DriverSession *session, ScriptWords *words) {
     TRY(script_words_text(words, "the ID", &id));
     TRY(script_words_end(words));
     MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
-    if (!fix) return base_fail(STATUS_BAD_INPUT, "there is no fix '%.80s'", id);
+    if (!fix) return BAD_INPUT("there is no fix '%.80s'", id);
     md_fixes_remove(&session->simulation->fixes, fix);
     return STATUS_OK;
 }

@@ -1,9 +1,7 @@
-#include "driver/average.h"
-#include "driver/compute.h"
-#include "formats/text/text.h"
 #include "script/commands/commands.h"
-#include "script/language/geometry.h"
-#include "script/language/step_name.h"
+
+#include "driver/average.h"
+#include "driver/values.h"
 
 #include <string.h>
 
@@ -14,31 +12,28 @@ static Status take_schedule(ScriptWords *words, DriverAverageSettings *settings)
     if (settings->frequency % settings->every == 0 &&
         settings->repeat * settings->every <= settings->frequency)
         return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT,
-                     "Nfreq must be a multiple of Nevery, and at least Nevery * Nrepeat");
+    return BAD_INPUT("Nfreq must be a multiple of Nevery, and at least Nevery * Nrepeat");
 }
 
 static Status take_names(ScriptWords *words, DriverAverageSettings *settings) {
     settings->names = &words->word[words->next];
     for (; script_words_left(words); words->next++, settings->name_count++) {
-        const char *word = words->word[words->next];
-        if (!driver_compute_is_named(word) && strncmp(word, "v_", 2) != 0) break;
+        const char *word = script_words_peek(words);
+        if (!driver_is_compute_or_fix(word) && strncmp(word, "v_", 2) != 0) break;
     }
     if (settings->name_count) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "a value to average is missing: c_ID, f_ID or v_NAME");
+    return BAD_INPUT("a value to average is missing: c_ID, f_ID or v_NAME");
 }
 
 static Status take_mode(ScriptWords *words, DriverAverageSettings *settings) {
-    static const char *const modes[] = {"scalar", "vector", NULL};
     int mode = 0;
-    TRY(script_words_choice(words, "mode", modes, &mode));
+    TRY(script_words_choice(words, "mode", "scalar vector", &mode));
     settings->vectors = mode == 1;
     return STATUS_OK;
 }
 
 static Status take_window(ScriptWords *words, int *window) {
-    static const char *const kinds[] = {"running", "one", "window", NULL};
-    TRY(script_words_choice(words, "kind of average", kinds, window));
+    TRY(script_words_choice(words, "kind of average", "running one window", window));
     if (*window < 2) return STATUS_OK;
     return script_words_int(words, "the window", 1, DRIVER_MAX_AVERAGE_NUMBERS, window);
 }
@@ -54,17 +49,15 @@ static Status take_format(ScriptWords *words, const char **format) {
     TRY(script_words_text(words, "the format", format));
     if (strlen(*format) <= DRIVER_MAX_AVERAGE_FORMAT)
         return format_printf_check(*format, FORMAT_PRINTF_DOUBLE);
-    return base_fail(STATUS_BAD_INPUT, "the format is longer than %d bytes",
-                     DRIVER_MAX_AVERAGE_FORMAT);
+    return BAD_INPUT("the format is longer than %d bytes", DRIVER_MAX_AVERAGE_FORMAT);
 }
 
 static Status take_option(ScriptWords *words, DriverAverageSettings *settings) {
     enum { TITLE1, TITLE2, TITLE3, MODE, AVE, START, OFF, FORMAT, OVERWRITE, FILE_NAME, APPEND };
-    static const char *const keywords[] = {"title1",    "title2", "title3", "mode",
-                                           "ave",       "start",  "off",    "format",
-                                           "overwrite", "file",   "append", NULL};
     int keyword = 0;
-    TRY(script_words_choice(words, "keyword", keywords, &keyword));
+    TRY(script_words_choice(words, "keyword",
+                            "title1 title2 title3 mode ave start off format overwrite file append",
+                            &keyword));
     switch (keyword) {
     case MODE:
         return take_mode(words, settings);
@@ -94,9 +87,9 @@ Status script_command_fix_ave_time(DriverSession *session, ScriptWords *words) {
     TRY(take_names(words, &settings));
     while (script_words_left(words)) TRY(take_option(words, &settings));
     if (settings.overwrite && settings.window != 0)
-        return base_fail(STATUS_BAD_INPUT, "'overwrite' needs 'ave running'");
-    TRY(script_words_check_output(words, session->files, FORMAT_FILE_LOG, settings.path));
+        return BAD_INPUT("'overwrite' needs 'ave running'");
+    TRY(script_check_output(session, words, FORMAT_FILE_LOG, settings.path));
     TRY(script_words_end(words));
-    TRY(script_geometry_require_box(session));
+    TRY(script_require_box(session));
     return driver_average_add(session, words->id, &settings);
 }

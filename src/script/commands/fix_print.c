@@ -1,12 +1,8 @@
 /* fix print: a line of text with its variables filled in, every so many steps. */
-#include "base/memory.h"
-#include "driver/log.h"
+#include "script/commands/commands.h"
+
 #include "driver/run.h"
 #include "formats/text_file.h"
-#include "script/commands/commands.h"
-#include "script/language/geometry.h"
-#include "script/language/script.h"
-#include "script/language/step_name.h"
 
 #include <stdlib.h>
 
@@ -53,7 +49,7 @@ static const MdFixStyle print_style = {.syntax = {"print", .size = sizeof(Print)
                                        .release = release};
 
 static Status add_print(DriverSession *session, const char *id, const PrintSettings *settings) {
-    TRY(script_geometry_require_box(session));
+    TRY(script_require_box(session));
     Print *print = (Print *)md_fix_create(&print_style, id);
     print->fix.every = settings->every;
     print->session = session;
@@ -71,9 +67,8 @@ static Status add_print(DriverSession *session, const char *id, const PrintSetti
 
 static Status take_option(ScriptWords *words, PrintSettings *settings) {
     enum { FILE_NAME, APPEND, SCREEN, TITLE };
-    static const char *const keywords[] = {"file", "append", "screen", "title", NULL};
     int keyword = 0;
-    TRY(script_words_choice(words, "keyword", keywords, &keyword));
+    TRY(script_words_choice(words, "keyword", "file append screen title", &keyword));
     if (keyword == SCREEN) return script_words_yes_no(words, "screen", &settings->screen);
     if (keyword == TITLE) return script_words_text(words, "the title", &settings->title);
     settings->append = keyword == APPEND;
@@ -85,7 +80,7 @@ Status script_command_fix_print(DriverSession *session, ScriptWords *words) {
     TRY(script_words_long(words, "the interval", 1, INT64_MAX, &settings.every));
     TRY(script_words_text(words, "the text", &settings.text));
     while (script_words_left(words)) TRY(take_option(words, &settings));
-    TRY(script_words_check_output(words, session->files, FORMAT_FILE_FIX_PRINT, settings.path));
+    TRY(script_check_output(session, words, FORMAT_FILE_FIX_PRINT, settings.path));
     TRY(script_words_end(words));
     return add_print(session, words->id, &settings);
 }

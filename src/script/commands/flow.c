@@ -1,9 +1,8 @@
 /* if, include, label, jump, clear and quit. */
-#include "formats/text/text.h"
 #include "script/commands/commands.h"
+
 #include "script/language/formula.h"
 #include "script/language/look_ahead.h"
-#include "script/language/state.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,15 +22,14 @@ static Status take_branch(ScriptWords *words, bool is_first, Branch *branch) {
     else
         words->next++;
     if (is_first && !script_words_accept(words, "then"))
-        return base_fail(STATUS_BAD_INPUT,
-                         "'then' must follow the condition, which needs quotes if it has blanks");
+        return BAD_INPUT("'then' must follow the condition, which needs quotes if it has blanks");
     branch->commands = words->word + words->next;
     while (script_words_left(words) &&
-           !format_text_is_among(words->word[words->next], "elif else")) {
+           !format_text_is_among(script_words_peek(words), "elif else")) {
         words->next++;
         branch->count++;
     }
-    if (!branch->count) return base_fail(STATUS_BAD_INPUT, "a branch has no commands");
+    if (!branch->count) return BAD_INPUT("a branch has no commands");
     return branch->condition ? STATUS_OK : script_words_end(words);
 }
 

@@ -1,6 +1,4 @@
-#include "driver/log.h"
 #include "script/commands/commands.h"
-#include "script/language/geometry.h"
 
 #include <string.h>
 
@@ -13,16 +11,14 @@ static Status take_fractions(ScriptWords *words, const char *what, double fracti
     TRY(take_vector(words, what, fractions));
     for (int k = 0; k < 3; k++)
         if (fractions[k] < 0 || fractions[k] >= 1)
-            return base_fail(STATUS_BAD_INPUT, "%s must be at least 0 and below 1, not %g", what,
-                             fractions[k]);
+            return BAD_INPUT("%s must be at least 0 and below 1, not %g", what, fractions[k]);
     return STATUS_OK;
 }
 
 static Status take_orientation(ScriptWords *words, MdLattice *lattice) {
-    static const char *const axes[] = {"x", "y", "z", NULL};
     enum { MAX_INDEX = 10000 }; /* keeps the tests for right angles exact */
     int axis = 0;
-    TRY(script_words_choice(words, "the axis", axes, &axis));
+    TRY(script_words_choice(words, "the axis", "x y z", &axis));
     for (int k = 0; k < 3; k++) {
         int index = 0;
         TRY(script_words_int(words, "a direction index", -MAX_INDEX, MAX_INDEX, &index));
@@ -33,10 +29,9 @@ static Status take_orientation(ScriptWords *words, MdLattice *lattice) {
 
 static Status take_option(ScriptWords *words, bool custom, MdLattice *lattice) {
     enum { ORIGIN, ORIENT, SPACING, A1, A2, A3, BASIS };
-    static const char *const names[] = {"origin", "orient", "spacing", "a1",
-                                        "a2",     "a3",     "basis",   NULL};
     int option = 0;
-    TRY(script_words_keyword(words, "the keyword", names, "triclinic/general", &option));
+    TRY(script_words_keyword(words, "the keyword", "origin orient spacing a1 a2 a3 basis",
+                             "triclinic/general", &option));
     if (option == ORIGIN) return take_fractions(words, "the origin", lattice->origin);
     if (option == ORIENT) return take_orientation(words, lattice);
     if (option == SPACING) {
@@ -44,18 +39,18 @@ static Status take_option(ScriptWords *words, bool custom, MdLattice *lattice) {
             TRY(script_words_positive(words, "the spacing", &lattice->spacing[k]));
         return STATUS_OK;
     }
-    if (!custom) return base_fail(STATUS_BAD_INPUT, "'%s' needs the style custom", names[option]);
+    if (!custom) return BAD_INPUT("'%s' needs the style custom", script_words_last(words));
     if (option != BASIS)
         return take_vector(words, "an edge's component", lattice->edge[option - A1]);
     if (lattice->basis_count == MD_MAX_BASIS)
-        return base_fail(STATUS_BAD_INPUT, "the limit is %d basis atoms", MD_MAX_BASIS);
+        return BAD_INPUT("the limit is %d basis atoms", MD_MAX_BASIS);
     return take_fractions(words, "a basis coordinate", lattice->basis[lattice->basis_count++]);
 }
 
 Status script_command_lattice(DriverSession *session, ScriptWords *words) {
     int style = 0;
     double size = 0;
-    TRY(script_words_keyword(words, "the lattice style", md_lattice_names, "sq sq2 hex", &style));
+    TRY(script_words_listed(words, "the lattice style", md_lattice_names, "sq sq2 hex", &style));
     TRY(script_words_positive(words, "the scale", &size));
     MdLattice lattice = md_lattice_create((MdLatticeStyle)style);
     while (style != MD_LATTICE_NONE && script_words_left(words))
@@ -63,9 +58,9 @@ Status script_command_lattice(DriverSession *session, ScriptWords *words) {
     TRY(script_words_end(words));
 
     if (style == MD_LATTICE_CUSTOM && lattice.basis_count == 0)
-        return base_fail(STATUS_BAD_INPUT, "a custom lattice needs at least one basis atom");
+        return BAD_INPUT("a custom lattice needs at least one basis atom");
     TRY(md_lattice_finish(&lattice, size, strcmp(session->system->units.name, "lj") == 0));
-    session->geometry->lattice = lattice;
+    session->lattice = lattice;
     driver_log_printf(session->log, "Lattice spacing in x,y,z = %.8g %.8g %.8g\n",
                       lattice.spacing[0], lattice.spacing[1], lattice.spacing[2]);
     return STATUS_OK;

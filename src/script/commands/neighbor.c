@@ -5,11 +5,10 @@
 
 /* The styles are ways to find the same pairs. */
 Status script_command_neighbor(DriverSession *session, ScriptWords *words) {
-    static const char *const styles[] = {"bin", "nsq", "multi", "multi/old", NULL};
     double skin = 0;
     int style = 0;
     TRY(script_words_not_negative(words, "the skin", &skin));
-    TRY(script_words_choice(words, "the style", styles, &style));
+    TRY(script_words_choice(words, "the style", "bin nsq multi multi/old", &style));
     TRY(script_words_end(words));
     session->simulation->neighbor->skin = skin;
     return STATUS_OK;
@@ -17,13 +16,12 @@ Status script_command_neighbor(DriverSession *session, ScriptWords *words) {
 
 static Status read_modification(ScriptWords *words, MdNeighbor *neighbor) {
     enum { EVERY, DELAY, CHECK, ONCE, CLUSTER, BINSIZE, PAGE, ONE };
-    static const char *const keywords[] = {"every",   "delay", "check", "once", "cluster",
-                                           "binsize", "page",  "one",   NULL};
     int keyword = 0, capacity = 0;
     double bin_size = 0;
-    TRY(script_words_keyword(words, "the keyword", keywords,
+    TRY(script_words_keyword(words, "the keyword",
+                             "every delay check once cluster binsize page one",
                              "include exclude collection/type collection/interval", &keyword));
-    const char *name = keywords[keyword];
+    const char *name = script_words_last(words);
     switch (keyword) {
     case EVERY:
         return script_words_int(words, name, 1, INT_MAX, &neighbor->every);

@@ -1,10 +1,7 @@
 /* pair_style, pair_coeff and pair_modify. */
-#include "formats/eam/file.h"
-#include "md/force/two_body.h"
-#include "script/commands/arguments.h"
 #include "script/commands/commands.h"
-#include "script/language/geometry.h"
-#include "script/language/state.h"
+
+#include "md/force/two_body.h"
 
 /* Naming the same style again keeps its coefficients, but gives them all the new cutoff. */
 static void use_style(DriverSession *session, const MdPair *named) {
@@ -40,7 +37,7 @@ static Status read_pairs(ScriptWords *words, int type_count, TypePairs *pairs) {
     TRY(script_words_types(words, type_count, &pairs->j_first, &pairs->j_last));
     if (pairs->i_first <= pairs->j_last) return STATUS_OK;
     if (pairs->i_first < pairs->i_last || pairs->j_first < pairs->j_last)
-        return base_fail(STATUS_BAD_INPUT, "the ranges hold no pair I J with I <= J; swap them");
+        return BAD_INPUT("the ranges hold no pair I J with I <= J; swap them");
     *pairs = (TypePairs){pairs->j_first, pairs->j_last, pairs->i_first, pairs->i_last};
     return STATUS_OK;
 }
@@ -68,14 +65,12 @@ static Status set_funcfl(DriverSession *session, const TypePairs *pairs, ScriptW
     const char *name = NULL;
     TRY(script_words_text(words, "the potential file", &name));
     if (script_words_left(words))
-        return base_fail(
-            STATUS_BAD_INPUT,
+        return BAD_INPUT(
             "pair_style eam takes one file and no elements; a name with blanks needs quotes");
     int first = pairs->i_first > pairs->j_first ? pairs->i_first : pairs->j_first;
     int last = pairs->i_last < pairs->j_last ? pairs->i_last : pairs->j_last;
     if (first > last)
-        return base_fail(STATUS_BAD_INPUT,
-                         "pair_style eam takes files for pairs I I only, and mixes the others");
+        return BAD_INPUT("pair_style eam takes files for pairs I I only, and mixes the others");
     Script *script = session->script;
     return format_eam_assign_funcfl(session->simulation, &script->funcfl_files, first, last, name,
                                     script->input->path);
@@ -84,13 +79,12 @@ static Status set_funcfl(DriverSession *session, const TypePairs *pairs, ScriptW
 static Status set_setfl(DriverSession *session, const TypePairs *pairs, ScriptWords *words) {
     int types = session->system->type_count;
     if (pairs->i_first || pairs->j_first || pairs->i_last < types - 1 || pairs->j_last < types - 1)
-        return base_fail(STATUS_BAD_INPUT, "this pair style needs the types * *");
+        return BAD_INPUT("this pair style needs the types * *");
     const char *name = NULL;
     TRY(script_words_text(words, "the potential file", &name));
     char *const *elements = words->word + words->next;
     if (words->count - words->next != types)
-        return base_fail(STATUS_BAD_INPUT,
-                         "the file must be followed by one element for each atom type: %d, not %d",
+        return BAD_INPUT("the file must be followed by one element for each atom type: %d, not %d",
                          types, words->count - words->next);
     words->next = words->count;
     const Script *script = session->script;
@@ -106,7 +100,7 @@ static Status (*const readers[])(DriverSession *, const TypePairs *,
 
 static Status need_pair_style(const DriverSession *session) {
     if (md_simulation_pair(session->simulation)) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "pair_style must come first");
+    return BAD_INPUT("pair_style must come first");
 }
 
 Status script_command_pair_coeff(DriverSession *session, ScriptWords *words) {
@@ -115,7 +109,7 @@ Status script_command_pair_coeff(DriverSession *session, ScriptWords *words) {
                              session->script->input->path, words->looking_ahead);
     if (words->looking_ahead) return STATUS_OK; /* the words depend on a style yet to be set */
     MdSystem *system = session->system;
-    TRY(script_geometry_require_box(session));
+    TRY(script_require_box(session));
     TRY(need_pair_style(session));
     TypePairs pairs = {0};
     TRY(read_pairs(words, system->type_count, &pairs));
@@ -124,15 +118,15 @@ Status script_command_pair_coeff(DriverSession *session, ScriptWords *words) {
 
 static Status read_modification(ScriptWords *words, int *mix, bool *shift, bool *tail) {
     enum { MIX, SHIFT, TAIL };
-    static const char *const keywords[] = {"mix", "shift", "tail", NULL};
-    static const char *const rules[] = {"geometric", "arithmetic", "sixthpower", NULL};
     int keyword = 0;
-    TRY(script_words_keyword(words, "the keyword", keywords,
+    TRY(script_words_keyword(words, "the keyword", "mix shift tail",
                              "pair table table/disp tabinner tabinner/disp compute nofdotr special "
                              "compute/tally neigh/trim",
                              &keyword));
-    if (keyword == MIX) return script_words_choice(words, "the mixing rule", rules, mix);
-    return script_words_yes_no(words, keywords[keyword], keyword == SHIFT ? shift : tail);
+    if (keyword == MIX)
+        return script_words_choice(words, "the mixing rule", "geometric arithmetic sixthpower",
+                                   mix);
+    return script_words_yes_no(words, script_words_last(words), keyword == SHIFT ? shift : tail);
 }
 
 /* EAM has nothing to mix, shift or add a tail to, so as in LAMMPS it is left as it is. */
@@ -145,7 +139,7 @@ Status script_command_pair_modify(DriverSession *session, ScriptWords *words) {
     TRY(script_words_end(words));
     if (!two_body) return need_pair_style(session);
     if (shift && tail) /* the tail is that of the potential as it was before the shift */
-        return base_fail(STATUS_BAD_INPUT, "shift and tail cannot both be on; turn one off first");
+        return BAD_INPUT("shift and tail cannot both be on; turn one off first");
     two_body->mix = (MdMixRule)mix;
     two_body->shift = shift;
     two_body->tail = tail;

@@ -1,5 +1,4 @@
 /* The commands that say how to compute, and cannot change what comes out. */
-#include "driver/log.h"
 #include "script/commands/commands.h"
 
 #include <limits.h>
@@ -16,12 +15,11 @@ Status script_command_newton(DriverSession *session, ScriptWords *words) {
 }
 
 static Status read_placement(ScriptWords *words) {
-    static const char *const keywords[] = {"grid", "map", NULL};
-    static const char *const maps[] = {"cart", "xyz", NULL};
     int index = 0;
-    TRY(script_words_keyword(words, "the keyword", keywords, "numa_nodes part file", &index));
+    TRY(script_words_keyword(words, "the keyword", "grid map", "numa_nodes part file", &index));
     if (index == 0) return script_words_only(words, "the grid", "onelevel", "twolevel numa custom");
-    return script_words_keyword(words, "the map", maps, "cart/reorder xzy yxz yzx zxy zyx", &index);
+    return script_words_keyword(words, "the map", "cart xyz", "cart/reorder xzy yxz yzx zxy zyx",
+                                &index);
 }
 
 Status script_command_processors(DriverSession *session, ScriptWords *words) {
@@ -30,7 +28,7 @@ Status script_command_processors(DriverSession *session, ScriptWords *words) {
         if (!script_words_accept(words, "*"))
             TRY(script_words_int(words, "the number of ranks", 1, INT_MAX, &grid[axis]));
     while (script_words_left(words)) TRY(read_placement(words));
-    TRY(script_words_end_before_box(session, words));
+    TRY(script_end_before_box(session, words));
     memcpy(session->processors, grid, sizeof grid);
     return STATUS_OK;
 }
@@ -38,11 +36,10 @@ Status script_command_processors(DriverSession *session, ScriptWords *words) {
 /* The ghosts reach as far as the lists, and compute rdf finds its own. */
 static Status read_ghost_setting(ScriptWords *words) {
     enum { MODE, CUTOFF, VEL };
-    static const char *const keywords[] = {"mode", "cutoff", "vel", NULL};
     int keyword = 0;
     double cutoff = 0;
     bool velocities = false;
-    TRY(script_words_keyword(words, "the keyword", keywords,
+    TRY(script_words_keyword(words, "the keyword", "mode cutoff vel",
                              "cutoff/multi cutoff/multi/old reduce/multi group", &keyword));
     if (keyword == MODE) return script_words_only(words, "the mode", "single", "multi multi/old");
     if (keyword == CUTOFF) return script_words_not_negative(words, "the cutoff", &cutoff);
@@ -58,23 +55,20 @@ Status script_command_comm_modify(DriverSession *session, ScriptWords *words) {
 
 /* The rest of the words tune one of LAMMPS's accelerator packages. */
 static Status accept_accelerator(DriverSession *session, ScriptWords *words, const char *command,
-                                 const char *const *names) {
-    int index = 0;
-    TRY(script_words_choice(words, "the accelerator", names, &index));
+                                 const char *names) {
+    TRY(script_words_only(words, "the accelerator", names, NULL));
+    const char *name = script_words_last(words);
     words->next = words->count;
     TRY(script_words_end(words));
     driver_log_printf(session->log, "Note: '%s %s' changes nothing; the header shows what runs\n",
-                      command, names[index]);
+                      command, name);
     return STATUS_OK;
 }
 
 Status script_command_package(DriverSession *session, ScriptWords *words) {
-    static const char *const names[] = {"gpu", "intel", "kokkos", "omp", NULL};
-    return accept_accelerator(session, words, "package", names);
+    return accept_accelerator(session, words, "package", "gpu intel kokkos omp");
 }
 
 Status script_command_suffix(DriverSession *session, ScriptWords *words) {
-    static const char *const names[] = {"on",  "off", "gpu",    "intel", "kk",
-                                        "omp", "opt", "hybrid", NULL};
-    return accept_accelerator(session, words, "suffix", names);
+    return accept_accelerator(session, words, "suffix", "on off gpu intel kk omp opt hybrid");
 }

@@ -1,24 +1,14 @@
-/* print, echo and the option -echo. */
-#include "driver/log.h"
-#include "formats/text_file.h"
+/* print and echo. */
 #include "script/commands/commands.h"
-#include "script/language/state.h"
-#include "script/language/step_name.h"
+
+#include "formats/text_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Each one's index is its DriverLogTarget. */
-static const char *const echo_targets[] = {"none", "screen", "log", "both", NULL};
-
-Status script_set_echo(Script *script, const char *where) {
-    ScriptWords words = {.count = 1, .word = (char **)&where};
-    return script_words_choice(&words, "the echo style", echo_targets, &script->echo);
-}
-
 Status script_command_echo(DriverSession *session, ScriptWords *words) {
     int targets = 0;
-    TRY(script_words_choice(words, "the style", echo_targets, &targets));
+    TRY(script_words_choice(words, "the style", SCRIPT_ECHO_TARGETS, &targets));
     TRY(script_words_end(words));
     session->script->echo = targets;
     return STATUS_OK;
@@ -31,10 +21,10 @@ typedef struct {
 
 static Status read_destination(ScriptWords *words, Destination *to) {
     enum { NEW_FILE, APPEND, SCREEN };
-    static const char *const keywords[] = {"file", "append", "screen", NULL};
     while (script_words_left(words)) {
         int keyword = 0;
-        Status status = script_words_keyword(words, "the keyword", keywords, "universe", &keyword);
+        Status status =
+            script_words_keyword(words, "the keyword", "file append screen", "universe", &keyword);
         TRY(base_status_prefix(status, "a text with blanks needs quotes; "));
         if (keyword == SCREEN) {
             TRY(script_words_yes_no(words, "screen", &to->screen));
@@ -71,7 +61,7 @@ Status script_command_print(DriverSession *session, ScriptWords *words) {
     /* To the register, a text of several lines is a first line and more appended. */
     const FormatFileUse use =
         to.append || strchr(plain, '\n') ? FORMAT_FILE_PRINT_APPEND : FORMAT_FILE_PRINT;
-    Status status = script_words_check_output(words, session->files, use, to.path);
+    Status status = script_check_output(session, words, use, to.path);
     if (!status && !session->script->ahead) status = deliver(session, &to, plain);
     free(plain);
     return status;

@@ -1,6 +1,6 @@
 #include "script/commands/commands.h"
-#include "script/language/geometry.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A face of a block as it was typed. */
@@ -29,15 +29,14 @@ static Status take_sphere(ScriptWords *words, MdRegion *region) {
 
 static Status take_options(DriverSession *session, ScriptWords *words, MdRegion *region,
                            double unit[3]) {
-    static const char *const names[] = {"side", "units", NULL};
-    static const char *const sides[] = {"in", "out", NULL};
     int outside = 0;
-    memcpy(unit, session->geometry->lattice.spacing, sizeof(double[3]));
+    memcpy(unit, session->lattice.spacing, sizeof(double[3]));
     while (script_words_left(words)) {
         int is_units = 0;
-        TRY(script_words_keyword(words, "the keyword", names, "move rotate open", &is_units));
-        TRY(is_units ? script_geometry_take_units(session->geometry, words, unit)
-                     : script_words_choice(words, "the side", sides, &outside));
+        TRY(script_words_keyword(words, "the keyword", "side units", "move rotate open",
+                                 &is_units));
+        TRY(is_units ? script_take_units(session, words, unit)
+                     : script_words_choice(words, "the side", "in out", &outside));
     }
     region->outside = outside;
     return STATUS_OK;
@@ -54,11 +53,11 @@ static Status place_block(DriverSession *session, const Face faces[6], const dou
     for (size_t k = 0; k < 3; k++) {
         const Face *lower = &faces[2 * k], *upper = lower + 1;
         if (lower->infinite || lower->at_edge || upper->infinite || upper->at_edge)
-            TRY(base_status_prefix(script_geometry_require_box(session), "INF or EDGE: "));
+            TRY(base_status_prefix(script_require_box(session), "INF or EDGE: "));
         block->lo[k] = place_face(lower, -HUGE_VAL, box->lo[k], unit[k]);
         block->hi[k] = place_face(upper, HUGE_VAL, box->hi[k], unit[k]);
         if (block->lo[k] > block->hi[k])
-            return base_fail(STATUS_BAD_INPUT, "%clo lies above %chi", "xyz"[k], "xyz"[k]);
+            return BAD_INPUT("%clo lies above %chi", "xyz"[k], "xyz"[k]);
     }
     return STATUS_OK;
 }
@@ -72,17 +71,31 @@ static void place_sphere(const double unit[3], MdRegion *sphere) {
     }
 }
 
+/* The link that points to the region, or the empty one that ends the list. */
+static DriverRegion **find_link(DriverSession *session, const char *name) {
+    DriverRegion **link = &session->regions;
+    while (*link && strcmp((*link)->name, name) != 0) link = &(*link)->next;
+    return link;
+}
+
+Status script_find_region(DriverSession *session, const char *name, MdRegion *region) {
+    const DriverRegion *named = name ? *find_link(session, name) : NULL;
+    *region = named ? named->region : (MdRegion){.shape = MD_REGION_EVERYWHERE};
+    return named || !name ? STATUS_OK : BAD_INPUT("there is no region '%s'", name);
+}
+
 Status script_command_region(DriverSession *session, ScriptWords *words) {
     enum { BLOCK, SPHERE, DELETE };
-    static const char *const styles[] = {"block", "sphere", "delete", NULL};
     const char *name = NULL;
     int style = 0;
     TRY(script_words_text(words, "the region's name", &name));
-    TRY(script_words_keyword(words, "the region style", styles,
+    TRY(script_words_keyword(words, "the region style", "block sphere delete",
                              "cone cylinder ellipsoid plane prism union intersect", &style));
     if (style == DELETE) {
         TRY(script_words_end(words));
-        return script_geometry_remove_region(session->geometry, name);
+        TRY(script_find_region(session, name, &(MdRegion){0}));
+        driver_region_remove(find_link(session, name));
+        return STATUS_OK;
     }
     MdRegion region = {.shape = style == BLOCK ? MD_REGION_BLOCK : MD_REGION_SPHERE};
     Face faces[6] = {0};
@@ -95,5 +108,9 @@ Status script_command_region(DriverSession *session, ScriptWords *words) {
         TRY(place_block(session, faces, unit, &region.bounds));
     else
         place_sphere(unit, &region);
-    return script_geometry_add_region(session->geometry, name, region);
+    DriverRegion **link = find_link(session, name);
+    if (*link) return BAD_INPUT("region '%s' exists; first use 'region %s delete'", name, name);
+    *link = BASE_NEW(DriverRegion, 1);
+    **link = (DriverRegion){.name = base_format("%s", name), .region = region};
+    return STATUS_OK;
 }

@@ -1,10 +1,7 @@
 /* run and log. */
-#include "driver/run.h"
-
-#include "driver/log.h"
 #include "script/commands/commands.h"
-#include "script/language/script.h"
-#include "script/language/step_name.h"
+
+#include "driver/run.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -20,7 +17,7 @@ typedef struct {
 
 static Status take_every(ScriptWords *words, RunWords *run) {
     const char *first = NULL;
-    TRY(script_words_long(words, "the interval", 1, DRIVER_MAX_STEP, &run->every));
+    TRY(script_words_long(words, "the interval", 1, FORMAT_MAX_STEP, &run->every));
     run->commands = words->word + words->next;
     run->command_count = words->count - words->next;
     TRY(script_words_text(words, "a command or NULL", &first));
@@ -33,14 +30,13 @@ static Status take_every(ScriptWords *words, RunWords *run) {
 
 static Status take_run_keyword(ScriptWords *words, RunWords *run) {
     enum { UPTO, START, STOP, PRE, POST, EVERY };
-    static const char *const keywords[] = {"upto", "start", "stop", "pre", "post", "every", NULL};
     int keyword = UPTO;
-    TRY(script_words_choice(words, "keyword", keywords, &keyword));
+    TRY(script_words_choice(words, "keyword", "upto start stop pre post every", &keyword));
     if (keyword == START || keyword == STOP)
-        return script_words_long(words, keywords[keyword], 0, DRIVER_MAX_STEP,
+        return script_words_long(words, script_words_last(words), 0, FORMAT_MAX_STEP,
                                  keyword == START ? &run->start : &run->stop);
     if (keyword == PRE || keyword == POST)
-        return script_words_yes_no(words, keywords[keyword],
+        return script_words_yes_no(words, script_words_last(words),
                                    keyword == PRE ? &run->pre : &run->post);
     if (keyword == EVERY) return take_every(words, run);
     run->upto = true;
@@ -49,11 +45,9 @@ static Status take_run_keyword(ScriptWords *words, RunWords *run) {
 
 static Status check_range(const RunWords *run, int64_t first, int64_t last) {
     if (last < first)
-        return base_fail(STATUS_BAD_INPUT, "cannot run up to step %" PRId64 " from step %" PRId64,
-                         last, first);
+        return BAD_INPUT("cannot run up to step %" PRId64 " from step %" PRId64, last, first);
     if (run->start <= first && (run->stop < 0 || run->stop >= last)) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT,
-                     "start and stop must enclose the run, from step %" PRId64 " to %" PRId64,
+    return BAD_INPUT("start and stop must enclose the run, from step %" PRId64 " to %" PRId64,
                      first, last);
 }
 
@@ -83,13 +77,13 @@ static Status run_piece(DriverSession *session, const RunWords *run, bool is_fir
 
 Status script_command_run(DriverSession *session, ScriptWords *words) {
     RunWords run = {.start = -1, .stop = -1, .every = INT64_MAX, .pre = true, .post = true};
-    TRY(script_words_long(words, "the number of steps", 0, DRIVER_MAX_STEP, &run.count));
+    TRY(script_words_long(words, "the number of steps", 0, FORMAT_MAX_STEP, &run.count));
     while (script_words_left(words)) TRY(take_run_keyword(words, &run));
     TRY(script_words_end(words));
     int64_t left = run.upto ? run.count - session->system->step : run.count;
     if (left > 0 && session->system->type_count) warn_of_omissions(session);
     TRY(run_piece(session, &run, true, &left));
-    while (left && !script_has_quit(session->script)) TRY(run_piece(session, &run, false, &left));
+    while (left && !session->script->stopped) TRY(run_piece(session, &run, false, &left));
     return STATUS_OK;
 }
 
@@ -97,8 +91,7 @@ Status script_command_log(DriverSession *session, ScriptWords *words) {
     const char *path = NULL;
     TRY(script_words_text(words, "the file", &path));
     const bool append = script_words_accept(words, "append");
-    if (strcmp(path, "none") != 0)
-        TRY(script_words_check_output(words, session->files, FORMAT_FILE_LOG, path));
+    if (strcmp(path, "none") != 0) TRY(script_check_output(session, words, FORMAT_FILE_LOG, path));
     TRY(script_words_end(words));
     return driver_log_open(session->log, DRIVER_LOG_FILE, path, append ? "a" : "w");
 }

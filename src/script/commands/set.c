@@ -1,11 +1,8 @@
-#include "base/memory.h"
-#include "driver/log.h"
-#include "formats/text/text.h"
+#include "script/commands/commands.h"
+
 #include "md/math/random.h"
 #include "md/setup/fill.h"
 #include "md/setup/retype.h"
-#include "script/commands/commands.h"
-#include "script/language/geometry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,9 +23,8 @@ static Status read_id_range(char *first, MdSelection *selection) {
 static Status take_selection(DriverSession *session, ScriptWords *words, MdSelection *selection,
                              const char **region) {
     enum { GROUP, TYPE, REGION, ATOM };
-    static const char *const styles[] = {"group", "type", "region", "atom", NULL};
     int style = 0;
-    TRY(script_words_keyword(words, "the style", styles, "mol", &style));
+    TRY(script_words_keyword(words, "the style", "group type region atom", "mol", &style));
     if (style == GROUP) return script_words_group(words);
     if (style == REGION) return script_words_text(words, "the region", region);
     if (style == TYPE)
@@ -46,8 +42,7 @@ static Status take_fraction(ScriptWords *words, MdSelection *selection) {
     int seed = 0;
     TRY(script_words_double(words, "the fraction", &selection->fraction));
     if (selection->fraction < 0 || selection->fraction > 1)
-        return base_fail(STATUS_BAD_INPUT, "the fraction must be from 0 to 1, not %g",
-                         selection->fraction);
+        return BAD_INPUT("the fraction must be from 0 to 1, not %g", selection->fraction);
     TRY(script_words_int(words, "the seed", 1, MD_PARK_MILLER_MODULUS - 1, &seed));
     selection->seed = (uint32_t)seed;
     return STATUS_OK;
@@ -60,16 +55,16 @@ Status script_command_set(DriverSession *session, ScriptWords *words) {
     MdSelection selection = md_selection_all();
     const char *region = NULL;
     int is_fraction = 0, type = 0;
-    TRY(script_geometry_require_box(session));
+    TRY(script_require_box(session));
     TRY(take_selection(session, words, &selection, &region));
-    TRY(script_words_keyword(words, "the keyword", keywords, lacking, &is_fraction));
-    TRY(script_geometry_take_type(session, words, &type));
+    TRY(script_words_listed(words, "the keyword", keywords, lacking, &is_fraction));
+    TRY(script_take_type(session, words, &type));
     if (is_fraction) TRY(take_fraction(words, &selection));
     if (script_words_left(words))
-        return script_words_refuse(words, "a second keyword, '%s',", words->word[words->next]);
+        return script_words_refuse(words, "a second keyword, '%s',", script_words_peek(words));
     TRY(script_words_end(words));
 
-    TRY(script_geometry_find_region(session->geometry, region, &selection.region));
+    TRY(script_find_region(session, region, &selection.region));
     const int64_t count = md_retype(session->system, &selection, type);
     driver_log_printf(session->log, "  %" PRId64 " settings made for %s\n", count,
                       keywords[is_fraction]);

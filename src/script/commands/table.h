@@ -1,32 +1,82 @@
-/* The one list of the commands, which also makes the help and is checked against the manual. */
-#ifndef SCRIPT_COMMANDS_TABLE_H
-#define SCRIPT_COMMANDS_TABLE_H
+/* Every command of the LAMMPS dialect. To add one, write script_command_NAME in a file of this
+ * folder and give it a row here. The rows make the declarations, the interpreter's table and the
+ * help.
+ *
+ *     COMMAND(name, kind, usage)
+ *     STYLE(name, style, function, kind, usage)    one style of a command; keep its styles together
+ *     STYLES(name, kind)                           all the styles in a table of md/
+ *
+ * `kind` is a ScriptCommandKind. A file defines these three macros before it includes this one. */
+COMMAND(variable, CONTROLS, "NAME index|loop|equal|string|format|getenv|delete ...")
+COMMAND(next, CONTROLS, "NAME...")
+COMMAND(if, CONTROLS, "CONDITION then COMMAND... [elif CONDITION COMMAND...] [else COMMAND...]")
+COMMAND(include, CONTROLS, "FILE")
+COMMAND(label, CONTROLS, "NAME")
+COMMAND(jump, CONTROLS, "FILE|SELF [LABEL]")
+COMMAND(print, PRINTS, "TEXT [file FILE] [append FILE] [screen yes|no]")
+COMMAND(echo, OBSERVES, "none|screen|log|both")
+COMMAND(log, OBSERVES, "FILE|none [append]")
+COMMAND(clear, CHANGES, "")
+COMMAND(quit, CONTROLS, "[STATUS]")
 
-#include "script/language/words.h"
+COMMAND(units, CHANGES, "lj|metal|real")
+COMMAND(atom_style, CHANGES, "atomic")
+COMMAND(atom_modify, CHANGES, "[id yes] [map yes|array|hash] [sort EVERY SIZE]")
+COMMAND(dimension, CHANGES, "3")
+COMMAND(boundary, CHANGES, "p p p")
+COMMAND(newton, CHANGES, "on|off [on|off]")
+COMMAND(processors, CHANGES, "PX|* PY|* PZ|* [grid onelevel] [map cart|xyz]")
+COMMAND(comm_modify, CHANGES, "[mode single] [cutoff R] [vel yes|no]")
+COMMAND(package, CHANGES, "gpu|intel|kokkos|omp ...")
+COMMAND(suffix, CHANGES, "on|off|gpu|intel|kk|omp|opt|hybrid ...")
 
-/* What looking ahead makes of a command. */
-typedef enum {
-    SCRIPT_COMMAND_ACTS,     /* on the simulation: only its words are checked */
-    SCRIPT_COMMAND_OBSERVES, /* the same, but it changes nothing that `run ... pre no` relies on */
-    SCRIPT_COMMAND_STEPS,    /* the same, and the interpreter looks ahead before it */
-    SCRIPT_COMMAND_STEERS,   /* the script itself: it is followed */
-    SCRIPT_COMMAND_PRINTS    /* it is followed, in silence */
-} ScriptCommandKind;
+COMMAND(lattice, OBSERVES, "none|sc|bcc|fcc|hcp|diamond|custom SCALE ...")
+COMMAND(region, OBSERVES, "ID block|sphere|delete ...")
+COMMAND(create_box, CHANGES, "TYPES REGION")
+COMMAND(create_atoms, CHANGES, "TYPE box|region|single|random ...")
+COMMAND(mass, CHANGES, "TYPES MASS")
+COMMAND(velocity, CHANGES, "all create|scale|set|zero ...")
+COMMAND(set, CHANGES, "atom|type|group|region ID type|type/fraction ...")
+COMMAND(replicate, CHANGES, "NX NY NZ")
+COMMAND(read_data, CHANGES, "FILE [nocoeff] [extra/atom/types N]")
+COMMAND(write_data, OBSERVES, "FILE [pair ii|ij] [nocoeff]")
 
-typedef struct {
-    const char *name;
-    const char *style; /* or NULL */
-    ScriptCommand *function;
-    ScriptCommandKind kind;
-    const char *usage; /* of the words after the name or the style */
-    /* If the row stands for all the styles of a table in md/: the one at an index, or NULL. */
-    const MdSyntax *(*styles)(int index);
-} ScriptCommandRow;
+STYLES(pair_style, CHANGES)
+COMMAND(pair_coeff, CHANGES, "TYPES TYPES (COEFFICIENT... [CUTOFF] | FILE [ELEMENT...])")
+COMMAND(pair_modify, CHANGES, "[mix geometric|arithmetic|sixthpower] [shift yes|no] [tail yes|no]")
+COMMAND(neighbor, CHANGES, "SKIN bin|nsq|multi")
+COMMAND(neigh_modify, CHANGES, "[every N] [delay N] [check yes|no] ...")
 
-/* The first row of that name, or NULL. */
-const ScriptCommandRow *script_command_find(const char *name);
+STYLES(fix, CHANGES)
+STYLE(fix, "ave/time", fix_ave_time, CHANGES, "EVERY REPEAT FREQUENCY VALUE... ...")
+STYLE(fix, "print", fix_print, CHANGES, "EVERY TEXT ...")
+COMMAND(fix_modify, CHANGES, "ID [temp COMPUTE] [press COMPUTE]")
+COMMAND(unfix, CHANGES, "ID")
+STYLES(compute, OBSERVES)
+COMMAND(uncompute, OBSERVES, "ID")
 
-/* Takes the command's name and, if it has styles, all the words up to the style. */
-MUST_USE Status script_command_identify(ScriptWords *words, const ScriptCommandRow **row);
+COMMAND(timestep, CHANGES, "LENGTH")
+COMMAND(reset_timestep, CHANGES, "STEP [time TIME]")
+COMMAND(run_style, CHANGES, "verlet")
+COMMAND(run, RUNS, "STEPS [upto] [start STEP] [stop STEP] [pre|post yes|no] [every N COMMAND...]")
+COMMAND(minimize, RUNS, "ENERGY_TOLERANCE FORCE_TOLERANCE ITERATIONS EVALUATIONS")
+COMMAND(min_style, OBSERVES, "STYLE")
+COMMAND(min_modify, OBSERVES, "KEYWORD VALUE...")
+COMMAND(thermo, OBSERVES, "EVERY|v_NAME")
+COMMAND(thermo_style, OBSERVES, "one | multi | custom KEYWORD...")
+COMMAND(thermo_modify, OBSERVES, "[norm yes|no] [format ...] [flush yes|no] ...")
 
-#endif
+STYLE(dump, "atom", dump, OBSERVES, "EVERY FILE")
+STYLE(dump, "custom", dump, OBSERVES, "EVERY FILE COLUMN...")
+STYLE(dump, "xyz", dump, OBSERVES, "EVERY FILE")
+STYLE(dump, "extxyz", dump, OBSERVES, "EVERY FILE")
+COMMAND(dump_modify, OBSERVES, "ID [sort ...] [format ...] [element NAME...] ...")
+COMMAND(undump, OBSERVES, "ID")
+COMMAND(write_dump, OBSERVES, "all STYLE FILE [COLUMN...] [modify ...]")
+COMMAND(restart, OBSERVES, "EVERY FILE [FILE]")
+COMMAND(write_restart, OBSERVES, "FILE")
+COMMAND(read_restart, CHANGES, "FILE")
+
+#undef COMMAND
+#undef STYLE
+#undef STYLES

@@ -1,10 +1,8 @@
 /* thermo, thermo_style and thermo_modify. */
-#include "driver/thermo.h"
-
-#include "base/memory.h"
-#include "driver/compute.h"
-#include "formats/text/text.h"
 #include "script/commands/commands.h"
+
+#include "driver/thermo.h"
+#include "driver/values.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,34 +13,29 @@ static bool is_variable(const char *name) {
 
 Status script_command_thermo(DriverSession *session, ScriptWords *words) {
     DriverSchedule schedule;
-    TRY(driver_schedule_take(words, 0, &schedule));
+    TRY(script_take_schedule(words, 0, &schedule));
     TRY(script_words_end(words));
     session->thermo->schedule = schedule;
     return STATUS_OK;
 }
 
 static Status take_column(ScriptWords *words) {
-    const char *name = script_words_left(words) ? words->word[words->next] : "";
+    const char *name = script_words_peek(words);
     if (is_variable(name) && strchr(name, '['))
         return script_words_refuse(words, "the vector variable '%s'", name);
-    if (is_variable(name) || driver_compute_is_named(name))
+    if (is_variable(name) || driver_is_compute_or_fix(name))
         return script_words_text(words, "a column", &name);
-    int count = 0;
-    while (driver_thermo_keyword_name(count)) count++;
-    const char **names = BASE_NEW(const char *, count + 1);
-    for (int k = 0; k < count; k++) names[k] = driver_thermo_keyword_name(k);
-    int index = 0;
-    Status status = script_words_keyword(words, "thermo keyword", names, "timeremain", &index);
-    free((void *)names);
-    return status;
+    const char *names[DRIVER_MAX_KEYWORDS + 1] = {NULL};
+    driver_keyword_names(names);
+    return script_words_listed(words, "thermo keyword", names, "timeremain", &(int){0});
 }
 
 static Status expand_columns(DriverSession *session, char *const *given, int count,
                              DriverNames *names) {
     for (int k = 0; k < count; k++) {
-        TRY(driver_compute_expand(session, given[k], names));
+        TRY(driver_names_expand(session, given[k], names));
         if (names->count > DRIVER_MAX_THERMO_COLUMNS)
-            return base_fail(STATUS_BAD_INPUT, "there are more columns than the limit of %d",
+            return BAD_INPUT("there are more columns than the limit of %d",
                              DRIVER_MAX_THERMO_COLUMNS);
     }
     return STATUS_OK;
@@ -50,9 +43,8 @@ static Status expand_columns(DriverSession *session, char *const *given, int cou
 
 Status script_command_thermo_style(DriverSession *session, ScriptWords *words) {
     enum { ONE, MULTI, CUSTOM };
-    static const char *const styles[] = {"one", "multi", "custom", NULL};
     int style = ONE;
-    TRY(script_words_keyword(words, "style", styles, "yaml", &style));
+    TRY(script_words_keyword(words, "style", "one multi custom", "yaml", &style));
     const int first = words->next;
     while (style == CUSTOM && (words->next == first || script_words_left(words)))
         TRY(take_column(words));
@@ -91,7 +83,7 @@ static Status set_line_format(DriverThermo *thermo, const char *line) {
         const char *text = format_text_next_word(&cursor);
         status =
             text ? set_format(&column->line_format, text, driver_thermo_column_is_integer(column))
-                 : base_fail(STATUS_BAD_INPUT, "the line has no format for column %d", k + 1);
+                 : BAD_INPUT("the line has no format for column %d", k + 1);
     }
     free(copy);
     return status;
@@ -100,8 +92,8 @@ static Status set_line_format(DriverThermo *thermo, const char *line) {
 /* A negative number counts from the last column. */
 static Status set_column_format(DriverThermo *thermo, int number, const char *text) {
     if (!number || abs(number) > thermo->column_count)
-        return base_fail(STATUS_BAD_INPUT, "there is no column %d among the %d of thermo_style",
-                         number, thermo->column_count);
+        return BAD_INPUT("there is no column %d among the %d of thermo_style", number,
+                         thermo->column_count);
     DriverColumn *column =
         &thermo->columns[number > 0 ? number - 1 : thermo->column_count + number];
     return set_format(&column->format, text, driver_thermo_column_is_integer(column));
@@ -118,12 +110,11 @@ static Status take_column_format(ScriptWords *words, DriverThermo *thermo) {
 
 static Status take_format(ScriptWords *words, DriverThermo *thermo) {
     enum { FLOAT, INT, LINE, NONE };
-    static const char *const kinds[] = {"float", "int", "line", "none", NULL};
     double number = 0;
-    if (script_words_left(words) && format_text_scan_double(words->word[words->next], &number))
+    if (format_text_scan_double(script_words_peek(words), &number))
         return take_column_format(words, thermo);
     int kind = NONE;
-    TRY(script_words_choice(words, "kind of format", kinds, &kind));
+    TRY(script_words_choice(words, "kind of format", "float int line none", &kind));
     if (kind == NONE) {
         if (thermo) driver_thermo_reset_formats(thermo);
         return STATUS_OK;
@@ -147,23 +138,21 @@ static Status take_compute(ScriptWords *words, DriverSession *session, const cha
 
 static Status take_modifier(ScriptWords *words, DriverSession *session) {
     enum { NORM, FLUSH, FORMAT, LOST, LINE, TEMP, PRESS };
-    static const char *const keywords[] = {"norm", "flush", "format", "lost",
-                                           "line", "temp",  "press",  NULL};
-    static const char *const lost[] = {"error", NULL}, *const line[] = {"one", "multi", NULL};
     DriverThermo *thermo = session ? session->thermo : NULL;
     int keyword = NORM, choice = 0;
-    TRY(script_words_keyword(words, "keyword", keywords,
+    TRY(script_words_keyword(words, "keyword", "norm flush format lost line temp press",
                              "lost/bond warn every colname triclinic/general", &keyword));
     if (keyword == FORMAT) return take_format(words, thermo);
-    if (keyword == TEMP || keyword == PRESS) return take_compute(words, session, keywords[keyword]);
-    if (keyword == LOST) return script_words_keyword(words, "lost", lost, "warn ignore", &choice);
+    if (keyword == TEMP || keyword == PRESS)
+        return take_compute(words, session, script_words_last(words));
+    if (keyword == LOST) return script_words_only(words, "lost", "error", "warn ignore");
     if (keyword == LINE) {
-        TRY(script_words_keyword(words, "line", line, "yaml", &choice));
+        TRY(script_words_keyword(words, "line", "one multi", "yaml", &choice));
         if (thermo) thermo->multiline = choice == 1;
         return STATUS_OK;
     }
     bool yes = false;
-    TRY(script_words_yes_no(words, keywords[keyword], &yes));
+    TRY(script_words_yes_no(words, script_words_last(words), &yes));
     if (thermo && keyword == NORM) thermo->norm = yes ? DRIVER_NORM_YES : DRIVER_NORM_NO;
     if (thermo && keyword == FLUSH) thermo->flush = yes;
     return STATUS_OK;

@@ -1,18 +1,9 @@
-/* variable, next and the option -var. */
-#include "formats/text/text.h"
+/* variable and next. */
 #include "script/commands/commands.h"
-#include "script/language/state.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-Status script_define(Script *script, const char *name, int count, char *const *values) {
-    if (count < 1) return base_fail(STATUS_BAD_INPUT, "the value of '%.80s' is missing", name);
-    const ScriptVariable variable = {
-        .name = (char *)name, .texts = (char **)values, .text_count = count, .last = count - 1};
-    return script_variables_define(&script->variables, &variable);
-}
 
 /* N [pad], which counts from 1, or FIRST LAST [pad]. */
 static Status read_loop(ScriptWords *words, ScriptVariable *loop) {
@@ -37,8 +28,8 @@ static Status read_texts(ScriptWords *words, ScriptVariable *variable) {
     variable->text_count = (int)(words->word + words->next - variable->texts);
     variable->last = variable->text_count - 1;
     if (!script_words_left(words)) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "unexpected word '%.80s'; a value with blanks needs quotes",
-                     words->word[words->next]);
+    return BAD_INPUT("unexpected word '%.80s'; a value with blanks needs quotes",
+                     script_words_peek(words));
 }
 
 /* A string has its variables replaced once, when it is defined, even within quotes. */
@@ -61,9 +52,9 @@ Status script_command_variable(DriverSession *session, ScriptWords *words) {
         return script_words_end(words);
     }
     int style = 0;
-    TRY(script_words_keyword(words, "the style", script_variable_styles,
-                             "world universe uloop file atomfile python timer internal atom vector",
-                             &style));
+    TRY(script_words_listed(words, "the style", script_variable_styles,
+                            "world universe uloop file atomfile python timer internal atom vector",
+                            &style));
     ScriptVariable variable = {.name = (char *)name, .style = (ScriptVariableStyle)style};
     TRY((style == SCRIPT_VARIABLE_LOOP ? read_loop : read_texts)(words, &variable));
     TRY(script_words_end(words));
@@ -83,7 +74,7 @@ Status script_command_next(DriverSession *session, ScriptWords *words) {
         }
         TRY(script_variables_get(&script->variables, name, &variable));
         if (variable->style != SCRIPT_VARIABLE_INDEX && variable->style != SCRIPT_VARIABLE_LOOP)
-            return base_fail(STATUS_BAD_INPUT, "'%.80s' must have the style index or loop", name);
+            return BAD_INPUT("'%.80s' must have the style index or loop", name);
         if (variable->position < variable->last) {
             variable->position++;
         } else {

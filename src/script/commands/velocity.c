@@ -1,10 +1,8 @@
-#include "md/setup/velocity.h"
-
-#include "driver/compute.h"
-#include "md/math/random.h"
 #include "script/commands/commands.h"
-#include "script/language/geometry.h"
-#include "script/language/script.h"
+
+#include "driver/values.h"
+#include "md/math/random.h"
+#include "md/setup/velocity.h"
 
 #include <string.h>
 
@@ -26,7 +24,7 @@ static Status take_components(ScriptWords *words, Request *request) {
     for (int k = 0; k < 3; k++) {
         request->chosen[k] = !script_words_accept(words, "NULL");
         if (!request->chosen[k]) continue;
-        if (script_words_left(words) && strncmp(words->word[words->next], "v_", 2) == 0)
+        if (strncmp(script_words_peek(words), "v_", 2) == 0)
             request->variable[k] = words->word[words->next++] + 2;
         else
             TRY(script_words_double(words, "a velocity component", &request->velocity[k]));
@@ -35,12 +33,10 @@ static Status take_components(ScriptWords *words, Request *request) {
 }
 
 static Status take_style(ScriptWords *words, Request *request) {
-    static const char *const styles[] = {"create", "scale", "set", "zero", NULL};
-    static const char *const motions[] = {"linear", "angular", NULL};
-    TRY(script_words_keyword(words, "the style", styles, "ramp", &request->style));
+    TRY(script_words_keyword(words, "the style", "create scale set zero", "ramp", &request->style));
     if (request->style == SET) return take_components(words, request);
     if (request->style == ZERO)
-        return script_words_choice(words, "the momentum", motions, &request->is_angular);
+        return script_words_choice(words, "the momentum", "linear angular", &request->is_angular);
     TRY(script_words_not_negative(words, "the temperature", &request->recipe.temperature));
     if (request->style == SCALE) return STATUS_OK;
     int seed = 0;
@@ -50,7 +46,7 @@ static Status take_style(ScriptWords *words, Request *request) {
 }
 
 /* Takes one of two names, and says whether it is the second. */
-static Status take_either(ScriptWords *words, const char *what, const char *const names[3],
+static Status take_either(ScriptWords *words, const char *what, const char *names,
                           const char *lacking, bool *is_second) {
     int index = 0;
     TRY(script_words_keyword(words, what, names, lacking, &index));
@@ -60,17 +56,15 @@ static Status take_either(ScriptWords *words, const char *what, const char *cons
 
 static Status take_option(DriverSession *session, ScriptWords *words, Request *request) {
     enum { DIST, LOOP, SUM, MOM, ROT, TEMP, UNITS };
-    static const char *const names[] = {"dist", "loop", "sum", "mom", "rot", "temp", "units", NULL};
-    static const char *const distributions[] = {"uniform", "gaussian", NULL};
-    static const char *const loops[] = {"all", "geom", NULL};
     MdVelocityRecipe *recipe = &request->recipe;
     int option = 0;
-    TRY(script_words_keyword(words, "the keyword", names, "bias rigid", &option));
+    TRY(script_words_keyword(words, "the keyword", "dist loop sum mom rot temp units", "bias rigid",
+                             &option));
     switch (option) {
     case DIST:
-        return take_either(words, "the distribution", distributions, "", &recipe->gaussian);
+        return take_either(words, "the distribution", "uniform gaussian", "", &recipe->gaussian);
     case LOOP:
-        return take_either(words, "the loop", loops, "local", &recipe->by_position);
+        return take_either(words, "the loop", "all geom", "local", &recipe->by_position);
     case SUM:
         return script_words_yes_no(words, "sum", &recipe->add);
     case MOM:
@@ -80,7 +74,7 @@ static Status take_option(DriverSession *session, ScriptWords *words, Request *r
     case TEMP:
         return script_words_text(words, "the ID of a compute", &request->thermometer);
     default:
-        return script_geometry_take_units(session->geometry, words, request->unit);
+        return script_take_units(session, words, request->unit);
     }
 }
 
@@ -96,15 +90,15 @@ static Status set_components(DriverSession *session, Request *request) {
 
 Status script_command_velocity(DriverSession *session, ScriptWords *words) {
     Request request = {.recipe = {.zero_momentum = true}};
-    memcpy(request.unit, session->geometry->lattice.spacing, sizeof request.unit);
+    memcpy(request.unit, session->lattice.spacing, sizeof request.unit);
     TRY(script_words_group(words));
     TRY(take_style(words, &request));
     while (script_words_left(words)) TRY(take_option(session, words, &request));
     TRY(script_words_end(words));
 
     MdSystem *system = session->system;
-    TRY(script_geometry_require_box(session));
-    if (system->atoms.total == 0) return base_fail(STATUS_BAD_INPUT, "there are no atoms yet");
+    TRY(script_require_box(session));
+    if (system->atoms.total == 0) return BAD_INPUT("there are no atoms yet");
     if (request.thermometer) TRY(driver_compute_require(session, request.thermometer, "temp"));
     if (request.style == CREATE) return md_velocity_create(system, &request.recipe);
     if (request.style == SET) return set_components(session, &request);

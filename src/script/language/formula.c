@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "formats/text/text.h"
 #include "script/language/look_ahead.h"
-#include "script/language/state.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -72,12 +71,12 @@ static bool accept(Parser *parser, const char *symbol) {
 }
 
 static Status fail_to_find(const Parser *parser, const char *wanted) {
-    if (!*parser->cursor) return base_fail(STATUS_BAD_INPUT, "%s is missing at the end", wanted);
+    if (!*parser->cursor) return BAD_INPUT("%s is missing at the end", wanted);
     const char *hint = "";
     if (*parser->cursor == '$') hint = "; within a formula, write v_name for a variable";
     if (*parser->cursor == ',') hint = "; numbers take a decimal point, not a comma";
     if (parser->is_condition && strchr("+-*/%^", *parser->cursor)) hint = COMPUTE_HINT;
-    return base_fail(STATUS_BAD_INPUT, "expected %s at '%.20s'%s", wanted, parser->cursor, hint);
+    return BAD_INPUT("expected %s at '%.20s'%s", wanted, parser->cursor, hint);
 }
 
 static Status expect(Parser *parser, const char *symbol, const char *wanted) {
@@ -86,7 +85,7 @@ static Status expect(Parser *parser, const char *symbol, const char *wanted) {
 
 static Status check_number(const Value *value) {
     if (!value->word) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "'%.*s' is a word where a number is needed" COMPUTE_HINT,
+    return BAD_INPUT("'%.*s' is a word where a number is needed" COMPUTE_HINT,
                      value->length < 80 ? value->length : 80, value->word);
 }
 
@@ -139,9 +138,8 @@ static Status apply(const Parser *parser, Operator operation, Value *left, const
     bool unknown = isnan(a) || isnan(b);
     left->number = unknown ? (double)NAN : compute(parser->session, operation, a, b);
     if (unknown || isfinite(left->number)) return STATUS_OK;
-    if (b == 0) return base_fail(STATUS_BAD_INPUT, "division by zero");
-    return base_fail(STATUS_BAD_INPUT, "%g %s %g has no finite value", a,
-                     operators[operation].symbol, b);
+    if (b == 0) return BAD_INPUT("division by zero");
+    return BAD_INPUT("%g %s %g has no finite value", a, operators[operation].symbol, b);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): parse_unary bounds the depth */
@@ -154,8 +152,8 @@ static Status parse_numbers_call(Parser *parser, const char *function, double *r
         Value argument = {0};
         TRY(parse_binary(parser, 0, &argument));
         if (!accept(parser, i + 1 < count ? "," : ")"))
-            return base_fail(STATUS_BAD_INPUT, "%s() takes %d argument%s, and then a ')'", function,
-                             count, count > 1 ? "s" : "");
+            return BAD_INPUT("%s() takes %d argument%s, and then a ')'", function, count,
+                             count > 1 ? "s" : "");
         arguments[i] = argument.number;
     }
     return script_formula_call(parser->session, function, arguments, result);
@@ -211,8 +209,7 @@ static Status parse_primary(Parser *parser, Value *value) {
     size_t length = format_text_scan_double(parser->cursor, &value->number);
     if (!length) return parse_name(parser, &value->number);
     parser->cursor += length;
-    return isfinite(value->number) ? STATUS_OK
-                                   : base_fail(STATUS_BAD_INPUT, "a number is too large");
+    return isfinite(value->number) ? STATUS_OK : BAD_INPUT("a number is too large");
 }
 
 static Status parse_signed(Parser *parser, Value *value) {
@@ -227,7 +224,7 @@ static Status parse_signed(Parser *parser, Value *value) {
 static Status parse_unary(Parser *parser, Value *value) {
     Script *script = parser->session->script;
     if (script->formula_depth == SCRIPT_MAX_FORMULA_DEPTH)
-        return base_fail(STATUS_BAD_INPUT, "the formula is nested deeper than the limit of %d",
+        return BAD_INPUT("the formula is nested deeper than the limit of %d",
                          SCRIPT_MAX_FORMULA_DEPTH);
     script->formula_depth++;
     Status status = parse_signed(parser, value);

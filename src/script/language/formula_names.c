@@ -1,11 +1,12 @@
 /* The constants, keywords and functions of formulas. */
+#include "script/language/formula.h"
+
 #include "base/memory.h"
-#include "driver/compute.h"
-#include "driver/thermo.h"
+#include "driver/thermo_keyword.h"
+#include "driver/values.h"
 #include "formats/text/text.h"
 #include "md/math/elementary.h"
-#include "script/language/formula.h"
-#include "script/language/state.h"
+#include "script/language/interpreter.h"
 
 #include <math.h>
 #include <string.h>
@@ -120,7 +121,7 @@ Status script_formula_arity(const char *function, int *count) {
     *count = found ? found->arity : 0;
     if (found) return STATUS_OK;
     if (format_text_is_among(function, lacking_functions))
-        return base_fail(STATUS_BAD_INPUT, "the function %s() is not supported", function);
+        return BAD_INPUT("the function %s() is not supported", function);
     const char *names[BASE_LENGTH(functions) + 1] = {NULL};
     for (int i = 0; i < BASE_LENGTH(functions); i++) names[i] = functions[i].name;
     return format_text_unknown("function", function, names);
@@ -142,7 +143,7 @@ Status script_formula_call(const DriverSession *session, const char *function,
         if (isnan(arguments[i])) return STATUS_OK;
     *value = call(found, session->system, arguments);
     if (isfinite(*value)) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "%s(%g%s) has no finite value", function, arguments[0],
+    return BAD_INPUT("%s(%g%s) has no finite value", function, arguments[0],
                      found->arity > 1 ? ", ..." : "");
 }
 
@@ -167,40 +168,30 @@ bool script_formula_takes_names(const char *function) {
     return format_text_is_among(function, "count mass is_defined");
 }
 
-static double total_mass(MdSystem *system) {
-    int64_t counts[MD_MAX_TYPES] = {0};
-    if (system->type_count) md_system_count_types(system, counts);
-    double mass = 0;
-    for (int type = 0; type < system->type_count; type++)
-        mass += (double)counts[type] * system->mass[type];
-    return mass;
-}
-
 Status script_formula_ask(DriverSession *session, const char *function, const char *names,
                           double *value) {
     static const char variable[] = "variable,";
     bool asks_if_defined = !strcmp(function, "is_defined");
     if (asks_if_defined ? strncmp(names, variable, strlen(variable)) != 0
                         : strcmp(names, "all") != 0)
-        return base_fail(STATUS_BAD_INPUT, "%s(%.80s) is not supported, only %s(%s)", function,
-                         names, function, asks_if_defined ? "variable,NAME" : "all");
+        return BAD_INPUT("%s(%.80s) is not supported, only %s(%s)", function, names, function,
+                         asks_if_defined ? "variable,NAME" : "all");
     if (asks_if_defined)
-        *value = script_has_variable(session->script, names + strlen(variable));
+        *value =
+            script_variables_find(&session->script->variables, names + strlen(variable)) != NULL;
     else if (session->script->ahead)
         *value = (double)NAN;
     else
         *value = strcmp(function, "mass") ? (double)session->system->atoms.total
-                                          : total_mass(session->system);
+                                          : driver_total_mass(session->system);
     return STATUS_OK;
 }
 
 static Status variable_value(DriverSession *session, const char *name, double *value) {
     if (strchr(name, '['))
-        return base_fail(STATUS_BAD_INPUT, "an element of a variable (v_%.80s) is not supported",
-                         name);
+        return BAD_INPUT("an element of a variable (v_%.80s) is not supported", name);
     if (++session->script->formula_references > SCRIPT_MAX_FORMULA_REFERENCES)
-        return base_fail(STATUS_BAD_INPUT,
-                         "the value needs more than the limit of %d look-ups of variables",
+        return BAD_INPUT("the value needs more than the limit of %d look-ups of variables",
                          SCRIPT_MAX_FORMULA_REFERENCES);
     return script_variable(session, name, value);
 }
@@ -208,27 +199,26 @@ static Status variable_value(DriverSession *session, const char *name, double *v
 static Status measured_value(DriverSession *session, const char *name, double *value) {
     *value = (double)NAN;
     if (session->script->ahead) return STATUS_OK;
-    TRY((driver_compute_is_named(name) ? driver_compute_value
-                                       : driver_thermo_keyword)(session, name, value));
-    return isfinite(*value) ? STATUS_OK : base_fail(STATUS_BAD_INPUT, "%s is not finite", name);
+    const DriverKeyword *keyword = driver_keyword_find(name);
+    DriverSample sample = {.session = session, .system = session->system};
+    TRY(keyword ? driver_keyword_value(keyword, &sample, value)
+                : driver_value(session, name, value));
+    return isfinite(*value) ? STATUS_OK : BAD_INPUT("%s is not finite", name);
 }
 
 static Status refuse_name(const Script *script, const char *name) {
-    enum { MOST_KEYWORDS = 128 };
-    if (script_has_variable(script, name))
-        return base_fail(STATUS_BAD_INPUT, "write v_%.80s for the variable '%.80s'", name, name);
+    if (script_variables_find(&script->variables, name))
+        return BAD_INPUT("write v_%.80s for the variable '%.80s'", name, name);
     if (strchr(name, '[') || format_text_is_among(name, "id mass type x y z vx vy vz fx fy fz q"))
-        return base_fail(STATUS_BAD_INPUT, "a value of single atoms ('%.80s') is not supported",
-                         name);
-    const char *names[MOST_KEYWORDS + 1] = {"PI"};
-    for (int i = 1; i < MOST_KEYWORDS && names[i - 1]; i++)
-        names[i] = driver_thermo_keyword_name(i - 1);
+        return BAD_INPUT("a value of single atoms ('%.80s') is not supported", name);
+    const char *names[DRIVER_MAX_KEYWORDS + 2] = {"PI"};
+    driver_keyword_names(names + 1);
     return format_text_unknown("or unsupported keyword", name, names);
 }
 
 Status script_formula_name(DriverSession *session, const char *name, double *value) {
     if (!strncmp(name, "v_", 2)) return variable_value(session, name + 2, value);
-    if (driver_compute_is_named(name) || driver_thermo_is_keyword(name))
+    if (driver_is_compute_or_fix(name) || driver_keyword_find(name))
         return measured_value(session, name, value);
     for (int i = 0; i < BASE_LENGTH(constants); i++)
         if (!strcmp(constants[i].name, name)) {

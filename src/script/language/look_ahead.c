@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "driver/log.h"
 #include "formats/text/text.h"
-#include "script/language/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,10 +35,8 @@ static void give_up(Script *script) {
 static bool add_line(char **lines, const char *line) {
     char *whole = base_format("\n%.*s\n", (int)strcspn(line, "\n"), line);
     const bool is_new = !*lines || !strstr(*lines, whole);
-    char *longer = base_format("%s%s", *lines ? *lines : "\n", is_new ? whole + 1 : "");
+    if (is_new) format_text_append(lines, "%s", *lines ? whole + 1 : whole);
     free(whole);
-    free(*lines);
-    *lines = longer;
     return is_new;
 }
 
@@ -68,17 +65,17 @@ static bool prints_to_file(const ScriptWords *words) {
 
 /* Whether it loses a run or a saved result if the command is not carried out. One that has failed
  * may be such a command misspelt, or may have led to one. */
-static bool is_costly(const char *command, bool failed) {
+static bool is_costly(const Script *script, const char *command, bool failed) {
     char *text = base_format("%s", command);
     ScriptWords words;
     base_status_destroy(script_syntax_split(text, &words));
     const char *name = words.count && words.word[0] ? words.word[0] : "";
     const char *meant = format_text_nearest(name, work);
-    bool costly = meant && (!strcmp(name, meant) || !script_command_find(name));
+    bool costly = meant && (!strcmp(name, meant) || !script_command_find(script, name));
     costly |= failed ? format_text_is_among(name, "jump next")
                      : !strcmp(name, "print") && prints_to_file(&words);
     for (int i = 3; failed && !strcmp(name, "if") && i < words.count && words.word[i]; i++)
-        costly |= is_costly(words.word[i], true);
+        costly |= is_costly(script, words.word[i], true);
     free(words.word);
     free(text);
     return costly;
@@ -86,7 +83,7 @@ static bool is_costly(const char *command, bool failed) {
 
 void script_look_ahead_weigh(Script *script, const char *command, bool failed) {
     if (!script->surveying && !script->stopped && (failed || script->past_fault))
-        script->ahead->costly |= is_costly(command, failed);
+        script->ahead->costly |= is_costly(script, command, failed);
 }
 
 /* ---- Paths ---- */
@@ -147,14 +144,13 @@ static void follow_to_end(DriverSession *path) {
 }
 
 /* Whether any of the commands could change which others run, or with what words. */
-static bool may_steer(int count, char *const *commands) {
+static bool may_steer(const Script *script, int count, char *const *commands) {
     bool steers = false;
     for (int i = 0; i < count && !steers; i++) {
         const char *command = commands[i] + strspn(commands[i], FORMAT_BLANKS);
         char *name = base_format("%.*s", (int)strcspn(command, FORMAT_BLANKS), command);
-        const ScriptCommandRow *row = script_command_find(name);
-        steers =
-            row ? row->kind == SCRIPT_COMMAND_STEERS : strpbrk(name, "$'\"" SCRIPT_UNKNOWN) != NULL;
+        const ScriptCommandRow *row = script_command_find(script, name);
+        steers = row ? row->kind == SCRIPT_CONTROLS : strpbrk(name, "$'\"" SCRIPT_UNKNOWN) != NULL;
         free(name);
     }
     return steers;
@@ -168,7 +164,7 @@ void script_look_ahead_branch(DriverSession *session, int count, char *const *co
     Status no_room = script_sources_push_branch(&path.script->sources, count, commands);
     const bool is_decided = script->past_fault ? search->costly : search->harmless;
     const bool is_too_deep = ++search->open_branches > MAX_OPEN_BRANCHES || no_room;
-    const bool steers = may_steer(count, commands);
+    const bool steers = may_steer(script, count, commands);
     search->lost |= is_too_deep || (is_decided && steers);
     if (is_too_deep)
         search->harmless |= !script->past_fault;
@@ -190,7 +186,7 @@ static Status push_interludes(Script *script, const ScriptWords *words) {
     int first = 3;
     while (first < words->count && strcmp(words->word[first - 2], "every") != 0) first++;
     if (first >= words->count || !strcmp(words->word[first], "NULL")) return STATUS_OK;
-    if (may_steer(words->count - first, words->word + first)) give_up(script);
+    if (may_steer(script, words->count - first, words->word + first)) give_up(script);
     char *const rest_of_run[] = {(char *)"run 0"}; /* which a fault in the commands would cost */
     TRY(script_sources_push_branch(&script->sources, 1, rest_of_run));
     return script_sources_push_branch(&script->sources, words->count - first, words->word + first);
@@ -220,7 +216,7 @@ static bool hides_the_way(const Script *script, const ScriptCommandRow *row,
     for (int i = 1; i < words->count; i++) {
         bool is_condition =
             !strcmp(row->name, "if") && (i == 1 || !strcmp(words->word[i - 1], "elif"));
-        bool is_value = (stores && i == 3) || (row->kind == SCRIPT_COMMAND_PRINTS && i == 1);
+        bool is_value = (stores && i == 3) || (row->kind == SCRIPT_PRINTS && i == 1);
         if (!is_condition && !is_value && script_look_ahead_is_unknown(script, words->word[i]))
             return true;
     }
@@ -273,7 +269,7 @@ static Status survey_steering(DriverSession *session, const ScriptCommandRow *ro
     if (!strcmp(row->name, "jump")) {
         if (words->count < 2 || !strcmp(words->word[1], "SELF")) return STATUS_OK;
         words->count = 2;
-        return script_command_find("include")->function(session, words);
+        return script_command_find(session->script, "include")->function(session, words);
     }
     Status status = row->function(session, words);
     ScriptVariables *variables = &session->script->variables;
@@ -286,11 +282,11 @@ Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow 
     Script *script = session->script;
     ScriptLookAhead *search = script->ahead;
     const bool hidden = hides_the_way(script, row, words);
-    if (row->kind == SCRIPT_COMMAND_STEERS || row->kind == SCRIPT_COMMAND_PRINTS) {
+    if (row->kind == SCRIPT_CONTROLS || row->kind == SCRIPT_PRINTS) {
         if (!hidden)
             return (script->surveying ? survey_steering(session, row, words)
                                       : row->function(session, words));
-        if (row->kind == SCRIPT_COMMAND_PRINTS)
+        if (row->kind == SCRIPT_PRINTS)
             script->would_have_written = true;
         else
             give_up(script);
@@ -301,12 +297,12 @@ Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow 
     if (script->has_looked && !script->past_fault && !strncmp(row->name, "write_", 6))
         search->harmless = true;
     note_readers(script, row->name, words);
-    if (row->kind == SCRIPT_COMMAND_STEPS) TRY(check_read_variables(session));
+    if (row->kind == SCRIPT_RUNS) TRY(check_read_variables(session));
     words->looking_ahead = true;
     Status status = row->function(session, words);
     if (status && words->at_fault && !strstr(status->message, SCRIPT_UNKNOWN)) return status;
     base_status_destroy(status);
-    return row->kind == SCRIPT_COMMAND_STEPS ? push_interludes(script, words) : STATUS_OK;
+    return row->kind == SCRIPT_RUNS ? push_interludes(script, words) : STATUS_OK;
 }
 
 /* ---- Looks ---- */
@@ -314,7 +310,8 @@ Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow 
 /* Unless the search was `lost`, it has seen every line that can run, and all their inputs. */
 static void survey(const DriverSession *session, bool lost) {
     ScriptLookAhead search = {.script = session->script};
-    Script script = {.input = session->script->input,
+    Script script = {.commands = session->script->commands,
+                     .input = session->script->input,
                      .files = session->script->files,
                      .ahead = &search,
                      .surveying = true,
@@ -339,9 +336,7 @@ static void report_faults(DriverSession *session, size_t from, Status failure) {
         if (!failure) {
             driver_log_warn(session->log, "the job will stop if it reaches %.*s", length, line);
         } else if (strncmp(line, failure->message, (size_t)length) != 0) {
-            char *longer = base_format("%s%s\n  %.*s", failure->message, heading, length, line);
-            free(failure->message);
-            failure->message = longer;
+            format_text_append(&failure->message, "%s\n  %.*s", heading, length, line);
             heading = "";
         }
     }

@@ -13,8 +13,7 @@
 #ifndef SCRIPT_LANGUAGE_LOOK_AHEAD_H
 #define SCRIPT_LANGUAGE_LOOK_AHEAD_H
 
-#include "script/commands/table.h"
-#include "script/language/state.h"
+#include "script/language/interpreter.h"
 
 #define SCRIPT_UNKNOWN "\x01" /* no file holds this byte: the line reader refuses it */
 

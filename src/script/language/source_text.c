@@ -1,8 +1,9 @@
-#include "script/language/source_text.h"
+/* Holds the text of a script, with an index of its labels, and caches the files read. */
+#include "script/language/sources.h"
 
 #include "base/memory.h"
 #include "formats/text/text.h"
-#include "script/language/syntax.h"
+#include "script/language/words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 #include "script/language/sources.h"
 
 #include "base/memory.h"
-#include "script/language/syntax.h"
+#include "formats/text/text.h"
+#include "script/language/words.h"
 
 #include <string.h>
 
@@ -20,8 +21,7 @@ void script_sources_destroy(ScriptSources *sources) {
 
 Status script_sources_push(ScriptSources *sources, ScriptSourceText *text) {
     if (sources->count == SCRIPT_MAX_NESTING)
-        return base_fail(STATUS_BAD_INPUT,
-                         "files and branches are nested deeper than the limit of %d",
+        return BAD_INPUT("files and branches are nested deeper than the limit of %d",
                          SCRIPT_MAX_NESTING);
     text->users++;
     sources->stack[sources->count++] = (ScriptSource){.text = text, .next_line = 1};
@@ -77,8 +77,7 @@ Status script_sources_jump(ScriptSources *sources, ScriptSourceText *text, const
     if (!text) text = file->text;
     const ScriptLabel start = {.line = 1};
     const ScriptLabel *place = label ? script_source_text_find_label(text, label) : &start;
-    if (!place)
-        return base_fail(STATUS_BAD_INPUT, "there is no label '%.80s' in %s", label, text->path);
+    if (!place) return BAD_INPUT("there is no label '%.80s' in %s", label, text->path);
     text->users++;
     script_source_text_release(file->text);
     *file = (ScriptSource){text, place->position, file->line, place->line};

@@ -1,9 +1,9 @@
-#include "script/language/syntax.h"
+/* Divides a script's text into commands, and a command into words. */
+#include "script/language/words.h"
 
 #include "base/memory.h"
 #include "formats/text/text.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define TRIPLE_QUOTE "\"\"\""
@@ -43,7 +43,7 @@ static Status write_joined_lines(const char **cursor, int *line, FILE *joined) {
         *cursor += length + (text[length] == '\n');
         ++*line;
         if (*cursor - start > FORMAT_MAX_LINE_BYTES + 1)
-            return base_fail(STATUS_BAD_INPUT, "the command is longer than the limit of %d bytes",
+            return BAD_INPUT("the command is longer than the limit of %d bytes",
                              FORMAT_MAX_LINE_BYTES);
         quoted ^= toggles_triple_quote(text, length);
         size_t visible = without_trailing_blanks(text, length);
@@ -52,8 +52,7 @@ static Status write_joined_lines(const char **cursor, int *line, FILE *joined) {
         if (!continued && !quoted) return STATUS_OK;
         if (!continued) fputc('\n', joined);
     }
-    return base_fail(STATUS_BAD_INPUT,
-                     "the file ends within this command: the line after a '&' or a "
+    return BAD_INPUT("the file ends within this command: the line after a '&' or a "
                      "closing " TRIPLE_QUOTE " is missing");
 }
 
@@ -82,17 +81,16 @@ static bool starts_with_curly_quote(const char *text) {
 static Status cut_word(char **cursor, char **word) {
     char *text = *cursor;
     if (starts_with_curly_quote(text))
-        return base_fail(STATUS_BAD_INPUT, "%.3s is a typographic quote; type a plain \" or '",
-                         text);
+        return BAD_INPUT("%.3s is a typographic quote; type a plain \" or '", text);
     const char *quote = opening_quote(text);
     if (!*quote) {
         *word = format_text_next_word(cursor);
         return STATUS_OK;
     }
     char *end = text + script_syntax_scan_quotation(text);
-    if (end == text) return base_fail(STATUS_BAD_INPUT, "a closing %s is missing", quote);
+    if (end == text) return BAD_INPUT("a closing %s is missing", quote);
     if (!strchr(FORMAT_BLANKS, *end))
-        return base_fail(STATUS_BAD_INPUT, "a blank is missing after a closing %s", quote);
+        return BAD_INPUT("a blank is missing after a closing %s", quote);
     *(end - strlen(quote)) = '\0';
     *word = text + strlen(quote);
     *cursor = end;

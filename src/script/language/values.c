@@ -1,10 +1,10 @@
 /* The values of variables, as numbers and as text, and their substitution for '$'. */
+#include "script/language/interpreter.h"
+
 #include "base/memory.h"
 #include "formats/text/text.h"
 #include "script/language/formula.h"
 #include "script/language/look_ahead.h"
-#include "script/language/state.h"
-#include "script/language/syntax.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -36,10 +36,9 @@ static Status evaluate(DriverSession *session, const char *name, double *value) 
     ScriptVariable *variable = NULL;
     TRY(script_variables_get(&session->script->variables, name, &variable));
     if (variable->style != SCRIPT_VARIABLE_EQUAL)
-        return base_fail(STATUS_BAD_INPUT, "the variable '%.80s' must have the style equal", name);
+        return BAD_INPUT("the variable '%.80s' must have the style equal", name);
     if (variable->in_use)
-        return base_fail(STATUS_BAD_INPUT,
-                         "the variable '%.80s' depends on itself; write ${%.80s} for its old value",
+        return BAD_INPUT("the variable '%.80s' depends on itself; write ${%.80s} for its old value",
                          name, name);
     variable->in_use = true;
     Status status = script_formula_evaluate(session, variable->texts[0], value);
@@ -77,10 +76,6 @@ Status script_variable_text(DriverSession *session, const char *name, char **tex
         *text = base_format("%s", variable->texts[variable->position]);
     }
     return STATUS_OK;
-}
-
-bool script_has_variable(const Script *script, const char *name) {
-    return script_variables_find(&script->variables, name);
 }
 
 Status script_variable(DriverSession *session, const char *name, double *value) {
@@ -126,13 +121,11 @@ static Status reference_text(DriverSession *session, const char **cursor, char *
     const char *start = *cursor + 1;
     bool is_formula = *start == '(', is_bracketed = is_formula || *start == '{';
     if (!is_bracketed && !format_text_scan_name(start))
-        return base_fail(STATUS_BAD_INPUT,
-                         "a '$' must be followed by a letter, {name} or (formula)");
+        return BAD_INPUT("a '$' must be followed by a letter, {name} or (formula)");
     const char *last = start;
     if (is_bracketed) last = is_formula ? closing_parenthesis(start) : strchr(start, '}');
     if (!last)
-        return base_fail(STATUS_BAD_INPUT, "the closing '%c' of '%.40s' is missing",
-                         is_formula ? ')' : '}', *cursor);
+        return BAD_INPUT("the closing '%c' of '%.40s' is missing", is_formula ? ')' : '}', *cursor);
     *cursor = last + 1;
     char *inside =
         base_format("%.*s", is_bracketed ? (int)(last - start) - 1 : 1, start + is_bracketed);
@@ -156,8 +149,7 @@ static Status write_substituted(DriverSession *session, const char *text, FILE *
             text += length;
         }
         if (ftell(result) > FORMAT_MAX_LINE_BYTES)
-            return base_fail(STATUS_BAD_INPUT,
-                             "with its variables, the text is longer than the limit of %d bytes",
+            return BAD_INPUT("with its variables, the text is longer than the limit of %d bytes",
                              FORMAT_MAX_LINE_BYTES);
     }
     return STATUS_OK;

@@ -59,19 +59,16 @@ Status script_variables_get(const ScriptVariables *variables, const char *name,
     for (int i = 0; i < variables->count; i++) names[i] = variables->list[i].name;
     const char *nearest = strlen(name) > 1 ? format_text_nearest(name, names) : NULL;
     free(names);
-    if (!nearest) return base_fail(STATUS_BAD_INPUT, "the variable '%.80s' is not defined", name);
-    return base_fail(STATUS_BAD_INPUT, "the variable '%.80s' is not defined; did you mean '%s'?",
-                     name, nearest);
+    if (!nearest) return BAD_INPUT("the variable '%.80s' is not defined", name);
+    return BAD_INPUT("the variable '%.80s' is not defined; did you mean '%s'?", name, nearest);
 }
 
 static Status add(ScriptVariables *variables, const ScriptVariable *variable) {
     const char *name = variable->name;
     if (!*name || name[format_text_scan_name(name)])
-        return base_fail(STATUS_BAD_INPUT,
-                         "the name '%.80s' must be made of letters, digits and underscores", name);
+        return BAD_INPUT("the name '%.80s' must be made of letters, digits and underscores", name);
     if (variables->count == SCRIPT_MAX_VARIABLES)
-        return base_fail(STATUS_BAD_INPUT, "there are more variables than the limit of %d",
-                         SCRIPT_MAX_VARIABLES);
+        return BAD_INPUT("there are more variables than the limit of %d", SCRIPT_MAX_VARIABLES);
     variables->list =
         base_reallocate(variables->list, (size_t)variables->count + 1, sizeof(ScriptVariable));
     variables->list[variables->count++] = variable_copy(variable);
@@ -85,8 +82,8 @@ Status script_variables_define(ScriptVariables *variables, const ScriptVariable 
     if (variable->style == SCRIPT_VARIABLE_INDEX || variable->style == SCRIPT_VARIABLE_LOOP)
         return STATUS_OK;
     if (old->style != variable->style)
-        return base_fail(STATUS_BAD_INPUT, "'%.80s' already has the style %s%s; delete it first",
-                         old->name, script_variable_styles[old->style],
+        return BAD_INPUT("'%.80s' already has the style %s%s; delete it first", old->name,
+                         script_variable_styles[old->style],
                          old->style == SCRIPT_VARIABLE_INDEX ? ", which -var also gives" : "");
     script_variables_remove(variables, old);
     return add(variables, variable);

@@ -2,7 +2,10 @@
 #ifndef SCRIPT_LANGUAGE_VARIABLES_H
 #define SCRIPT_LANGUAGE_VARIABLES_H
 
-#include "driver/session.h"
+#include "base/status.h"
+
+#include <stdbool.h>
+#include <stdint.h>
 
 enum { SCRIPT_MAX_VARIABLES = 10000, SCRIPT_VARIABLE_BUCKETS = 1024 };
 
@@ -47,9 +50,6 @@ MUST_USE Status script_variables_get(const ScriptVariables *variables, const cha
  * styles replace one of their own style. */
 MUST_USE Status script_variables_define(ScriptVariables *variables, const ScriptVariable *variable);
 void script_variables_remove(ScriptVariables *variables, ScriptVariable *variable);
-
-/* What ${name} stands for, as a new string. Collective. */
-MUST_USE Status script_variable_text(DriverSession *session, const char *name, char **text);
 
 /* In the order of ScriptVariableStyle, then NULL. */
 extern const char *const script_variable_styles[];

@@ -17,15 +17,14 @@ static const char *take(ScriptWords *words) {
 
 Status script_words_text(ScriptWords *words, const char *what, const char **text) {
     *text = take(words);
-    return *text ? STATUS_OK : blame(words, base_fail(STATUS_BAD_INPUT, "%s is missing", what));
+    return *text ? STATUS_OK : blame(words, BAD_INPUT("%s is missing", what));
 }
 
 /* Where LAMMPS would evaluate a variable at every step, minimd takes only a constant. */
 static Status take_number(ScriptWords *words, const char *what, const char **word) {
     *word = take(words);
     if (!*word || strncmp(*word, "v_", 2) != 0) return STATUS_OK;
-    return blame(words, base_fail(STATUS_BAD_INPUT,
-                                  "a variable ('%.80s') as %s is not supported; "
+    return blame(words, BAD_INPUT("a variable ('%.80s') as %s is not supported; "
                                   "write ${%.80s} for its present value",
                                   *word, what, *word + 2));
 }
@@ -37,8 +36,8 @@ Status script_words_double(ScriptWords *words, const char *what, double *value) 
 }
 
 static Status refuse_sign(ScriptWords *words, const char *what, const char *rule) {
-    return blame(words, base_fail(STATUS_BAD_INPUT, "%s must %s, not '%.80s'", what, rule,
-                                  words->word[words->next - 1]));
+    return blame(words,
+                 BAD_INPUT("%s must %s, not '%.80s'", what, rule, words->word[words->next - 1]));
 }
 
 Status script_words_positive(ScriptWords *words, const char *what, double *value) {
@@ -72,12 +71,11 @@ Status script_words_yes_no(ScriptWords *words, const char *what, bool *value) {
     TRY(script_words_text(words, what, &word));
     *value = format_text_is_among(word, "yes on true 1");
     if (*value || format_text_is_among(word, "no off false 0")) return STATUS_OK;
-    return blame(words, base_fail(STATUS_BAD_INPUT,
-                                  "%s must be yes or no (or on or off), not '%.80s'", what, word));
+    return blame(words, BAD_INPUT("%s must be yes or no (or on or off), not '%.80s'", what, word));
 }
 
-Status script_words_keyword(ScriptWords *words, const char *what, const char *const *names,
-                            const char *lacking, int *index) {
+Status script_words_listed(ScriptWords *words, const char *what, const char *const *names,
+                           const char *lacking, int *index) {
     const char *word = NULL;
     TRY(script_words_text(words, what, &word));
     for (*index = 0; names[*index]; ++*index)
@@ -88,23 +86,24 @@ Status script_words_keyword(ScriptWords *words, const char *what, const char *co
     return blame(words, format_text_unknown(what, word, names));
 }
 
-Status script_words_choice(ScriptWords *words, const char *what, const char *const *names,
-                           int *index) {
+Status script_words_keyword(ScriptWords *words, const char *what, const char *names,
+                            const char *lacking, int *index) {
+    char *copy = base_format("%s", names), *cursor = copy;
+    const char **list = BASE_NEW(const char *, strlen(names) + 1);
+    for (int k = 0; (list[k] = format_text_next_word(&cursor)); k++) continue;
+    Status status = script_words_listed(words, what, list, lacking, index);
+    free((void *)list);
+    free(copy);
+    return status;
+}
+
+Status script_words_choice(ScriptWords *words, const char *what, const char *names, int *index) {
     return script_words_keyword(words, what, names, NULL, index);
 }
 
-Status script_words_only(ScriptWords *words, const char *what, const char *name,
+Status script_words_only(ScriptWords *words, const char *what, const char *names,
                          const char *lacking) {
-    const char *const names[] = {name, NULL};
-    int index = 0;
-    return script_words_keyword(words, what, names, lacking, &index);
-}
-
-static Status read_type(const char *word, int type_count, int *type) {
-    int64_t number = 0;
-    TRY(format_text_long(word, "the atom type", 1, type_count, &number));
-    *type = (int)number - 1;
-    return STATUS_OK;
+    return script_words_keyword(words, what, names, lacking, &(int){0});
 }
 
 static Status read_type_range(char *range, int type_count, int *first, int *last) {
@@ -113,10 +112,10 @@ static Status read_type_range(char *range, int type_count, int *first, int *last
     const char *upper = star ? star + 1 : range;
     *first = 0;
     *last = type_count - 1;
-    if (!star || *range) TRY(read_type(range, type_count, first));
-    if (*upper) TRY(read_type(upper, type_count, last));
+    if (!star || *range) TRY(format_text_type(range, type_count, first));
+    if (*upper) TRY(format_text_type(upper, type_count, last));
     if (*first <= *last) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "the range of types '%s*%s' is empty", range, upper);
+    return BAD_INPUT("the range of types '%s*%s' is empty", range, upper);
 }
 
 Status script_words_types(ScriptWords *words, int type_count, int *first, int *last) {
@@ -155,19 +154,13 @@ Status script_words_refuse(ScriptWords *words, const char *format, ...) {
     va_start(values, format);
     char *feature = base_vformat(format, values);
     va_end(values);
-    Status status = base_fail(STATUS_BAD_INPUT, "%s is not supported", feature);
+    Status status = BAD_INPUT("%s is not supported", feature);
     free(feature);
     return blame(words, status);
 }
 
 Status script_words_end(ScriptWords *words) {
     if (script_words_left(words))
-        return blame(words, base_fail(STATUS_BAD_INPUT, "unexpected word '%.80s'", take(words)));
-    return words->looking_ahead ? base_fail(STATUS_BAD_INPUT, "only looking ahead") : STATUS_OK;
-}
-
-Status script_words_end_before_box(const DriverSession *session, ScriptWords *words) {
-    TRY(script_words_end(words));
-    if (!session->system->type_count) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "this command must come before the box is defined");
+        return blame(words, BAD_INPUT("unexpected word '%.80s'", take(words)));
+    return words->looking_ahead ? BAD_INPUT("only looking ahead") : STATUS_OK;
 }

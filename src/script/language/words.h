@@ -1,4 +1,4 @@
-/* A command of the LAMMPS dialect. The table in script/command_table.c lists them all. */
+/* The words of a command: how a script's text divides into them, and how a command takes them. */
 #ifndef SCRIPT_LANGUAGE_WORDS_H
 #define SCRIPT_LANGUAGE_WORDS_H
 
@@ -20,11 +20,6 @@ typedef struct {
     bool at_fault; /* the words are wrong, whatever the state of the session */
 } ScriptWords;
 
-/* Collective. The interpreter has the ranks agree on the status, puts the file and line in front
- * of a failure, and refuses any words left over. A command first takes all its words, then calls
- * script_words_end, and only then changes, prints or opens anything. */
-typedef Status ScriptCommand(DriverSession *session, ScriptWords *words);
-
 /* Each takes the next word, and fails if it is missing or ill-formed. `what` names it. */
 MUST_USE Status script_words_text(ScriptWords *words, const char *what, const char **text);
 MUST_USE Status script_words_double(ScriptWords *words, const char *what, double *value);
@@ -35,9 +30,6 @@ MUST_USE Status script_words_long(ScriptWords *words, const char *what, int64_t 
 MUST_USE Status script_words_int(ScriptWords *words, const char *what, int least, int most,
                                  int *value);
 MUST_USE Status script_words_yes_no(ScriptWords *words, const char *what, bool *value);
-/* `names` ends with NULL. A failure suggests the nearest name. */
-MUST_USE Status script_words_choice(ScriptWords *words, const char *what, const char *const *names,
-                                    int *index);
 /* A type or a range such as 2*4 or *, as types counted from 0, both ends included. */
 MUST_USE Status script_words_types(ScriptWords *words, int type_count, int *first, int *last);
 /* A group, which must be "all". */
@@ -49,21 +41,52 @@ void script_words_drop_suffix(ScriptWords *words);
 
 /* Fails with "... is not supported", for something that LAMMPS has and minimd lacks. */
 MUST_USE Status script_words_refuse(ScriptWords *words, const char *format, ...) BASE_PRINTF(2, 3);
-/* As script_words_choice, but refuses as not supported the blank-separated names in `lacking`. */
-MUST_USE Status script_words_keyword(ScriptWords *words, const char *what, const char *const *names,
+
+/* Takes one of the blank-separated `names`, and gives its index. The words in `lacking`, which may
+ * be NULL, are refused as not supported. For any other, the failure suggests the nearest name. */
+MUST_USE Status script_words_keyword(ScriptWords *words, const char *what, const char *names,
                                      const char *lacking, int *index);
-/* The same where minimd has only one of the choices. */
-MUST_USE Status script_words_only(ScriptWords *words, const char *what, const char *name,
+/* The same where nothing is lacking, where the index is of no use, and for an array that ends with
+ * NULL. */
+MUST_USE Status script_words_choice(ScriptWords *words, const char *what, const char *names,
+                                    int *index);
+MUST_USE Status script_words_only(ScriptWords *words, const char *what, const char *names,
                                   const char *lacking);
+MUST_USE Status script_words_listed(ScriptWords *words, const char *what, const char *const *names,
+                                    const char *lacking, int *index);
 
 /* Fails if words are left. Before a run, the interpreter also calls the commands that lie ahead, to
  * find their faults early: this function then always fails, so that they go no further. */
 MUST_USE Status script_words_end(ScriptWords *words);
-/* The same, for a command that must come before the box. */
-MUST_USE Status script_words_end_before_box(const DriverSession *session, ScriptWords *words);
 
 static inline bool script_words_left(const ScriptWords *words) {
     return words->next < words->count;
 }
+
+/* The next word, which is not taken, or "" if there is none. */
+static inline const char *script_words_peek(const ScriptWords *words) {
+    return script_words_left(words) ? words->word[words->next] : "";
+}
+
+/* The word that was taken last. */
+static inline const char *script_words_last(const ScriptWords *words) {
+    return words->word[words->next - 1];
+}
+
+/* ---- syntax.c ---- */
+
+/* The length of the quotation that `text` starts with, its quotes included: 0 if it starts with no
+ * quote, or with one that is never closed. */
+size_t script_syntax_scan_quotation(const char *text);
+
+/* Joins the lines of the command at *cursor into a new string. Moves the cursor past them, and
+ * adds their number to *line. */
+MUST_USE Status script_syntax_join_lines(const char **cursor, int *line, char **command);
+
+/* Ends the command at its first '#' outside quotes. */
+void script_syntax_cut_comment(char *command);
+
+/* Cuts the command, in place, into words without their quotes. Free words->word in any case. */
+MUST_USE Status script_syntax_split(char *command, ScriptWords *words);
 
 #endif

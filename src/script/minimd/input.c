@@ -1,7 +1,7 @@
 #include "script/minimd/input.h"
 
 #include "base/memory.h"
-#include "driver/run.h"
+#include "formats/step_name.h"
 #include "formats/text/text.h"
 
 #include <stdlib.h>
@@ -74,7 +74,7 @@ bool script_minimd_is_dialect(const char *text) {
 static Status take_choice(Reader *reader, const char *what, const char *const *names,
                           bool *second) {
     const char *word = next_word(reader);
-    if (!word) return base_fail(STATUS_BAD_INPUT, "the %s is missing", what);
+    if (!word) return BAD_INPUT("the %s is missing", what);
     if (!is_one_of(word, names)) return format_text_unknown(what, word, names);
     *second = !strcasecmp(word, names[1]);
     return STATUS_OK;
@@ -85,15 +85,8 @@ typedef enum { ABOVE_ZERO, FROM_ZERO } Range;
 static Status take_double(Reader *reader, const char *what, Range range, double *value) {
     TRY(format_text_double(next_word(reader), what, value));
     if (*value > 0 || (range == FROM_ZERO && *value == 0)) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "%s must be %s, not %g", what,
-                     range == FROM_ZERO ? "0 or more" : "positive", *value);
-}
-
-static Status take_count(Reader *reader, const char *what, int *value) {
-    int64_t count = 0;
-    TRY(format_text_long(next_word(reader), what, 1, INT32_MAX, &count));
-    *value = (int)count;
-    return STATUS_OK;
+    return BAD_INPUT("%s must be %s, not %g", what, range == FROM_ZERO ? "0 or more" : "positive",
+                     *value);
 }
 
 static void set_data_file(ScriptMinimdInput *input, const char *name) {
@@ -103,7 +96,7 @@ static void set_data_file(ScriptMinimdInput *input, const char *name) {
 
 static Status take_data_file(Reader *reader, ScriptMinimdInput *input) {
     const char *name = next_word(reader);
-    if (!name) return base_fail(STATUS_BAD_INPUT, "the data file, or 'none', is missing");
+    if (!name) return BAD_INPUT("the data file, or 'none', is missing");
     set_data_file(input, name);
     return STATUS_OK;
 }
@@ -136,11 +129,14 @@ static Status take_setting(Reader *reader, int setting, ScriptMinimdInput *input
         TRY(take_double(reader, "epsilon", FROM_ZERO, &input->epsilon));
         return take_double(reader, "sigma", FROM_ZERO, &input->sigma);
     case CELLS:
-        TRY(take_count(reader, "the number of cells in x", &input->cells[0]));
-        TRY(take_count(reader, "the number of cells in y", &input->cells[1]));
-        return take_count(reader, "the number of cells in z", &input->cells[2]);
+        TRY(format_text_int(next_word(reader), "the number of cells in x", 1, INT32_MAX,
+                            &input->cells[0]));
+        TRY(format_text_int(next_word(reader), "the number of cells in y", 1, INT32_MAX,
+                            &input->cells[1]));
+        return format_text_int(next_word(reader), "the number of cells in z", 1, INT32_MAX,
+                               &input->cells[2]);
     case STEPS:
-        return format_text_long(next_word(reader), "the number of steps", 0, DRIVER_MAX_STEP,
+        return format_text_long(next_word(reader), "the number of steps", 0, FORMAT_MAX_STEP,
                                 &input->steps);
     case TIMESTEP:
         return take_double(reader, "the time step", ABOVE_ZERO, &input->timestep);
@@ -149,7 +145,8 @@ static Status take_setting(Reader *reader, int setting, ScriptMinimdInput *input
     case DENSITY:
         return take_double(reader, "the density", ABOVE_ZERO, &input->density);
     case REBUILDS:
-        return take_count(reader, "the rebuild interval", &input->rebuild_every);
+        return format_text_int(next_word(reader), "the rebuild interval", 1, INT32_MAX,
+                               &input->rebuild_every);
     case CUTOFF:
         TRY(take_double(reader, "the cutoff", ABOVE_ZERO, &input->cutoff));
         return take_double(reader, "the skin", FROM_ZERO, &input->skin);
@@ -164,7 +161,7 @@ static Status refuse_number(Reader *reader, const char *complaint) {
     const char *word = next_word(reader);
     double value = 0;
     if (!word || format_text_scan_double(word, &value) != strlen(word)) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "'%s' %s", word, complaint);
+    return BAD_INPUT("'%s' %s", word, complaint);
 }
 
 static Status take_line(Reader *reader, int setting, ScriptMinimdInput *input) {

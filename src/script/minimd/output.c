@@ -1,8 +1,9 @@
-#include "script/minimd/output.h"
+#include "script/minimd/run.h"
 
 #include "base/memory.h"
 #include "driver/report.h"
 #include "driver/thermo.h"
+#include "formats/text/text.h"
 #include "md/variants/variants.h"
 
 #include <errno.h>
@@ -176,8 +177,7 @@ Status script_minimd_write_yaml(DriverSession *session, const ScriptMinimdJob *j
     const DriverRunRecord *run = &session->report->runs[0];
     char *text = NULL;
     size_t size = 0;
-    FormatDocument yaml = {.stream = open_memstream(&text, &size), .yaml = true};
-    if (!yaml.stream) base_die("out of memory: cannot hold the YAML report");
+    FormatDocument yaml = {.stream = format_text_stream(&text, &size), .yaml = true};
     format_document_open(&yaml, NULL, FORMAT_DOCUMENT_MAP);
     write_configuration(&yaml, session->system, job, input);
     write_rows(&yaml, run);

@@ -1,14 +1,13 @@
 #include "script/minimd/run.h"
 
-#include "base/memory.h"
 #include "driver/report.h"
 #include "driver/run.h"
 #include "formats/data/data.h"
 #include "formats/eam/file.h"
+#include "formats/text/text.h"
 #include "md/force/two_body.h"
 #include "md/pair/styles.h"
 #include "md/setup/minimd_start.h"
-#include "script/minimd/output.h"
 
 #include <stdlib.h>
 
@@ -25,15 +24,13 @@ static MdUnits units_of(const ScriptMinimdInput *input) {
     return units;
 }
 
-/* The reader's own lines would break the form of this dialect's log. */
+/* Drops the reader's notes, which would break the form of this dialect's log. */
 static Status read_data_quietly(DriverSession *session, const char *path) {
-    DriverLog *log = session->log;
-    session->log = driver_log_create(session->files);
-    const FormatDataReadOptions options = {.no_coefficients = true};
-    Status status = comm_agree(session->system->comm, format_data_read(session, path, options));
-    driver_log_destroy(session->log);
-    session->log = log;
-    return status;
+    const FormatDataReadOptions options = {.processors = session->processors};
+    char *notes = NULL;
+    Status status = format_data_read(session->simulation, path, options, &notes);
+    free(notes);
+    return comm_agree(session->system->comm, status);
 }
 
 static void use_lj(MdSimulation *simulation, const ScriptMinimdInput *input) {
@@ -51,14 +48,18 @@ static void use_lj(MdSimulation *simulation, const ScriptMinimdInput *input) {
 /* The table sets the cutoff, and the input's cutoff plus its skin the reach of the lists. */
 static Status use_eam(MdSimulation *simulation, const char *input_name, ScriptMinimdInput *input) {
     MdSystem *system = simulation->system;
-    TRY(format_eam_use_funcfl(simulation, eam_table, input_name));
+    FormatEamFuncflSet set = {0};
+    md_simulation_set_pair(simulation, md_pair_find("eam"));
+    Status status = format_eam_assign_funcfl(simulation, &set, 0, system->type_count - 1, eam_table,
+                                             input_name);
+    format_eam_funcfl_set_clear(&set);
+    TRY(status);
     TRY(comm_agree(system->comm, simulation->pair->style->prepare(simulation->pair, system)));
     const double reach = input->cutoff + input->skin;
     input->cutoff = simulation->pair->lists.cutoff[0][0];
     input->skin = reach - input->cutoff;
     if (input->skin >= 0) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT,
-                     "the cutoff and the skin add up to %g, less than the %g of %s", reach,
+    return BAD_INPUT("the cutoff and the skin add up to %g, less than the %g of %s", reach,
                      input->cutoff, eam_table);
 }
 

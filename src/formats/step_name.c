@@ -1,7 +1,8 @@
-#include "script/language/step_name.h"
+#include "formats/step_name.h"
 
 #include "base/memory.h"
 #include "comm/file.h"
+#include "formats/text/text.h"
 
 #include <dirent.h>
 #include <inttypes.h>
@@ -10,37 +11,11 @@
 
 enum { MAX_STEP_DIGITS = 99 };
 
-Status script_step_name_take(ScriptWords *words, const char **pattern) {
-    TRY(script_words_text(words, "the file name", pattern));
-    if (strchr(*pattern, '%'))
-        return script_words_refuse(words, "a file for each rank ('%%' in a name)");
-    return STATUS_OK;
-}
-
-char *script_step_name_expand(const char *pattern, int64_t step, int digits) {
+char *format_step_name_expand(const char *pattern, int64_t step, int digits) {
     const char *star = strchr(pattern, '*');
     if (!star) return base_format("%s", pattern);
     return base_format("%.*s%0*" PRId64 "%s", (int)(star - pattern), pattern, digits, step,
                        star + 1);
-}
-
-/* The length of the folder's part, with its last slash. */
-static size_t folder_length(const char *pattern) {
-    const char *slash = strrchr(pattern, '/');
-    return slash ? (size_t)(slash - pattern) + 1 : 0;
-}
-
-Status script_words_check_output(ScriptWords *words, FormatFiles *files, FormatFileUse use,
-                                 const char *path) {
-    Status status = path ? format_files_check_output(files, path, use) : STATUS_OK;
-    if (status) words->at_fault = true;
-    return status;
-}
-
-Status script_step_name_take_output(ScriptWords *words, FormatFiles *files, FormatFileUse use,
-                                    const char **pattern) {
-    TRY(script_step_name_take(words, pattern));
-    return script_words_check_output(words, files, use, *pattern);
 }
 
 typedef struct {
@@ -62,24 +37,25 @@ static Match match_name(const char *pattern, const char *name) {
 }
 
 static Match search_folder(const char *pattern) {
+    const char *slash = strrchr(pattern, '/');
     char *name = comm_file_folder(pattern);
     DIR *folder = opendir(name);
     free(name);
     Match latest = {-1, 0};
     if (!folder) return latest;
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        const Match match = match_name(pattern + folder_length(pattern), entry->d_name);
+        const Match match = match_name(slash ? slash + 1 : pattern, entry->d_name);
         if (match.step > latest.step) latest = match;
     }
     closedir(folder);
     return latest;
 }
 
-Status script_step_name_find_latest(Comm *comm, const char *pattern, char **path) {
+Status format_step_name_find_latest(Comm *comm, const char *pattern, char **path) {
     Match latest = {0, 0};
     if (strchr(pattern, '*') && comm_rank(comm) == 0) latest = search_folder(pattern);
     comm_broadcast(comm, &latest, sizeof latest, 0);
-    if (latest.step < 0) return base_fail(STATUS_BAD_INPUT, "no file matches '%s'", pattern);
-    *path = script_step_name_expand(pattern, latest.step, (int)latest.digits);
+    if (latest.step < 0) return BAD_INPUT("no file matches '%s'", pattern);
+    *path = format_step_name_expand(pattern, latest.step, (int)latest.digits);
     return STATUS_OK;
 }

@@ -1,4 +1,5 @@
-#include "formats/dump/torn.h"
+/* Finds the incomplete frame that a killed job may have left at the end of a dump. */
+#include "formats/dump/dump.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -31,7 +32,7 @@ static bool is_whole(const char *frame, const char *end, bool xyz) {
     return false;
 }
 
-int64_t format_dump_size_without_torn_frame(const char *path, int64_t size, bool xyz) {
+int64_t format_dump_complete_size(const char *path, int64_t size, bool xyz) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return size;
     char *text = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, descriptor, 0);

@@ -1,0 +1,152 @@
+#include "driver/dump.h"
+
+#include "base/memory.h"
+#include "driver/run.h"
+#include "formats/text/text.h"
+#include "md/step/run.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void cut_incomplete_frame(DriverSession *session, const DriverDumpSettings *settings,
+                                 const char *path, CommFile *file) {
+    Comm *comm = session->system->comm;
+    const int64_t size = comm_file_size(file);
+    if (!size || !settings->frame.header) return;
+    const bool xyz = settings->frame.style >= FORMAT_DUMP_XYZ;
+    int64_t kept = comm_rank(comm) ? 0 : format_dump_complete_size(path, size, xyz);
+    comm_broadcast(comm, &kept, sizeof kept, 0);
+    if (kept < size) comm_file_rewind(file, kept);
+    if (comm_file_size(file) < size)
+        driver_log_warn(session->log,
+                        "cut an incomplete frame of %" PRId64 " bytes off the end of '%s'",
+                        size - kept, path);
+}
+
+/* `mode` applies unless the dump appends. */
+static Status open_file(DriverSession *session, const DriverDumpSettings *settings,
+                        const char *path, CommFileMode mode, CommFile **file) {
+    TRY(comm_file_open(session->system->comm, path, settings->append ? COMM_FILE_APPEND : mode,
+                       file));
+    cut_incomplete_frame(session, settings, path, *file);
+    return STATUS_OK;
+}
+
+/* For a file that holds just this frame, or gains it. */
+static Status write_once(DriverSession *session, const DriverDumpSettings *settings,
+                         const char *pattern, CommFileMode mode) {
+    char *path = format_step_name_expand(pattern, session->system->step, settings->pad);
+    CommFile *file = NULL;
+    Status status = format_files_add_output(session->files, path, FORMAT_FILE_DUMP, NULL);
+    if (!status) status = open_file(session, settings, path, mode, &file);
+    free(path);
+    return status
+               ? status
+               : comm_file_close(file, format_dump_write(session->system, &settings->frame, file));
+}
+
+static bool needs_opening(const DriverDump *dump) {
+    return !dump->file && !strchr(dump->pattern, '*');
+}
+
+static Status ensure_open(DriverDump *dump, DriverSession *session) {
+    if (!needs_opening(dump)) return STATUS_OK;
+    /* A later line may have turned out to read the file. */
+    TRY(format_files_check_output(session->files, dump->pattern, FORMAT_FILE_DUMP));
+    return open_file(session, &dump->settings, dump->pattern, COMM_FILE_TRUNCATE, &dump->file);
+}
+
+static int64_t next_frame(DriverDump *dump, DriverSession *session, int64_t step) {
+    const bool now = step == session->system->step;
+    if (now && dump->settings.first && dump->written_at < 0) return step;
+    /* A run starts on the step on which the last one ended. */
+    const bool repeats = now && step == dump->written_at;
+    if (session->run->ends_early && !(repeats && step == session->system->run_first)) return step;
+    return driver_schedule_next(&dump->settings.schedule, session, step + repeats);
+}
+
+/* The first run opens the file even if it has no frame for it, so that no older frames stay. */
+static int64_t dump_next_step(DriverOutput *output, DriverSession *session, int64_t step) {
+    DriverDump *dump = (DriverDump *)output;
+    return needs_opening(dump) ? step : next_frame(dump, session, step);
+}
+
+static Status dump_write(DriverOutput *output, DriverSession *session) {
+    DriverDump *dump = (DriverDump *)output;
+    DriverDumpSettings *settings = &dump->settings;
+    const int64_t step = session->system->step;
+    const bool due = !needs_opening(dump) || next_frame(dump, session, step) == step;
+    TRY(base_status_prefix(driver_schedule_check(&settings->schedule), "dump %s: ", output->id));
+    TRY(ensure_open(dump, session));
+    if (due) dump->written_at = step;
+    if (!due || step < settings->delay) return STATUS_OK;
+    if (!dump->file) return write_once(session, settings, dump->pattern, COMM_FILE_TRUNCATE);
+    Status status = format_dump_write(session->system, &settings->frame, dump->file);
+    if (!status) return STATUS_OK;
+    status = comm_file_close(dump->file, status);
+    dump->file = NULL;
+    return status;
+}
+
+static void dump_destroy(DriverOutput *output, DriverSession *session) {
+    DriverDump *dump = (DriverDump *)output;
+    /* A network file system may report a failed write only now, when there is no caller to tell. */
+    Status status = dump->file ? comm_file_close(dump->file, STATUS_OK) : STATUS_OK;
+    if (status && comm_rank(session->system->comm) == 0) base_die("%s", status->message);
+    base_status_destroy(status);
+    base_status_destroy(driver_schedule_check(&dump->settings.schedule));
+    format_files_release(dump->claim);
+    free(dump->pattern);
+    free(dump);
+}
+
+static const DriverOutputStyle dump_style = {
+    .kind = DRIVER_DUMP,
+    .next_step = dump_next_step,
+    .write = dump_write,
+    .destroy = dump_destroy,
+};
+
+/* Computes the pair forces, if the frame shows them and no run has left them. */
+static Status provide_forces(MdSimulation *simulation, const FormatDumpSettings *settings) {
+    if (simulation->pair_state == MD_PAIR_NOT_GIVEN || simulation->system->tallied != MD_TALLY_NONE)
+        return STATUS_OK;
+    const FormatColumns columns = format_dump_columns(settings);
+    for (int c = 0; c < columns.count; c++)
+        if (columns.column[c]->quantity == FORMAT_COLUMN_FORCE)
+            return base_status_prefix(md_run_setup_forces(simulation, 0, MD_TALLY_TENSOR),
+                                      "cannot compute the forces: ");
+    return STATUS_OK;
+}
+
+/* The dump that writes all its frames to this file, or NULL. */
+static DriverDump *find_writer(const DriverSession *session, const char *path) {
+    for (DriverOutput *output = session->outputs; output && !strchr(path, '*');
+         output = output->next)
+        if (output->style == &dump_style && !strcmp(((DriverDump *)output)->pattern, path))
+            return (DriverDump *)output;
+    return NULL;
+}
+
+Status driver_dump_add(DriverSession *session, const char *id, const DriverDumpSettings *settings,
+                       const char *pattern) {
+    if (driver_output_find(session, DRIVER_DUMP, id))
+        return BAD_INPUT("there is already a dump '%s': undump it first", id);
+    DriverDump *dump = BASE_NEW(DriverDump, 1);
+    *dump = (DriverDump){
+        {.style = &dump_style}, *settings, base_format("%s", pattern), .written_at = -1};
+    driver_output_add(session, id, &dump->output);
+    return format_files_add_output(session->files, pattern, FORMAT_FILE_DUMP, &dump->claim);
+}
+
+Status driver_dump_write_now(DriverSession *session, DriverDumpSettings *settings,
+                             const char *pattern) {
+    TRY(provide_forces(session->simulation, &settings->frame));
+    /* In LAMMPS, write_data and write_restart wrap the atoms into the box. */
+    settings->frame.pbc |= session->run->saved;
+    DriverDump *writer = settings->append ? find_writer(session, pattern) : NULL;
+    if (!writer) return write_once(session, settings, pattern, COMM_FILE_REPLACE);
+    TRY(ensure_open(writer, session));
+    return format_dump_write(session->system, &settings->frame, writer->file);
+}

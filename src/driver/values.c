@@ -1,0 +1,169 @@
+#include "driver/values.h"
+
+#include "base/memory.h"
+#include "formats/text/text.h"
+#include "md/step/run.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool driver_is_compute_or_fix(const char *name) {
+    return !strncmp(name, "c_", 2) || !strncmp(name, "f_", 2);
+}
+
+/* Reads "[12]" and moves the cursor past it. */
+static bool scan_index(const char **cursor, int *index) {
+    const char *text = *cursor;
+    if (text[0] != '[' || !isdigit((unsigned char)text[1])) return false;
+    char *end = NULL;
+    const long long number = strtoll(text + 1, &end, 10);
+    if (*end != ']' || number < 1 || number > INT_MAX) return false;
+    *index = (int)number;
+    *cursor = end + 1;
+    return true;
+}
+
+static Status parse_reference(const char *name, DriverReference *reference) {
+    *reference = (DriverReference){.prefix = name[0]};
+    const size_t length = driver_is_compute_or_fix(name) ? format_text_scan_name(name + 2) : 0;
+    if (length > DRIVER_MAX_ID_BYTES)
+        return BAD_INPUT("the ID in '%.80s' is longer than %d characters", name,
+                         DRIVER_MAX_ID_BYTES);
+    if (length > 0) {
+        memcpy(reference->id, name + 2, length);
+        const char *cursor = name + 2 + length;
+        int *count = &reference->index_count;
+        while (*count < 2 && scan_index(&cursor, &reference->index[*count])) ++*count;
+        if (!*cursor) return STATUS_OK;
+    }
+    return BAD_INPUT("'%.80s' is not of the form c_ID, c_ID[1] or f_ID[1][2], with indices from 1",
+                     name);
+}
+
+static Status get_fix(DriverSession *session, const char *id, MdQuantity *quantity) {
+    MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
+    if (!fix) return BAD_INPUT("there is no fix '%s'", id);
+    const MdFixStyle *style = fix->style;
+    if (!style->energy && !style->output) return BAD_INPUT("fix %s computes no value", id);
+    *quantity = (MdQuantity){.has_scalar = style->energy, .scalar_is_extensive = true};
+    if (style->energy) quantity->scalar = style->energy(fix, session->system);
+    if (style->output) style->output(fix, session->system, quantity);
+    return STATUS_OK;
+}
+
+Status driver_quantity_find(DriverSession *session, const char *name, DriverReference *reference,
+                            MdQuantity *quantity) {
+    TRY(parse_reference(name, reference));
+    if (reference->prefix == 'f') return get_fix(session, reference->id, quantity);
+    reference->compute = md_computes_find(&session->simulation->computes, reference->id);
+    if (!reference->compute) return BAD_INPUT("there is no compute '%s'", reference->id);
+    *quantity = reference->compute->quantity;
+    return STATUS_OK;
+}
+
+Status driver_quantity_measure(DriverSession *session, const DriverReference *reference,
+                               MdWant part, MdQuantity *quantity) {
+    MdCompute *compute = reference->compute;
+    if (!compute) return STATUS_OK; /* a fix's values are always up to date */
+    TRY(md_run_require_tally(session->simulation, compute->style->tally[part],
+                             compute->style->syntax.name));
+    TRY(compute->style->measure(compute, session->system, part));
+    *quantity = compute->quantity;
+    return STATUS_OK;
+}
+
+static Status refuse_indices(const char *name, const MdQuantity *quantity) {
+    if (quantity->columns)
+        return BAD_INPUT("'%s' is not one number of an array of %d rows and %d columns", name,
+                         quantity->rows, quantity->columns);
+    if (quantity->rows)
+        return BAD_INPUT("'%s' is not one number of a vector of %d", name, quantity->rows);
+    return BAD_INPUT("'%s' is not one number of a scalar, which takes no index", name);
+}
+
+static Status find_number(DriverSession *session, const char *name, DriverReference *reference,
+                          MdQuantity *quantity) {
+    TRY(driver_quantity_find(session, name, reference, quantity));
+    const int *index = reference->index, count = reference->index_count;
+    const bool fits = count == (quantity->columns ? 2 : 1) && index[0] <= quantity->rows &&
+                      index[1] <= quantity->columns;
+    return (count == 0 ? quantity->has_scalar : fits) ? STATUS_OK : refuse_indices(name, quantity);
+}
+
+Status driver_value_check(DriverSession *session, const char *name, bool *extensive) {
+    if (!driver_is_compute_or_fix(name))
+        return session->variable(session, name + strlen("v_"), NULL);
+    DriverReference reference;
+    MdQuantity quantity;
+    TRY(find_number(session, name, &reference, &quantity));
+    *extensive = reference.index_count == 0
+                     ? quantity.scalar_is_extensive
+                     : quantity.extensive && quantity.extensive[reference.index[0] - 1];
+    return STATUS_OK;
+}
+
+Status driver_value(DriverSession *session, const char *name, double *value) {
+    if (!driver_is_compute_or_fix(name))
+        return session->variable(session, name + strlen("v_"), value);
+    DriverReference reference;
+    MdQuantity quantity;
+    TRY(find_number(session, name, &reference, &quantity));
+    const int count = reference.index_count, row = reference.index[0] - 1;
+    TRY(driver_quantity_measure(session, &reference, count ? MD_WANT_VALUES : MD_WANT_SCALAR,
+                                &quantity));
+    if (count == 0) *value = quantity.scalar;
+    if (count == 1) *value = quantity.values[row];
+    if (count == 2) *value = quantity.values[row * quantity.columns + reference.index[1] - 1];
+    return STATUS_OK;
+}
+
+static void append(DriverNames *names, char *name) {
+    names->name =
+        (char **)base_reallocate((void *)names->name, (size_t)names->count + 1, sizeof name);
+    names->name[names->count++] = name;
+}
+
+/* `stem` is what stands before the bracket, and `range` what follows it. */
+static Status expand_range(DriverSession *session, const char *stem, const char *range,
+                           DriverNames *names) {
+    DriverReference reference;
+    MdQuantity quantity;
+    TRY(driver_quantity_find(session, stem, &reference, &quantity));
+    const long most = quantity.columns ? quantity.columns : quantity.rows;
+    char *star = NULL, *end = NULL;
+    long first = strtol(range, &star, 10), last = strtol(star + 1, &end, 10);
+    if (star == range) first = 1;
+    if (end == star + 1) last = most;
+    if (*star != '*' || strcmp(end, "]") != 0 || first < 1 || first > last || last > most)
+        return BAD_INPUT("'%s[%.80s' is not a range within its %ld values", stem, range, most);
+    for (long k = first; k <= last; k++) append(names, base_format("%s[%ld]", stem, k));
+    return STATUS_OK;
+}
+
+Status driver_names_expand(DriverSession *session, const char *name, DriverNames *names) {
+    const char *bracket = strchr(name, '[');
+    if (!driver_is_compute_or_fix(name) || !bracket || !strchr(bracket, '*')) {
+        append(names, base_format("%s", name));
+        return STATUS_OK;
+    }
+    char *stem = base_format("%.*s", (int)(bracket - name), name);
+    Status status = expand_range(session, stem, bracket + 1, names);
+    free(stem);
+    return status;
+}
+
+void driver_names_destroy(DriverNames *names) {
+    for (int k = 0; k < names->count; k++) free(names->name[k]);
+    free((void *)names->name);
+    *names = (DriverNames){0};
+}
+
+Status driver_compute_require(DriverSession *session, const char *id, const char *keyword) {
+    const MdCompute *compute = md_computes_find(&session->simulation->computes, id);
+    if (!compute) return BAD_INPUT("there is no compute '%.80s'", id);
+    if (compute->style == (strcmp(keyword, "temp") ? &md_compute_pressure : &md_compute_temp))
+        return STATUS_OK;
+    return BAD_INPUT("compute '%.80s' does not give '%s'", id, keyword);
+}

@@ -1,0 +1,50 @@
+/* The values that thermo columns, formulas and averages refer to by name: c_ID, c_ID[i] or
+ * c_ID[i][j] for a compute, the same with f_ for a fix, and v_NAME for a variable. Indices count
+ * from 1. The functions that measure or evaluate are collective. */
+#ifndef DRIVER_VALUES_H
+#define DRIVER_VALUES_H
+
+#include "driver/session.h"
+
+/* Whether the name starts with c_ or f_. */
+bool driver_is_compute_or_fix(const char *name);
+
+/* Fails unless `name`, such as "c_msd[4]", stands for one number. For a compute or a fix it sets
+ * *extensive, which says whether `thermo_modify norm yes` divides it by the number of atoms. */
+MUST_USE Status driver_value_check(DriverSession *session, const char *name, bool *extensive);
+
+/* The present value of that number, never divided by the number of atoms. */
+MUST_USE Status driver_value(DriverSession *session, const char *name, double *value);
+
+/* The parts of a name that starts with c_ or f_. */
+enum { DRIVER_MAX_ID_BYTES = 255 };
+typedef struct {
+    char prefix; /* 'c' or 'f' */
+    char id[DRIVER_MAX_ID_BYTES + 1];
+    int index[2], index_count;
+    MdCompute *compute; /* NULL for a fix */
+} DriverReference;
+
+/* Looks up a compute or a fix, and gives the shape of its output without measuring anything. */
+MUST_USE Status driver_quantity_find(DriverSession *session, const char *name,
+                                     DriverReference *reference, MdQuantity *quantity);
+/* Then brings one part of that output up to date. The values last until the next measurement. */
+MUST_USE Status driver_quantity_measure(DriverSession *session, const DriverReference *reference,
+                                        MdWant part, MdQuantity *quantity);
+
+/* A list that owns its names. A zeroed one is empty. */
+typedef struct {
+    char **name;
+    int count;
+} DriverNames;
+
+/* Appends `name`, or all that a wildcard such as c_ID[*] or c_ID[2*4] stands for: elements of a
+ * vector, or columns of an array. */
+MUST_USE Status driver_names_expand(DriverSession *session, const char *name, DriverNames *names);
+void driver_names_destroy(DriverNames *names);
+
+/* Fails unless this compute gives `keyword`, which is "temp" or "press". All such computes act on
+ * all atoms and so are alike, and a command that chooses one need do no more than check it. */
+MUST_USE Status driver_compute_require(DriverSession *session, const char *id, const char *keyword);
+
+#endif

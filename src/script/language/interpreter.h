@@ -1,0 +1,100 @@
+/* The interpreter of the LAMMPS dialect. Functions that take a session are collective. */
+#ifndef SCRIPT_LANGUAGE_INTERPRETER_H
+#define SCRIPT_LANGUAGE_INTERPRETER_H
+
+#include "formats/eam/file.h"
+#include "script/language/sources.h"
+#include "script/language/variables.h"
+#include "script/language/words.h"
+
+/* A command first takes all its words, then calls script_words_end, and only then changes, prints
+ * or opens anything. The interpreter has the ranks agree on the status, puts the file and line in
+ * front of a failure, and refuses any words left over. Collective. */
+typedef Status ScriptCommand(DriverSession *session, ScriptWords *words);
+
+/* How look-ahead treats a command. It checks the words of the first three kinds, and runs the
+ * others. */
+typedef enum {
+    SCRIPT_CHANGES,  /* changes the simulation, so the next run must set up again */
+    SCRIPT_OBSERVES, /* changes nothing that `run ... pre no` relies on */
+    SCRIPT_RUNS,     /* takes steps, so the interpreter looks ahead before it */
+    SCRIPT_CONTROLS, /* sets a variable, or chooses which commands run */
+    SCRIPT_PRINTS    /* is silent during look-ahead */
+} ScriptCommandKind;
+
+typedef struct {
+    const char *name;
+    const char *style; /* or NULL */
+    ScriptCommand *function;
+    ScriptCommandKind kind;
+    const char *usage; /* of the words after the name or the style */
+    /* If the row stands for all the styles of a table in md/: the one at an index, or NULL. */
+    const MdSyntax *(*styles)(int index);
+} ScriptCommandRow;
+
+typedef struct Script {
+    const ScriptCommandRow *commands; /* the last row has no name */
+    ScriptSources sources;
+    ScriptSourceCache *files;
+    ScriptVariables variables;
+    ScriptSourceText *input; /* what script_run was given */
+    int echo;                /* the DriverLogTarget bits to which commands are copied */
+    bool skips_jump;         /* `next` has used up a variable */
+    bool stopped;
+    int exit_status;
+
+    int formula_depth;      /* of the formulas being evaluated, all together */
+    int formula_references; /* how many variables the outermost one has looked up */
+
+    /* The files that pair_coeff has given to pair_style eam. */
+    FormatEamFuncflSet funcfl_files;
+
+    /* See look_ahead.h. */
+    int64_t allowance;   /* how many commands the search may yet take */
+    bool has_looked;     /* so the survey is done */
+    bool checked_to_end; /* no later search could find more */
+    char *faults;        /* those found so far, one to a line */
+    int fault_count;
+
+    /* Only in a copy that is looking ahead. */
+    struct ScriptLookAhead *ahead;
+    bool surveying;
+    bool past_fault;         /* it has met a fault, and is reading on */
+    bool would_have_written; /* to a file of unknown name, so that any file may have changed */
+} Script;
+
+/* The choices of `echo`. The index of each is its DriverLogTarget. */
+#define SCRIPT_ECHO_TARGETS "none screen log both"
+
+/* Runs the next command, if there is one. A failure names the file and the line. */
+MUST_USE Status script_step(DriverSession *session);
+
+/* After one fault, look-ahead takes an undefined variable for a consequence of it. */
+static inline bool script_may_lack(const Script *script, const char *name) {
+    return script->past_fault && !script_variables_find(&script->variables, name);
+}
+
+/* Runs commands until only `depth` sources are left. */
+MUST_USE Status script_run_down_to(DriverSession *session, int depth);
+/* From within a command, runs these others to their end. */
+MUST_USE Status script_run_commands(DriverSession *session, int count, char *const *commands);
+
+/* ---- lookup.c ---- */
+
+/* The first row of that name, or NULL. */
+const ScriptCommandRow *script_command_find(const Script *script, const char *name);
+/* Takes the command's name and, if it has styles, all the words up to the style. */
+MUST_USE Status script_command_identify(const Script *script, ScriptWords *words,
+                                        const ScriptCommandRow **row);
+/* Whether an ID and a group come before the command's style. */
+bool script_command_takes_id(const ScriptCommandRow *row);
+
+/* ---- values.c ---- */
+
+/* The present value of a variable as a number, or as a new string. */
+MUST_USE Status script_variable(DriverSession *session, const char *name, double *value);
+MUST_USE Status script_variable_text(DriverSession *session, const char *name, char **text);
+/* A new string in which $x, ${name} and $(formula) are replaced by their present values. */
+MUST_USE Status script_substitute(DriverSession *session, const char *text, char **result);
+
+#endif

@@ -1,0 +1,83 @@
+/* Finds the row of the command table that a command's first words name. */
+#include "script/language/interpreter.h"
+
+#include "formats/text/text.h"
+
+#include <string.h>
+
+enum { MOST_NAMES = 256 }; /* of commands, or of one command's styles, that a message can draw on */
+
+/* The other commands of LAMMPS, which are refused as such and not taken for slips. */
+static const char lacking[] =
+    "angle_coeff angle_style angle_write balance bond_coeff bond_style bond_write box change_box "
+    "comm_style compute_modify create_bonds delete_atoms delete_bonds dielectric "
+    "dihedral_coeff dihedral_style dihedral_write displace_atoms dynamical_matrix fitpod "
+    "geturl group group2ndx hyper improper_coeff improper_style info kim kim_init kim_interactions "
+    "kim_param kim_property kim_query kspace_modify kspace_style labelmap mdi message molecule "
+    "ndx2group neb neb/spin pair_write partition plugin prd python read_dump region2vmd rerun "
+    "reset_atom_ids reset_atoms reset_ids reset_mol_ids server shell special_bonds tad temper "
+    "temper/grem temper/npt third_order timer write_coeff";
+
+bool script_command_takes_id(const ScriptCommandRow *row) {
+    return format_text_is_among(row->name, "fix compute dump");
+}
+
+const ScriptCommandRow *script_command_find(const Script *script, const char *name) {
+    for (const ScriptCommandRow *row = script->commands; row->name; row++)
+        if (!strcmp(row->name, name)) return row;
+    return NULL;
+}
+
+static Status refuse_command(const Script *script, ScriptWords *words, const char *name) {
+    if (format_text_is_among(name, lacking))
+        return script_words_refuse(words, "the command '%s'", name);
+    const char *names[MOST_NAMES + 1] = {NULL};
+    for (int i = 0; i < MOST_NAMES && script->commands[i].name; i++)
+        names[i] = script->commands[i].name;
+    return format_text_unknown("command", name, names);
+}
+
+static Status check_id_and_group(ScriptWords *words) {
+    if (!*words->id || words->id[format_text_scan_name(words->id)])
+        return BAD_INPUT("the ID '%.80s' must be made of letters, digits and underscores",
+                         words->id);
+    return script_words_group(&(ScriptWords){.count = 1, .word = words->word + 2});
+}
+
+/* The name of a row's style at this index, or NULL past its last. */
+static const char *style_at(const ScriptCommandRow *row, int index) {
+    if (!row->styles) return index == 0 ? row->style : NULL;
+    return row->styles(index) ? row->styles(index)->name : NULL;
+}
+
+/* Moves on from the first row of a command to that of its style. An unsupported style is named
+ * before an unsupported group, since the `group` command is named anyway. */
+static Status take_style(ScriptWords *words, const ScriptCommandRow **row) {
+    const char *group = NULL;
+    if (script_command_takes_id(*row)) {
+        TRY(script_words_text(words, "the ID", &words->id));
+        TRY(script_words_text(words, "the group", &group));
+    }
+    script_words_drop_suffix(words);
+    TRY(script_words_text(words, "the style", &words->style));
+    const char *styles[MOST_NAMES + 1] = {NULL}, *name = (*row)->name;
+    for (int count = 0; (*row)->name && !strcmp((*row)->name, name); ++*row)
+        for (int k = 0; count < MOST_NAMES && style_at(*row, k); k++) {
+            styles[count++] = style_at(*row, k);
+            if (strcmp(style_at(*row, k), words->style) != 0) continue;
+            words->syntax = (*row)->styles ? (*row)->styles(k) : NULL;
+            return group ? check_id_and_group(words) : STATUS_OK;
+        }
+    --*row;
+    return format_text_offer(BAD_INPUT("the style '%.80s' is not supported; choose ", words->style),
+                             styles);
+}
+
+Status script_command_identify(const Script *script, ScriptWords *words,
+                               const ScriptCommandRow **row) {
+    const char *name = NULL;
+    TRY(script_words_text(words, "the command", &name));
+    *row = script_command_find(script, name);
+    if (!*row) return refuse_command(script, words, name);
+    return style_at(*row, 0) ? base_status_prefix(take_style(words, row), "%s: ", name) : STATUS_OK;
+}
