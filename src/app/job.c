@@ -47,8 +47,7 @@ static bool has_piped_input(bool has_default) {
     return input.revents & POLLIN && ungetc(getchar(), stdin) != EOF;
 }
 
-/* Chooses the input when there is no -in: the default file, or NULL for standard input. Collective.
- */
+/* Chooses the input if there is no -in: the default file, or NULL for standard input. */
 static Status find_input(Comm *comm, const char **path) {
     struct {
         bool has_default, piped;

@@ -34,15 +34,16 @@ static AppGpuAssignment assign_gpus(const AppOptions *options, Comm *comm, bool 
     const int count = wants_one ? port_gpu_count() : 0;
     const int ranks = comm_node_size(comm), rank = comm_node_rank(comm);
     int64_t width = count;
-    comm_node_reduce_longs(comm, COMM_MAX, &width, 1);
-    int64_t *ids = BASE_NEW(int64_t, ranks * width);
+    comm_reduce_longs(comm, COMM_MAX, &width, 1);
+    int64_t *own = BASE_NEW(int64_t, width);
     const bool named = as_asked && options->device >= 0;
     int left = as_asked && options->gpus_in_use ? options->gpus_in_use : count;
     for (int device = 0; device < count; device++)
         if (named ? device == options->device : device != options->skipped_gpu && left-- > 0)
-            ids[rank * width + device] = port_gpu_id(device);
-    comm_node_reduce_longs(comm, COMM_SUM, ids, ranks * (int)width);
+            own[device] = port_gpu_id(device);
+    int64_t *ids = comm_node_gather(comm, own, (size_t)width * sizeof *own);
     const AppGpuAssignment assignment = app_gpu_assign(ids, ranks, (int)width, rank);
+    free(own);
     free(ids);
     return assignment;
 }

@@ -15,18 +15,16 @@ typedef struct {
 } Sums;
 
 static Sums sum_on_node(Comm *comm, const PortTopology *topology, int value) {
-    const int size = comm_node_size(comm), rank = comm_node_rank(comm);
-    int64_t *first_cpus = BASE_NEW(int64_t, 2 * size), *values = first_cpus + size;
-    first_cpus[rank] = topology->cpus[0];
-    values[rank] = value;
-    comm_node_reduce_longs(comm, COMM_SUM, first_cpus, 2 * size);
+    const struct {
+        int first_cpu, value;
+    } own = {topology->cpus[0], value}, *all = comm_node_gather(comm, &own, sizeof own);
     Sums sums = {0};
-    for (int other = 0; other < size; other++) {
-        if (other == rank) sums.sharing_before = sums.sharing;
-        if (first_cpus[other] == first_cpus[rank]) sums.sharing += (int)values[other];
-        sums.node += (int)values[other];
+    for (int other = 0; other < comm_node_size(comm); other++) {
+        if (other == comm_node_rank(comm)) sums.sharing_before = sums.sharing;
+        if (all[other].first_cpu == own.first_cpu) sums.sharing += all[other].value;
+        sums.node += all[other].value;
     }
-    free(first_cpus);
+    free((void *)all);
     return sums;
 }
 

@@ -111,7 +111,7 @@ static Status open_window(Comm *comm, PortExec *exec) {
     *window = (Window){.handle = MPI_WIN_NULL,
                        .header_bytes = (size_t)header_bytes,
                        .buffer_bytes = (size_t)(share > header_bytes ? share : header_bytes),
-                       .ranks = BASE_NEW(int, size),
+                       .ranks = comm_node_gather(comm, &comm->rank, sizeof comm->rank),
                        .members = BASE_NEW(Member, size)};
     TRY(comm_agree(comm, check_conditions(exec)));
     TRY(allocate(window, comm->node));
@@ -124,7 +124,7 @@ static Status open_window(Comm *comm, PortExec *exec) {
         window->members[member].part = part + -(uintptr_t)part % PAGE_BYTES;
     }
     for (int k = 0; k < 2; k++) atomic_store(&header_of(window, comm->node_rank, k)->round, 0);
-    MPI_Allgather(&comm->rank, 1, MPI_INT, window->ranks, 1, MPI_INT, comm->node);
+    MPI_Barrier(comm->node); /* no rank may read a header before its owner has cleared it */
     return STATUS_OK;
 }
 

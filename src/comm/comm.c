@@ -15,10 +15,10 @@ static int piece(size_t bytes_left) {
     return bytes_left < PIECE_BYTES ? (int)bytes_left : PIECE_BYTES;
 }
 
-static void reduce(MPI_Comm ranks, CommOperation operation, MPI_Datatype type, void *values,
+static void reduce(Comm *comm, CommOperation operation, MPI_Datatype type, void *values,
                    int count) {
     const MPI_Op operations[] = {[COMM_SUM] = MPI_SUM, [COMM_MIN] = MPI_MIN, [COMM_MAX] = MPI_MAX};
-    MPI_Allreduce(MPI_IN_PLACE, values, count, type, operations[operation], ranks);
+    MPI_Allreduce(MPI_IN_PLACE, values, count, type, operations[operation], comm->job);
 }
 
 static MPI_Request *next_request(Comm *comm) {
@@ -85,15 +85,19 @@ void comm_broadcast(Comm *comm, void *data, size_t bytes, int root) {
 }
 
 void comm_reduce_doubles(Comm *comm, CommOperation operation, double *values, int count) {
-    if (comm->size > 1) WITH_MPI(reduce(comm->job, operation, MPI_DOUBLE, values, count));
+    if (comm->size > 1) WITH_MPI(reduce(comm, operation, MPI_DOUBLE, values, count));
 }
 
 void comm_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int count) {
-    if (comm->size > 1) WITH_MPI(reduce(comm->job, operation, MPI_INT64_T, values, count));
+    if (comm->size > 1) WITH_MPI(reduce(comm, operation, MPI_INT64_T, values, count));
 }
 
-void comm_node_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int count) {
-    if (comm->node_size > 1) WITH_MPI(reduce(comm->node, operation, MPI_INT64_T, values, count));
+void *comm_node_gather(Comm *comm, const void *own, size_t bytes) {
+    char *all = BASE_NEW(char, (size_t)comm->node_size *bytes);
+    memcpy(all + (size_t)comm->node_rank * bytes, own, bytes);
+    if (comm->node_size > 1)
+        WITH_MPI(MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, all, (int)bytes, MPI_BYTE, comm->node));
+    return all;
 }
 
 /* The two halves are summed separately, so that no signed sum overflows. */

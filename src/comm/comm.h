@@ -36,10 +36,12 @@ int comm_node_size(const Comm *comm);
 void comm_barrier(Comm *comm);
 void comm_broadcast(Comm *comm, void *data, size_t bytes, int root);
 
-/* These reduce in place. Every rank of the job, or of the node, gets the result. */
+/* Both reduce in place, and every rank gets the result. */
 void comm_reduce_doubles(Comm *comm, CommOperation operation, double *values, int count);
 void comm_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int count);
-void comm_node_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int count);
+
+/* Returns the `own` bytes of every rank of this node, in their order, in new host memory. */
+void *comm_node_gather(Comm *comm, const void *own, size_t bytes);
 
 /* The sum modulo 2^64, as hashes need. */
 uint64_t comm_wrapping_sum(Comm *comm, uint64_t value);

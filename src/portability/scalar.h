@@ -10,22 +10,15 @@
 /* Estimates of 1 / x and 1 / sqrt(x), good to at least 19 bits for x in the normal range of a
  * float. Their last bits differ between machines. */
 #if defined(PORT_TARGET_CUDA)
-PORT_KERNEL_INLINE double port_reciprocal_estimate(double x) {
-    asm("rcp.approx.ftz.f64 %0, %0;" : "+d"(x));
-    return x;
-}
-PORT_KERNEL_INLINE float port_reciprocal_estimate_float(float x) {
-    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
-    return x;
-}
-PORT_KERNEL_INLINE double port_rsqrt_estimate(double x) {
-    asm("rsqrt.approx.ftz.f64 %0, %0;" : "+d"(x));
-    return x;
-}
-PORT_KERNEL_INLINE float port_rsqrt_estimate_float(float x) {
-    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
-    return x;
-}
+#define PORT_PTX_UNARY(name, Real, instruction, constraint) \
+    PORT_KERNEL_INLINE Real name(Real x) {                  \
+        asm(instruction " %0, %0;" : constraint(x));        \
+        return x;                                           \
+    }
+PORT_PTX_UNARY(port_reciprocal_estimate, double, "rcp.approx.ftz.f64", "+d")
+PORT_PTX_UNARY(port_reciprocal_estimate_float, float, "rcp.approx.ftz.f32", "+f")
+PORT_PTX_UNARY(port_rsqrt_estimate, double, "rsqrt.approx.ftz.f64", "+d")
+PORT_PTX_UNARY(port_rsqrt_estimate_float, float, "rsqrt.approx.ftz.f32", "+f")
 #elif defined(PORT_TARGET_HIP)
 #define port_reciprocal_estimate __builtin_amdgcn_rcp
 #define port_reciprocal_estimate_float __builtin_amdgcn_rcpf

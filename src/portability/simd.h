@@ -37,4 +37,10 @@
 PORT_SIMD_POWER_OF_TWO(vd, PortVd, PortVu, 52)
 PORT_SIMD_POWER_OF_TWO(vf, PortVf, PortVu32, 23)
 
+PORT_KERNEL_INLINE PortVu port_vd_bits(PortVd x) {
+    PortVu bits;
+    __builtin_memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
 #endif

@@ -14,13 +14,15 @@ static void test_reductions(Comm *comm) {
     comm_reduce_doubles(comm, COMM_SUM, halves, 2);
     CHECK_CLOSE(halves[0], 0.25 * size * (size - 1), 0);
     CHECK_CLOSE(halves[1], -size, 0);
-    int64_t least = INT64_MAX - rank, most = rank, here = 1;
+    int64_t least = INT64_MAX - rank, most = rank;
     comm_reduce_longs(comm, COMM_MIN, &least, 1);
     comm_reduce_longs(comm, COMM_MAX, &most, 1);
-    comm_node_reduce_longs(comm, COMM_SUM, &here, 1);
     CHECK_EQUAL(least, INT64_MAX - (size - 1));
     CHECK_EQUAL(most, size - 1);
-    CHECK_EQUAL(here, comm_node_size(comm));
+    const int own = 7 + comm_node_rank(comm);
+    int *gathered = comm_node_gather(comm, &own, sizeof own);
+    for (int k = 0; k < comm_node_size(comm); k++) CHECK_EQUAL(gathered[k], 7 + k);
+    free(gathered);
     CHECK_EQUAL(comm_prefix_sum(comm, INT64_C(1) << 40), (int64_t)rank << 40);
     CHECK_EQUAL(comm_wrapping_sum(comm, UINT64_MAX), -size);
 }

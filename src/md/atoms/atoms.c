@@ -84,11 +84,10 @@ void md_atoms_create(MdAtoms *atoms, PortExec *exec) {
 
 void md_atoms_destroy(MdAtoms *atoms) {
     while (atoms->properties) md_atoms_remove_property(atoms, atoms->properties);
-    for (int k = 0; k < atoms->field_count; k++) port_view_destroy(&atoms->fields[k].spare);
-    PORT_DESTROY(&atoms->x);
-    PORT_DESTROY(&atoms->v);
-    PORT_DESTROY(&atoms->id);
-    PORT_DESTROY(&atoms->image);
+    for (int k = 0; k < atoms->field_count; k++) {
+        port_view_destroy(atoms->fields[k].view);
+        port_view_destroy(&atoms->fields[k].spare);
+    }
     PORT_DESTROY(&atoms->f);
 }
 

@@ -101,8 +101,7 @@ static bool has_full_lists(const MdOptions *options) {
     return lists == MD_LISTS_FULL || (lists == MD_LISTS_EITHER && !options->half_list);
 }
 
-/* Only memory limits these engines' lists. The check that preceded the creation of the atoms has
- * already allowed for short ones. */
+/* Only memory limits these engines' lists. md_system_check_size has allowed for short ones. */
 Status md_variant_check_run(const MdPair *pair, MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
     TRY(check_pair(pair, system));

@@ -66,20 +66,16 @@ void port_host_reduce(PortExec *exec, const PortLaunch *launch, PortWork *work, 
     memcpy(launch->value, job.memory, value_bytes);
 }
 
-static void divide_teams(PortJob *job, PortShare *shares) {
-    const int64_t count = job->launch.count;
-    job->shares = shares;
-    job->claim = port_divide_up(count, (int64_t)job->threads * CLAIMS_PER_SHARE);
-    for (int thread = 0; thread < job->threads; thread++) {
-        atomic_init(&shares[thread].next, port_host_share_begin(count, thread, job->threads));
-        shares[thread].end = port_host_share_begin(count, thread + 1, job->threads);
-    }
-}
-
 void port_host_teams(PortExec *exec, const PortLaunch *launch, PortWork *work) {
+    const int64_t count = launch->count;
     PortJob job = plan(exec, launch, work, launch->scratch_bytes);
-    job.threads = launch->count > 1 ? exec->threads : 1;
-    divide_teams(&job, exec->state->host->shares);
+    job.threads = count > 1 ? exec->threads : 1;
+    job.shares = exec->state->host->shares;
+    job.claim = port_divide_up(count, (int64_t)job.threads * CLAIMS_PER_SHARE);
+    for (int thread = 0; thread < job.threads; thread++) {
+        atomic_init(&job.shares[thread].next, port_host_share_begin(count, thread, job.threads));
+        job.shares[thread].end = port_host_share_begin(count, thread + 1, job.threads);
+    }
     run(exec, &job);
 }
 

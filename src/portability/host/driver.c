@@ -31,6 +31,14 @@ static void destroy(PortExec *exec) {
     free(host);
 }
 
+static PortQuota quota(PORT_UNUSED PortExec *exec) {
+    return port_quota_find("");
+}
+
+static void zero(PortExec *exec, void *memory, size_t bytes) {
+    port_host_copy(exec, memory, NULL, bytes);
+}
+
 static void fence(PORT_UNUSED PortExec *exec) {
 }
 
@@ -53,8 +61,8 @@ static const PortDriver driver = {
     .destroy = destroy,
     .allocate = port_host_allocate,
     .release = port_host_release,
-    .quota = port_host_quota,
-    .zero = port_host_zero,
+    .quota = quota,
+    .zero = zero,
     .copy = port_host_copy,
     .scan = port_host_scan,
     .fence = fence,

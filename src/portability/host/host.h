@@ -44,8 +44,7 @@ void port_host_name_cpu(char *name, size_t size);
 
 void *port_host_allocate(PortExec *exec, PortSpace space, size_t bytes);
 void port_host_release(PortExec *exec, PortSpace space, void *memory, size_t bytes);
-PortQuota port_host_quota(PortExec *exec);
-void port_host_zero(PortExec *exec, void *memory, size_t bytes);
+/* Writes zeros if `from` is NULL. */
 void port_host_copy(PortExec *exec, void *to, const void *from, size_t bytes);
 void port_host_scan(PortExec *exec, void *values, int64_t count, int value_bytes);
 

@@ -47,10 +47,6 @@ void port_host_release(PORT_UNUSED PortExec *exec, PORT_UNUSED PortSpace space, 
         free(memory);
 }
 
-PortQuota port_host_quota(PORT_UNUSED PortExec *exec) {
-    return port_quota_find("");
-}
-
 typedef struct {
     char *to;
     const char *from; /* NULL for zeros */
@@ -74,8 +70,4 @@ void port_host_copy(PortExec *exec, void *to, const void *from, size_t bytes) {
     const PortLaunch launch = {
         .label = "a copy", .args = &transfer, .count = port_divide_up((int64_t)bytes, PIECE_BYTES)};
     port_host_for(exec, &launch, transfer_share);
-}
-
-void port_host_zero(PortExec *exec, void *memory, size_t bytes) {
-    port_host_copy(exec, memory, NULL, bytes);
 }

@@ -75,10 +75,6 @@ PORT_KERNEL_INLINE void port_vf_records(const float *const at[16], PortVf out[4]
     PORT_SIMD_X86_TRANSPOSE(PortVf, _mm512_, rows, out);
 }
 
-PORT_KERNEL_INLINE PortVu port_vd_bits(PortVd x) {
-    return (PortVu)x;
-}
-
 PORT_KERNEL_INLINE PortVf port_vf_abs(PortVf x) {
     return _mm512_abs_ps(x);
 }

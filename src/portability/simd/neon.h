@@ -71,10 +71,6 @@ PORT_KERNEL_INLINE void port_vf_records(const float *const at[4], PortVf out[4])
     out[3] = vzip2q_f32(even.val[1], odd.val[1]);
 }
 
-PORT_KERNEL_INLINE PortVu port_vd_bits(PortVd x) {
-    return vreinterpretq_u64_f64(x);
-}
-
 PORT_KERNEL_INLINE PortVf port_vf_abs(PortVf x) {
     return vabsq_f32(x);
 }

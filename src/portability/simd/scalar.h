@@ -82,18 +82,14 @@ PORT_SIMD_DIVIDED_ROOT(vd, double)
 PORT_SIMD_DIVIDED_ROOT(vf, float)
 #endif
 
-PORT_KERNEL_INLINE PortVu port_vd_bits(double x) {
-    PortVu bits;
-    __builtin_memcpy(&bits, &x, sizeof bits);
-    return bits;
-}
-
 PORT_KERNEL_INLINE float port_vf_abs(float x) {
     return fabsf(x);
 }
 
 PORT_KERNEL_INLINE uint32_t port_vd_signs(double x) {
-    return (uint32_t)(port_vd_bits(x) >> 63);
+    uint64_t bits;
+    __builtin_memcpy(&bits, &x, sizeof bits);
+    return (uint32_t)(bits >> 63);
 }
 
 PORT_KERNEL_INLINE uint32_t port_vf_signs(float x) {
