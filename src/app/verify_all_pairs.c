@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "md/compute/thermo.h"
-#include "md/force/two_body.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -129,7 +128,7 @@ static Point morse(const double *coefficient, Real r) {
 }
 
 static const MdCoefficients *coefficients(const Reference *reference, int i, int j) {
-    const MdTwoBody *pair = md_two_body_of(reference->sample->simulation->pair);
+    const MdTwoBody *pair = reference->sample->two_body;
     const int a = type_of(reference, i), b = type_of(reference, j);
     return a < b ? &pair->coefficients[a][b] : &pair->coefficients[b][a];
 }

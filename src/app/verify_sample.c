@@ -1,7 +1,6 @@
 #include "app/verify_sample.h"
 
 #include "base/memory.h"
-#include "md/force/two_body.h"
 #include "md/math/random.h"
 #include "md/pair/styles.h"
 #include "md/setup/distribute.h"
@@ -120,6 +119,7 @@ Status app_sample_create(AppSample *sample, const AppRecipe *recipe, PortExec *e
     TRY(md_distribute_atoms(system));
 
     (recipe->eam ? use_eam : use_two_body)(simulation, recipe);
+    sample->two_body = md_two_body_of(simulation->pair);
     simulation->neighbor->skin = recipe->skin;
     system->timestep = 0.002;
     return md_fixes_add(&simulation->fixes, md_fix_create(&md_fix_nve, "nve"));

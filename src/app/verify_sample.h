@@ -2,6 +2,7 @@
 #ifndef APP_VERIFY_SAMPLE_H
 #define APP_VERIFY_SAMPLE_H
 
+#include "md/force/two_body.h"
 #include "md/pair/eam/eam.h"
 #include "md/step/simulation.h"
 
@@ -24,8 +25,9 @@ typedef struct {
 } AppRecipe;
 
 typedef struct {
-    MdSimulation *simulation; /* ready for an NVE run that misses no pair; its ids have no gaps */
-    MdSystem *system;         /* the simulation's */
+    MdSimulation *simulation;  /* ready for an NVE run that misses no pair; its ids have no gaps */
+    MdSystem *system;          /* the simulation's */
+    const MdTwoBody *two_body; /* its pair style, or NULL for EAM */
     bool morse;
     MdEamTables eam; /* what the pair style was given, or zeros */
 } AppSample;

@@ -59,13 +59,11 @@ static void finish(CommExchange *exchange) {
     if (!exchange->in_flight) return;
     const bool staged = is_staged(exchange);
     if (exchange->exec->on_device) {
-        /* Once the GPU has reached the mark, the items are packed and no kernel reads the old ones.
-         */
+        /* At the mark, the items are packed and no kernel still reads the old ones. */
         port_exec_wait_mark(exchange->exec);
         post_messages(exchange, staged ? exchange->pinned_in.data : exchange->destination);
     }
-    /* This waits for the sends too. An unfinished one would stall its peer until our next MPI call.
-     */
+    /* This includes the sends: an unfinished one would stall its peer until our next MPI call. */
     comm_wait(exchange->comm);
     if (staged) upload_staged(exchange);
 }

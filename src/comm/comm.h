@@ -13,14 +13,12 @@ typedef struct Comm Comm;
 typedef enum { COMM_SUM, COMM_MIN, COMM_MAX } CommOperation;
 
 /* For a caller that starts and stops MPI itself. The job is the ranks of the MPI_Comm that
- * `communicator` points to, or this process alone if it is NULL. A process may hold several Comms.
- */
+ * `communicator` points to, or this process alone if it is NULL. A process may hold several. */
 Comm *comm_create_from(const void *communicator);
 
 /* For a program. If a launcher such as mpirun started it, this starts MPI and comm_destroy stops
  * it; otherwise the job is this process alone. It fails if the launcher started several ranks that
- * cannot reach each other, as in a build without MPI. All but the first of them then exit quietly.
- */
+ * cannot reach each other, as in a build without MPI. All but rank 0 then exit quietly. */
 MUST_USE Status comm_create(int *argc, char ***argv, Comm **comm);
 void comm_destroy(Comm *comm);
 

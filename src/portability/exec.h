@@ -1,6 +1,5 @@
 /* An execution space is where kernels run: host threads or a GPU. Its launches and copies happen
- * in the order given. Use it only from the thread that created it; other threads may have theirs.
- */
+ * in the order given. Use it only from the thread that created it. */
 #ifndef PORTABILITY_EXEC_H
 #define PORTABILITY_EXEC_H
 
@@ -87,8 +86,7 @@ size_t port_exec_scratch_limit(const PortExec *exec);
 const char *port_gpu_backend(void);
 /* 0 without a GPU back end, a driver or a device. */
 int port_gpu_count(void);
-/* An id that is the same in every process that sees this GPU, whatever its number there. Never 0.
- */
+/* An id, never 0, that is the same in every process that sees this GPU under any number. */
 int64_t port_gpu_id(int device);
 /* One line: model, architecture, memory. */
 void port_gpu_describe(int device, char *text, size_t size);

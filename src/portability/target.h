@@ -47,9 +47,8 @@ typedef enum {
 #define PORT_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
-/* A team is a group of lanes (GPU threads) that share scratch memory. It is "wide" if it has many
- * scalar lanes, as a GPU's thread block does. On a CPU one thread runs it with SIMD instructions.
- */
+/* A team is a group of lanes that share scratch memory. It is "wide" if it has many scalar lanes,
+ * as a GPU's thread block does. On a CPU, one thread runs a team with SIMD instructions. */
 #if PORT_ON_GPU || defined(PORT_TARGET_SIMT)
 #define PORT_WIDE_TEAMS 1
 #else
@@ -84,8 +83,7 @@ typedef enum {
                     PORT_IF(PORT_HAVE_CUDA)(X(cuda, PORT_CUDA, with))                \
                         PORT_IF(PORT_HAVE_HIP)(X(hip, PORT_HIP, with))
 
-/* PORT_IF(flag)(text) keeps the text if the flag is defined as 1, and drops it if it is undefined.
- */
+/* PORT_IF(flag)(text) keeps the text if the flag is 1, and drops it if the flag is undefined. */
 #define PORT_IF(flag) PORT_IF_EXPANDED(flag)
 #define PORT_IF_EXPANDED(flag) PORT_IF_##flag
 #define PORT_IF_1(...) __VA_ARGS__

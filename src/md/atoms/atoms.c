@@ -11,53 +11,44 @@ PORT_VIEW(MdAtomRecords, MdAtom, 1, PORT_LAYOUT_RIGHT, 0);
 typedef struct {
     MdAtomRecords records;
     int first; /* the atom that goes with record 0 */
-    MdPositions x;
-    MdVelocities v;
-    MdForces f;
-    PortLongs id;
-    MdImages image;
+    MdAtoms atoms;
 } MdRecordArgs;
 
 PORT_DECLARE_FOR(md_atoms_from_records, MdRecordArgs);
 PORT_DECLARE_FOR(md_atoms_to_records, MdRecordArgs);
-
-typedef struct {
-    MdPositions x;
-    PortLongs id;
-} MdTypeCountArgs;
 
 /* The atoms of each type whose id is not 0. */
 typedef struct {
     double count[MD_MAX_TYPES];
 } MdTypeCounts;
 
-PORT_DECLARE_REDUCE(md_atoms_sum_types, MdTypeCountArgs, MdTypeCounts);
+PORT_DECLARE_REDUCE(md_atoms_sum_types, MdAtoms, MdTypeCounts);
 
 #ifdef PORT_TARGET
 
 PORT_FOR(md_atoms_from_records, k, a) {
     const MdAtom *record = &PORT_AT(a->records, k);
     const int64_t i = a->first + k;
-    PORT_AT(a->id, i) = record->id;
-    PORT_AT(a->x, i, MD_TYPE_COLUMN) = (MdPosition)record->type;
+    PORT_AT(a->atoms.id, i) = record->id;
+    PORT_AT(a->atoms.x, i, MD_TYPE_COLUMN) = (MdPosition)record->type;
     for (int d = 0; d < 3; d++) {
-        PORT_AT(a->x, i, d) = (MdPosition)record->x[d];
-        PORT_AT(a->v, i, d) = (MdVelocity)record->v[d];
-        PORT_AT(a->f, i, d) = (MdForce)record->f[d];
-        PORT_AT(a->image, i, d) = record->image[d];
+        PORT_AT(a->atoms.x, i, d) = (MdPosition)record->x[d];
+        PORT_AT(a->atoms.v, i, d) = (MdVelocity)record->v[d];
+        PORT_AT(a->atoms.f, i, d) = (MdForce)record->f[d];
+        PORT_AT(a->atoms.image, i, d) = record->image[d];
     }
 }
 
 PORT_FOR(md_atoms_to_records, k, a) {
     MdAtom *record = &PORT_AT(a->records, k);
     const int64_t i = a->first + k;
-    record->id = PORT_AT(a->id, i);
-    record->type = MD_TYPE_OF(a->x, i);
+    record->id = PORT_AT(a->atoms.id, i);
+    record->type = MD_TYPE_OF(a->atoms.x, i);
     for (int d = 0; d < 3; d++) {
-        record->x[d] = (double)PORT_AT(a->x, i, d);
-        record->v[d] = (double)PORT_AT(a->v, i, d);
-        record->f[d] = (double)PORT_AT(a->f, i, d);
-        record->image[d] = PORT_AT(a->image, i, d);
+        record->x[d] = (double)PORT_AT(a->atoms.x, i, d);
+        record->v[d] = (double)PORT_AT(a->atoms.v, i, d);
+        record->f[d] = (double)PORT_AT(a->atoms.f, i, d);
+        record->image[d] = PORT_AT(a->atoms.image, i, d);
     }
 }
 
@@ -167,21 +158,11 @@ void md_field_swap(MdField *field) {
     field->spare = current;
 }
 
-static MdRecordArgs create_records(const MdAtoms *atoms, PortExec *exec, int first, int count) {
-    MdRecordArgs args = {.first = first,
-                         .x = atoms->x,
-                         .v = atoms->v,
-                         .f = atoms->f,
-                         .id = atoms->id,
-                         .image = atoms->image};
-    PORT_CREATE(exec, &args.records, "atom records", count);
-    return args;
-}
-
 void md_atoms_append(MdAtoms *atoms, PortExec *exec, const MdAtom *records, int count) {
     if (count == 0) return;
     md_atoms_reserve(atoms, exec, (int64_t)atoms->count + count, 0);
-    MdRecordArgs args = create_records(atoms, exec, atoms->count, count);
+    MdRecordArgs args = {.first = atoms->count, .atoms = *atoms};
+    PORT_CREATE(exec, &args.records, "atom records", count);
     port_copy_bytes(exec, args.records.data, records, (size_t)count * sizeof *records);
     md_atoms_from_records(exec, count, &args);
     PORT_DESTROY(&args.records);
@@ -191,15 +172,15 @@ void md_atoms_append(MdAtoms *atoms, PortExec *exec, const MdAtom *records, int 
 
 void md_atoms_read(const MdAtoms *atoms, PortExec *exec, int first, int count, MdAtom *records) {
     if (count == 0) return;
-    MdRecordArgs args = create_records(atoms, exec, first, count);
+    MdRecordArgs args = {.first = first, .atoms = *atoms};
+    PORT_CREATE(exec, &args.records, "atom records", count);
     md_atoms_to_records(exec, count, &args);
     port_copy_bytes(exec, records, args.records.data, (size_t)count * sizeof *records);
     PORT_DESTROY(&args.records);
 }
 
 int md_atoms_count_types(const MdAtoms *atoms, PortExec *exec, int64_t counts[MD_MAX_TYPES]) {
-    const MdTypeCounts sums =
-        md_atoms_sum_types(exec, atoms->count, &(MdTypeCountArgs){atoms->x, atoms->id});
+    const MdTypeCounts sums = md_atoms_sum_types(exec, atoms->count, atoms);
     int total = 0;
     for (int type = 0; type < MD_MAX_TYPES; type++) {
         counts[type] = (int64_t)sums.count[type];

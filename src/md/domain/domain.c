@@ -36,8 +36,7 @@ static bool choose_grid(MdDomain *domain, int ranks, const int wanted[3], bool s
     return isfinite(least);
 }
 
-/* Cuts an axis into equal parts or, with a weight, into a slab for each rank, which is collective.
- */
+/* Cuts an axis into equal parts. With a weight, it cuts a slab for each rank, collectively. */
 static double *cut_axis(Comm *comm, int parts, double weight) {
     double *cuts = BASE_NEW(double, parts + 1);
     if (weight > 0) {

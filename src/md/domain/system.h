@@ -98,8 +98,7 @@ MUST_USE Status md_system_create_box(MdSystem *system, MdBox box, int type_count
                                      const int grid[3]);
 
 /* Fails if this rank's `bytes`, with those of the ranks that share a pool of memory with it, do not
- * fit. The message starts with "would need". Collective, but the status may differ between ranks.
- */
+ * fit. The message starts with "would need". Collective, but ranks may differ in status. */
 MUST_USE Status md_memory_check(Comm *comm, const PortQuota *quota, double bytes);
 
 /* Refuses this many atoms if they pass a limit or do not fit into memory. Collective. */

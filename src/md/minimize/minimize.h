@@ -8,7 +8,29 @@
 #ifndef MD_MINIMIZE_MINIMIZE_H
 #define MD_MINIMIZE_MINIMIZE_H
 
-#include "md/minimize/search.h"
+#include "md/step/simulation.h"
+
+/* Sums and maxima over the atoms. g is the force at the start of the line. */
+typedef struct {
+    double f_f, f_g, f_h;
+    double largest_atom; /* of f . f */
+    double largest_f, largest_h;
+} MdSearchSums;
+
+typedef struct {
+    double alpha, energy;
+    MdSearchSums sums;
+} MdSearchPoint;
+
+/* The state of the line search. */
+typedef struct {
+    MdSimulation *simulation;
+    MdProperty *direction, *start_force; /* h and g */
+    MdTally tally;
+    MdSearchPoint here; /* where the atoms are */
+    double last_gain;   /* alpha f . h of the last search; it sets the next first trial */
+    int64_t evaluations;
+} MdSearch;
 
 /* Which norm of the forces is compared with the tolerance. */
 typedef enum { MD_NORM_TWO, MD_NORM_LARGEST_ATOM, MD_NORM_LARGEST_COMPONENT } MdForceNorm;

@@ -153,11 +153,9 @@ PORT_REDUCE(md_fill_find_highest_id, no_id, keep_higher, i, atoms, highest) {
 
 #else
 
-/* Rows are taken in batches, so that the arrays of counts stay small however large the system is.
- */
+/* Rows are taken in batches, so that the arrays of counts stay small in any system. */
 enum { BATCH_ROWS = 1 << 18 };
-/* Limits on the search: the cells that a rank looks through, and the random points for each atom.
- */
+/* Limits on the cells that a rank looks through, and on the random points for each atom. */
 static const double max_rank_cells = 0x1p32;
 enum { MAX_RANDOM_TRIES = 1000 };
 

@@ -12,11 +12,11 @@
 typedef struct {
     MdAtomViews atoms;
     uint32_t seed;
-    bool gaussian;
+    bool gaussian, by_position;
 } MdDrawArgs;
 
-PORT_DECLARE_FOR(md_velocity_draw_by_position, MdDrawArgs);
-PORT_DECLARE_FOR(md_velocity_draw_uniform_by_id, MdDrawArgs);
+/* For every recipe but Gaussian numbers in the order of the ids. */
+PORT_DECLARE_FOR(md_velocity_draw, MdDrawArgs);
 
 /* Marsaglia's polar method (SIAM Review 6, 260) rejects some pairs of draws, so no formula says
  * where in the stream an atom's Gaussian numbers lie. The stream is therefore taken a window at a
@@ -101,23 +101,18 @@ PORT_KERNEL_INLINE void set_component(const MdAtomViews *atoms, int64_t i, int k
     PORT_AT(atoms->v, i, k) = (MdVelocity)(number * (1 / sqrt(md_atom_mass(atoms, i))));
 }
 
-PORT_KERNEL_INLINE void draw_velocity(const MdDrawArgs *a, int64_t i, uint32_t state) {
+PORT_FOR(md_velocity_draw, i, a) {
+    double x[3];
+    md_atom_position(&a->atoms, i, x);
+    uint32_t state = a->by_position
+                         ? md_park_miller_at(a->seed, x)
+                         : md_park_miller_skip(a->seed, 3 * (PORT_AT(a->atoms.id, i) - 1));
     Point point = {0, 0, 0};
     for (int k = 0; k < 3; k++) {
         if (a->gaussian && k % 2 == 0) point = accepted_point(&state, 0);
         set_component(&a->atoms, i, k,
                       a->gaussian ? gaussian(&point, k) : md_park_miller_draw(&state) - 0.5);
     }
-}
-
-PORT_FOR(md_velocity_draw_by_position, i, a) {
-    double x[3];
-    md_atom_position(&a->atoms, i, x);
-    draw_velocity(a, i, md_park_miller_at(a->seed, x));
-}
-
-PORT_FOR(md_velocity_draw_uniform_by_id, i, a) {
-    draw_velocity(a, i, md_park_miller_skip(a->seed, 3 * (PORT_AT(a->atoms.id, i) - 1)));
 }
 
 PORT_KERNEL_INLINE uint32_t block_state(const MdPolarArgs *a, int64_t block) {
@@ -317,13 +312,12 @@ static void draw_gaussian_by_id(MdSystem *system, uint32_t seed) {
 }
 
 static Status replace_velocities(MdSystem *system, const MdVelocityRecipe *recipe) {
-    const MdDrawArgs args = {md_atom_views(system), recipe->seed, recipe->gaussian};
-    if (recipe->by_position)
-        md_velocity_draw_by_position(system->exec, system->atoms.count, &args);
-    else if (recipe->gaussian)
+    const MdDrawArgs args = {md_atom_views(system), recipe->seed, recipe->gaussian,
+                             recipe->by_position};
+    if (recipe->gaussian && !recipe->by_position)
         draw_gaussian_by_id(system, recipe->seed);
     else
-        md_velocity_draw_uniform_by_id(system->exec, system->atoms.count, &args);
+        md_velocity_draw(system->exec, system->atoms.count, &args);
     if (recipe->zero_momentum) md_velocity_zero_momentum(system, NULL);
     if (recipe->zero_rotation) md_velocity_zero_rotation(system);
     return md_velocity_scale_to(system, recipe->temperature);

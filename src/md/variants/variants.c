@@ -1,6 +1,7 @@
 #include "md/variants/variants.h"
 
 #include "md/force/two_body.h"
+#include "md/variants/verlet.h"
 
 #include <string.h>
 
@@ -14,7 +15,7 @@ const MdVariant md_variants[MD_VARIANT_COUNT] = {
      .any_arithmetic = true,
      .any_pair = true,
      .lists = MD_LISTS_FULL},
-    {.engine = &md_engine_portable,
+    {.engine = &md_engine_portable.engine,
      .summary = "simple kernels, written once through views",
      .backends = "serial, openmp, pthreads, cuda, hip",
      .threads = true,
@@ -22,7 +23,7 @@ const MdVariant md_variants[MD_VARIANT_COUNT] = {
      .any_layout = true,
      .any_number_type = true,
      .lists = MD_LISTS_EITHER},
-    {.engine = &md_engine_native,
+    {.engine = &md_engine_native.engine,
      .summary = "the same kernels by hand, in OpenMP and in CUDA",
      .backends = "serial, openmp, cuda, hip",
      .threads = true,

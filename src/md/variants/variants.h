@@ -4,7 +4,7 @@
 
 #include "md/force/engine.h"
 
-extern const MdEngine md_engine_ref, md_engine_portable, md_engine_native;
+extern const MdEngine md_engine_ref;
 
 typedef enum { MD_LISTS_FULL, MD_LISTS_HALF, MD_LISTS_EITHER } MdLists;
 

@@ -23,7 +23,11 @@ typedef struct {
     PortInts needed;
 } State;
 
-Status md_verlet_prepare(MdNeighbor *neighbor) {
+static const MdVerletEngine *kernels_of(const MdSystem *system) {
+    return (const MdVerletEngine *)system->options.engine;
+}
+
+static Status prepare(MdNeighbor *neighbor) {
     if (!neighbor->lists) {
         State *state = neighbor->lists = BASE_NEW(State, 1);
         state->list.capacity = ROW_MULTIPLE;
@@ -32,7 +36,7 @@ Status md_verlet_prepare(MdNeighbor *neighbor) {
     return STATUS_OK;
 }
 
-void md_verlet_release(MdNeighbor *neighbor) {
+static void release(MdNeighbor *neighbor) {
     State *state = neighbor->lists;
     if (!state) return;
     PORT_DESTROY(&state->list.neighbors);
@@ -49,35 +53,37 @@ static int reacting_rows(const MdNeighbor *neighbor) {
 }
 
 /* Returns the longest row that has ever overflowed. The list is complete if that fits now. */
-static int fill_list(MdNeighbor *neighbor, State *state, MdVerletBuildKernel *kernel) {
+static int fill_list(MdNeighbor *neighbor, State *state) {
     MdSystem *system = neighbor->system;
     PortExec *exec = system->exec;
     const int atoms = system->atoms.count;
     const double reach = neighbor->reach;
     PORT_RESERVE(exec, &state->list.neighbors, "neighbors", atoms, state->list.capacity);
     PORT_RESERVE(exec, &state->list.count, "neighbor count", atoms);
-    kernel(exec, atoms,
-           &(MdVerletBuild){.list = state->list,
-                            .needed = state->needed,
-                            .x = system->atoms.x,
-                            .cells = neighbor->cells,
-                            .reach = reach,
-                            .reach_squared = (MdPosition)(reach * reach)});
+    kernels_of(system)->build(exec, atoms,
+                              &(MdVerletBuild){.list = state->list,
+                                               .needed = state->needed,
+                                               .x = system->atoms.x,
+                                               .cells = neighbor->cells,
+                                               .reach = reach,
+                                               .reach_squared = (MdPosition)(reach * reach)});
     int32_t needed;
     port_copy_bytes(exec, &needed, state->needed.data, sizeof needed);
     return needed;
 }
 
-void md_verlet_build(MdNeighbor *neighbor, MdVerletBuildKernel *kernel) {
+static Status build(MdNeighbor *neighbor) {
     State *state = neighbor->lists;
     state->list.reacting = reacting_rows(neighbor);
-    for (int needed; (needed = fill_list(neighbor, state, kernel)) > state->list.capacity;)
+    for (int needed; (needed = fill_list(neighbor, state)) > state->list.capacity;)
         state->list.capacity = ((needed + needed / 5) / ROW_MULTIPLE + 1) * ROW_MULTIPLE;
+    return STATUS_OK;
 }
 
-void md_verlet_force(const MdPair *pair, MdNeighbor *neighbor, MdTally tally,
-                     const MdVerletForceKernels *kernels) {
+void md_verlet_force(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request) {
     MdSystem *system = neighbor->system;
+    const MdVerletEngine *kernels = kernels_of(system);
+    const MdTally tally = request->tally;
     PortExec *exec = system->exec;
     const MdAtoms *atoms = &system->atoms;
     const MdVerletForce arguments = {.list = ((const State *)neighbor->lists)->list,
@@ -96,10 +102,16 @@ void md_verlet_force(const MdPair *pair, MdNeighbor *neighbor, MdTally tally,
     if (system->options.ghost_newton) md_halo_return_forces(neighbor->halo);
 }
 
-int64_t md_verlet_neighbor_count(MdNeighbor *neighbor) {
+static int64_t neighbor_count(MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
     const State *state = neighbor->lists;
     return (int64_t)md_verlet_count_entries(system->exec, system->atoms.count, &state->list);
 }
+
+const MdListStyle md_verlet_lists = {.prepare = prepare,
+                                     .cell_shape = md_search_cell_shape,
+                                     .build = build,
+                                     .count = neighbor_count,
+                                     .release = release};
 
 #endif

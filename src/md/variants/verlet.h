@@ -44,16 +44,16 @@ typedef struct {
 typedef void MdVerletBuildKernel(PortExec *exec, int64_t atoms, const MdVerletBuild *arguments);
 typedef void MdVerletForceKernel(PortExec *exec, int64_t atoms, const MdVerletForce *arguments);
 
+/* An engine with its kernels. Its `lists` must be md_verlet_lists, and its `force`
+ * md_verlet_force, which find the kernels through the system's engine. */
 typedef struct {
+    MdEngine engine;
+    MdVerletBuildKernel *build;
     MdVerletForceKernel *full, *full_tally, *half, *half_tally;
-} MdVerletForceKernels;
+} MdVerletEngine;
 
-/* The parts of an MdEngine and its MdListStyle. */
-MUST_USE Status md_verlet_prepare(MdNeighbor *neighbor);
-void md_verlet_release(MdNeighbor *neighbor);
-void md_verlet_build(MdNeighbor *neighbor, MdVerletBuildKernel *kernel);
-void md_verlet_force(const MdPair *pair, MdNeighbor *neighbor, MdTally tally,
-                     const MdVerletForceKernels *kernels);
-int64_t md_verlet_neighbor_count(MdNeighbor *neighbor);
+extern const MdVerletEngine md_engine_portable, md_engine_native;
+extern const MdListStyle md_verlet_lists;
+void md_verlet_force(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request);
 
 #endif

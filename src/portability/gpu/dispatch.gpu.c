@@ -65,8 +65,7 @@ void port_gpu_reduce(PortExec *exec, const PortLaunch *launch, const void *kerne
                      size_t value_bytes) {
     const PortGpu *gpu = exec->state->gpu;
     const int64_t blocks = launch->count > 0 ? port_divide_up(launch->count, PORT_BLOCK) : 1;
-    /* Each block ends by joining its lanes' values. For large values that dominates, so use fewer.
-     */
+    /* Each block ends by joining its lanes' values. Large ones are slow to join: use few blocks. */
     const int per_core = value_bytes > LARGE_VALUE_BYTES ? 2 : (int)PORT_GPU_BLOCKS_PER_CORE;
     const PortGrid grid = {port_least(blocks, exec->cores * per_core), PORT_BLOCK, 0};
     const PortReduction reduction = {launch->count, gpu->partials, gpu->finished,

@@ -29,8 +29,7 @@ PORT_EXTERN void port_gpu_launch(PortExec *exec, const char *label, const void *
                                  PortGrid grid, const void *const *parameters);
 
 /* Each kernel takes the launch's Args first. Then a range kernel takes the count and any PortBox, a
- * reduction a PortReduction, and a team kernel nothing, or a PortSpill if its scratch is spilled.
- */
+ * reduction a PortReduction, and a team kernel a PortSpill if its scratch is not on chip. */
 PORT_EXTERN void port_gpu_for(PortExec *exec, const PortLaunch *launch, const void *kernel);
 PORT_EXTERN void port_gpu_reduce(PortExec *exec, const PortLaunch *launch, const void *kernel,
                                  size_t value_bytes);

@@ -1,5 +1,4 @@
-/* Atomics on a host. They have relaxed memory order; the end of a launch makes all writes visible.
- */
+/* Atomics on a host, with relaxed memory order. The end of a launch makes all writes visible. */
 #ifndef PORTABILITY_HOST_ATOMIC_H
 #define PORTABILITY_HOST_ATOMIC_H
 

@@ -2,17 +2,6 @@
 
 #include "md/variants/variants.h"
 
-static Status build(MdNeighbor *neighbor) {
-    md_verlet_build(neighbor, md_native_build);
-    return STATUS_OK;
-}
-
-static void force(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request) {
-    static const MdVerletForceKernels kernels = {md_native_full, md_native_full_tally,
-                                                 md_native_half, md_native_half_tally};
-    md_verlet_force(pair, neighbor, request->tally, &kernels);
-}
-
 static MdNativeStep step_arguments(const MdSystem *system) {
     const MdAtoms *atoms = &system->atoms;
     return (MdNativeStep){.x = atoms->x.data,
@@ -34,15 +23,14 @@ static void kick(MdSystem *system) {
     md_native_kick(system->exec, system->atoms.count, &step);
 }
 
-static const MdListStyle lists = {.prepare = md_verlet_prepare,
-                                  .cell_shape = md_search_cell_shape,
-                                  .build = build,
-                                  .count = md_verlet_neighbor_count,
-                                  .release = md_verlet_release};
-
-const MdEngine md_engine_native = {.name = "native",
-                                   .lists = &lists,
-                                   .check = md_variant_check_run,
-                                   .force = force,
-                                   .kick_drift = kick_drift,
-                                   .kick = kick};
+const MdVerletEngine md_engine_native = {{.name = "native",
+                                          .lists = &md_verlet_lists,
+                                          .check = md_variant_check_run,
+                                          .force = md_verlet_force,
+                                          .kick_drift = kick_drift,
+                                          .kick = kick},
+                                         md_native_build,
+                                         md_native_full,
+                                         md_native_full_tally,
+                                         md_native_half,
+                                         md_native_half_tally};
