@@ -18,6 +18,7 @@ typedef struct {
     bool *extensive; /* for each name */
     int rows;        /* 1 unless the names are of vectors */
     FormatTextFile file;
+    long title_bytes; /* what `overwrite` keeps of the file */
     char *format;
 
     int64_t sampled_at; /* the step of the last sample, or -1 */
@@ -128,7 +129,8 @@ static void write_row(Average *average, int64_t label, const double *values) {
 }
 
 static Status write_result(Average *average, int64_t step) {
-    if (average->settings.overwrite) TRY(format_text_file_rewind(&average->file));
+    if (average->settings.overwrite)
+        TRY(format_text_file_cut(&average->file, average->title_bytes));
     if (average->settings.vectors)
         format_text_file_printf(&average->file, "%" PRId64 " %d\n", step, average->rows);
     for (int64_t row = 0; row < average->rows; row++)
@@ -218,16 +220,6 @@ static void write_titles(Average *average, const char *id) {
     format_text_file_printf(file, "\n");
 }
 
-static Status open_file(Average *average) {
-    const DriverAverageSettings *settings = &average->settings;
-    TRY(format_text_file_open(&average->file, average->session->files, settings->path,
-                              FORMAT_FILE_LOG, settings->append));
-    write_titles(average, average->fix.id);
-    TRY(format_text_file_flush(&average->file));
-    format_text_file_mark(&average->file);
-    return STATUS_OK;
-}
-
 Status driver_average_add(DriverSession *session, const char *id,
                           const DriverAverageSettings *settings) {
     Average *average = (Average *)md_fix_create(&average_style, id);
@@ -243,5 +235,10 @@ Status driver_average_add(DriverSession *session, const char *id,
     }
     /* This closes the file of any fix that it replaces. */
     TRY(md_fixes_add(&session->simulation->fixes, &average->fix));
-    return open_file(average);
+    TRY(format_text_file_open(&average->file, session->files, settings->path, FORMAT_FILE_LOG,
+                              settings->append));
+    write_titles(average, id);
+    TRY(format_text_file_flush(&average->file));
+    if (average->file.stream) average->title_bytes = ftell(average->file.stream);
+    return STATUS_OK;
 }

@@ -40,7 +40,7 @@ void driver_report_begin_run(DriverReport *report, const DriverSession *session)
                            .column_count = thermo->column_count};
     memcpy(run.grid, system->domain.grid, sizeof run.grid);
     for (int k = 0; k < thermo->column_count; k++)
-        run.titles[k] = base_format("%s", driver_thermo_column_title(&thermo->columns[k]));
+        run.titles[k] = base_format("%s", driver_column_title(&thermo->columns[k]));
     report->runs = base_reallocate(report->runs, (size_t)report->run_count + 1, sizeof run);
     report->runs[report->run_count++] = run;
 }

@@ -109,25 +109,9 @@ static void print_breakdown(DriverLog *log, const DriverSummary *summary) {
     }
 }
 
-static void print_totals(DriverLog *log, const DriverSummary *summary) {
-    const DriverSpread *phases = summary->phases;
-    driver_log_printf(log, "\nSeconds: Total %f = Force %f + Neigh %f + Comm %f + Other %f\n\n",
-                      summary->seconds, phases[MD_PHASE_FORCE].mean, phases[MD_PHASE_NEIGH].mean,
-                      phases[MD_PHASE_COMM].mean, driver_summary_other_seconds(summary));
-}
-
 static void print_count(DriverLog *log, const char *label, const DriverSpread *count) {
     driver_log_printf(log, "%-8s %13.1f ave %11.0f max %11.0f min\n", label, count->mean,
                       count->most, count->least);
-}
-
-static void print_counts(DriverLog *log, const MdSystem *system, const DriverSummary *summary) {
-    print_count(log, "Nlocal:", &summary->owned);
-    print_count(log, "Nghost:", &summary->ghosts);
-    print_count(log, "Neighs:", &summary->pairs);
-    driver_log_printf(log, "\nTotal # of neighbors = %" PRId64 "\nAve neighs/atom = %.8g\n",
-                      summary->total_pairs,
-                      ratio((double)summary->total_pairs, (double)system->atoms.total));
 }
 
 static void print_builds(DriverLog *log, const char *prefix, const DriverSummary *summary) {
@@ -161,8 +145,16 @@ static void print_lammps(DriverLog *log, const MdSystem *system, const DriverSum
     if (style == DRIVER_SUMMARY_BRIEF) return;
     if (style == DRIVER_SUMMARY_FULL && summary->steps) print_performance(log, system, summary);
     print_breakdown(log, summary);
-    print_totals(log, summary);
-    print_counts(log, system, summary);
+    const DriverSpread *phases = summary->phases;
+    driver_log_printf(log, "\nSeconds: Total %f = Force %f + Neigh %f + Comm %f + Other %f\n\n",
+                      summary->seconds, phases[MD_PHASE_FORCE].mean, phases[MD_PHASE_NEIGH].mean,
+                      phases[MD_PHASE_COMM].mean, driver_summary_other_seconds(summary));
+    print_count(log, "Nlocal:", &summary->owned);
+    print_count(log, "Nghost:", &summary->ghosts);
+    print_count(log, "Neighs:", &summary->pairs);
+    driver_log_printf(log, "\nTotal # of neighbors = %" PRId64 "\nAve neighs/atom = %.8g\n",
+                      summary->total_pairs,
+                      ratio((double)summary->total_pairs, (double)system->atoms.total));
     print_builds(log, "", summary);
     driver_log_printf(log, "\n");
 }

@@ -73,11 +73,11 @@ static void fit_preset(DriverThermo *thermo, const MdFix *fixes) {
     thermo->column_count = thermo->preset_count + changes_box;
 }
 
-const char *driver_thermo_column_title(const DriverColumn *column) {
+const char *driver_column_title(const DriverColumn *column) {
     return column->keyword ? column->keyword->title : column->name;
 }
 
-bool driver_thermo_column_is_integer(const DriverColumn *column) {
+bool driver_column_is_integer(const DriverColumn *column) {
     return column->keyword && column->keyword->kind == DRIVER_KEYWORD_INTEGER;
 }
 
@@ -127,12 +127,12 @@ static Status measure_row(DriverSession *session, double *values) {
 
 static void print_header(DriverLog *log, const DriverThermo *thermo) {
     for (int k = 0; k < thermo->column_count && !thermo->header; k++)
-        driver_log_printf(log, "%s ", driver_thermo_column_title(&thermo->columns[k]));
+        driver_log_printf(log, "%s ", driver_column_title(&thermo->columns[k]));
     driver_log_printf(log, "%s\n", thermo->header ? thermo->header : "");
 }
 
 static const char *column_format(const DriverThermo *thermo, const DriverColumn *column) {
-    const bool integer = driver_thermo_column_is_integer(column);
+    const bool integer = driver_column_is_integer(column);
     const char *general = integer ? thermo->int_format : thermo->float_format;
     if (column->format) return column->format;
     if (general) return general;
@@ -143,8 +143,7 @@ static const char *column_format(const DriverThermo *thermo, const DriverColumn 
 
 static char *cell_text(const DriverThermo *thermo, const DriverColumn *column, double value) {
     const char *format = column_format(thermo, column);
-    if (!driver_thermo_column_is_integer(column))
-        return format_printf_text(format, value * column->scale);
+    if (!driver_column_is_integer(column)) return format_printf_text(format, value * column->scale);
     const size_t size = strlen(format) + FORMAT_MAX_PRINTF_WIDTH + 1;
     char *text = BASE_NEW(char, size);
     format_printf_long(text, size, format, (int64_t)value);
@@ -157,7 +156,7 @@ static void print_row(DriverLog *log, const DriverThermo *thermo, const double *
         char *text = cell_text(thermo, column, values[k]);
         const bool is_last = k + 1 == thermo->column_count;
         if (thermo->multiline)
-            driver_log_printf(log, "%-8s = %s %s", driver_thermo_column_title(column), text,
+            driver_log_printf(log, "%-8s = %s %s", driver_column_title(column), text,
                               is_last || k % 3 == 2 ? "\n" : "");
         else
             driver_log_printf(log, "%s%c", text, is_last ? '\n' : ' ');

@@ -1,9 +1,8 @@
 /* The table of thermo keywords, and how each one is computed. */
-#include "driver/thermo_keyword.h"
+#include "driver/thermo.h"
 
 #include "base/memory.h"
 #include "driver/run.h"
-#include "driver/thermo.h"
 #include "formats/text/text.h"
 #include "md/compute/force_norm.h"
 #include "md/step/run.h"
@@ -14,6 +13,7 @@
 enum { STEP, ELAPSED, RAMPED, TIMESTEP, TIME, ATOMS, BUILDS, DANGEROUS };
 enum { CPU, CPU_LEFT, STEP_RATE, TIME_RATE };
 enum { TEMPERATURE, KINETIC, POTENTIAL, TAIL, TOTAL, ENTHALPY, PRESSURE };
+enum { LOW = 0, HIGH = 3, LENGTH = 6, SPACING = 9 }; /* plus the axis */
 
 static double constant(const DriverSample *sample, int value) {
     (void)sample;
@@ -48,16 +48,13 @@ static double clock_reading(const DriverSample *sample, int which) {
     return which == STEP_RATE ? rate : rate * system->timestep;
 }
 
-static double box_low(const DriverSample *sample, int axis) {
-    return sample->system->domain.box.lo[axis];
-}
-
-static double box_high(const DriverSample *sample, int axis) {
-    return sample->system->domain.box.hi[axis];
-}
-
-static double box_length(const DriverSample *sample, int axis) {
-    return md_box_length(&sample->system->domain.box, axis);
+static double along_axis(const DriverSample *sample, int which) {
+    const MdBox *box = &sample->system->domain.box;
+    const int axis = which % 3;
+    if (which - axis == LOW) return box->lo[axis];
+    if (which - axis == HIGH) return box->hi[axis];
+    return which - axis == LENGTH ? md_box_length(box, axis)
+                                  : sample->session->lattice.spacing[axis];
 }
 
 static double volume(const DriverSample *sample, int unused) {
@@ -76,10 +73,6 @@ double driver_total_mass(MdSystem *system) {
 
 static double density(const DriverSample *sample, int unused) {
     return sample->system->units.mv2d * driver_total_mass(sample->system) / volume(sample, unused);
-}
-
-static double spacing(const DriverSample *sample, int axis) {
-    return sample->session->lattice.spacing[axis];
 }
 
 static double measured(const DriverSample *sample, int which) {
@@ -156,21 +149,21 @@ static const DriverKeyword keywords[] = {
 
     {"vol", "Volume", BOX, INTENSIVE, volume, 0},
     {"density", "Density", BOX, INTENSIVE, density, 0},
-    {"lx", "Lx", BOX, INTENSIVE, box_length, 0},
-    {"ly", "Ly", BOX, INTENSIVE, box_length, 1},
-    {"lz", "Lz", BOX, INTENSIVE, box_length, 2},
-    {"cella", "Cella", BOX, INTENSIVE, box_length, 0},
-    {"cellb", "Cellb", BOX, INTENSIVE, box_length, 1},
-    {"cellc", "Cellc", BOX, INTENSIVE, box_length, 2},
-    {"xlo", "Xlo", BOX, INTENSIVE, box_low, 0},
-    {"ylo", "Ylo", BOX, INTENSIVE, box_low, 1},
-    {"zlo", "Zlo", BOX, INTENSIVE, box_low, 2},
-    {"xhi", "Xhi", BOX, INTENSIVE, box_high, 0},
-    {"yhi", "Yhi", BOX, INTENSIVE, box_high, 1},
-    {"zhi", "Zhi", BOX, INTENSIVE, box_high, 2},
-    {"xlat", "Xlat", SETTINGS, INTENSIVE, spacing, 0},
-    {"ylat", "Ylat", SETTINGS, INTENSIVE, spacing, 1},
-    {"zlat", "Zlat", SETTINGS, INTENSIVE, spacing, 2},
+    {"lx", "Lx", BOX, INTENSIVE, along_axis, LENGTH + 0},
+    {"ly", "Ly", BOX, INTENSIVE, along_axis, LENGTH + 1},
+    {"lz", "Lz", BOX, INTENSIVE, along_axis, LENGTH + 2},
+    {"cella", "Cella", BOX, INTENSIVE, along_axis, LENGTH + 0},
+    {"cellb", "Cellb", BOX, INTENSIVE, along_axis, LENGTH + 1},
+    {"cellc", "Cellc", BOX, INTENSIVE, along_axis, LENGTH + 2},
+    {"xlo", "Xlo", BOX, INTENSIVE, along_axis, LOW + 0},
+    {"ylo", "Ylo", BOX, INTENSIVE, along_axis, LOW + 1},
+    {"zlo", "Zlo", BOX, INTENSIVE, along_axis, LOW + 2},
+    {"xhi", "Xhi", BOX, INTENSIVE, along_axis, HIGH + 0},
+    {"yhi", "Yhi", BOX, INTENSIVE, along_axis, HIGH + 1},
+    {"zhi", "Zhi", BOX, INTENSIVE, along_axis, HIGH + 2},
+    {"xlat", "Xlat", SETTINGS, INTENSIVE, along_axis, SPACING + 0},
+    {"ylat", "Ylat", SETTINGS, INTENSIVE, along_axis, SPACING + 1},
+    {"zlat", "Zlat", SETTINGS, INTENSIVE, along_axis, SPACING + 2},
 
     /* The same for all uncharged, unbonded atoms in an orthogonal box. */
     {"emol", "E_mol", SETTINGS, INTENSIVE, constant, 0},

@@ -148,17 +148,10 @@ static Sorter sorter_create(MdSystem *system, const void *records, size_t record
     sorter.least_id = -ends[0];
     sorter.greatest_id = ends[1];
     sorter.batch_atoms = port_least(BATCH_ATOMS, (sorter.total + ranks - 1) / ranks);
-    sorter.low = BASE_NEW(int64_t, ranks);
-    sorter.high = BASE_NEW(int64_t, ranks);
-    sorter.counts = BASE_NEW(int64_t, ranks);
+    sorter.low = BASE_NEW(int64_t, 3 * ranks);
+    sorter.high = sorter.low + ranks;
+    sorter.counts = sorter.high + ranks;
     return sorter;
-}
-
-static void sorter_destroy(Sorter *sorter) {
-    free(sorter->keys);
-    free(sorter->low);
-    free(sorter->high);
-    free(sorter->counts);
 }
 
 /* Takes over the records. */
@@ -173,7 +166,8 @@ static Status stream_by_id(MdSystem *system, void *records, size_t record_bytes,
         status = sink(context, batch, count);
         free(batch);
     }
-    sorter_destroy(&sorter);
+    free(sorter.keys);
+    free(sorter.low);
     free(records);
     return status;
 }

@@ -74,12 +74,8 @@ Status format_text_file_flush(FormatTextFile *file) {
     return agree(file, file->stream && (fflush(file->stream) || ferror(file->stream)));
 }
 
-void format_text_file_mark(FormatTextFile *file) {
-    if (file->stream) file->body = ftell(file->stream);
-}
-
-Status format_text_file_rewind(FormatTextFile *file) {
+Status format_text_file_cut(FormatTextFile *file, long size) {
     FILE *stream = file->stream;
-    return agree(file, stream && (fseek(stream, file->body, SEEK_SET) ||
-                                  ftruncate(fileno(stream), file->body)));
+    return agree(file,
+                 stream && (fseek(stream, size, SEEK_SET) || ftruncate(fileno(stream), size)));
 }

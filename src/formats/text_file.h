@@ -11,7 +11,6 @@ typedef struct {
     char *path;
     FILE *stream; /* on rank 0, unless there is no file */
     FormatFileEntry *claim;
-    long body; /* where the headings end */
 } FormatTextFile;
 
 /* Enters the file in the register and locks it. With a NULL path, the other functions do nothing.
@@ -26,8 +25,7 @@ void format_text_file_printf(FormatTextFile *file, const char *format, ...) BASE
 /* Hands the text to the system, so that others can read it, and reports any failed write. */
 MUST_USE Status format_text_file_flush(FormatTextFile *file);
 
-/* Marks the end of the headings, and later drops all that follows them. */
-void format_text_file_mark(FormatTextFile *file);
-MUST_USE Status format_text_file_rewind(FormatTextFile *file);
+/* Drops all but the first `size` bytes, and goes on writing from there. */
+MUST_USE Status format_text_file_cut(FormatTextFile *file, long size);
 
 #endif

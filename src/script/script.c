@@ -1,9 +1,32 @@
 #include "script/script.h"
 
+#include "md/force/two_body.h"
+#include "md/pair/styles.h"
 #include "script/commands/commands.h"
 #include "script/language/look_ahead.h"
 
 #include <stdlib.h>
+
+#define COMMAND(name, kind, usage) {#name, NULL, script_command_##name, SCRIPT_##kind, usage, NULL},
+#define STYLE(name, style, function, kind, usage) \
+    {#name, style, script_command_##function, SCRIPT_##kind, usage, NULL},
+#define STYLES(name, kind) {#name, NULL, script_command_##name, SCRIPT_##kind, NULL, name##_syntax},
+
+static const MdSyntax *pair_style_syntax(int index) {
+    return (const MdSyntax *)md_pair_styles[index];
+}
+
+static const MdSyntax *fix_syntax(int index) {
+    return (const MdSyntax *)md_fix_styles[index];
+}
+
+static const MdSyntax *compute_syntax(int index) {
+    return (const MdSyntax *)md_compute_styles[index];
+}
+
+static const ScriptCommandRow commands[] = {
+#include "script/commands/table.h"
+    {0}};
 
 static Status evaluate_variable(DriverSession *session, const char *name, double *value) {
     if (value) return script_variable(session, name, value);
@@ -15,9 +38,8 @@ DriverSession *script_session_create(PortExec *exec, Comm *comm, const MdOptions
     DriverSession *session = driver_session_create(exec, comm, options);
     session->variable = evaluate_variable;
     session->script = BASE_NEW(Script, 1);
-    *session->script = (Script){.commands = script_commands,
-                                .files = BASE_NEW(ScriptSourceCache, 1),
-                                .echo = DRIVER_LOG_FILE};
+    *session->script = (Script){
+        .commands = commands, .files = BASE_NEW(ScriptSourceCache, 1), .echo = DRIVER_LOG_FILE};
     return session;
 }
 
@@ -40,7 +62,8 @@ Status script_define(Script *script, const char *name, int count, char *const *v
 
 Status script_set_echo(Script *script, const char *where) {
     ScriptWords words = {.count = 1, .word = (char **)&where};
-    return script_words_choice(&words, "the echo style", SCRIPT_ECHO_TARGETS, &script->echo);
+    script->echo = script_take_keyword(&words, "the echo style", SCRIPT_ECHO_TARGETS, NULL);
+    return script_words_check(&words);
 }
 
 int script_exit_status(const Script *script) {
@@ -51,26 +74,26 @@ void script_find_inputs(DriverSession *session, const char *path, const char *te
     Script script = *session->script;
     DriverSession copy = *session;
     copy.script = &script;
-    script.input = script_source_text_of_file(path, text);
+    script.input = script_text_of_file(path, text);
     base_status_destroy(script_sources_push(&script.sources, script.input));
     Status faults = BAD_INPUT("the run will report these");
     script_look_ahead_complete(&copy, faults);
     base_status_destroy(faults);
     script_sources_destroy(&script.sources);
-    script_source_text_release(script.input);
+    script_text_release(script.input);
     free(script.faults);
 }
 
 Status script_run(DriverSession *session, const char *path, const char *text) {
     Script *script = session->script;
-    script->input = script_source_text_of_file(path, text);
+    script->input = script_text_of_file(path, text);
     script->stopped = script->has_looked = script->checked_to_end = false;
     script->allowance = SCRIPT_FIRST_ALLOWANCE;
     Status status = script_sources_push(&script->sources, script->input);
     if (!status) status = script_run_down_to(session, 0);
     if (status && status->code == STATUS_BAD_INPUT) script_look_ahead_complete(session, status);
     script_sources_destroy(&script->sources);
-    script_source_text_release(script->input);
+    script_text_release(script->input);
     free(script->faults);
     script->input = NULL;
     script->faults = NULL;
@@ -78,6 +101,34 @@ Status script_run(DriverSession *session, const char *path, const char *text) {
     return status;
 }
 
+/* ---- The help ---- */
+
+static void print_usage(FILE *stream, const ScriptCommandRow *row, const char *style,
+                        const char *usage) {
+    fprintf(stream, "  %s%s%s%s%s%s\n", row->name, script_command_takes_id(row) ? " ID all" : "",
+            style ? " " : "", style ? style : "", *usage ? " " : "", usage);
+}
+
+static void print_coefficients(FILE *stream) {
+    fputs("\nThe coefficients of pair_coeff:\n", stream);
+    for (const MdPairStyle *const *style = md_pair_styles; *style; style++) {
+        const MdTwoBodyStyle *two_body = (*style)->two_body;
+        if (!two_body) continue;
+        fprintf(stream, "  %s:", (*style)->syntax.name);
+        for (int k = 0; two_body->coefficients[k].name; k++)
+            fprintf(stream, " %s", two_body->coefficients[k].name);
+        fputc('\n', stream);
+    }
+}
+
 void script_print_commands(FILE *stream) {
-    script_commands_print(stream);
+    for (const ScriptCommandRow *row = commands; row->name; row++) {
+        if (!row->styles) print_usage(stream, row, row->style, row->usage);
+        for (int k = 0; row->styles && row->styles(k); k++) {
+            char *usage = script_arguments_usage(row->styles(k));
+            print_usage(stream, row, row->styles(k)->name, usage);
+            free(usage);
+        }
+    }
+    print_coefficients(stream);
 }

@@ -1,7 +1,7 @@
 /* The dumps' own number formatting against printf's. */
 #include "base/memory.h"
 #include "check.h"
-#include "formats/dump/number.h"
+#include "formats/dump/dump.h"
 #include "formats/text/text.h"
 #include "md/compute/digest.h"
 

@@ -8,20 +8,20 @@
 static void check_lines(const char *text, const char *expected) {
     char joined[200] = "";
     FormatLines *lines = format_lines_create("text", text);
-    for (char *line = NULL;;) {
-        CHECK_OK(format_lines_next(lines, &line));
-        if (!line) break;
-        snprintf(joined + strlen(joined), sizeof joined - strlen(joined), "%s|", line);
+    for (;;) {
+        CHECK_OK(format_lines_next(lines));
+        if (!lines->cursor) break;
+        snprintf(joined + strlen(joined), sizeof joined - strlen(joined), "%s|", lines->cursor);
     }
     format_lines_destroy(lines);
     CHECK_TEXT(joined, expected);
 }
 
 static void check_second_line_fails(const char *second, const char *part) {
-    char *text = base_format("first\n%s", second), *line = NULL;
+    char *text = base_format("first\n%s", second);
     FormatLines *lines = format_lines_create("text", text);
-    CHECK_OK(format_lines_next(lines, &line));
-    CHECK_FAILS(format_lines_next(lines, &line), part);
+    CHECK_OK(format_lines_next(lines));
+    CHECK_FAILS(format_lines_next(lines), part);
     format_lines_destroy(lines);
     free(text);
 }
@@ -35,15 +35,26 @@ static void test_lines(void) {
     check_second_line_fails("\x1F\x8B\x08", "text:2: the file is compressed");
     check_second_line_fails("ab\x02", "binary");
 
-    char *longest = BASE_NEW(char, FORMAT_MAX_LINE_BYTES + 2), *line = NULL;
+    char *longest = BASE_NEW(char, FORMAT_MAX_LINE_BYTES + 2);
     memset(longest, 'x', FORMAT_MAX_LINE_BYTES);
     FormatLines *lines = format_lines_create("text", longest);
-    CHECK_OK(format_lines_next(lines, &line));
-    CHECK_EQUAL(strlen(line), FORMAT_MAX_LINE_BYTES);
+    CHECK_OK(format_lines_next(lines));
+    CHECK_EQUAL(strlen(lines->cursor), FORMAT_MAX_LINE_BYTES);
     format_lines_destroy(lines);
     longest[FORMAT_MAX_LINE_BYTES] = 'x';
     check_second_line_fails(longest, "text:2: the line is longer than the limit");
     free(longest);
+}
+
+static void test_blank_lines_are_skipped(void) {
+    FormatLines *lines = format_lines_create("text", "\n \t\n  # note\n a b#c\n#\n");
+    CHECK_OK(format_lines_next_nonblank(lines));
+    CHECK_TEXT(format_lines_word(lines), "a");
+    CHECK_TEXT(format_lines_word(lines), "b#c");
+    CHECK(!format_lines_word(lines));
+    CHECK_OK(format_lines_next_nonblank(lines));
+    CHECK(!lines->cursor && !format_lines_word(lines));
+    format_lines_destroy(lines);
 }
 
 static void test_doubles(void) {
@@ -89,7 +100,7 @@ static void test_names(void) {
     CHECK(!format_text_nearest("fix", names));
     CHECK_FAILS(format_text_unknown("the name", "x", names),
                 "unknown name 'x'; expected thermo, timestep or run");
-    CHECK(format_text_is_among("on", "yes on") && !format_text_is_among("o", "yes on"));
+    CHECK(format_is_among("on", "yes on") && !format_is_among("o", "yes on"));
 }
 
 static void test_formats(void) {
@@ -111,6 +122,7 @@ static void test_formats(void) {
 
 int main(void) {
     test_lines();
+    test_blank_lines_are_skipped();
     test_doubles();
     test_longs();
     test_names();

@@ -8,25 +8,6 @@
 
 static const char *const bounds_names[] = {"xlo xhi", "ylo yhi", "zlo zhi"};
 
-/* What other atom styles count. Many programs write these lines with a 0. */
-static const char *const foreign_counts[] = {"bonds",
-                                             "angles",
-                                             "dihedrals",
-                                             "impropers",
-                                             "bond types",
-                                             "angle types",
-                                             "dihedral types",
-                                             "improper types",
-                                             "extra bond per atom",
-                                             "extra angle per atom",
-                                             "extra dihedral per atom",
-                                             "extra improper per atom",
-                                             "extra special per atom",
-                                             "ellipsoids",
-                                             "lines",
-                                             "triangles",
-                                             "bodies"};
-
 static Status read_bounds(const FormatDataSource *source, MdBox *box, int axis) {
     TRY(format_text_double(source->word[0], "the lower bound", &box->lo[axis]));
     TRY(format_text_double(source->word[1], "the upper bound", &box->hi[axis]));
@@ -43,11 +24,25 @@ static Status read_tilt(const FormatDataSource *source) {
     return STATUS_OK;
 }
 
-static Status read_foreign_count(const FormatDataSource *source, const char *name) {
-    int64_t count = 0;
-    TRY(format_text_long(source->word[0], "the count", 0, INT64_MAX, &count));
-    if (count == 0) return STATUS_OK;
-    return BAD_INPUT("'%s' are not supported: the only atom style is atomic", name);
+/* Other atom styles count bonds and the like. Many programs write those lines with a count of 0. */
+static Status read_other_count(const FormatDataSource *source) {
+    static const char *const names[] = {
+        "bonds",      "bond types",     "extra bond per atom",
+        "angles",     "angle types",    "extra angle per atom",
+        "dihedrals",  "dihedral types", "extra dihedral per atom",
+        "impropers",  "improper types", "extra improper per atom",
+        "ellipsoids", "lines",          "extra special per atom",
+        "triangles",  "bodies",
+    };
+    for (int k = 0; k < BASE_LENGTH(names); k++) {
+        if (!format_data_source_says(source, 1, names[k])) continue;
+        int64_t count = 0;
+        TRY(format_text_long(source->word[0], "the count", 0, INT64_MAX, &count));
+        if (count == 0) return STATUS_OK;
+        return BAD_INPUT("'%s' are not supported: the only atom style is atomic", names[k]);
+    }
+    return BAD_INPUT("this header line is incomplete or unknown; lines look like "
+                     "'100 atoms', '2 atom types' and '0 9.5 xlo xhi'");
 }
 
 static Status read_line(const FormatDataSource *source, FormatDataHeader *header) {
@@ -63,11 +58,7 @@ static Status read_line(const FormatDataSource *source, FormatDataHeader *header
     if (format_data_source_says(source, 3, "avec") ||
         format_data_source_says(source, 3, "abc origin"))
         return BAD_INPUT("a general triclinic box is not supported");
-    for (int k = 0; k < BASE_LENGTH(foreign_counts); k++)
-        if (format_data_source_says(source, 1, foreign_counts[k]))
-            return read_foreign_count(source, foreign_counts[k]);
-    return BAD_INPUT("this header line is incomplete or unknown; lines look like "
-                     "'100 atoms', '2 atom types' and '0 9.5 xlo xhi'");
+    return read_other_count(source);
 }
 
 Status format_data_header_read(FormatDataSource *source, FormatDataHeader *header) {

@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* How far from the box an atom may lie, in box lengths. Twice this still fits an image flag. */
@@ -20,7 +21,7 @@ typedef struct {
     FormatDataReadOptions options;
     FormatDataSource source;
     FormatDataHeader header;
-    FormatDataShare *share;
+    FormatDataShare share;
     bool seen[SECTION_COUNT];
     int atom_columns;                        /* of the first atom */
     bool listed[MD_MAX_TYPES][MD_MAX_TYPES]; /* the types or pairs of this section so far */
@@ -52,7 +53,7 @@ static Status read_atom(Reader *reader) {
     TRY(format_text_long(reader->source.word[0], "the atom id", 1, MD_MAX_ID, &atom.id));
     TRY(format_text_type(reader->source.word[1], reader->header.types, &atom.type));
     for (int k = 0; k < 3; k++) TRY(read_coordinate(reader, k, &atom));
-    format_data_share_add_atom(reader->share, &atom);
+    format_data_share_add_atom(&reader->share, &atom);
     return STATUS_OK;
 }
 
@@ -63,7 +64,7 @@ static Status read_velocity(Reader *reader) {
     TRY(expect_columns(reader, 4, "id vx vy vz"));
     TRY(format_text_long(word[0], "the atom id", 1, MD_MAX_ID, &id));
     for (int k = 0; k < 3; k++) TRY(format_text_double(word[1 + k], "a velocity", &velocity[k]));
-    format_data_share_add_velocity(reader->share, id, velocity);
+    format_data_share_add_velocity(&reader->share, id, velocity);
     return STATUS_OK;
 }
 
@@ -127,8 +128,8 @@ static Status refuse_section(const FormatDataSource *source) {
         return BAD_INPUT("the section has more lines than the header declares");
     if (format_data_source_says(source, 1, "Type Labels"))
         return BAD_INPUT("the section '%s Type Labels' is not supported", first);
-    const bool is_foreign = second ? format_data_source_says(source, 1, "Coeffs")
-                                   : format_text_is_among(first, foreign);
+    const bool is_foreign =
+        second ? format_data_source_says(source, 1, "Coeffs") : format_is_among(first, foreign);
     if (!is_foreign) return format_text_unknown("section", first, section_names);
     return BAD_INPUT("the section '%s%s' is not supported", first, second ? " Coeffs" : "");
 }
@@ -189,8 +190,8 @@ static Status read_section(Reader *reader, int section) {
         TRY(format_data_source_next(source));
         TRY(format_data_source_locate(source, read_section_line(reader, section, line, lines)));
     }
-    if (section == ATOMS) format_data_share_sort(reader->share);
-    TRY(format_data_share_check(reader->share));
+    if (section == ATOMS) format_data_share_sort(&reader->share);
+    TRY(format_data_share_check(&reader->share));
     return format_data_source_next(source);
 }
 
@@ -221,16 +222,17 @@ static Status read_file(Reader *reader) {
     if (reader->header.atoms > 0 && !reader->seen[ATOMS])
         return format_data_source_locate(source,
                                          BAD_INPUT("the file ends without an Atoms section"));
-    return format_data_share_deliver(reader->share, reader->simulation->system);
+    return format_data_share_deliver(&reader->share, reader->simulation->system);
 }
 
 Status format_data_read(MdSimulation *simulation, const char *path, FormatDataReadOptions options,
                         char **notes) {
     Reader reader = {.simulation = simulation, .notes = notes, .options = options};
-    reader.share = format_data_share_create(&reader.source);
+    reader.share.source = &reader.source;
     Status status = format_data_source_open(&reader.source, simulation->system->comm, path);
     if (!status) status = read_file(&reader);
-    format_data_share_destroy(reader.share);
+    free(reader.share.atoms);
+    free(reader.share.keys);
     format_data_source_close(&reader.source);
     TRY(status);
     format_text_append(notes, "  %" PRId64 " atoms\n", reader.header.atoms);

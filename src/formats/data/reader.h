@@ -55,16 +55,17 @@ MUST_USE Status format_data_header_check(const FormatDataSource *source,
                                          const FormatDataHeader *header);
 
 /* ---- share.c ----
- * One rank's share of the atoms of a data file, until the file has been read.
- *
- * A hash of its id says which rank keeps an atom. That rank so gets to see its duplicates and its
- * velocity, wherever in the file they are, and the shares are even, wherever the atoms are. */
-
-typedef struct FormatDataShare FormatDataShare;
-
-/* Borrows the source, whose present line is that of each atom or velocity given below. */
-FormatDataShare *format_data_share_create(const FormatDataSource *source);
-void format_data_share_destroy(FormatDataShare *share);
+ * One rank's share of the atoms, while the file is being read. A hash of an atom's id picks its
+ * rank. That rank then also sees the atom's velocity and any duplicate of it, and the shares are
+ * even. Set `source` and zero the rest. Free `atoms` and `keys` in the end. */
+typedef struct {
+    const FormatDataSource *source; /* its present line is that of each atom or velocity given */
+    MdAtom *atoms;
+    struct FormatDataKey *keys;
+    size_t count, capacity;
+    const char *fault; /* the earliest that this rank has found, or NULL */
+    int64_t fault_line, fault_id;
+} FormatDataShare;
 
 /* Every rank is given every atom and, after format_data_share_sort, every velocity. */
 void format_data_share_add_atom(FormatDataShare *share, const MdAtom *atom);

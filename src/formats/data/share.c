@@ -7,37 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
+typedef struct FormatDataKey {
     int64_t id, line;
     size_t atom;
     bool has_velocity;
 } Key;
-
-struct FormatDataShare {
-    const FormatDataSource *source;
-    MdAtom *atoms;
-    Key *keys;
-    size_t count, capacity;
-    /* The earliest fault that this rank knows of: */
-    int64_t fault_line, fault_id;
-    const char *fault;
-};
-
-FormatDataShare *format_data_share_create(const FormatDataSource *source) {
-    FormatDataShare *share = BASE_NEW(FormatDataShare, 1);
-    *share = (FormatDataShare){.source = source,
-                               .atoms = BASE_NEW(MdAtom, 1),
-                               .keys = BASE_NEW(Key, 1),
-                               .capacity = 1,
-                               .fault_line = INT64_MAX};
-    return share;
-}
-
-void format_data_share_destroy(FormatDataShare *share) {
-    free(share->atoms);
-    free(share->keys);
-    free(share);
-}
 
 static bool is_ours(const FormatDataShare *share, int64_t id) {
     const Comm *comm = share->source->comm;
@@ -46,7 +20,7 @@ static bool is_ours(const FormatDataShare *share, int64_t id) {
 }
 
 static void note_fault(FormatDataShare *share, int64_t line, int64_t id, const char *fault) {
-    if (line >= share->fault_line) return;
+    if (share->fault && line >= share->fault_line) return;
     share->fault_line = line;
     share->fault_id = id;
     share->fault = fault;
@@ -55,7 +29,7 @@ static void note_fault(FormatDataShare *share, int64_t line, int64_t id, const c
 void format_data_share_add_atom(FormatDataShare *share, const MdAtom *atom) {
     if (!is_ours(share, atom->id)) return;
     if (share->count == share->capacity) {
-        share->capacity *= 2;
+        share->capacity = 2 * share->capacity + 1;
         share->atoms = base_reallocate(share->atoms, share->capacity, sizeof *share->atoms);
         share->keys = base_reallocate(share->keys, share->capacity, sizeof *share->keys);
     }
@@ -76,7 +50,7 @@ static int compare_ids_then_lines(const void *first, const void *second) {
 
 void format_data_share_sort(FormatDataShare *share) {
     const Key *keys = share->keys;
-    qsort(share->keys, share->count, sizeof *keys, compare_ids_then_lines);
+    if (keys) qsort(share->keys, share->count, sizeof *keys, compare_ids_then_lines);
     for (size_t k = 1; k < share->count; k++)
         if (keys[k].id == keys[k - 1].id)
             note_fault(share, keys[k].line, keys[k].id, "appears twice in Atoms");
@@ -84,7 +58,9 @@ void format_data_share_sort(FormatDataShare *share) {
 
 void format_data_share_add_velocity(FormatDataShare *share, int64_t id, const double velocity[3]) {
     if (!is_ours(share, id)) return;
-    Key *key = bsearch(&(Key){.id = id}, share->keys, share->count, sizeof *key, compare_ids);
+    Key *key = NULL;
+    if (share->keys)
+        key = bsearch(&(Key){.id = id}, share->keys, share->count, sizeof *key, compare_ids);
     if (!key || key->has_velocity) {
         note_fault(share, share->source->number, id,
                    key ? "appears twice in Velocities" : "has a velocity but is not in Atoms");
@@ -95,7 +71,7 @@ void format_data_share_add_velocity(FormatDataShare *share, int64_t id, const do
 }
 
 Status format_data_share_check(FormatDataShare *share) {
-    int64_t line = share->fault_line;
+    int64_t line = share->fault ? share->fault_line : INT64_MAX;
     comm_reduce_longs(share->source->comm, COMM_MIN, &line, 1);
     Status status = STATUS_OK;
     if (share->fault && share->fault_line == line)

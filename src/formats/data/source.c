@@ -11,10 +11,9 @@ enum { PIECE_BYTES = 1 << 18 };
 
 static Status read_piece(FormatDataSource *source, size_t *size) {
     while (*size < PIECE_BYTES) {
-        char *line = NULL;
-        TRY(format_lines_next(source->file, &line));
-        if (!line) break;
-        char *end = stpcpy(source->piece + *size, line);
+        TRY(format_lines_next(source->file));
+        if (!source->file->cursor) break;
+        char *end = stpcpy(source->piece + *size, source->file->cursor);
         *end = '\n';
         *size = (size_t)(end + 1 - source->piece);
     }
@@ -48,7 +47,7 @@ Status format_data_source_open(FormatDataSource *source, Comm *comm, const char 
 }
 
 void format_data_source_close(FormatDataSource *source) {
-    if (source->file) format_lines_destroy(source->file);
+    format_lines_destroy(source->file);
     free(source->piece);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     FILE *text; /* what this rank has printed since the last append */
     char *bytes;
     size_t size;
-    void (*print_atom)(FILE *text, const MdBox *box, const MdAtom *atom);
+    bool velocities; /* the section that is being written is Velocities, and not Atoms */
 } Writer;
 
 /* Appends every rank's text, or only that of rank 0. Collective. */
@@ -112,31 +112,23 @@ static void print_position(FILE *text, const MdBox *box, const MdAtom *atom) {
             x[0], x[1], x[2], image[0], image[1], image[2]);
 }
 
-static void print_velocity(FILE *text, const MdBox *box, const MdAtom *atom) {
-    (void)box;
-    fprintf(text, "%" PRId64 " %.17g %.17g %.17g\n", atom->id, atom->v[0], atom->v[1], atom->v[2]);
-}
-
 static Status write_batch(void *context, const void *records, int count) {
-    const MdAtom *atoms = records;
     Writer *writer = context;
-    for (int i = 0; i < count; i++)
-        writer->print_atom(writer->text, &writer->system->domain.box, &atoms[i]);
+    const MdAtom *atom = records;
+    for (int i = 0; i < count; i++, atom++)
+        if (writer->velocities)
+            fprintf(writer->text, "%" PRId64 " %.17g %.17g %.17g\n", atom->id, atom->v[0],
+                    atom->v[1], atom->v[2]);
+        else
+            print_position(writer->text, &writer->system->domain.box, atom);
     return append(writer, true);
 }
 
-static Status write_section(Writer *writer, const char *name) {
-    fprintf(writer->text, "\n%s\n\n", name);
+static Status write_section(Writer *writer, bool velocities) {
+    writer->velocities = velocities;
+    fputs(velocities ? "\nVelocities\n\n" : "\nAtoms # atomic\n\n", writer->text);
     TRY(append(writer, false));
     return format_atom_stream(writer->system, FORMAT_ORDER_BY_ID, write_batch, writer);
-}
-
-static Status write_atoms(Writer *writer) {
-    if (writer->system->atoms.total == 0) return append(writer, false);
-    writer->print_atom = print_position;
-    TRY(write_section(writer, "Atoms # atomic"));
-    writer->print_atom = print_velocity;
-    return write_section(writer, "Velocities");
 }
 
 Status format_data_write(const MdSimulation *simulation, const char *path, FormatDataPairs pairs,
@@ -147,7 +139,9 @@ Status format_data_write(const MdSimulation *simulation, const char *path, Forma
     print_header(writer.text, writer.system);
     print_masses(writer.text, writer.system);
     print_pairs(writer.text, simulation, pairs, notes);
-    Status status = write_atoms(&writer);
+    const bool has_atoms = writer.system->atoms.total > 0;
+    Status status = has_atoms ? write_section(&writer, false) : append(&writer, false);
+    if (has_atoms && !status) status = write_section(&writer, true);
     fclose(writer.text);
     free(writer.bytes);
     return comm_file_close(writer.file, status);

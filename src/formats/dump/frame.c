@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "formats/atom_stream.h"
-#include "formats/dump/number.h"
 #include "formats/text/text.h"
 
 #include <inttypes.h>
@@ -101,25 +100,16 @@ static int64_t integer_value(const FormatColumn *column, const MdAtom *atom) {
 }
 
 static double real_value(const FormatColumn *column, const MdAtom *atom, const MdSystem *system) {
-    const int axis = column->axis;
+    const int quantity = column->quantity, axis = column->axis;
     const MdBox *box = &system->domain.box;
     const double x = atom->x[axis], length = md_box_length(box, axis);
-    switch (column->quantity) {
-    case FORMAT_COLUMN_MASS:
-        return system->mass[atom->type];
-    case FORMAT_COLUMN_SCALED:
-        return (x - box->lo[axis]) / length;
-    case FORMAT_COLUMN_UNWRAPPED:
-        return x + atom->image[axis] * length;
-    case FORMAT_COLUMN_SCALED_UNWRAPPED:
-        return (x - box->lo[axis]) / length + atom->image[axis];
-    case FORMAT_COLUMN_VELOCITY:
-        return atom->v[axis];
-    case FORMAT_COLUMN_FORCE:
-        return atom->f[axis];
-    default:
-        return x;
-    }
+    if (quantity == FORMAT_COLUMN_MASS) return system->mass[atom->type];
+    if (quantity == FORMAT_COLUMN_VELOCITY) return atom->v[axis];
+    if (quantity == FORMAT_COLUMN_FORCE) return atom->f[axis];
+    if (quantity == FORMAT_COLUMN_POSITION) return x;
+    if (quantity == FORMAT_COLUMN_UNWRAPPED) return x + atom->image[axis] * length;
+    const double scaled = (x - box->lo[axis]) / length;
+    return quantity == FORMAT_COLUMN_SCALED ? scaled : scaled + atom->image[axis];
 }
 
 static void wrap(MdAtom *atom, const MdBox *box) {

@@ -1,7 +1,7 @@
 /* A value is scaled by a power of ten that a double holds exactly, and rounded to an integer. The
  * scaling rounds too, but never past a half, which a double also holds exactly. So only a result of
  * exactly a half is in doubt, and that goes to printf, as does whatever is out of range. */
-#include "formats/dump/number.h"
+#include "formats/dump/dump.h"
 
 #include "base/memory.h"
 #include "formats/text/text.h"

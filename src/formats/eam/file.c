@@ -46,8 +46,7 @@ static Status convert_units(FormatEamFile *file, MdPairInput format, const char 
                             const char *units) {
     static const double kcal_per_mole_in_an_ev = 23.060549;
     if (!*file->units || !strcmp(file->units, units)) return STATUS_OK;
-    if (!format_text_is_among(file->units, "metal real") ||
-        !format_text_is_among(units, "metal real"))
+    if (!format_is_among(file->units, "metal real") || !format_is_among(units, "metal real"))
         return BAD_INPUT("%s is in %s units, and the simulation in %s units", name, file->units,
                          units);
     double factor = strcmp(units, "real") ? 1 / kcal_per_mole_in_an_ev : kcal_per_mole_in_an_ev;
@@ -58,27 +57,22 @@ static Status convert_units(FormatEamFile *file, MdPairInput format, const char 
     return STATUS_OK;
 }
 
-/* Only rank 0 looks at the file system. */
-static Status load_text(Comm *comm, const char *name, const char *input, char **text) {
-    char *path = comm_rank(comm) ? base_format("%s", name) : find_path(name, input);
+/* `file` starts zeroed, and is destroyed by the caller in any case. */
+static Status load(MdSystem *system, MdPairInput format, const char *name, const char *input,
+                   FormatEamFile *file) {
+    /* Only rank 0 looks at the file system. */
+    char *path = comm_rank(system->comm) ? base_format("%s", name) : find_path(name, input),
+         *text = NULL;
     Status status = STATUS_OK;
     if (!path)
         status = BAD_INPUT("cannot find the potential file '%s' in the working directory, beside "
                            "the input, or in LAMMPS_POTENTIALS",
                            name);
-    status = comm_agree(comm, status);
-    if (!status) status = format_text_load(comm, path, text);
-    free(path);
-    return status;
-}
-
-/* `file` starts zeroed, and is destroyed by the caller in any case. */
-static Status load(MdSystem *system, MdPairInput format, const char *name, const char *input,
-                   FormatEamFile *file) {
-    char *text = NULL;
-    TRY(load_text(system->comm, name, input, &text));
-    Status status = format_eam_file_parse(file, format, name, text);
+    status = comm_agree(system->comm, status);
+    if (!status) status = format_text_load(system->comm, path, &text);
+    if (!status) status = format_eam_file_parse(file, format, name, text);
     free(text);
+    free(path);
     return status ? status : convert_units(file, format, name, system->units.name);
 }
 
@@ -87,11 +81,10 @@ void format_eam_funcfl_set_clear(FormatEamFuncflSet *set) {
     *set = (FormatEamFuncflSet){0};
 }
 
-/* Loads each of the set's files once. A type without a file gets the element -1. */
+/* Loads each of the set's files once. */
 static Status load_set(MdSystem *system, const FormatEamFuncflSet *set, const char *input,
                        FormatEamFile *files, MdEamTables *tables) {
     for (int type = 0; type < system->type_count; type++) {
-        tables->element_of[type] = -1;
         if (!set->name[type]) continue;
         int twin = 0;
         while (!set->name[twin] || strcmp(set->name[twin], set->name[type]) != 0) twin++;
@@ -100,14 +93,6 @@ static Status load_set(MdSystem *system, const FormatEamFuncflSet *set, const ch
         tables->element_of[type] = twin == type ? tables->elements++ : tables->element_of[twin];
     }
     return STATUS_OK;
-}
-
-static void apply_set(MdSimulation *simulation, const FormatEamFile *files, MdEamTables *tables) {
-    MdSystem *system = simulation->system;
-    for (int type = 0; type < system->type_count; type++)
-        if (tables->element_of[type] < 0) return;
-    format_eam_funcfl_combine(files, tables);
-    md_pair_eam_set_tables(simulation->pair, tables);
 }
 
 Status format_eam_assign_funcfl(MdSimulation *simulation, FormatEamFuncflSet *set, int first,
@@ -125,7 +110,12 @@ Status format_eam_assign_funcfl(MdSimulation *simulation, FormatEamFuncflSet *se
     for (int i = 0; i < tables.elements; i++)
         set->cutoff = fmax(set->cutoff, files[i].tables.cutoff);
     tables.cutoff = set->cutoff;
-    if (!status) apply_set(simulation, files, &tables);
+    bool complete = !status;
+    for (int type = 0; type < system->type_count; type++) complete &= set->name[type] != NULL;
+    if (complete) {
+        format_eam_funcfl_combine(files, &tables);
+        md_pair_eam_set_tables(simulation->pair, &tables);
+    }
     for (int i = 0; i < system->type_count; i++) format_eam_file_destroy(&files[i]);
     free(files);
     return status;

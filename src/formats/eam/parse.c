@@ -11,7 +11,6 @@ enum { LEAST_SAMPLES = 6 };
 
 typedef struct {
     FormatLines *lines;
-    char *cursor; /* what is left of the current line */
     MdPairInput format;
     FormatEamFile *file;
 } Reader;
@@ -29,39 +28,30 @@ void format_eam_file_destroy(FormatEamFile *file) {
     free(file->tables.r_phi);
 }
 
-/* Moves to the next line that holds more than a comment. The cursor is NULL at the end. */
+/* Moves to the next line that holds more than a comment, and cuts the comment off. */
 static Status advance(Reader *reader) {
-    do {
-        TRY(format_lines_next(reader->lines, &reader->cursor));
-        if (reader->cursor) format_text_cut_comment(reader->cursor);
-    } while (reader->cursor && !reader->cursor[strspn(reader->cursor, FORMAT_BLANKS)]);
+    TRY(format_lines_next_nonblank(reader->lines));
+    if (reader->lines->cursor) format_text_cut_comment(reader->lines->cursor);
     return STATUS_OK;
 }
 
 static Status start_line(Reader *reader, const char *what) {
     TRY(advance(reader));
-    return reader->cursor ? STATUS_OK : BAD_INPUT("the file ends before %s", what);
-}
-
-static const char *next_word(Reader *reader) {
-    return reader->cursor ? format_text_next_word(&reader->cursor) : NULL;
+    return reader->lines->cursor ? STATUS_OK : BAD_INPUT("the file ends before %s", what);
 }
 
 static Status read_positive(Reader *reader, const char *what, double *value) {
-    TRY(format_text_double(next_word(reader), what, value));
+    TRY(format_text_double(format_lines_word(reader->lines), what, value));
     return *value > 0 ? STATUS_OK : BAD_INPUT("%s must be positive", what);
 }
 
 static Status read_titles(Reader *reader) {
     static const char tag[] = "UNITS:";
+    _Static_assert(sizeof reader->file->units > 15, "the width in the format below must fit");
     for (int i = 0; i < (reader->format == MD_FROM_FUNCFL ? 1 : 3); i++) {
-        char *line = NULL;
-        TRY(format_lines_next(reader->lines, &line));
-        reader->cursor = line && i == 0 ? strstr(line, tag) : NULL;
-        if (!reader->cursor) continue;
-        reader->cursor += strlen(tag);
-        const char *units = next_word(reader);
-        snprintf(reader->file->units, sizeof reader->file->units, "%s", units ? units : "");
+        TRY(format_lines_next(reader->lines));
+        char *rest = reader->lines->cursor && i == 0 ? strstr(reader->lines->cursor, tag) : NULL;
+        if (rest) sscanf(rest + strlen(tag), "%15s", reader->file->units);
     }
     return STATUS_OK;
 }
@@ -69,10 +59,10 @@ static Status read_titles(Reader *reader) {
 static Status read_element_names(Reader *reader) {
     FormatEamFile *file = reader->file;
     TRY(start_line(reader, "the line that names the elements"));
-    TRY(format_text_int(next_word(reader), "the number of elements", 1, FORMAT_MAX_EAM_ELEMENTS,
-                        &file->tables.elements));
+    TRY(format_text_int(format_lines_word(reader->lines), "the number of elements", 1,
+                        FORMAT_MAX_EAM_ELEMENTS, &file->tables.elements));
     int count = 0;
-    for (const char *name = NULL; (name = next_word(reader)); count++) {
+    for (const char *name = NULL; (name = format_lines_word(reader->lines)); count++) {
         if (strlen(name) > FORMAT_MAX_EAM_NAME_BYTES)
             return BAD_INPUT("an element's name is longer than the limit of %d bytes",
                              FORMAT_MAX_EAM_NAME_BYTES);
@@ -88,7 +78,7 @@ static Status read_element_names(Reader *reader) {
 static Status read_mass(Reader *reader, int element) {
     int number = 0;
     TRY(start_line(reader, "the line with an element's mass"));
-    TRY(format_text_int(next_word(reader), "the atomic number", 0, 999, &number));
+    TRY(format_text_int(format_lines_word(reader->lines), "the atomic number", 0, 999, &number));
     return read_positive(reader, "the mass", &reader->file->mass[element]);
 }
 
@@ -97,9 +87,11 @@ static Status read_grid(Reader *reader) {
     MdEamTables *tables = &reader->file->tables;
     int most = FORMAT_MAX_TEXT_BYTES / (tables->elements * (tables->elements + 1));
     TRY(start_line(reader, "the line with Nrho, drho, Nr, dr and the cutoff"));
-    TRY(format_text_int(next_word(reader), "Nrho", LEAST_SAMPLES, most, &tables->rho_count));
+    TRY(format_text_int(format_lines_word(reader->lines), "Nrho", LEAST_SAMPLES, most,
+                        &tables->rho_count));
     TRY(read_positive(reader, "drho", &tables->rho_step));
-    TRY(format_text_int(next_word(reader), "Nr", LEAST_SAMPLES, most, &tables->r_count));
+    TRY(format_text_int(format_lines_word(reader->lines), "Nr", LEAST_SAMPLES, most,
+                        &tables->r_count));
     TRY(read_positive(reader, "dr", &tables->r_step));
     TRY(read_positive(reader, "the cutoff", &tables->cutoff));
     tables->rho_max = (tables->rho_count - 1) * tables->rho_step;
@@ -111,12 +103,12 @@ static Status read_grid(Reader *reader) {
 
 /* A table starts on a new line. As in LAMMPS, spare values on its last line are dropped. */
 static Status read_table(Reader *reader, const char *what, int count, double *values) {
-    reader->cursor = NULL;
+    reader->lines->cursor = NULL;
     for (int i = 0; i < count; i++) {
-        const char *word = next_word(reader);
+        const char *word = format_lines_word(reader->lines);
         if (!word) {
             TRY(advance(reader));
-            word = next_word(reader);
+            word = format_lines_word(reader->lines);
         }
         if (!word)
             return BAD_INPUT("the file ends after %d of the %d values of %s", i, count, what);
@@ -170,8 +162,8 @@ static Status check_rest(Reader *reader) {
     int spare = 0;
     for (double value = 0;;) {
         TRY(advance(reader));
-        if (!reader->cursor) return STATUS_OK;
-        for (const char *word = NULL; (word = next_word(reader));)
+        if (!reader->lines->cursor) return STATUS_OK;
+        for (const char *word = NULL; (word = format_lines_word(reader->lines));)
             spare += format_text_scan_double(word, &value) > 0;
         if (spare >= reader->file->tables.r_count)
             return BAD_INPUT("the file holds more tables than its header calls for");

@@ -47,15 +47,12 @@ static uint64_t take(FormatRestartWords *words) {
     return 0;
 }
 
-static void put_bytes(FormatRestartWords *words, const char *bytes, size_t length) {
+void format_restart_put_tag(FormatRestartWords *words, const char *tag) {
+    const size_t length = strlen(tag);
     const int64_t count = words_for((int64_t)length);
     uint64_t *room = extend(words, count);
     memset(room, 0, (size_t)count * FORMAT_RESTART_WORD);
-    memcpy(room, bytes, length);
-}
-
-void format_restart_put_tag(FormatRestartWords *words, const char *tag) {
-    put_bytes(words, tag, strlen(tag));
+    memcpy(room, tag, length);
 }
 
 void format_restart_take_tag(FormatRestartWords *words, char tag[FORMAT_RESTART_WORD + 1]) {
@@ -93,7 +90,7 @@ void format_restart_take_doubles(FormatRestartWords *words, double *values, int 
 
 void format_restart_put_text(FormatRestartWords *words, const char *text) {
     put(words, strlen(text));
-    put_bytes(words, text, strlen(text));
+    format_restart_put_tag(words, text);
 }
 
 char *format_restart_take_text(FormatRestartWords *words) {

@@ -36,7 +36,7 @@ void format_restart_words_resize(FormatRestartWords *words, int64_t count);
  * add up modulo 2^64, so ranks can share the work in any way. */
 uint64_t format_restart_checksum(const FormatRestartWords *words, int64_t position);
 
-/* A tag is up to 8 characters in one word. */
+/* Pads the text with zeros to whole words. A tag has up to 8 characters, so it takes one word. */
 void format_restart_put_tag(FormatRestartWords *words, const char *tag);
 void format_restart_put_long(FormatRestartWords *words, int64_t value);
 void format_restart_put_doubles(FormatRestartWords *words, const double *values, int count);

@@ -88,8 +88,8 @@ static Status check_head(Reader *reader) {
 static Status add_up_share(Reader *reader, const Section *section, uint64_t *sum) {
     const Range share = own_share(reader, SECTION_HEAD + section->length);
     for (int64_t first = share.first; first < share.end; first += CHUNK_WORDS) {
-        const int64_t position = section->start - SECTION_HEAD + first, left = share.end - first;
-        TRY(read_words(reader, position, left < CHUNK_WORDS ? left : CHUNK_WORDS));
+        const int64_t position = section->start - SECTION_HEAD + first;
+        TRY(read_words(reader, position, port_least(share.end - first, CHUNK_WORDS)));
         *sum += format_restart_checksum(&reader->words, position);
     }
     return STATUS_OK;
@@ -199,7 +199,7 @@ static Status load_share(Reader *reader, const Section *section, Range share) {
     MdAtom *atoms = BASE_NEW(MdAtom, CHUNK_ATOMS);
     Status status = STATUS_OK;
     for (int64_t first = share.first; first < share.end && !status; first += CHUNK_ATOMS) {
-        const int64_t end = share.end - first < CHUNK_ATOMS ? share.end : first + CHUNK_ATOMS;
+        const int64_t end = port_least(share.end, first + CHUNK_ATOMS);
         status = load_chunk(reader, section, (Range){first, end}, atoms);
     }
     free(atoms);

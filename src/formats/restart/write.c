@@ -59,12 +59,6 @@ static Status write_setting(Writer *writer, const FormatRestartSetting *setting,
     return close_section(writer);
 }
 
-static bool is_finite(const MdAtom *atom) {
-    bool finite = true;
-    for (int k = 0; k < 3; k++) finite &= isfinite(atom->x[k]) && isfinite(atom->v[k]);
-    return finite;
-}
-
 /* A run that has blown up must not replace its last good file. */
 static Status write_batch(void *context, const void *records, int count) {
     const MdAtom *atoms = records;
@@ -72,7 +66,9 @@ static Status write_batch(void *context, const void *records, int count) {
     Status status = STATUS_OK;
     for (int i = 0; i < count && !status; i++) {
         format_restart_put_atom(&writer->words, &atoms[i]);
-        if (!is_finite(&atoms[i]))
+        bool finite = true;
+        for (int k = 0; k < 3; k++) finite &= isfinite(atoms[i].x[k]) && isfinite(atoms[i].v[k]);
+        if (!finite)
             status = base_fail(STATUS_RUN_FAILED,
                                "step %" PRId64 ": the position or velocity of atom %" PRId64
                                " is not finite, so no restart file is written",

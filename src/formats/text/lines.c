@@ -8,14 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct FormatLines {
-    char *name;
-    FILE *file;
-    char *memory; /* what `file` reads, if that is a string */
-    char *line;
-    int64_t number;
-};
-
 static FormatLines *lines_create(const char *name, FILE *file, char *memory) {
     FormatLines *lines = BASE_NEW(FormatLines, 1);
     lines->name = base_format("%s", name);
@@ -101,23 +93,34 @@ static Status read_line(FormatLines *lines, int byte) {
     return STATUS_OK;
 }
 
-Status format_lines_next(FormatLines *lines, char **line) {
-    *line = NULL;
+Status format_lines_next(FormatLines *lines) {
+    lines->cursor = NULL;
     int first = getc_unlocked(lines->file);
     if (first != EOF) {
         lines->number++;
         TRY(format_lines_locate(lines, read_line(lines, first)));
-        *line = lines->line;
+        lines->cursor = lines->line;
     }
     if (!ferror(lines->file)) return STATUS_OK;
     return BAD_INPUT("cannot read '%s': %s", lines->name, strerror(errno));
 }
 
+Status format_lines_next_nonblank(FormatLines *lines) {
+    do TRY(format_lines_next(lines));
+    while (lines->cursor && !strcspn(lines->cursor + strspn(lines->cursor, FORMAT_BLANKS), "#"));
+    return STATUS_OK;
+}
+
+char *format_lines_word(FormatLines *lines) {
+    return lines->cursor ? format_text_next_word(&lines->cursor) : NULL;
+}
+
 static Status copy_lines(FormatLines *lines, FILE *copy) {
-    for (char *line = NULL;;) {
-        TRY(format_lines_next(lines, &line));
-        if (!line) return STATUS_OK;
-        if (fprintf(copy, "%s\n", line) < 0) base_die("out of memory for '%s'", lines->name);
+    for (;;) {
+        TRY(format_lines_next(lines));
+        if (!lines->cursor) return STATUS_OK;
+        if (fprintf(copy, "%s\n", lines->cursor) < 0)
+            base_die("out of memory for '%s'", lines->name);
         if (ftell(copy) > FORMAT_MAX_TEXT_BYTES)
             return format_lines_locate(
                 lines,

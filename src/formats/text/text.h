@@ -20,7 +20,14 @@ FILE *format_text_stream(char **text, size_t *size);
 /* ---- Lines ----
  * A reader drops a byte-order mark, ends lines at LF, CRLF or CR, needs no last newline, and turns
  * no-break spaces into spaces. It refuses UTF-16, binary data and lines past the limit. */
-typedef struct FormatLines FormatLines;
+typedef struct {
+    char *
+        cursor; /* what is left of the present line, which the caller may change; NULL at the end */
+    char *name, *line;
+    FILE *file;
+    char *memory; /* what `file` reads, if that is a string */
+    int64_t number;
+} FormatLines;
 
 /* Streams a file of any size; a NULL path is standard input. */
 MUST_USE Status format_lines_open(const char *path, FormatLines **lines);
@@ -28,9 +35,12 @@ MUST_USE Status format_lines_open(const char *path, FormatLines **lines);
 FormatLines *format_lines_create(const char *name, const char *text);
 void format_lines_destroy(FormatLines *lines);
 
-/* The next line without its ending, or NULL at the end of the file. The caller may change it, and
- * it lasts until the next call. A failure already names the file and the line. */
-MUST_USE Status format_lines_next(FormatLines *lines, char **line);
+/* Moves the cursor to the next line. A failure already names the file and the line. */
+MUST_USE Status format_lines_next(FormatLines *lines);
+/* The same, but it skips lines that are blank or hold only a # comment. */
+MUST_USE Status format_lines_next_nonblank(FormatLines *lines);
+/* Cuts the next word out of the present line. NULL if there is none. */
+char *format_lines_word(FormatLines *lines);
 /* Puts "file:line: " in front of a failure's message. Success passes through. */
 MUST_USE Status format_lines_locate(const FormatLines *lines, Status status);
 
@@ -69,7 +79,7 @@ size_t format_text_scan_minus(const char *text);
 /* How many letters, digits and underscores `text` starts with. */
 size_t format_text_scan_name(const char *text);
 /* Whether `word` is one of the blank-separated words of `list`. */
-bool format_text_is_among(const char *word, const char *list);
+bool format_is_among(const char *word, const char *list);
 /* Appends a list such as "lj, metal or real" to a failure's message. `names` ends with NULL. */
 MUST_USE Status format_text_offer(Status failure, const char *const *names);
 /* The one of `names`, which ends with NULL, that `word` may be a slip for; NULL if none is near. */

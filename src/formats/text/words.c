@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 char *format_text_next_word(char **cursor) {
     return strtok_r(*cursor, FORMAT_BLANKS, cursor);
@@ -122,10 +123,6 @@ Status format_text_type(const char *word, int type_count, int *type) {
     return STATUS_OK;
 }
 
-static int smaller(int a, int b) {
-    return a < b ? a : b;
-}
-
 enum { MAX_NAME_BYTES = 63 };
 
 /* How many letters must be added, dropped, changed or swapped, whatever their case. */
@@ -136,10 +133,9 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
     for (int i = 1; i <= a_length; i++)
         for (int j = 1; j <= b_length; j++) {
             int differs = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
-            int best =
-                smaller(cost[i - 1][j - 1] + differs, 1 + smaller(cost[i - 1][j], cost[i][j - 1]));
+            int best = MIN(cost[i - 1][j - 1] + differs, 1 + MIN(cost[i - 1][j], cost[i][j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = smaller(best, cost[i - 2][j - 2] + 1);
+                best = MIN(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = best;
         }
     return cost[a_length][b_length];
@@ -179,7 +175,7 @@ Status format_text_unknown(const char *what, const char *word, const char *const
     return format_text_offer(BAD_INPUT("unknown %s '%.80s'; expected ", what, word), names);
 }
 
-bool format_text_is_among(const char *word, const char *list) {
+bool format_is_among(const char *word, const char *list) {
     size_t length = strlen(word);
     for (; *list; list += strspn(list, " ")) {
         size_t size = strcspn(list, " ");

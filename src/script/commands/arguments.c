@@ -43,70 +43,54 @@ static void set_default(const MdArgument *row, char *member) {
             ((double *)member)[k] = row->initial;
 }
 
-static Status read_type_pairs(Reader *reader, MdTypePairs *pairs) {
-    ScriptWords *words = reader->words;
-    while (script_words_left(words) && !isalpha((unsigned char)script_words_peek(words)[0])) {
-        if (pairs->count == MD_MAX_TYPE_PAIRS)
-            return BAD_INPUT("there may be at most %d pairs of types", MD_MAX_TYPE_PAIRS);
+static void take_type_pairs(ScriptWords *words, int type_count, MdTypePairs *pairs) {
+    while (script_words_left(words) && !isalpha((unsigned char)*script_words_peek(words))) {
+        if (pairs->count == MD_MAX_TYPE_PAIRS) {
+            script_words_reject(words, "there may be at most %d pairs of types", MD_MAX_TYPE_PAIRS);
+            return;
+        }
         MdTypePair *pair = &pairs->pair[pairs->count++];
         for (int k = 0; k < 2; k++)
-            TRY(script_words_types(words, reader->type_count, &pair->first[k], &pair->last[k]));
+            script_take_types(words, type_count, &pair->first[k], &pair->last[k]);
     }
-    return STATUS_OK;
 }
 
-static Status read_value(Reader *reader, const MdArgument *row) {
+static void take_value(Reader *reader, const MdArgument *row) {
     ScriptWords *words = reader->words;
     char *member = reader->self + row->offset + (size_t)reader->element * sizeof(double);
-    int64_t integer = 0;
-    reader->element = 0;
-    switch (row->kind) {
-    case MD_NUMBER:
-        return script_words_double(words, row->name, (double *)member);
-    case MD_POSITIVE:
-        return script_words_positive(words, row->name, (double *)member);
-    case MD_NOT_NEGATIVE:
-        return script_words_not_negative(words, row->name, (double *)member);
-    case MD_INTEGER:
-        TRY(script_words_long(words, row->name, row->least, row->most, &integer));
-        store_integer(member, row->size, integer);
-        return STATUS_OK;
-    case MD_YES_NO:
-        return script_words_yes_no(words, row->keyword ? row->keyword : row->name, (bool *)member);
-    case MD_FLAG:
-        if (row->size) *(bool *)member = true;
-        return STATUS_OK;
-    case MD_ONLY_NO:
-        if (script_words_left(words) &&
-            format_text_is_among(words->word[words->next++], "no off false 0"))
-            return STATUS_OK;
-        return script_words_refuse(words, "'%s' other than 'no'", row->keyword);
-    case MD_TYPE:
-        TRY(script_words_long(words, "the atom type", 1, reader->type_count, &integer));
-        reader->element = (int)integer - 1;
-        return STATUS_OK;
-    case MD_TYPE_PAIRS:
-        return read_type_pairs(reader, (MdTypePairs *)member);
-    case MD_GROUP_ID:
-        return script_words_group(words);
-    default:
+    const int kind = row->kind;
+    reader->element =
+        kind == MD_TYPE ? script_take_int(words, "the atom type", 1, reader->type_count) - 1 : 0;
+    if (kind == MD_NUMBER) *(double *)member = script_take_double(words, row->name);
+    if (kind == MD_POSITIVE) *(double *)member = script_take_positive(words, row->name);
+    if (kind == MD_NOT_NEGATIVE) *(double *)member = script_take_not_negative(words, row->name);
+    if (kind == MD_INTEGER)
+        store_integer(member, row->size, script_take_long(words, row->name, row->least, row->most));
+    if (kind == MD_YES_NO)
+        *(bool *)member = script_take_yes_no(words, row->keyword ? row->keyword : row->name);
+    if (kind == MD_FLAG && row->size) *(bool *)member = true;
+    if (kind == MD_TYPE_PAIRS) take_type_pairs(words, reader->type_count, (MdTypePairs *)member);
+    if (kind == MD_GROUP_ID) script_take_group(words);
+    if (kind == MD_ONLY_NO) {
+        if (!format_is_among(script_words_peek(words), "no off false 0"))
+            script_words_refuse(words, "'%s' other than 'no'", row->keyword);
+        script_take_text(words, row->keyword);
+    }
+    if (kind == MD_TEMPERATURE_ID) {
         if (script_words_accept(words, "NULL"))
-            return script_words_refuse(words, "NULL in place of a temperature compute");
-        return script_words_text(words, "the ID of a temperature compute", &reader->temperature_id);
+            script_words_refuse(words, "NULL in place of a temperature compute");
+        reader->temperature_id = script_take_text(words, "the ID of a temperature compute");
     }
 }
 
-/* Reads the values of this row's keyword, or all those without a keyword. */
-static Status read_values(Reader *reader, const MdArgument *row) {
-    for (const MdArgument *end = next_keyword(row); row < end; row++) TRY(read_value(reader, row));
-    return STATUS_OK;
+/* Takes the values of this row's keyword, or all those without a keyword. */
+static void take_values(Reader *reader, const MdArgument *row) {
+    for (const MdArgument *end = next_keyword(row); row < end; row++) take_value(reader, row);
 }
 
-/* Appends a word to a new string, with a blank between them. */
+/* Appends a word to a string on the heap, with a blank between them. */
 static void append(char **text, const char *word) {
-    char *longer = base_format("%s%s%s", *text, **text ? " " : "", word);
-    free(*text);
-    *text = longer;
+    format_text_append(text, "%s%s", **text ? " " : "", word);
 }
 
 /* Appends the row's keyword and the names of its values. */
@@ -124,7 +108,7 @@ static Status refuse_missing(const MdArgument *row) {
     return status;
 }
 
-static Status read_keywords(Reader *reader, const MdArgument *row, const char *unsupported) {
+static Status take_keywords(Reader *reader, const MdArgument *row, const char *unsupported) {
     enum { MOST = 64 };
     const MdArgument *rows[MOST] = {NULL};
     const char *names[MOST + 1] = {NULL};
@@ -133,9 +117,9 @@ static Status read_keywords(Reader *reader, const MdArgument *row, const char *u
     for (; row->kind && count < MOST; row = next_keyword(row), count++)
         names[count] = (rows[count] = row)->keyword;
     while ((count || unsupported) && script_words_left(reader->words)) {
-        int k = 0;
-        TRY(script_words_listed(reader->words, "keyword", names, unsupported, &k));
-        TRY(read_values(reader, rows[k]));
+        const int k = script_take_listed(reader->words, "keyword", names, unsupported);
+        TRY(script_words_check(reader->words));
+        take_values(reader, rows[k]);
         given[k] = true;
     }
     for (int k = 0; k < count; k++)
@@ -151,10 +135,11 @@ Status script_arguments_read(DriverSession *session, ScriptWords *words, const M
     for (const MdArgument *each = row; each->kind; each++)
         set_default(each, reader.self + each->offset);
     if (row->kind && !row->keyword) {
-        TRY(read_values(&reader, row));
+        take_values(&reader, row);
         row = next_keyword(row);
     }
-    TRY(read_keywords(&reader, row, syntax->unsupported));
+    TRY(take_keywords(&reader, row, syntax->unsupported));
+    TRY(script_words_check(words));
     if (syntax->check) TRY(syntax->check(self));
     TRY(script_words_end(words));
     if (!reader.temperature_id) return STATUS_OK;

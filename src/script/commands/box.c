@@ -6,12 +6,9 @@
 #include <inttypes.h>
 
 Status script_command_create_box(DriverSession *session, ScriptWords *words) {
-    int type_count = 0;
-    const char *name = NULL;
-    TRY(script_words_int(words, "the number of atom types", 1, MD_MAX_TYPES, &type_count));
-    TRY(script_words_text(words, "the region", &name));
-    if (script_words_left(words))
-        return script_words_refuse(words, "'%s'", script_words_peek(words));
+    const int type_count = script_take_int(words, "the number of atom types", 1, MD_MAX_TYPES);
+    const char *name = script_take_text(words, "the region");
+    if (script_words_left(words)) script_words_refuse(words, "'%s'", script_words_peek(words));
     TRY(script_words_end(words));
 
     MdRegion region;
@@ -26,10 +23,9 @@ Status script_command_create_box(DriverSession *session, ScriptWords *words) {
 Status script_command_replicate(DriverSession *session, ScriptWords *words) {
     int copies[3];
     for (int k = 0; k < 3; k++)
-        TRY(script_words_int(words, "the number of copies", 1, INT32_MAX, &copies[k]));
+        copies[k] = script_take_int(words, "the number of copies", 1, INT32_MAX);
     script_words_accept(words, "bbox"); /* only chooses how LAMMPS gets the same result */
-    if (script_words_accept(words, "bond/periodic"))
-        return script_words_refuse(words, "'bond/periodic'");
+    if (script_words_accept(words, "bond/periodic")) script_words_refuse(words, "'bond/periodic'");
     TRY(script_words_end(words));
 
     TRY(script_require_box(session));
@@ -41,10 +37,9 @@ Status script_command_replicate(DriverSession *session, ScriptWords *words) {
 
 Status script_command_mass(DriverSession *session, ScriptWords *words) {
     int first = 0, last = 0;
-    double mass = 0;
     TRY(script_require_box(session));
-    TRY(script_words_types(words, session->system->type_count, &first, &last));
-    TRY(script_words_positive(words, "the mass", &mass));
+    script_take_types(words, session->system->type_count, &first, &last);
+    const double mass = script_take_positive(words, "the mass");
     TRY(script_words_end(words));
 
     for (int type = first; type <= last; type++) session->system->mass[type] = mass;

@@ -1,6 +1,8 @@
 /* What several commands share. */
 #include "script/commands/commands.h"
 
+#include "md/math/random.h"
+
 #include <string.h>
 
 Status script_require_box(const DriverSession *session) {
@@ -19,51 +21,55 @@ Status script_end_before_box(const DriverSession *session, ScriptWords *words) {
     return BAD_INPUT("this command must come before the box is defined");
 }
 
-Status script_take_type(const DriverSession *session, ScriptWords *words, int *type) {
-    TRY(script_require_box(session));
-    TRY(script_words_int(words, "the atom type", 1, MD_MAX_TYPES, type));
-    if (*type > session->system->type_count)
-        return BAD_INPUT("there is no atom type %d: the box has %d", *type,
-                         session->system->type_count);
-    --*type;
-    return STATUS_OK;
+int script_take_type(ScriptWords *words, const DriverSession *session) {
+    script_words_fail(words, script_require_box(session));
+    const int type = script_take_int(words, "the atom type", 1, MD_MAX_TYPES),
+              count = session->system->type_count;
+    if (type > count)
+        script_words_reject(words, "there is no atom type %d: the box has %d", type, count);
+    return type - 1;
 }
 
-Status script_take_units(const DriverSession *session, ScriptWords *words, double unit[3]) {
-    int in_lattice_units = 0;
-    TRY(script_words_choice(words, "the unit", "box lattice", &in_lattice_units));
+void script_take_units(ScriptWords *words, const DriverSession *session, double unit[3]) {
+    const bool in_lattice_units = script_take_keyword(words, "the unit", "box lattice", NULL);
     for (int k = 0; k < 3; k++) unit[k] = in_lattice_units ? session->lattice.spacing[k] : 1;
-    return STATUS_OK;
 }
 
-Status script_take_schedule(ScriptWords *words, int64_t least, DriverSchedule *schedule) {
-    *schedule = (DriverSchedule){.asked_at = INT64_MAX};
-    if (!script_words_left(words) || strncmp(script_words_peek(words), "v_", 2) != 0)
-        return script_words_long(words, "the interval", least, INT64_MAX, &schedule->every);
-    const char *name = words->word[words->next++] + 2;
-    if (*name && snprintf(schedule->variable, DRIVER_SCHEDULE_NAME_BYTES, "%s", name) <
-                     DRIVER_SCHEDULE_NAME_BYTES)
-        return STATUS_OK;
-    return BAD_INPUT("the name after v_ must have 1 to %d characters",
-                     DRIVER_SCHEDULE_NAME_BYTES - 1);
+void script_take_vector(ScriptWords *words, const char *what, double vector[3]) {
+    for (int k = 0; k < 3; k++) vector[k] = script_take_double(words, what);
 }
 
-Status script_take_pattern(ScriptWords *words, const char **pattern) {
-    TRY(script_words_text(words, "the file name", pattern));
-    if (strchr(*pattern, '%'))
-        return script_words_refuse(words, "a file for each rank ('%%' in a name)");
-    return STATUS_OK;
+uint32_t script_take_seed(ScriptWords *words) {
+    return (uint32_t)script_take_int(words, "the seed", 1, MD_PARK_MILLER_MODULUS - 1);
 }
 
-Status script_check_output(const DriverSession *session, ScriptWords *words, FormatFileUse use,
-                           const char *path) {
-    Status status = path ? format_files_check_output(session->files, path, use) : STATUS_OK;
-    if (status) words->at_fault = true;
-    return status;
+DriverSchedule script_take_schedule(ScriptWords *words, int64_t least) {
+    enum { ROOM = DRIVER_SCHEDULE_NAME_BYTES };
+    DriverSchedule schedule = {.asked_at = INT64_MAX};
+    if (strncmp(script_words_peek(words), "v_", 2) != 0) {
+        schedule.every = script_take_long(words, "the interval", least, INT64_MAX);
+        return schedule;
+    }
+    const char *name = script_take_text(words, "the interval") + 2;
+    if (!*name || snprintf(schedule.variable, ROOM, "%s", name) >= ROOM)
+        script_words_reject(words, "the name after v_ must have 1 to %d characters", ROOM - 1);
+    return schedule;
 }
 
-Status script_take_output(const DriverSession *session, ScriptWords *words, FormatFileUse use,
-                          const char **pattern) {
-    TRY(script_take_pattern(words, pattern));
-    return script_check_output(session, words, use, *pattern);
+void script_check_output(ScriptWords *words, FormatFiles *files, FormatFileUse use,
+                         const char *path) {
+    if (path && !words->failure)
+        script_words_blame(words, format_files_check_output(files, path, use));
+}
+
+const char *script_take_pattern(ScriptWords *words) {
+    const char *pattern = script_take_text(words, "the file name");
+    if (strchr(pattern, '%')) script_words_refuse(words, "a file for each rank ('%%' in a name)");
+    return pattern;
+}
+
+const char *script_take_output(ScriptWords *words, FormatFiles *files, FormatFileUse use) {
+    const char *pattern = script_take_pattern(words);
+    script_check_output(words, files, use, pattern);
+    return pattern;
 }

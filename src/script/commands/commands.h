@@ -13,11 +13,6 @@
 #define STYLES(name, kind) ScriptCommand script_command_##name;
 #include "script/commands/table.h"
 
-/* The last row has no name. */
-extern const ScriptCommandRow script_commands[];
-/* Prints the usage of every command. */
-void script_commands_print(FILE *stream);
-
 /* Each fails, and says what to do, unless the session has a box, or has none yet. */
 MUST_USE Status script_require_box(const DriverSession *session);
 MUST_USE Status script_require_no_box(const DriverSession *session);
@@ -27,21 +22,24 @@ MUST_USE Status script_end_before_box(const DriverSession *session, ScriptWords 
 /* A NULL name stands for all of space. */
 MUST_USE Status script_find_region(DriverSession *session, const char *name, MdRegion *region);
 
-/* Takes an atom type, and gives it counted from 0. Needs a box. */
-MUST_USE Status script_take_type(const DriverSession *session, ScriptWords *words, int *type);
+/* Takes an atom type, and returns it counted from 0. Needs a box. */
+int script_take_type(ScriptWords *words, const DriverSession *session);
 /* Takes "lattice" or "box", and gives the length of that unit along each axis. */
-MUST_USE Status script_take_units(const DriverSession *session, ScriptWords *words, double unit[3]);
+void script_take_units(ScriptWords *words, const DriverSession *session, double unit[3]);
+/* Takes three numbers. */
+void script_take_vector(ScriptWords *words, const char *what, double vector[3]);
+/* Takes the seed of a random number generator. */
+uint32_t script_take_seed(ScriptWords *words);
 /* Takes an interval of at least `least` steps, or v_NAME. */
-MUST_USE Status script_take_schedule(ScriptWords *words, int64_t least, DriverSchedule *schedule);
+DriverSchedule script_take_schedule(ScriptWords *words, int64_t least);
 
-/* Calls format_files_check_output, unless the path is NULL. A failure counts as a fault in the
- * words, so look-ahead reports it before a run and not after. Collective. */
-MUST_USE Status script_check_output(const DriverSession *session, ScriptWords *words,
-                                    FormatFileUse use, const char *path);
+/* Calls format_files_check_output, unless the path is NULL. A failure is blamed on the words, so
+ * that look-ahead reports it before a run and not after. Collective. */
+void script_check_output(ScriptWords *words, FormatFiles *files, FormatFileUse use,
+                         const char *path);
 /* Takes a file name in which `*` may stand for the step. The second also checks it as an output. */
-MUST_USE Status script_take_pattern(ScriptWords *words, const char **pattern);
-MUST_USE Status script_take_output(const DriverSession *session, ScriptWords *words,
-                                   FormatFileUse use, const char **pattern);
+const char *script_take_pattern(ScriptWords *words);
+const char *script_take_output(ScriptWords *words, FormatFiles *files, FormatFileUse use);
 
 /* Fills `self`, the zeroed struct of a pair style, fix or compute, with the defaults in its table
  * of arguments and then with all the words that are left. It ends with script_words_end. */

@@ -11,13 +11,12 @@ Status script_command_compute(DriverSession *session, ScriptWords *words) {
 }
 
 Status script_command_uncompute(DriverSession *session, ScriptWords *words) {
-    const char *id = NULL;
-    TRY(script_words_text(words, "the ID", &id));
+    const char *id = script_take_text(words, "the ID");
     TRY(script_words_end(words));
     MdCompute *compute = md_computes_find(&session->simulation->computes, id);
     if (!compute) return BAD_INPUT("there is no compute '%.80s'", id);
     /* Thermo output always has its own three. */
-    if (!format_text_is_among(id, "thermo_temp thermo_pe thermo_press"))
+    if (!format_is_among(id, "thermo_temp thermo_pe thermo_press"))
         md_computes_remove(&session->simulation->computes, compute, session->system);
     return STATUS_OK;
 }

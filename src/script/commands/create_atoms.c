@@ -1,6 +1,6 @@
+/* create_atoms. */
 #include "script/commands/commands.h"
 
-#include "md/math/random.h"
 #include "md/setup/fill.h"
 
 #include <inttypes.h>
@@ -14,38 +14,35 @@ typedef struct {
     int highest_basis;  /* that the keyword basis named */
     const char *region; /* or NULL */
     int64_t count;
-    int seed;
+    uint32_t seed;
     double x[3], unit[3];
     bool remap;
 } Request;
 
-static Status take_style(ScriptWords *words, Request *request) {
-    TRY(script_words_keyword(words, "the style", "box region single random", "mesh",
-                             &request->style));
-    if (request->style == BOX) return STATUS_OK;
-    if (request->style == SINGLE) {
-        for (int k = 0; k < 3; k++) TRY(script_words_double(words, "a coordinate", &request->x[k]));
-        return STATUS_OK;
+static void take_style(ScriptWords *words, Request *request) {
+    const int style = request->style =
+        script_take_keyword(words, "the style", "box region single random", "mesh");
+    if (style == SINGLE) script_take_vector(words, "a coordinate", request->x);
+    if (style == RANDOM) {
+        request->count = script_take_long(words, "the number of atoms", 0, MD_MAX_ID);
+        request->seed = script_take_seed(words);
     }
-    if (request->style == RANDOM) {
-        TRY(script_words_long(words, "the number of atoms", 0, MD_MAX_ID, &request->count));
-        TRY(script_words_int(words, "the seed", 1, MD_PARK_MILLER_MODULUS - 1, &request->seed));
-        if (script_words_accept(words, "NULL")) return STATUS_OK;
-    }
-    return script_words_text(words, "the region", &request->region);
+    if (style == REGION || (style == RANDOM && !script_words_accept(words, "NULL")))
+        request->region = script_take_text(words, "the region");
 }
 
-static Status take_option(DriverSession *session, ScriptWords *words, Request *request) {
+static void take_option(DriverSession *session, ScriptWords *words, Request *request) {
     enum { BASIS, REMAP, UNITS };
-    int option = 0, basis = 0;
-    TRY(script_words_keyword(
-        words, "the keyword", "basis remap units",
-        "mol ratio subset var set rotate overlap maxtry radscale meshmode group", &option));
-    if (option == REMAP) return script_words_yes_no(words, "remap", &request->remap);
-    if (option == UNITS) return script_take_units(session, words, request->unit);
-    TRY(script_words_int(words, "the basis atom", 1, MD_MAX_BASIS, &basis));
-    if (basis > request->highest_basis) request->highest_basis = basis;
-    return script_take_type(session, words, &request->basis_types[basis - 1]);
+    static const char lacking[] =
+        "mol ratio subset var set rotate overlap maxtry radscale meshmode group";
+    const int option = script_take_keyword(words, "the keyword", "basis remap units", lacking);
+    if (option == REMAP) request->remap = script_take_yes_no(words, "remap");
+    if (option == UNITS) script_take_units(words, session, request->unit);
+    if (option == BASIS) {
+        const int basis = script_take_int(words, "the basis atom", 1, MD_MAX_BASIS);
+        if (basis > request->highest_basis) request->highest_basis = basis;
+        request->basis_types[basis - 1] = script_take_type(words, session);
+    }
 }
 
 static Status create(DriverSession *session, Request *request) {
@@ -57,8 +54,7 @@ static Status create(DriverSession *session, Request *request) {
         return BAD_INPUT("there is no basis atom %d: the lattice has %d", request->highest_basis,
                          lattice->basis_count);
     if (request->style == RANDOM)
-        return md_fill_random(system, &region, request->type, request->count,
-                              (uint32_t)request->seed);
+        return md_fill_random(system, &region, request->type, request->count, request->seed);
     if (request->style == SINGLE) {
         for (int k = 0; k < 3; k++) request->x[k] *= request->unit[k];
         md_fill_single(system, request->type, request->x, request->remap);
@@ -70,12 +66,11 @@ static Status create(DriverSession *session, Request *request) {
 }
 
 Status script_command_create_atoms(DriverSession *session, ScriptWords *words) {
-    Request request = {0};
-    TRY(script_take_type(session, words, &request.type));
+    Request request = {.type = script_take_type(words, session)};
     for (int b = 0; b < MD_MAX_BASIS; b++) request.basis_types[b] = request.type;
     memcpy(request.unit, session->lattice.spacing, sizeof request.unit);
-    TRY(take_style(words, &request));
-    while (script_words_left(words)) TRY(take_option(session, words, &request));
+    take_style(words, &request);
+    while (script_words_left(words)) take_option(session, words, &request);
     TRY(script_words_end(words));
 
     const int64_t before = session->system->atoms.total;

@@ -7,36 +7,34 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Status take_read_option(ScriptWords *words, FormatDataReadOptions *options) {
-    int is_extra = 0;
-    TRY(script_words_keyword(words, "the keyword", "nocoeff extra/atom/types",
-                             "add offset shift group fix extra/bond/types extra/angle/types "
-                             "extra/dihedral/types extra/improper/types extra/bond/per/atom "
-                             "extra/angle/per/atom extra/dihedral/per/atom extra/improper/per/atom "
-                             "extra/special/per/atom",
-                             &is_extra));
-    if (is_extra)
-        return script_words_int(words, "the number of types", 0, MD_MAX_TYPES,
-                                &options->extra_types);
-    options->set_coefficients = NULL;
-    return STATUS_OK;
+static void take_read_option(ScriptWords *words, FormatDataReadOptions *options) {
+    enum { NOCOEFF, EXTRA_TYPES };
+    static const char lacking[] =
+        "add offset shift group fix extra/bond/types extra/angle/types extra/dihedral/types "
+        "extra/improper/types extra/bond/per/atom extra/angle/per/atom extra/dihedral/per/atom "
+        "extra/improper/per/atom extra/special/per/atom";
+    const int option =
+        script_take_keyword(words, "the keyword", "nocoeff extra/atom/types", lacking);
+    if (option == NOCOEFF) options->set_coefficients = NULL;
+    if (option == EXTRA_TYPES)
+        options->extra_types = script_take_int(words, "the number of types", 0, MD_MAX_TYPES);
 }
 
 static Status set_coefficients(void *session, char **words, int count) {
-    return script_command_pair_coeff(session, &(ScriptWords){.count = count, .word = words});
+    return script_call(script_command_pair_coeff, session,
+                       &(ScriptWords){.count = count, .word = words});
 }
 
 Status script_command_read_data(DriverSession *session, ScriptWords *words) {
     FormatDataReadOptions options = {.processors = session->processors,
                                      .set_coefficients = set_coefficients,
                                      .context = session};
-    const char *path = NULL;
-    TRY(script_words_text(words, "the file name", &path));
+    const char *path = script_take_text(words, "the file name");
     format_files_add_input(session->files, path, FORMAT_FILE_STATE, words->looking_ahead);
     const char *suffix = strrchr(path, '.');
     if (suffix && strcmp(suffix, ".gz") == 0)
-        return script_words_refuse(words, "the compressed file '%s'", path);
-    while (script_words_left(words)) TRY(take_read_option(words, &options));
+        script_words_refuse(words, "the compressed file '%s'", path);
+    while (script_words_left(words)) take_read_option(words, &options);
     TRY(script_words_end(words));
 
     TRY(script_require_no_box(session));
@@ -47,28 +45,25 @@ Status script_command_read_data(DriverSession *session, ScriptWords *words) {
     return status;
 }
 
-static Status take_write_options(ScriptWords *words, FormatDataPairs *pairs) {
+/* nofix and nolabelmap change nothing: there are no fix sections and no type labels to leave out.
+ */
+static FormatDataPairs take_write_options(ScriptWords *words) {
     enum { PAIR, NOCOEFF };
-    /* There are no fix sections and no type labels for the last two to leave out. */
-    int all_pairs = 0;
-    bool no_pairs = false;
+    bool all_pairs = false, no_pairs = false;
     while (script_words_left(words)) {
-        int option = 0;
-        TRY(script_words_keyword(words, "the keyword", "pair nocoeff nofix nolabelmap",
-                                 "types triclinic/general noinit", &option));
-        if (option == PAIR) TRY(script_words_choice(words, "the form", "ii ij", &all_pairs));
-        no_pairs = no_pairs || option == NOCOEFF;
+        const int option =
+            script_take_keyword(words, "the keyword", "pair nocoeff nofix nolabelmap",
+                                "types triclinic/general noinit");
+        if (option == PAIR) all_pairs = script_take_keyword(words, "the form", "ii ij", NULL);
+        if (option == NOCOEFF) no_pairs = true;
     }
-    *pairs = all_pairs ? FORMAT_DATA_ALL_PAIRS : FORMAT_DATA_LIKE_PAIRS;
-    if (no_pairs) *pairs = FORMAT_DATA_NO_PAIRS;
-    return STATUS_OK;
+    if (no_pairs) return FORMAT_DATA_NO_PAIRS;
+    return all_pairs ? FORMAT_DATA_ALL_PAIRS : FORMAT_DATA_LIKE_PAIRS;
 }
 
 Status script_command_write_data(DriverSession *session, ScriptWords *words) {
-    FormatDataPairs pairs = FORMAT_DATA_LIKE_PAIRS;
-    const char *pattern = NULL;
-    TRY(script_take_output(session, words, FORMAT_FILE_SAVE, &pattern));
-    TRY(take_write_options(words, &pairs));
+    const char *pattern = script_take_output(words, session->files, FORMAT_FILE_SAVE);
+    const FormatDataPairs pairs = take_write_options(words);
     TRY(script_words_end(words));
 
     TRY(script_require_box(session));

@@ -9,12 +9,6 @@
 
 static const char *const style_names[] = {"atom", "custom", "xyz", "extxyz", NULL};
 
-typedef struct {
-    ScriptWords *words;
-    const MdSystem *system; /* NULL if nothing is known of the dump */
-    FormatDumpSettings *settings;
-} Modifier;
-
 enum {
     ATOM = 1 << FORMAT_DUMP_ATOM,
     CUSTOM = 1 << FORMAT_DUMP_CUSTOM,
@@ -63,126 +57,108 @@ static const char lacking_keywords[] =
 static bool is_keyword(const char *word) {
     for (int k = 0; k < BASE_LENGTH(keywords); k++)
         if (strcmp(word, keywords[k].name) == 0) return true;
-    return format_text_is_among(word, lacking_keywords);
+    return format_is_among(word, lacking_keywords);
 }
 
-static Status copy_word(FormatDumpWord to, const char *word) {
+static void copy_word(ScriptWords *words, FormatDumpWord to, const char *word) {
     for (const char *letter = word; *letter; letter++)
         if (iscntrl((unsigned char)*letter))
-            return BAD_INPUT("a name or format holds a control character");
-    if (*word && snprintf(to, FORMAT_DUMP_WORD_BYTES, "%s", word) < FORMAT_DUMP_WORD_BYTES)
-        return STATUS_OK;
-    return BAD_INPUT("'%.80s' must have 1 to %d characters", word, FORMAT_DUMP_WORD_BYTES - 1);
+            script_words_reject(words, "a name or format holds a control character");
+    if (!*word || snprintf(to, FORMAT_DUMP_WORD_BYTES, "%s", word) >= FORMAT_DUMP_WORD_BYTES)
+        script_words_reject(words, "'%.80s' must have 1 to %d characters", word,
+                            FORMAT_DUMP_WORD_BYTES - 1);
 }
 
-static Status take_elements(const Modifier *modifier) {
-    ScriptWords *words = modifier->words;
+/* In the functions below, `system` is NULL during look-ahead, when nothing is known of the dump.
+ * They then find only what is wrong for any dump. */
+
+static void take_elements(ScriptWords *words, const MdSystem *system, FormatDumpSettings *frame) {
     int count = 0;
     for (; script_words_left(words) && !is_keyword(script_words_peek(words)); count++) {
-        const char *name = words->word[words->next++];
-        if (strchr(name, ' ')) return BAD_INPUT("the element '%.80s' must be one word", name);
-        if (count < MD_MAX_TYPES) TRY(copy_word(modifier->settings->elements[count], name));
+        const char *name = script_take_text(words, "the element");
+        if (strchr(name, ' '))
+            script_words_reject(words, "the element '%.80s' must be one word", name);
+        if (count < MD_MAX_TYPES) copy_word(words, frame->elements[count], name);
     }
-    if (!modifier->system || count == modifier->system->type_count) return STATUS_OK;
-    return BAD_INPUT("'element' needs a name for each of the %d atom types, not %d",
-                     modifier->system->type_count, count);
+    if (system && count != system->type_count)
+        script_words_reject(words, "'element' needs a name for each of the %d atom types, not %d",
+                            system->type_count, count);
 }
 
-static Status split_line(char *line, FormatDumpFormats *formats, int needed) {
-    memset(formats->line, 0, sizeof formats->line);
+static void take_line_format(ScriptWords *words, FormatDumpSettings *frame) {
+    char *line = base_format("%s", script_take_text(words, "the format")), *cursor = line;
+    memset(frame->formats.line, 0, sizeof frame->formats.line);
     int count = 0;
-    for (const char *field = format_text_next_word(&line); field && count < FORMAT_MAX_COLUMNS;
-         field = format_text_next_word(&line))
-        TRY(copy_word(formats->line[count++], field));
-    if (count >= needed) return STATUS_OK;
-    return BAD_INPUT("the line's format has %d fields for %d columns", count, needed);
-}
-
-/* Counts from the left, or from the right if negative. */
-static Status take_column_index(const Modifier *modifier, const char *what, int *index) {
-    const FormatColumns columns = format_dump_columns(modifier->settings);
-    const int count = modifier->system ? columns.count : FORMAT_MAX_COLUMNS;
-    int number = 0;
-    TRY(script_words_int(modifier->words, what, -count, count, &number));
-    *index = number > 0 ? number - 1 : count + number;
-    return number ? STATUS_OK : BAD_INPUT("columns are counted from 1");
-}
-
-static Status take_line_format(const Modifier *modifier) {
-    const FormatDumpSettings *settings = modifier->settings;
-    const char *text = NULL;
-    TRY(script_words_text(modifier->words, "the format", &text));
-    /* The other styles' columns can still change. */
-    const int needed = settings->style == FORMAT_DUMP_CUSTOM ? settings->custom.count : 4;
-    char *line = base_format("%s", text);
-    Status status = split_line(line, &modifier->settings->formats, needed);
+    for (const char *field = NULL;
+         count < FORMAT_MAX_COLUMNS && (field = format_text_next_word(&cursor)); count++)
+        copy_word(words, frame->formats.line[count], field);
     free(line);
-    return status;
+    /* The other styles' columns can still change. */
+    const int needed = frame->style == FORMAT_DUMP_CUSTOM ? frame->custom.count : 4;
+    if (count < needed)
+        script_words_reject(words, "the line's format has %d fields for %d columns", count, needed);
 }
 
-static Status take_format(const Modifier *modifier) {
-    ScriptWords *words = modifier->words;
-    FormatDumpFormats *formats = &modifier->settings->formats;
-    if (script_words_accept(words, "line")) return take_line_format(modifier);
-    if (script_words_accept(words, "none")) {
+/* The index of a column, which the user counts from the left, or from the right if negative. */
+static int take_column_index(ScriptWords *words, int count) {
+    const int number = script_take_int(
+        words, "the word after 'format' (line, int, float, none or a column)", -count, count);
+    if (number) return number > 0 ? number - 1 : count + number;
+    script_words_reject(words, "columns are counted from 1");
+    return 0;
+}
+
+static void take_format(ScriptWords *words, const MdSystem *system, FormatDumpSettings *frame) {
+    FormatDumpFormats *formats = &frame->formats;
+    if (script_words_accept(words, "line")) {
+        take_line_format(words, frame);
+    } else if (script_words_accept(words, "none")) {
         memset(formats, 0, sizeof *formats);
-        return STATUS_OK;
+    } else {
+        const int count = system ? format_dump_columns(frame).count : FORMAT_MAX_COLUMNS;
+        char *target = script_words_accept(words, "int") ? formats->integer
+                       : script_words_accept(words, "float")
+                           ? formats->real
+                           : formats->own[take_column_index(words, count)];
+        copy_word(words, target, script_take_text(words, "the format"));
     }
-    char *target = formats->real;
-    if (script_words_accept(words, "int")) {
-        target = formats->integer;
-    } else if (!script_words_accept(words, "float")) {
-        int index = 0;
-        TRY(take_column_index(
-            modifier, "the word after 'format' (line, int, float, none or a column)", &index));
-        target = formats->own[index];
-    }
-    const char *text = NULL;
-    TRY(script_words_text(words, "the format", &text));
-    return copy_word(target, text);
 }
 
-static Status take_sort(const Modifier *modifier) {
-    ScriptWords *words = modifier->words;
-    modifier->settings->sort = !script_words_accept(words, "off");
-    if (!modifier->settings->sort || script_words_accept(words, "id")) return STATUS_OK;
-    int number = 0;
-    TRY(script_words_int(words, "the word after 'sort' (id, off or a column)", -FORMAT_MAX_COLUMNS,
-                         FORMAT_MAX_COLUMNS, &number));
-    const FormatColumns columns = format_dump_columns(modifier->settings);
+static void take_sort(ScriptWords *words, const MdSystem *system, FormatDumpSettings *frame) {
+    frame->sort = !script_words_accept(words, "off");
+    if (!frame->sort || script_words_accept(words, "id")) return;
+    const int number = script_take_int(words, "the word after 'sort' (id, off or a column)",
+                                       -FORMAT_MAX_COLUMNS, FORMAT_MAX_COLUMNS);
+    const FormatColumns columns = format_dump_columns(frame);
     const bool is_id = number > 0 && number <= columns.count &&
                        columns.column[number - 1]->quantity == FORMAT_COLUMN_ID;
-    if (is_id || (!modifier->system && number > 0)) return STATUS_OK;
-    return script_words_refuse(words, "sorting by anything but rising id ('sort %d')", number);
+    if (!is_id && (system || number <= 0))
+        script_words_refuse(words, "sorting by anything but rising id ('sort %d')", number);
 }
 
 /* Takes one keyword of dump_modify with its values. */
-static Status take_keyword(const Modifier *modifier, DriverDumpSettings *settings) {
-    ScriptWords *words = modifier->words;
+static void take_keyword(ScriptWords *words, const MdSystem *system, DriverDumpSettings *settings) {
+    FormatDumpSettings *frame = &settings->frame;
     const char *names[BASE_LENGTH(keywords) + 1] = {NULL};
     for (int k = 0; k < BASE_LENGTH(keywords); k++) names[k] = keywords[k].name;
-    int k = 0;
-    TRY(script_words_listed(words, "keyword", names, lacking_keywords, &k));
-    if (modifier->system && !(keywords[k].styles >> settings->frame.style & 1))
-        return BAD_INPUT("'%s' does not apply to a dump of style %s", names[k],
-                         style_names[settings->frame.style]);
-    if (k == ELEMENT) return take_elements(modifier);
-    if (k == FORMAT) return take_format(modifier);
-    if (k == SORT) return take_sort(modifier);
-    if (k == EVERY) return script_take_schedule(words, 1, &settings->schedule);
-    if (k == DELAY)
-        return script_words_long(words, "the delay", INT64_MIN, INT64_MAX, &settings->delay);
-    if (k == PAD)
-        return script_words_int(words, "the padding", 0, FORMAT_MAX_PRINTF_WIDTH, &settings->pad);
-    if (!keywords[k].flag) return script_words_yes_no(words, "the setting", &(bool){false});
-    return script_words_yes_no(words, names[k], (bool *)((char *)settings + keywords[k].flag));
+    const int k = script_take_listed(words, "keyword", names, lacking_keywords);
+    if (system && !(keywords[k].styles >> frame->style & 1))
+        script_words_reject(words, "'%s' does not apply to a dump of style %s", names[k],
+                            style_names[frame->style]);
+    if (k == ELEMENT) take_elements(words, system, frame);
+    if (k == FORMAT) take_format(words, system, frame);
+    if (k == SORT) take_sort(words, system, frame);
+    if (k == EVERY) settings->schedule = script_take_schedule(words, 1);
+    if (k == DELAY) settings->delay = script_take_long(words, "the delay", INT64_MIN, INT64_MAX);
+    if (k == PAD) settings->pad = script_take_int(words, "the padding", 0, FORMAT_MAX_PRINTF_WIDTH);
+    if (keywords[k].flag)
+        *(bool *)((char *)settings + keywords[k].flag) = script_take_yes_no(words, names[k]);
+    else if (k > PAD)
+        script_take_yes_no(words, "the setting");
 }
 
-/* Takes all the words that are left. If `system` is NULL, it finds only what is wrong for any dump.
- */
 static Status modify(ScriptWords *words, const MdSystem *system, DriverDumpSettings *settings) {
-    const Modifier modifier = {words, system, &settings->frame};
-    do TRY(take_keyword(&modifier, settings));
+    do take_keyword(words, system, settings);
     while (script_words_left(words));
     TRY(script_words_end(words));
     return format_dump_check_formats(&settings->frame);
@@ -202,48 +178,45 @@ static DriverDumpSettings default_settings(const char *name) {
 }
 
 /* Takes the columns of a custom dump, at least one, up to the last word or to `stop`. */
-static Status take_columns(ScriptWords *words, const char *stop, FormatDumpSettings *frame) {
+static void take_columns(ScriptWords *words, const char *stop, FormatColumns *columns) {
     static const char lacking[] = "mol proc procp1 typelabel q mux muy muz mu radius diameter "
                                   "omegax omegay omegaz angmomx angmomy angmomz tqx tqy tqz";
-    if (frame->style != FORMAT_DUMP_CUSTOM) return STATUS_OK;
     const char *names[FORMAT_MAX_COLUMNS + 1] = {NULL};
     for (int c = 0; format_column_table[c].name; c++) names[c] = format_column_table[c].name;
     do {
-        int index = 0;
-        if (frame->custom.count == FORMAT_MAX_COLUMNS)
-            return BAD_INPUT("a dump has at most %d columns", FORMAT_MAX_COLUMNS);
+        if (columns->count == FORMAT_MAX_COLUMNS) {
+            script_words_reject(words, "a dump has at most %d columns", FORMAT_MAX_COLUMNS);
+            return;
+        }
         if (strchr(script_words_peek(words), '_')) /* such as c_ID, f_ID and v_NAME */
-            return script_words_refuse(words, "the per-atom value '%s'", script_words_peek(words));
-        TRY(script_words_listed(words, "column", names, lacking, &index));
-        frame->custom.column[frame->custom.count++] = &format_column_table[index];
+            script_words_refuse(words, "the per-atom value '%s'", script_words_peek(words));
+        columns->column[columns->count++] =
+            &format_column_table[script_take_listed(words, "column", names, lacking)];
     } while (script_words_left(words) && !(stop && !strcmp(script_words_peek(words), stop)));
-    return STATUS_OK;
 }
 
 /* In LAMMPS, the name's ending chooses the encoding. */
-static Status take_file_name(const DriverSession *session, ScriptWords *words,
-                             const char **pattern) {
-    TRY(script_take_output(session, words, FORMAT_FILE_DUMP, pattern));
-    const char *ending = strrchr(*pattern, '.');
-    if (ending && format_text_is_among(ending, ".gz .zst .bin .lammpsbin"))
-        return script_words_refuse(words, "a compressed or binary dump ('%s')", ending);
-    return STATUS_OK;
+static const char *take_file_name(const DriverSession *session, ScriptWords *words) {
+    const char *pattern = script_take_output(words, session->files, FORMAT_FILE_DUMP),
+               *ending = strrchr(pattern, '.');
+    if (ending && format_is_among(ending, ".gz .zst .bin .lammpsbin"))
+        script_words_refuse(words, "a compressed or binary dump ('%s')", ending);
+    return pattern;
 }
 
 Status script_command_dump(DriverSession *session, ScriptWords *words) {
     DriverDumpSettings settings = default_settings(words->style);
-    const char *pattern = NULL;
-    TRY(script_take_schedule(words, 1, &settings.schedule));
-    TRY(take_file_name(session, words, &pattern));
-    TRY(take_columns(words, NULL, &settings.frame));
+    settings.schedule = script_take_schedule(words, 1);
+    const char *pattern = take_file_name(session, words);
+    if (settings.frame.style == FORMAT_DUMP_CUSTOM)
+        take_columns(words, NULL, &settings.frame.custom);
     TRY(script_words_end(words));
     TRY(script_require_box(session));
     return driver_dump_add(session, words->id, &settings, pattern);
 }
 
 Status script_command_dump_modify(DriverSession *session, ScriptWords *words) {
-    const char *id = NULL;
-    TRY(script_words_text(words, "the dump's ID", &id));
+    const char *id = script_take_text(words, "the dump's ID");
     DriverDumpSettings settings = default_settings("custom");
     /* Further on in the script, the ID may belong to another dump. */
     if (words->looking_ahead) return modify(words, NULL, &settings);
@@ -256,8 +229,7 @@ Status script_command_dump_modify(DriverSession *session, ScriptWords *words) {
 }
 
 Status script_command_undump(DriverSession *session, ScriptWords *words) {
-    const char *id = NULL;
-    TRY(script_words_text(words, "the dump's ID", &id));
+    const char *id = script_take_text(words, "the dump's ID");
     TRY(script_words_end(words));
     DriverOutput *output = driver_output_find(session, DRIVER_DUMP, id);
     if (!output) return BAD_INPUT("there is no dump '%.80s'", id);
@@ -270,13 +242,12 @@ Status script_command_write_dump(DriverSession *session, ScriptWords *words) {
         "atom/gz atom/zstd atom/adios atom/mpiio cfg cfg/gz cfg/zstd cfg/uef cfg/mpiio custom/gz "
         "custom/zstd custom/adios custom/mpiio dcd grid grid/vtk h5md image local local/gz "
         "local/zstd molfile movie netcdf netcdf/mpiio vtk xtc xyz/gz xyz/zstd xyz/mpiio yaml";
-    const char *pattern = NULL;
-    int style = 0;
-    TRY(script_words_group(words));
-    TRY(script_words_listed(words, "dump style", style_names, lacking, &style));
+    script_take_group(words);
+    const int style = script_take_listed(words, "dump style", style_names, lacking);
     DriverDumpSettings settings = default_settings(style_names[style]);
-    TRY(take_file_name(session, words, &pattern));
-    TRY(take_columns(words, "modify", &settings.frame));
+    const char *pattern = take_file_name(session, words);
+    if (settings.frame.style == FORMAT_DUMP_CUSTOM)
+        take_columns(words, "modify", &settings.frame.custom);
     TRY(script_require_box(session));
     if (script_words_accept(words, "modify")) TRY(modify(words, session->system, &settings));
     TRY(script_words_end(words));

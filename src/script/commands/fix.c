@@ -18,13 +18,11 @@ Status script_command_fix(DriverSession *session, ScriptWords *words) {
 
 Status script_command_fix_modify(DriverSession *session, ScriptWords *words) {
     static const char *const keywords[] = {"temp", "press", NULL};
-    const char *id = NULL, *computes[2] = {NULL};
-    TRY(script_words_text(words, "the ID", &id));
+    static const char lacking[] = "energy virial respa dynamic/dof bodyforces colname";
+    const char *id = script_take_text(words, "the ID"), *computes[2] = {NULL};
     do {
-        int keyword = 0;
-        TRY(script_words_listed(words, "keyword", keywords,
-                                "energy virial respa dynamic/dof bodyforces colname", &keyword));
-        TRY(script_words_text(words, "the ID of a compute", &computes[keyword]));
+        const int keyword = script_take_listed(words, "keyword", keywords, lacking);
+        computes[keyword] = script_take_text(words, "the ID of a compute");
     } while (script_words_left(words));
     TRY(script_words_end(words));
     const MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
@@ -36,8 +34,7 @@ Status script_command_fix_modify(DriverSession *session, ScriptWords *words) {
 }
 
 Status script_command_unfix(DriverSession *session, ScriptWords *words) {
-    const char *id = NULL;
-    TRY(script_words_text(words, "the ID", &id));
+    const char *id = script_take_text(words, "the ID");
     TRY(script_words_end(words));
     MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
     if (!fix) return BAD_INPUT("there is no fix '%.80s'", id);

@@ -7,12 +7,6 @@
 #include <stdlib.h>
 
 typedef struct {
-    int64_t every;
-    const char *text, *path, *title;
-    bool append, screen;
-} PrintSettings;
-
-typedef struct {
     MdFix fix;
     DriverSession *session;
     char *text;
@@ -48,39 +42,34 @@ static const MdFixStyle print_style = {.syntax = {"print", .size = sizeof(Print)
                                        .end_of_step = write_line,
                                        .release = release};
 
-static Status add_print(DriverSession *session, const char *id, const PrintSettings *settings) {
-    TRY(script_require_box(session));
-    Print *print = (Print *)md_fix_create(&print_style, id);
-    print->fix.every = settings->every;
-    print->session = session;
-    print->text = base_format("%s", settings->text);
-    print->screen = settings->screen;
-    TRY(md_fixes_add(&session->simulation->fixes, &print->fix));
-    TRY(format_text_file_open(&print->file, session->files, settings->path, FORMAT_FILE_FIX_PRINT,
-                              settings->append));
-    if (settings->title)
-        format_text_file_printf(&print->file, "%s\n", settings->title);
-    else
-        format_text_file_printf(&print->file, "# Fix print output for fix %s\n", id);
-    return format_text_file_flush(&print->file);
-}
-
-static Status take_option(ScriptWords *words, PrintSettings *settings) {
-    enum { FILE_NAME, APPEND, SCREEN, TITLE };
-    int keyword = 0;
-    TRY(script_words_choice(words, "keyword", "file append screen title", &keyword));
-    if (keyword == SCREEN) return script_words_yes_no(words, "screen", &settings->screen);
-    if (keyword == TITLE) return script_words_text(words, "the title", &settings->title);
-    settings->append = keyword == APPEND;
-    return script_words_text(words, "the file", &settings->path);
-}
-
 Status script_command_fix_print(DriverSession *session, ScriptWords *words) {
-    PrintSettings settings = {.screen = true};
-    TRY(script_words_long(words, "the interval", 1, INT64_MAX, &settings.every));
-    TRY(script_words_text(words, "the text", &settings.text));
-    while (script_words_left(words)) TRY(take_option(words, &settings));
-    TRY(script_check_output(session, words, FORMAT_FILE_FIX_PRINT, settings.path));
+    enum { FILE_NAME, APPEND, SCREEN, TITLE };
+    const int64_t every = script_take_long(words, "the interval", 1, INT64_MAX);
+    const char *text = script_take_text(words, "the text"), *path = NULL, *title = NULL;
+    bool append = false, screen = true;
+    while (script_words_left(words)) {
+        const int keyword = script_take_keyword(words, "keyword", "file append screen title", NULL);
+        if (keyword == SCREEN) screen = script_take_yes_no(words, "screen");
+        if (keyword == TITLE) title = script_take_text(words, "the title");
+        if (keyword == FILE_NAME || keyword == APPEND) {
+            append = keyword == APPEND;
+            path = script_take_text(words, "the file");
+        }
+    }
+    script_check_output(words, session->files, FORMAT_FILE_FIX_PRINT, path);
     TRY(script_words_end(words));
-    return add_print(session, words->id, &settings);
+
+    TRY(script_require_box(session));
+    Print *print = (Print *)md_fix_create(&print_style, words->id);
+    print->fix.every = every;
+    print->session = session;
+    print->text = base_format("%s", text);
+    print->screen = screen;
+    TRY(md_fixes_add(&session->simulation->fixes, &print->fix));
+    TRY(format_text_file_open(&print->file, session->files, path, FORMAT_FILE_FIX_PRINT, append));
+    if (title)
+        format_text_file_printf(&print->file, "%s\n", title);
+    else
+        format_text_file_printf(&print->file, "# Fix print output for fix %s\n", words->id);
+    return format_text_file_flush(&print->file);
 }

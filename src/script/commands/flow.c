@@ -18,14 +18,13 @@ typedef struct {
 static Status take_branch(ScriptWords *words, bool is_first, Branch *branch) {
     *branch = (Branch){0};
     if (is_first || script_words_accept(words, "elif"))
-        TRY(script_words_text(words, "the condition", &branch->condition));
+        branch->condition = script_take_text(words, "the condition");
     else
         words->next++;
     if (is_first && !script_words_accept(words, "then"))
         return BAD_INPUT("'then' must follow the condition, which needs quotes if it has blanks");
     branch->commands = words->word + words->next;
-    while (script_words_left(words) &&
-           !format_text_is_among(script_words_peek(words), "elif else")) {
+    while (script_words_left(words) && !format_is_among(script_words_peek(words), "elif else")) {
         words->next++;
         branch->count++;
     }
@@ -36,11 +35,8 @@ static Status take_branch(ScriptWords *words, bool is_first, Branch *branch) {
 static Status decide(DriverSession *session, const Branch *branch, bool *taken) {
     char *plain = NULL;
     double truth = 1;
-    Status status = STATUS_OK;
-    if (branch->condition) {
-        TRY(script_substitute(session, branch->condition, &plain));
-        status = script_formula_decide(session, plain, &truth);
-    }
+    if (branch->condition) TRY(script_substitute(session, branch->condition, &plain));
+    Status status = plain ? script_formula_decide(session, plain, &truth) : STATUS_OK;
     free(plain);
     TRY(status);
     if (session->script->surveying) truth = (double)NAN;
@@ -62,16 +58,15 @@ Status script_command_if(DriverSession *session, ScriptWords *words) {
     return script_sources_push_branch(&session->script->sources, chosen.count, chosen.commands);
 }
 
-static Status load(DriverSession *session, const char *path, ScriptSourceText **text) {
+static Status load(DriverSession *session, const char *path, ScriptText **text) {
     format_files_add_input(session->files, path, FORMAT_FILE_INCLUDE, session->script->ahead);
     if (session->script->ahead) return script_look_ahead_load(session, path, text);
     return script_source_cache_load(session->script->files, session->system->comm, path, text);
 }
 
 Status script_command_include(DriverSession *session, ScriptWords *words) {
-    const char *path = NULL;
-    ScriptSourceText *text = NULL;
-    TRY(script_words_text(words, "the file", &path));
+    const char *path = script_take_text(words, "the file");
+    ScriptText *text = NULL;
     TRY(script_words_end(words));
     TRY(load(session, path, &text));
     return text ? script_sources_push(&session->script->sources, text) : STATUS_OK;
@@ -79,16 +74,14 @@ Status script_command_include(DriverSession *session, ScriptWords *words) {
 
 Status script_command_label(DriverSession *session, ScriptWords *words) {
     (void)session;
-    const char *name = NULL;
-    TRY(script_words_text(words, "the name", &name));
+    script_take_text(words, "the name");
     return script_words_end(words);
 }
 
 Status script_command_jump(DriverSession *session, ScriptWords *words) {
     Script *script = session->script;
-    const char *path = NULL, *label = NULL;
-    TRY(script_words_text(words, "the file", &path));
-    if (script_words_left(words)) TRY(script_words_text(words, "the label", &label));
+    const char *path = script_take_text(words, "the file");
+    const char *label = script_words_left(words) ? script_take_text(words, "the label") : NULL;
     TRY(script_words_end(words));
     if (script->skips_jump) {
         script->skips_jump = false;
@@ -96,7 +89,7 @@ Status script_command_jump(DriverSession *session, ScriptWords *words) {
     }
     if (!strcmp(path, "SELF") || !strcmp(path, script_sources_path(&script->sources)))
         return script_sources_jump(&script->sources, NULL, label);
-    ScriptSourceText *text = NULL;
+    ScriptText *text = NULL;
     TRY(load(session, path, &text));
     return text ? script_sources_jump(&script->sources, text, label) : STATUS_OK;
 }
@@ -109,7 +102,8 @@ Status script_command_clear(DriverSession *session, ScriptWords *words) {
 
 Status script_command_quit(DriverSession *session, ScriptWords *words) {
     if (script_words_left(words))
-        TRY(script_words_int(words, "the exit status", 0, 255, &session->script->exit_status));
+        session->script->exit_status = script_take_int(words, "the exit status", 0, 255);
+    TRY(script_words_check(words));
     session->script->stopped = true;
     return script_words_end(words);
 }

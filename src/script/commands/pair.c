@@ -33,8 +33,9 @@ typedef struct {
 } TypePairs;
 
 static Status read_pairs(ScriptWords *words, int type_count, TypePairs *pairs) {
-    TRY(script_words_types(words, type_count, &pairs->i_first, &pairs->i_last));
-    TRY(script_words_types(words, type_count, &pairs->j_first, &pairs->j_last));
+    script_take_types(words, type_count, &pairs->i_first, &pairs->i_last);
+    script_take_types(words, type_count, &pairs->j_first, &pairs->j_last);
+    TRY(script_words_check(words));
     if (pairs->i_first <= pairs->j_last) return STATUS_OK;
     if (pairs->i_first < pairs->i_last || pairs->j_first < pairs->j_last)
         return BAD_INPUT("the ranges hold no pair I J with I <= J; swap them");
@@ -48,11 +49,11 @@ static Status set_coefficients(DriverSession *session, const TypePairs *pairs, S
     MdCoefficients given = {.given = true, .cutoff = two_body->default_cutoff};
     for (int k = 0; style->coefficients[k].name; k++) {
         const bool is_length = style->coefficients[k].dimension == MD_LENGTH;
-        TRY((is_length ? script_words_not_negative
-                       : script_words_double)(words, style->coefficients[k].name, &given.value[k]));
+        const char *name = style->coefficients[k].name;
+        given.value[k] =
+            is_length ? script_take_not_negative(words, name) : script_take_double(words, name);
     }
-    if (script_words_left(words))
-        TRY(script_words_not_negative(words, "the cutoff", &given.cutoff));
+    if (script_words_left(words)) given.cutoff = script_take_not_negative(words, "the cutoff");
     TRY(script_words_end(words));
     for (int i = pairs->i_first; i <= pairs->i_last; i++)
         for (int j = i > pairs->j_first ? i : pairs->j_first; j <= pairs->j_last; j++)
@@ -62,8 +63,8 @@ static Status set_coefficients(DriverSession *session, const TypePairs *pairs, S
 
 /* Only like pairs take a file. */
 static Status set_funcfl(DriverSession *session, const TypePairs *pairs, ScriptWords *words) {
-    const char *name = NULL;
-    TRY(script_words_text(words, "the potential file", &name));
+    const char *name = script_take_text(words, "the potential file");
+    TRY(script_words_check(words));
     if (script_words_left(words))
         return BAD_INPUT(
             "pair_style eam takes one file and no elements; a name with blanks needs quotes");
@@ -80,8 +81,8 @@ static Status set_setfl(DriverSession *session, const TypePairs *pairs, ScriptWo
     int types = session->system->type_count;
     if (pairs->i_first || pairs->j_first || pairs->i_last < types - 1 || pairs->j_last < types - 1)
         return BAD_INPUT("this pair style needs the types * *");
-    const char *name = NULL;
-    TRY(script_words_text(words, "the potential file", &name));
+    const char *name = script_take_text(words, "the potential file");
+    TRY(script_words_check(words));
     char *const *elements = words->word + words->next;
     if (words->count - words->next != types)
         return BAD_INPUT("the file must be followed by one element for each atom type: %d, not %d",
@@ -116,26 +117,22 @@ Status script_command_pair_coeff(DriverSession *session, ScriptWords *words) {
     return readers[session->simulation->pair->style->input](session, &pairs, words);
 }
 
-static Status read_modification(ScriptWords *words, int *mix, bool *shift, bool *tail) {
-    enum { MIX, SHIFT, TAIL };
-    int keyword = 0;
-    TRY(script_words_keyword(words, "the keyword", "mix shift tail",
-                             "pair table table/disp tabinner tabinner/disp compute nofdotr special "
-                             "compute/tally neigh/trim",
-                             &keyword));
-    if (keyword == MIX)
-        return script_words_choice(words, "the mixing rule", "geometric arithmetic sixthpower",
-                                   mix);
-    return script_words_yes_no(words, script_words_last(words), keyword == SHIFT ? shift : tail);
-}
-
 /* EAM has nothing to mix, shift or add a tail to, so as in LAMMPS it is left as it is. */
 Status script_command_pair_modify(DriverSession *session, ScriptWords *words) {
     MdTwoBody *two_body = md_two_body_of(md_simulation_pair(session->simulation));
+    enum { MIX, SHIFT, TAIL };
+    static const char lacking[] = "pair table table/disp tabinner tabinner/disp compute nofdotr "
+                                  "special compute/tally neigh/trim";
     int mix = two_body ? (int)two_body->mix : 0;
     bool shift = two_body && two_body->shift, tail = two_body && two_body->tail;
-    do TRY(read_modification(words, &mix, &shift, &tail));
-    while (script_words_left(words));
+    do {
+        const int keyword = script_take_keyword(words, "the keyword", "mix shift tail", lacking);
+        if (keyword == MIX)
+            mix = script_take_keyword(words, "the mixing rule", "geometric arithmetic sixthpower",
+                                      NULL);
+        if (keyword == SHIFT) shift = script_take_yes_no(words, "shift");
+        if (keyword == TAIL) tail = script_take_yes_no(words, "tail");
+    } while (script_words_left(words));
     TRY(script_words_end(words));
     if (!two_body) return need_pair_style(session);
     if (shift && tail) /* the tail is that of the potential as it was before the shift */

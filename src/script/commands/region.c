@@ -1,61 +1,42 @@
+/* region, and the list of named regions. */
 #include "script/commands/commands.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A face of a block as it was typed. */
-typedef struct {
-    bool infinite, at_edge;
-    double value;
-} Face;
-
-static Status take_faces(ScriptWords *words, Face faces[6]) {
+/* Takes the six bounds of a block. INF gives an infinity, and EDGE gives NaN. */
+static void take_bounds(ScriptWords *words, MdBox *block) {
     static const char *const names[] = {"xlo", "xhi", "ylo", "yhi", "zlo", "zhi"};
     for (int k = 0; k < 6; k++) {
+        double *bound = k % 2 ? &block->hi[k / 2] : &block->lo[k / 2];
         if (script_words_accept(words, "INF"))
-            faces[k].infinite = true;
-        else if (script_words_accept(words, "EDGE"))
-            faces[k].at_edge = true;
+            *bound = k % 2 ? HUGE_VAL : -HUGE_VAL;
         else
-            TRY(script_words_double(words, names[k], &faces[k].value));
+            *bound = script_words_accept(words, "EDGE") ? (double)NAN
+                                                        : script_take_double(words, names[k]);
     }
-    return STATUS_OK;
 }
 
-static Status take_sphere(ScriptWords *words, MdRegion *region) {
-    for (int k = 0; k < 3; k++) TRY(script_words_double(words, "the centre", &region->center[k]));
-    return script_words_not_negative(words, "the radius", &region->radius);
-}
-
-static Status take_options(DriverSession *session, ScriptWords *words, MdRegion *region,
-                           double unit[3]) {
-    int outside = 0;
+static void take_options(DriverSession *session, ScriptWords *words, MdRegion *region,
+                         double unit[3]) {
+    enum { SIDE, UNITS };
     memcpy(unit, session->lattice.spacing, sizeof(double[3]));
     while (script_words_left(words)) {
-        int is_units = 0;
-        TRY(script_words_keyword(words, "the keyword", "side units", "move rotate open",
-                                 &is_units));
-        TRY(is_units ? script_take_units(session, words, unit)
-                     : script_words_choice(words, "the side", "in out", &outside));
+        const int keyword =
+            script_take_keyword(words, "the keyword", "side units", "move rotate open");
+        if (keyword == SIDE)
+            region->outside = script_take_keyword(words, "the side", "in out", NULL);
+        if (keyword == UNITS) script_take_units(words, session, unit);
     }
-    region->outside = outside;
-    return STATUS_OK;
 }
 
-static double place_face(const Face *face, double infinity, double edge, double unit) {
-    if (face->infinite) return infinity;
-    return face->at_edge ? edge : unit * face->value;
-}
-
-static Status place_block(DriverSession *session, const Face faces[6], const double unit[3],
-                          MdBox *block) {
+static Status place_block(DriverSession *session, const double unit[3], MdBox *block) {
     const MdBox *box = &session->system->domain.box;
-    for (size_t k = 0; k < 3; k++) {
-        const Face *lower = &faces[2 * k], *upper = lower + 1;
-        if (lower->infinite || lower->at_edge || upper->infinite || upper->at_edge)
+    for (int k = 0; k < 3; k++) {
+        if (!isfinite(block->lo[k]) || !isfinite(block->hi[k]))
             TRY(base_status_prefix(script_require_box(session), "INF or EDGE: "));
-        block->lo[k] = place_face(lower, -HUGE_VAL, box->lo[k], unit[k]);
-        block->hi[k] = place_face(upper, HUGE_VAL, box->hi[k], unit[k]);
+        block->lo[k] = isnan(block->lo[k]) ? box->lo[k] : unit[k] * block->lo[k];
+        block->hi[k] = isnan(block->hi[k]) ? box->hi[k] : unit[k] * block->hi[k];
         if (block->lo[k] > block->hi[k])
             return BAD_INPUT("%clo lies above %chi", "xyz"[k], "xyz"[k]);
     }
@@ -86,11 +67,9 @@ Status script_find_region(DriverSession *session, const char *name, MdRegion *re
 
 Status script_command_region(DriverSession *session, ScriptWords *words) {
     enum { BLOCK, SPHERE, DELETE };
-    const char *name = NULL;
-    int style = 0;
-    TRY(script_words_text(words, "the region's name", &name));
-    TRY(script_words_keyword(words, "the region style", "block sphere delete",
-                             "cone cylinder ellipsoid plane prism union intersect", &style));
+    const char *name = script_take_text(words, "the region's name");
+    const int style = script_take_keyword(words, "the region style", "block sphere delete",
+                                          "cone cylinder ellipsoid plane prism union intersect");
     if (style == DELETE) {
         TRY(script_words_end(words));
         TRY(script_find_region(session, name, &(MdRegion){0}));
@@ -98,14 +77,18 @@ Status script_command_region(DriverSession *session, ScriptWords *words) {
         return STATUS_OK;
     }
     MdRegion region = {.shape = style == BLOCK ? MD_REGION_BLOCK : MD_REGION_SPHERE};
-    Face faces[6] = {0};
     double unit[3];
-    TRY(style == BLOCK ? take_faces(words, faces) : take_sphere(words, &region));
-    TRY(take_options(session, words, &region, unit));
+    if (style == BLOCK) {
+        take_bounds(words, &region.bounds);
+    } else {
+        script_take_vector(words, "the centre", region.center);
+        region.radius = script_take_not_negative(words, "the radius");
+    }
+    take_options(session, words, &region, unit);
     TRY(script_words_end(words));
 
     if (style == BLOCK)
-        TRY(place_block(session, faces, unit, &region.bounds));
+        TRY(place_block(session, unit, &region.bounds));
     else
         place_sphere(unit, &region);
     DriverRegion **link = find_link(session, name);

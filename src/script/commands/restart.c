@@ -13,40 +13,29 @@ static bool is_keyword(const char *word) {
 
 static Status end_without_keywords(ScriptWords *words) {
     if (is_keyword(script_words_peek(words)))
-        return script_words_refuse(words, "the keyword '%s'", script_words_peek(words));
+        script_words_refuse(words, "the keyword '%s'", script_words_peek(words));
     return script_words_end(words);
 }
 
-static Status take_names(DriverSession *session, ScriptWords *words, const char *names[2],
-                         int *count) {
-    TRY(script_take_output(session, words, FORMAT_FILE_SAVE, &names[0]));
-    *count = script_words_left(words) && !is_keyword(script_words_peek(words)) ? 2 : 1;
-    if (*count == 1) return STATUS_OK;
-    TRY(script_take_output(session, words, FORMAT_FILE_SAVE, &names[1]));
-    if (strchr(names[0], '*') || strchr(names[1], '*'))
-        return script_words_refuse(words, "'*' in the names of two alternating files");
-    return STATUS_OK;
-}
-
 Status script_command_restart(DriverSession *session, ScriptWords *words) {
-    DriverSchedule schedule;
-    TRY(script_take_schedule(words, 0, &schedule));
+    const DriverSchedule schedule = script_take_schedule(words, 0);
     if (!schedule.every && !*schedule.variable) {
         TRY(script_words_end(words));
         driver_restart_stop(session);
         return STATUS_OK;
     }
-    const char *names[2] = {"", ""};
-    int count = 0;
-    TRY(take_names(session, words, names, &count));
+    const char *names[2] = {script_take_output(words, session->files, FORMAT_FILE_SAVE), ""};
+    const int count = script_words_left(words) && !is_keyword(script_words_peek(words)) ? 2 : 1;
+    if (count == 2) names[1] = script_take_output(words, session->files, FORMAT_FILE_SAVE);
+    if (count == 2 && (strchr(names[0], '*') || strchr(names[1], '*')))
+        script_words_refuse(words, "'*' in the names of two alternating files");
     TRY(end_without_keywords(words));
 
     return driver_restart_start(session, schedule, names, count);
 }
 
 Status script_command_write_restart(DriverSession *session, ScriptWords *words) {
-    const char *pattern = NULL;
-    TRY(script_take_output(session, words, FORMAT_FILE_SAVE, &pattern));
+    const char *pattern = script_take_output(words, session->files, FORMAT_FILE_SAVE);
     const bool wraps = !script_words_accept(words, "noinit");
     TRY(end_without_keywords(words));
     TRY(script_require_box(session));
@@ -55,8 +44,8 @@ Status script_command_write_restart(DriverSession *session, ScriptWords *words) 
 }
 
 Status script_command_read_restart(DriverSession *session, ScriptWords *words) {
-    const char *pattern = NULL;
-    TRY(script_take_pattern(words, &pattern));
+    const char *pattern = script_take_pattern(words);
+    TRY(script_words_check(words));
     /* Atoms are always wrapped into the box. */
     if (!script_words_accept(words, "remap")) script_words_accept(words, "noremap");
     char *path = NULL;

@@ -15,32 +15,24 @@ typedef struct {
     int command_count;
 } RunWords;
 
-static Status take_every(ScriptWords *words, RunWords *run) {
-    const char *first = NULL;
-    TRY(script_words_long(words, "the interval", 1, FORMAT_MAX_STEP, &run->every));
+static void take_every(ScriptWords *words, RunWords *run) {
+    run->every = script_take_long(words, "the interval", 1, FORMAT_MAX_STEP);
     run->commands = words->word + words->next;
-    run->command_count = words->count - words->next;
-    TRY(script_words_text(words, "a command or NULL", &first));
-    if (strcmp(first, "NULL") != 0)
-        words->next = words->count;
-    else
-        run->command_count = 0;
-    return STATUS_OK;
+    const int count = words->count - words->next;
+    run->command_count = strcmp(script_take_text(words, "a command or NULL"), "NULL") ? count : 0;
+    if (run->command_count) words->next = words->count;
 }
 
-static Status take_run_keyword(ScriptWords *words, RunWords *run) {
+static void take_run_keyword(ScriptWords *words, RunWords *run) {
     enum { UPTO, START, STOP, PRE, POST, EVERY };
-    int keyword = UPTO;
-    TRY(script_words_choice(words, "keyword", "upto start stop pre post every", &keyword));
-    if (keyword == START || keyword == STOP)
-        return script_words_long(words, script_words_last(words), 0, FORMAT_MAX_STEP,
-                                 keyword == START ? &run->start : &run->stop);
-    if (keyword == PRE || keyword == POST)
-        return script_words_yes_no(words, script_words_last(words),
-                                   keyword == PRE ? &run->pre : &run->post);
-    if (keyword == EVERY) return take_every(words, run);
-    run->upto = true;
-    return STATUS_OK;
+    const int keyword =
+        script_take_keyword(words, "keyword", "upto start stop pre post every", NULL);
+    if (keyword == UPTO) run->upto = true;
+    if (keyword == START) run->start = script_take_long(words, "start", 0, FORMAT_MAX_STEP);
+    if (keyword == STOP) run->stop = script_take_long(words, "stop", 0, FORMAT_MAX_STEP);
+    if (keyword == PRE) run->pre = script_take_yes_no(words, "pre");
+    if (keyword == POST) run->post = script_take_yes_no(words, "post");
+    if (keyword == EVERY) take_every(words, run);
 }
 
 static Status check_range(const RunWords *run, int64_t first, int64_t last) {
@@ -77,8 +69,8 @@ static Status run_piece(DriverSession *session, const RunWords *run, bool is_fir
 
 Status script_command_run(DriverSession *session, ScriptWords *words) {
     RunWords run = {.start = -1, .stop = -1, .every = INT64_MAX, .pre = true, .post = true};
-    TRY(script_words_long(words, "the number of steps", 0, FORMAT_MAX_STEP, &run.count));
-    while (script_words_left(words)) TRY(take_run_keyword(words, &run));
+    run.count = script_take_long(words, "the number of steps", 0, FORMAT_MAX_STEP);
+    while (script_words_left(words)) take_run_keyword(words, &run);
     TRY(script_words_end(words));
     int64_t left = run.upto ? run.count - session->system->step : run.count;
     if (left > 0 && session->system->type_count) warn_of_omissions(session);
@@ -88,10 +80,10 @@ Status script_command_run(DriverSession *session, ScriptWords *words) {
 }
 
 Status script_command_log(DriverSession *session, ScriptWords *words) {
-    const char *path = NULL;
-    TRY(script_words_text(words, "the file", &path));
+    const char *path = script_take_text(words, "the file");
     const bool append = script_words_accept(words, "append");
-    if (strcmp(path, "none") != 0) TRY(script_check_output(session, words, FORMAT_FILE_LOG, path));
+    if (strcmp(path, "none") != 0)
+        script_check_output(words, session->files, FORMAT_FILE_LOG, path);
     TRY(script_words_end(words));
     return driver_log_open(session->log, DRIVER_LOG_FILE, path, append ? "a" : "w");
 }

@@ -1,6 +1,6 @@
+/* set, which changes the types of atoms. */
 #include "script/commands/commands.h"
 
-#include "md/math/random.h"
 #include "md/setup/fill.h"
 #include "md/setup/retype.h"
 
@@ -20,32 +20,19 @@ static Status read_id_range(char *first, MdSelection *selection) {
                             &selection->last_id);
 }
 
-static Status take_selection(DriverSession *session, ScriptWords *words, MdSelection *selection,
-                             const char **region) {
+/* Returns the name of a region, or NULL. */
+static const char *take_selection(ScriptWords *words, int type_count, MdSelection *selection) {
     enum { GROUP, TYPE, REGION, ATOM };
-    int style = 0;
-    TRY(script_words_keyword(words, "the style", "group type region atom", "mol", &style));
-    if (style == GROUP) return script_words_group(words);
-    if (style == REGION) return script_words_text(words, "the region", region);
+    const int style = script_take_keyword(words, "the style", "group type region atom", "mol");
+    if (style == GROUP) script_take_group(words);
     if (style == TYPE)
-        return script_words_types(words, session->system->type_count, &selection->first_type,
-                                  &selection->last_type);
-    const char *ids = NULL;
-    TRY(script_words_text(words, "the atom id", &ids));
-    char *copy = base_format("%s", ids);
-    Status status = read_id_range(copy, selection);
-    free(copy);
-    return status;
-}
-
-static Status take_fraction(ScriptWords *words, MdSelection *selection) {
-    int seed = 0;
-    TRY(script_words_double(words, "the fraction", &selection->fraction));
-    if (selection->fraction < 0 || selection->fraction > 1)
-        return BAD_INPUT("the fraction must be from 0 to 1, not %g", selection->fraction);
-    TRY(script_words_int(words, "the seed", 1, MD_PARK_MILLER_MODULUS - 1, &seed));
-    selection->seed = (uint32_t)seed;
-    return STATUS_OK;
+        script_take_types(words, type_count, &selection->first_type, &selection->last_type);
+    if (style == ATOM) {
+        char *ids = base_format("%s", script_take_text(words, "the atom id"));
+        script_words_fail(words, read_id_range(ids, selection));
+        free(ids);
+    }
+    return style == REGION ? script_take_text(words, "the region") : NULL;
 }
 
 Status script_command_set(DriverSession *session, ScriptWords *words) {
@@ -53,15 +40,18 @@ Status script_command_set(DriverSession *session, ScriptWords *words) {
     static const char lacking[] = "type/ratio type/subset mol x y z vx vy vz charge dipole quat "
                                   "diameter density mass image omega angmom";
     MdSelection selection = md_selection_all();
-    const char *region = NULL;
-    int is_fraction = 0, type = 0;
     TRY(script_require_box(session));
-    TRY(take_selection(session, words, &selection, &region));
-    TRY(script_words_listed(words, "the keyword", keywords, lacking, &is_fraction));
-    TRY(script_take_type(session, words, &type));
-    if (is_fraction) TRY(take_fraction(words, &selection));
+    const char *region = take_selection(words, session->system->type_count, &selection);
+    const int is_fraction = script_take_listed(words, "the keyword", keywords, lacking);
+    const int type = script_take_type(words, session);
+    if (is_fraction) {
+        selection.fraction = script_take_double(words, "the fraction");
+        if (selection.fraction < 0 || selection.fraction > 1)
+            return BAD_INPUT("the fraction must be from 0 to 1, not %g", selection.fraction);
+        selection.seed = script_take_seed(words);
+    }
     if (script_words_left(words))
-        return script_words_refuse(words, "a second keyword, '%s',", script_words_peek(words));
+        script_words_refuse(words, "a second keyword, '%s',", script_words_peek(words));
     TRY(script_words_end(words));
 
     TRY(script_find_region(session, region, &selection.region));

@@ -22,35 +22,17 @@ typedef struct {
     int length;
 } Value;
 
-typedef enum {
-    OR,
-    XOR,
-    AND,
-    EQUAL,
-    UNEQUAL,
-    AT_MOST,
-    AT_LEAST,
-    LESS,
-    GREATER,
-    ADD,
-    SUBTRACT,
-    MULTIPLY,
-    DIVIDE,
-    REMAINDER,
-    POWER,
-    NO_OPERATOR
-} Operator;
-
-/* All group from the left, '^' too, and a sign binds more tightly than any. */
-static const struct {
+typedef struct {
     const char *symbol;
     int precedence;
-} operators[] = {
-    [OR] = {"||", 1},      [XOR] = {"|^", 1},      [AND] = {"&&", 2},      [EQUAL] = {"==", 3},
-    [UNEQUAL] = {"!=", 3}, [AT_MOST] = {"<=", 4},  [AT_LEAST] = {">=", 4}, [LESS] = {"<", 4},
-    [GREATER] = {">", 4},  [ADD] = {"+", 5},       [SUBTRACT] = {"-", 5},  [MULTIPLY] = {"*", 6},
-    [DIVIDE] = {"/", 6},   [REMAINDER] = {"%", 6}, [POWER] = {"^", 7},
-};
+} Operator;
+
+/* All group from the left, '^' too, and a sign binds more tightly than any. Arithmetic starts at
+ * this precedence. */
+enum { ARITHMETIC = 5 };
+static const Operator operators[] = {{"||", 1}, {"|^", 1}, {"&&", 2}, {"==", 3}, {"!=", 3},
+                                     {"<=", 4}, {">=", 4}, {"<", 4},  {">", 4},  {"+", 5},
+                                     {"-", 5},  {"*", 6},  {"/", 6},  {"%", 6},  {"^", 7}};
 
 #define COMPUTE_HINT "; a condition only compares, so compute inside $(...)"
 
@@ -89,57 +71,37 @@ static Status check_number(const Value *value) {
                      value->length < 80 ? value->length : 80, value->word);
 }
 
-static double compute(const DriverSession *session, Operator operation, double a, double b) {
-    switch (operation) {
-    case OR:
-        return a != 0 || b != 0;
-    case XOR:
-        return (a != 0) != (b != 0);
-    case AND:
-        return a != 0 && b != 0;
-    case EQUAL:
-        return a == b;
-    case UNEQUAL:
-        return a != b;
-    case AT_MOST:
-        return a <= b;
-    case AT_LEAST:
-        return a >= b;
-    case LESS:
-        return a < b;
-    case GREATER:
-        return a > b;
-    case ADD:
-        return a + b;
-    case SUBTRACT:
-        return a - b;
-    case MULTIPLY:
-        return a * b;
-    case DIVIDE:
-        return a / b;
-    case REMAINDER:
-        return fmod(a, b);
-    default:
-        return script_formula_power(session, a, b);
-    }
+static double compute(const DriverSession *session, const char *symbol, double a, double b) {
+    const bool or_equal = symbol[1] == '=';
+    if (*symbol == '|') return symbol[1] == '|' ? a != 0 || b != 0 : (a != 0) != (b != 0);
+    if (*symbol == '&') return a != 0 && b != 0;
+    if (*symbol == '=') return a == b;
+    if (*symbol == '!') return a != b;
+    if (*symbol == '<') return or_equal ? a <= b : a < b;
+    if (*symbol == '>') return or_equal ? a >= b : a > b;
+    if (*symbol == '+') return a + b;
+    if (*symbol == '-') return a - b;
+    if (*symbol == '*') return a * b;
+    if (*symbol == '/') return a / b;
+    return *symbol == '%' ? fmod(a, b) : script_formula_power(session, a, b);
 }
 
 /* The result replaces the left operand. */
-static Status apply(const Parser *parser, Operator operation, Value *left, const Value *right) {
-    if (left->word && right->word && (operation == EQUAL || operation == UNEQUAL)) {
+static Status apply(const Parser *parser, const char *symbol, Value *left, const Value *right) {
+    if (left->word && right->word && format_is_among(symbol, "== !=")) {
         bool same =
             left->length == right->length && !memcmp(left->word, right->word, (size_t)left->length);
-        *left = (Value){.number = same == (operation == EQUAL)};
+        *left = (Value){.number = same == (*symbol == '=')};
         return STATUS_OK;
     }
     TRY(check_number(left));
     TRY(check_number(right));
     double a = left->number, b = right->number;
     bool unknown = isnan(a) || isnan(b);
-    left->number = unknown ? (double)NAN : compute(parser->session, operation, a, b);
+    left->number = unknown ? (double)NAN : compute(parser->session, symbol, a, b);
     if (unknown || isfinite(left->number)) return STATUS_OK;
     if (b == 0) return BAD_INPUT("division by zero");
-    return BAD_INPUT("%g %s %g has no finite value", a, operators[operation].symbol, b);
+    return BAD_INPUT("%g %s %g has no finite value", a, symbol, b);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): parse_unary bounds the depth */
@@ -232,23 +194,24 @@ static Status parse_unary(Parser *parser, Value *value) {
     return status;
 }
 
-static Operator peek_operator(Parser *parser) {
-    for (Operator operation = OR; operation < (parser->is_condition ? ADD : NO_OPERATOR);
-         operation++)
-        if (peek(parser, operators[operation].symbol)) return operation;
-    return NO_OPERATOR;
+/* The operator that comes next, or NULL. */
+static const Operator *peek_operator(Parser *parser) {
+    for (int k = 0; k < BASE_LENGTH(operators); k++) {
+        if (parser->is_condition && operators[k].precedence >= ARITHMETIC) break;
+        if (peek(parser, operators[k].symbol)) return &operators[k];
+    }
+    return NULL;
 }
 
 static Status parse_binary(Parser *parser, int least_precedence, Value *value) {
     TRY(parse_unary(parser, value));
     for (;;) {
-        Operator operation = peek_operator(parser);
-        if (operation == NO_OPERATOR || operators[operation].precedence < least_precedence)
-            return STATUS_OK;
-        accept(parser, operators[operation].symbol);
+        const Operator *operation = peek_operator(parser);
+        if (!operation || operation->precedence < least_precedence) return STATUS_OK;
+        accept(parser, operation->symbol);
         Value right = {0};
-        TRY(parse_binary(parser, operators[operation].precedence + 1, &right));
-        TRY(apply(parser, operation, value, &right));
+        TRY(parse_binary(parser, operation->precedence + 1, &right));
+        TRY(apply(parser, operation->symbol, value, &right));
     }
 }
 

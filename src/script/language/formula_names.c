@@ -2,7 +2,7 @@
 #include "script/language/formula.h"
 
 #include "base/memory.h"
-#include "driver/thermo_keyword.h"
+#include "driver/thermo.h"
 #include "driver/values.h"
 #include "formats/text/text.h"
 #include "md/math/elementary.h"
@@ -120,7 +120,7 @@ Status script_formula_arity(const char *function, int *count) {
     const Function *found = find_function(function);
     *count = found ? found->arity : 0;
     if (found) return STATUS_OK;
-    if (format_text_is_among(function, lacking_functions))
+    if (format_is_among(function, lacking_functions))
         return BAD_INPUT("the function %s() is not supported", function);
     const char *names[BASE_LENGTH(functions) + 1] = {NULL};
     for (int i = 0; i < BASE_LENGTH(functions); i++) names[i] = functions[i].name;
@@ -165,7 +165,7 @@ double script_formula_power(const DriverSession *session, double base, double ex
 }
 
 bool script_formula_takes_names(const char *function) {
-    return format_text_is_among(function, "count mass is_defined");
+    return format_is_among(function, "count mass is_defined");
 }
 
 Status script_formula_ask(DriverSession *session, const char *function, const char *names,
@@ -209,7 +209,7 @@ static Status measured_value(DriverSession *session, const char *name, double *v
 static Status refuse_name(const Script *script, const char *name) {
     if (script_variables_find(&script->variables, name))
         return BAD_INPUT("write v_%.80s for the variable '%.80s'", name, name);
-    if (strchr(name, '[') || format_text_is_among(name, "id mass type x y z vx vy vz fx fy fz q"))
+    if (strchr(name, '[') || format_is_among(name, "id mass type x y z vx vy vz fx fy fz q"))
         return BAD_INPUT("a value of single atoms ('%.80s') is not supported", name);
     const char *names[DRIVER_MAX_KEYWORDS + 2] = {"PI"};
     driver_keyword_names(names + 1);

@@ -13,22 +13,27 @@ static void echo(DriverSession *session, const char *command) {
         driver_log_printf_to(session->log, (DriverLogTarget)session->script->echo, "%s\n", command);
 }
 
-static Status call(DriverSession *session, const ScriptCommandRow *row, ScriptWords *words) {
-    if (session->script->ahead) return script_look_ahead_command(session, row, words);
-    if (row->kind == SCRIPT_CHANGES) session->run->resumable = false;
-    TRY(row->function(session, words));
-    return script_words_end(words);
+Status script_call(ScriptCommand *command, DriverSession *session, ScriptWords *words) {
+    script_words_fail(words, command(session, words));
+    return script_words_check(words);
 }
 
-/* A fault that lies ahead, and so has a place of its own, goes to *ahead. */
+/* A fault that lies ahead has a file and line of its own, so it goes to *ahead. */
 static Status run_words(DriverSession *session, ScriptWords *words, Status *ahead) {
     const ScriptCommandRow *row = NULL;
     TRY(script_command_identify(session->script, words, &row));
-    if (row->kind == SCRIPT_RUNS && !session->script->ahead)
-        *ahead = script_look_ahead(session, words);
-    if (*ahead) return STATUS_OK;
-    return base_status_prefix(call(session, row, words), "%s%s%s: ", row->name,
-                              words->style ? " " : "", words->style ? words->style : "");
+    Status status = STATUS_OK;
+    if (session->script->ahead) {
+        status = script_look_ahead_command(session, row, words);
+    } else {
+        if (row->kind == SCRIPT_RUNS) *ahead = script_look_ahead(session, words);
+        if (*ahead) return STATUS_OK;
+        if (row->kind == SCRIPT_CHANGES) session->run->resumable = false;
+        status = script_call(row->function, session, words);
+        if (!status) status = script_words_end(words);
+    }
+    return base_status_prefix(status, "%s%s%s: ", row->name, words->style ? " " : "",
+                              words->style ? words->style : "");
 }
 
 static Status run_command(DriverSession *session, char *command, Status *ahead) {

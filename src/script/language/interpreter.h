@@ -2,6 +2,7 @@
 #ifndef SCRIPT_LANGUAGE_INTERPRETER_H
 #define SCRIPT_LANGUAGE_INTERPRETER_H
 
+#include "driver/session.h"
 #include "formats/eam/file.h"
 #include "script/language/sources.h"
 #include "script/language/variables.h"
@@ -37,9 +38,9 @@ typedef struct Script {
     ScriptSources sources;
     ScriptSourceCache *files;
     ScriptVariables variables;
-    ScriptSourceText *input; /* what script_run was given */
-    int echo;                /* the DriverLogTarget bits to which commands are copied */
-    bool skips_jump;         /* `next` has used up a variable */
+    ScriptText *input; /* what script_run was given */
+    int echo;          /* the DriverLogTarget bits to which commands are copied */
+    bool skips_jump;   /* `next` has used up a variable */
     bool stopped;
     int exit_status;
 
@@ -65,6 +66,9 @@ typedef struct Script {
 
 /* The choices of `echo`. The index of each is its DriverLogTarget. */
 #define SCRIPT_ECHO_TARGETS "none screen log both"
+
+/* Calls a command. A failure in its words came first, so it takes the place of any other. */
+MUST_USE Status script_call(ScriptCommand *command, DriverSession *session, ScriptWords *words);
 
 /* Runs the next command, if there is one. A failure names the file and the line. */
 MUST_USE Status script_step(DriverSession *session);

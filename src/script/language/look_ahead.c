@@ -59,7 +59,7 @@ static const char *const work[] = {"run",           "minimize",   "write_data",
 
 static bool prints_to_file(const ScriptWords *words) {
     for (int i = 2; i < words->count; i++)
-        if (format_text_is_among(words->word[i], "file append")) return true;
+        if (format_is_among(words->word[i], "file append")) return true;
     return false;
 }
 
@@ -72,7 +72,7 @@ static bool is_costly(const Script *script, const char *command, bool failed) {
     const char *name = words.count && words.word[0] ? words.word[0] : "";
     const char *meant = format_text_nearest(name, work);
     bool costly = meant && (!strcmp(name, meant) || !script_command_find(script, name));
-    costly |= failed ? format_text_is_among(name, "jump next")
+    costly |= failed ? format_is_among(name, "jump next")
                      : !strcmp(name, "print") && prints_to_file(&words);
     for (int i = 3; failed && !strcmp(name, "if") && i < words.count && words.word[i]; i++)
         costly |= is_costly(script, words.word[i], true);
@@ -193,7 +193,7 @@ static Status push_interludes(Script *script, const ScriptWords *words) {
 }
 
 /* A file may be one that is yet to be written, so its absence is never a reason to refuse. */
-Status script_look_ahead_load(DriverSession *session, const char *path, ScriptSourceText **text) {
+Status script_look_ahead_load(DriverSession *session, const char *path, ScriptText **text) {
     Script *script = session->script;
     const bool reads = script->surveying ? add_line(&script->ahead->surveyed_files, path)
                                          : !script->would_have_written;
@@ -212,7 +212,7 @@ Status script_look_ahead_load(DriverSession *session, const char *path, ScriptSo
 static bool hides_the_way(const Script *script, const ScriptCommandRow *row,
                           const ScriptWords *words) {
     bool stores = !strcmp(row->name, "variable") && words->count == 4 &&
-                  format_text_is_among(words->word[2], "equal string index");
+                  format_is_among(words->word[2], "equal string index");
     for (int i = 1; i < words->count; i++) {
         bool is_condition =
             !strcmp(row->name, "if") && (i == 1 || !strcmp(words->word[i - 1], "elif"));
@@ -240,11 +240,11 @@ static void mark_read(ScriptVariables *variables, const char *word, int reader) 
 
 static void note_readers(Script *script, const char *command, const ScriptWords *words) {
     ScriptVariables *variables = &script->variables;
-    int ended = (format_text_is_among(command, "thermo_style clear") ? READ_BY_THERMO : 0) |
-                (format_text_is_among(command, "unfix clear") ? READ_BY_FIX : 0);
+    int ended = (format_is_among(command, "thermo_style clear") ? READ_BY_THERMO : 0) |
+                (format_is_among(command, "unfix clear") ? READ_BY_FIX : 0);
     if (ended) script->ahead->script->allowance -= variables->count / 64;
     for (int i = 0; ended && i < variables->count; i++) variables->list[i].readers &= ~ended;
-    if (!format_text_is_among(command, "thermo_style fix")) return;
+    if (!format_is_among(command, "thermo_style fix")) return;
     for (int i = words->next; i < words->count; i++)
         if (*words->word[i])
             mark_read(variables, words->word[i], ended ? READ_BY_THERMO : READ_BY_FIX);
@@ -265,13 +265,14 @@ static Status check_read_variables(DriverSession *session) {
 /* The survey enters every file, but takes no jump, does not quit and keeps no variable. */
 static Status survey_steering(DriverSession *session, const ScriptCommandRow *row,
                               ScriptWords *words) {
-    if (format_text_is_among(row->name, "next quit")) return STATUS_OK;
+    if (format_is_among(row->name, "next quit")) return STATUS_OK;
     if (!strcmp(row->name, "jump")) {
         if (words->count < 2 || !strcmp(words->word[1], "SELF")) return STATUS_OK;
         words->count = 2;
-        return script_command_find(session->script, "include")->function(session, words);
+        return script_call(script_command_find(session->script, "include")->function, session,
+                           words);
     }
-    Status status = row->function(session, words);
+    Status status = script_call(row->function, session, words);
     ScriptVariables *variables = &session->script->variables;
     if (variables->count) script_variables_remove(variables, variables->list);
     return status;
@@ -285,7 +286,7 @@ Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow 
     if (row->kind == SCRIPT_CONTROLS || row->kind == SCRIPT_PRINTS) {
         if (!hidden)
             return (script->surveying ? survey_steering(session, row, words)
-                                      : row->function(session, words));
+                                      : script_call(row->function, session, words));
         if (row->kind == SCRIPT_PRINTS)
             script->would_have_written = true;
         else
@@ -299,7 +300,7 @@ Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow 
     note_readers(script, row->name, words);
     if (row->kind == SCRIPT_RUNS) TRY(check_read_variables(session));
     words->looking_ahead = true;
-    Status status = row->function(session, words);
+    Status status = script_call(row->function, session, words);
     if (status && words->at_fault && !strstr(status->message, SCRIPT_UNKNOWN)) return status;
     base_status_destroy(status);
     return row->kind == SCRIPT_RUNS ? push_interludes(script, words) : STATUS_OK;

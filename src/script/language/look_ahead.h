@@ -44,7 +44,6 @@ void script_look_ahead_weigh(Script *script, const char *command, bool failed);
 void script_look_ahead_branch(DriverSession *session, int count, char *const *commands);
 
 /* Reads the file of an `include` or a `jump`. *text stays NULL if it is not to be followed. */
-MUST_USE Status script_look_ahead_load(DriverSession *session, const char *path,
-                                       ScriptSourceText **text);
+MUST_USE Status script_look_ahead_load(DriverSession *session, const char *path, ScriptText **text);
 
 #endif

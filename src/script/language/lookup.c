@@ -19,7 +19,7 @@ static const char lacking[] =
     "temper/grem temper/npt third_order timer write_coeff";
 
 bool script_command_takes_id(const ScriptCommandRow *row) {
-    return format_text_is_among(row->name, "fix compute dump");
+    return format_is_among(row->name, "fix compute dump");
 }
 
 const ScriptCommandRow *script_command_find(const Script *script, const char *name) {
@@ -28,9 +28,8 @@ const ScriptCommandRow *script_command_find(const Script *script, const char *na
     return NULL;
 }
 
-static Status refuse_command(const Script *script, ScriptWords *words, const char *name) {
-    if (format_text_is_among(name, lacking))
-        return script_words_refuse(words, "the command '%s'", name);
+static Status refuse_command(const Script *script, const char *name) {
+    if (format_is_among(name, lacking)) return BAD_INPUT("the command '%s' is not supported", name);
     const char *names[MOST_NAMES + 1] = {NULL};
     for (int i = 0; i < MOST_NAMES && script->commands[i].name; i++)
         names[i] = script->commands[i].name;
@@ -41,7 +40,9 @@ static Status check_id_and_group(ScriptWords *words) {
     if (!*words->id || words->id[format_text_scan_name(words->id)])
         return BAD_INPUT("the ID '%.80s' must be made of letters, digits and underscores",
                          words->id);
-    return script_words_group(&(ScriptWords){.count = 1, .word = words->word + 2});
+    ScriptWords group = {.count = 1, .word = words->word + 2};
+    script_take_group(&group);
+    return script_words_check(&group);
 }
 
 /* The name of a row's style at this index, or NULL past its last. */
@@ -53,20 +54,20 @@ static const char *style_at(const ScriptCommandRow *row, int index) {
 /* Moves on from the first row of a command to that of its style. An unsupported style is named
  * before an unsupported group, since the `group` command is named anyway. */
 static Status take_style(ScriptWords *words, const ScriptCommandRow **row) {
-    const char *group = NULL;
     if (script_command_takes_id(*row)) {
-        TRY(script_words_text(words, "the ID", &words->id));
-        TRY(script_words_text(words, "the group", &group));
+        words->id = script_take_text(words, "the ID");
+        script_take_text(words, "the group");
     }
     script_words_drop_suffix(words);
-    TRY(script_words_text(words, "the style", &words->style));
+    words->style = script_take_text(words, "the style");
+    TRY(script_words_check(words));
     const char *styles[MOST_NAMES + 1] = {NULL}, *name = (*row)->name;
     for (int count = 0; (*row)->name && !strcmp((*row)->name, name); ++*row)
         for (int k = 0; count < MOST_NAMES && style_at(*row, k); k++) {
             styles[count++] = style_at(*row, k);
             if (strcmp(style_at(*row, k), words->style) != 0) continue;
             words->syntax = (*row)->styles ? (*row)->styles(k) : NULL;
-            return group ? check_id_and_group(words) : STATUS_OK;
+            return words->id ? check_id_and_group(words) : STATUS_OK;
         }
     --*row;
     return format_text_offer(BAD_INPUT("the style '%.80s' is not supported; choose ", words->style),
@@ -75,9 +76,8 @@ static Status take_style(ScriptWords *words, const ScriptCommandRow **row) {
 
 Status script_command_identify(const Script *script, ScriptWords *words,
                                const ScriptCommandRow **row) {
-    const char *name = NULL;
-    TRY(script_words_text(words, "the command", &name));
+    const char *name = script_take_text(words, "the command");
     *row = script_command_find(script, name);
-    if (!*row) return refuse_command(script, words, name);
+    if (!*row) return refuse_command(script, name);
     return style_at(*row, 0) ? base_status_prefix(take_style(words, row), "%s: ", name) : STATUS_OK;
 }

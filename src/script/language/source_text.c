@@ -28,7 +28,7 @@ static int compare_labels(const void *first, const void *second) {
     return order ? order : a->line - b->line;
 }
 
-static void index_labels(ScriptSourceText *text) {
+static void index_labels(ScriptText *text) {
     int line = 1, room = 0;
     for (const char *cursor = text->bytes; *cursor;) {
         char *command = NULL;
@@ -48,7 +48,7 @@ static void index_labels(ScriptSourceText *text) {
         qsort(text->labels, (size_t)text->label_count, sizeof(ScriptLabel), compare_labels);
 }
 
-const ScriptLabel *script_source_text_find_label(const ScriptSourceText *text, const char *name) {
+const ScriptLabel *script_text_find_label(const ScriptText *text, const char *name) {
     int low = 0;
     for (int high = text->label_count; low < high;) {
         const int middle = (low + high) / 2;
@@ -61,8 +61,8 @@ const ScriptLabel *script_source_text_find_label(const ScriptSourceText *text, c
                                                                             : NULL;
 }
 
-ScriptSourceText *script_source_text_of_file(const char *path, const char *bytes) {
-    ScriptSourceText *text = BASE_NEW(ScriptSourceText, 1);
+ScriptText *script_text_of_file(const char *path, const char *bytes) {
+    ScriptText *text = BASE_NEW(ScriptText, 1);
     text->users = 1;
     text->path = base_format("%s", path);
     text->bytes = base_format("%s", bytes);
@@ -71,8 +71,8 @@ ScriptSourceText *script_source_text_of_file(const char *path, const char *bytes
     return text;
 }
 
-ScriptSourceText *script_source_text_of_branch(int count, char *const *commands) {
-    ScriptSourceText *text = BASE_NEW(ScriptSourceText, 1);
+ScriptText *script_text_of_branch(int count, char *const *commands) {
+    ScriptText *text = BASE_NEW(ScriptText, 1);
     text->users = 1;
     for (int i = 0; i < count; i++) text->size += strlen(commands[i]) + 1;
     char *end = text->bytes = BASE_NEW(char, text->size);
@@ -80,7 +80,7 @@ ScriptSourceText *script_source_text_of_branch(int count, char *const *commands)
     return text;
 }
 
-void script_source_text_release(ScriptSourceText *text) {
+void script_text_release(ScriptText *text) {
     if (!text || --text->users) return;
     for (int i = 0; i < text->label_count; i++) free(text->labels[i].name);
     free(text->labels);
@@ -105,7 +105,7 @@ static bool is_unchanged(const struct stat *then, const struct stat *now) {
            then->st_mtime == now->st_mtime && then->st_ctime == now->st_ctime;
 }
 
-static ScriptSourceText **slot_for(ScriptSourceCache *cache, const char *path) {
+static ScriptText **slot_for(ScriptSourceCache *cache, const char *path) {
     for (int i = 0; i < SCRIPT_CACHED_FILES; i++)
         if (cache->texts[i] && !strcmp(cache->texts[i]->path, path)) return &cache->texts[i];
     cache->oldest = (cache->oldest + 1) % SCRIPT_CACHED_FILES;
@@ -113,16 +113,16 @@ static ScriptSourceText **slot_for(ScriptSourceCache *cache, const char *path) {
 }
 
 Status script_source_cache_load(ScriptSourceCache *cache, Comm *comm, const char *path,
-                                ScriptSourceText **text) {
-    ScriptSourceText **slot = slot_for(cache, path);
+                                ScriptText **text) {
+    ScriptText **slot = slot_for(cache, path);
     const struct stat file = comm_rank(comm) == 0 ? describe_settled_file(path) : (struct stat){0};
     bool is_current = *slot && !strcmp((*slot)->path, path) && is_unchanged(&(*slot)->file, &file);
     comm_broadcast(comm, &is_current, sizeof is_current, 0);
     if (!is_current) {
         char *bytes = NULL;
         TRY(format_text_load(comm, path, &bytes));
-        script_source_text_release(*slot);
-        *slot = script_source_text_of_file(path, bytes);
+        script_text_release(*slot);
+        *slot = script_text_of_file(path, bytes);
         (*slot)->file = file;
         free(bytes);
     }
@@ -131,5 +131,5 @@ Status script_source_cache_load(ScriptSourceCache *cache, Comm *comm, const char
 }
 
 void script_source_cache_destroy(ScriptSourceCache *cache) {
-    for (int i = 0; i < SCRIPT_CACHED_FILES; i++) script_source_text_release(cache->texts[i]);
+    for (int i = 0; i < SCRIPT_CACHED_FILES; i++) script_text_release(cache->texts[i]);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static void pop(ScriptSources *sources) {
-    script_source_text_release(sources->stack[--sources->count].text);
+    script_text_release(sources->stack[--sources->count].text);
 }
 
 ScriptSources script_sources_copy(const ScriptSources *sources) {
@@ -19,7 +19,7 @@ void script_sources_destroy(ScriptSources *sources) {
     while (sources->count) pop(sources);
 }
 
-Status script_sources_push(ScriptSources *sources, ScriptSourceText *text) {
+Status script_sources_push(ScriptSources *sources, ScriptText *text) {
     if (sources->count == SCRIPT_MAX_NESTING)
         return BAD_INPUT("files and branches are nested deeper than the limit of %d",
                          SCRIPT_MAX_NESTING);
@@ -29,9 +29,9 @@ Status script_sources_push(ScriptSources *sources, ScriptSourceText *text) {
 }
 
 Status script_sources_push_branch(ScriptSources *sources, int count, char *const *commands) {
-    ScriptSourceText *text = script_source_text_of_branch(count, commands);
+    ScriptText *text = script_text_of_branch(count, commands);
     Status status = script_sources_push(sources, text);
-    script_source_text_release(text);
+    script_text_release(text);
     return status;
 }
 
@@ -71,15 +71,15 @@ Status script_sources_next(ScriptSources *sources, char **command) {
     return STATUS_OK;
 }
 
-Status script_sources_jump(ScriptSources *sources, ScriptSourceText *text, const char *label) {
+Status script_sources_jump(ScriptSources *sources, ScriptText *text, const char *label) {
     const int index = innermost_file(sources);
     ScriptSource *file = &sources->stack[index];
     if (!text) text = file->text;
     const ScriptLabel start = {.line = 1};
-    const ScriptLabel *place = label ? script_source_text_find_label(text, label) : &start;
+    const ScriptLabel *place = label ? script_text_find_label(text, label) : &start;
     if (!place) return BAD_INPUT("there is no label '%.80s' in %s", label, text->path);
     text->users++;
-    script_source_text_release(file->text);
+    script_text_release(file->text);
     *file = (ScriptSource){text, place->position, file->line, place->line};
     /* As in LAMMPS, only the search for a label skips the rest of the branch that jumps. */
     while (label && sources->count > index + 1) pop(sources);

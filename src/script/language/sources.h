@@ -25,28 +25,28 @@ typedef struct {
     ScriptLabel *labels; /* sorted by name, and then by position */
     int label_count;
     struct stat file; /* on rank 0, the file as it was read; zero if it must be read again */
-} ScriptSourceText;
+} ScriptText;
 
 /* Each copies what it is given, and returns a text with one user. */
-ScriptSourceText *script_source_text_of_file(const char *path, const char *bytes);
-ScriptSourceText *script_source_text_of_branch(int count, char *const *commands);
+ScriptText *script_text_of_file(const char *path, const char *bytes);
+ScriptText *script_text_of_branch(int count, char *const *commands);
 /* Takes one user away, and frees the text after the last. It may be NULL. */
-void script_source_text_release(ScriptSourceText *text);
+void script_text_release(ScriptText *text);
 
 /* The first label of that name, or NULL. */
-const ScriptLabel *script_source_text_find_label(const ScriptSourceText *text, const char *name);
+const ScriptLabel *script_text_find_label(const ScriptText *text, const char *name);
 
 /* The files that `include` and `jump` have read last. A zeroed cache is empty. */
 enum { SCRIPT_CACHED_FILES = 256 };
 typedef struct {
-    ScriptSourceText *texts[SCRIPT_CACHED_FILES];
+    ScriptText *texts[SCRIPT_CACHED_FILES];
     int oldest;
 } ScriptSourceCache;
 
 /* Gives the file's present text, which lasts until the next call unless the caller adds a user.
  * Collective; the status is agreed. */
 MUST_USE Status script_source_cache_load(ScriptSourceCache *cache, Comm *comm, const char *path,
-                                         ScriptSourceText **text);
+                                         ScriptText **text);
 void script_source_cache_destroy(ScriptSourceCache *cache);
 
 /* ---- sources.c ---- */
@@ -54,7 +54,7 @@ void script_source_cache_destroy(ScriptSourceCache *cache);
 enum { SCRIPT_MAX_NESTING = 64 };
 
 typedef struct {
-    ScriptSourceText *text; /* shared with any copies */
+    ScriptText *text; /* shared with any copies */
     size_t position;
     int line;      /* on which the last command read starts; in a branch, that of its `if` */
     int next_line; /* on which the next one does */
@@ -69,14 +69,13 @@ ScriptSources script_sources_copy(const ScriptSources *sources);
 void script_sources_destroy(ScriptSources *sources);
 
 /* Each puts commands ahead of all that remain. The caller need not keep what it gives. */
-MUST_USE Status script_sources_push(ScriptSources *sources, ScriptSourceText *text);
+MUST_USE Status script_sources_push(ScriptSources *sources, ScriptText *text);
 MUST_USE Status script_sources_push_branch(ScriptSources *sources, int count,
                                            char *const *commands);
 
 /* Starts the innermost file again, or puts another in its place if `text` is not NULL. Then skips
  * to the label, if one is given. */
-MUST_USE Status script_sources_jump(ScriptSources *sources, ScriptSourceText *text,
-                                    const char *label);
+MUST_USE Status script_sources_jump(ScriptSources *sources, ScriptText *text, const char *label);
 
 /* The next command as a new string, to be freed in any case; or NULL, if the innermost source has
  * just come to its end. */

@@ -58,8 +58,7 @@ static Status write_joined_lines(const char **cursor, int *line, FILE *joined) {
 
 Status script_syntax_join_lines(const char **cursor, int *line, char **command) {
     size_t size = 0;
-    FILE *joined = open_memstream(command, &size);
-    if (!joined) base_die("out of memory for a command");
+    FILE *joined = format_text_stream(command, &size);
     Status status = write_joined_lines(cursor, line, joined);
     fclose(joined);
     return status;

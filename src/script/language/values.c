@@ -12,11 +12,7 @@
 #include <string.h>
 
 static char *number_text(const char *format, double value) {
-    if (isnan(value)) return base_format(SCRIPT_UNKNOWN);
-    size_t size = (size_t)format_printf_double(NULL, 0, format, value) + 1;
-    char *text = BASE_NEW(char, size);
-    format_printf_double(text, size, format, value);
-    return text;
+    return isnan(value) ? base_format(SCRIPT_UNKNOWN) : format_printf_text(format, value);
 }
 
 /* Rank 0's, so that all ranks follow the same script. */
@@ -46,14 +42,6 @@ static Status evaluate(DriverSession *session, const char *name, double *value) 
     return status;
 }
 
-static Status evaluate_to_text(DriverSession *session, const char *name, const char *format,
-                               char **text) {
-    double value = 0;
-    TRY(evaluate(session, name, &value));
-    *text = number_text(format, value);
-    return STATUS_OK;
-}
-
 Status script_variable_text(DriverSession *session, const char *name, char **text) {
     if (script_may_lack(session->script, name)) {
         *text = base_format(SCRIPT_UNKNOWN);
@@ -61,18 +49,16 @@ Status script_variable_text(DriverSession *session, const char *name, char **tex
     }
     ScriptVariable *variable = NULL;
     TRY(script_variables_get(&session->script->variables, name, &variable));
-    switch (variable->style) {
-    case SCRIPT_VARIABLE_EQUAL:
-        return evaluate_to_text(session, name, "%.15g", text);
-    case SCRIPT_VARIABLE_FORMAT:
-        return evaluate_to_text(session, variable->texts[0], variable->texts[1], text);
-    case SCRIPT_VARIABLE_LOOP:
+    const bool has_format = variable->style == SCRIPT_VARIABLE_FORMAT;
+    if (has_format || variable->style == SCRIPT_VARIABLE_EQUAL) {
+        double value = 0;
+        TRY(evaluate(session, has_format ? variable->texts[0] : name, &value));
+        *text = number_text(has_format ? variable->texts[1] : "%.15g", value);
+    } else if (variable->style == SCRIPT_VARIABLE_LOOP) {
         *text = base_format("%0*" PRId64, variable->width, variable->position);
-        break;
-    case SCRIPT_VARIABLE_GETENV:
+    } else if (variable->style == SCRIPT_VARIABLE_GETENV) {
         *text = environment_text(session->system->comm, variable->texts[0]);
-        break;
-    default:
+    } else {
         *text = base_format("%s", variable->texts[variable->position]);
     }
     return STATUS_OK;
@@ -158,8 +144,7 @@ static Status write_substituted(DriverSession *session, const char *text, FILE *
 Status script_substitute(DriverSession *session, const char *text, char **result) {
     char *bytes = NULL;
     size_t size = 0;
-    FILE *stream = open_memstream(&bytes, &size);
-    if (!stream) base_die("out of memory for a command");
+    FILE *stream = format_text_stream(&bytes, &size);
     Status status = write_substituted(session, text, stream);
     fclose(stream);
     if (status) free(bytes);

@@ -1,8 +1,13 @@
-/* The words of a command: how a script's text divides into them, and how a command takes them. */
+/* The words of a command: how a script's text divides into them, and how a command takes them.
+ *
+ * The functions that take a word return its value. If the word is missing or wrong, they keep the
+ * failure in the ScriptWords, skip the remaining words and return a harmless value. So a command
+ * needs to check only once, with script_words_end, and the user sees the first thing that was
+ * wrong. */
 #ifndef SCRIPT_LANGUAGE_WORDS_H
 #define SCRIPT_LANGUAGE_WORDS_H
 
-#include "driver/session.h"
+#include "md/step/simulation.h"
 
 /* The words after a command's name, with variables replaced and quotes removed. */
 typedef struct {
@@ -15,48 +20,51 @@ typedef struct {
     const char *style;      /* without any accelerator suffix */
     const MdSyntax *syntax; /* if the style is from a table in md/: its first member */
 
-    /* The interpreter's own: see script_words_end. */
+    Status failure; /* the first one, until it is handed over */
+    bool at_fault;  /* the failure lies in the words, whatever the state of the session */
     bool looking_ahead;
-    bool at_fault; /* the words are wrong, whatever the state of the session */
 } ScriptWords;
 
-/* Each takes the next word, and fails if it is missing or ill-formed. `what` names it. */
-MUST_USE Status script_words_text(ScriptWords *words, const char *what, const char **text);
-MUST_USE Status script_words_double(ScriptWords *words, const char *what, double *value);
-MUST_USE Status script_words_positive(ScriptWords *words, const char *what, double *value);
-MUST_USE Status script_words_not_negative(ScriptWords *words, const char *what, double *value);
-MUST_USE Status script_words_long(ScriptWords *words, const char *what, int64_t least, int64_t most,
-                                  int64_t *value);
-MUST_USE Status script_words_int(ScriptWords *words, const char *what, int least, int most,
-                                 int *value);
-MUST_USE Status script_words_yes_no(ScriptWords *words, const char *what, bool *value);
+/* Each takes the next word. `what` names it in messages, as in "the cutoff". */
+const char *script_take_text(ScriptWords *words, const char *what);
+double script_take_double(ScriptWords *words, const char *what);
+double script_take_positive(ScriptWords *words, const char *what);
+double script_take_not_negative(ScriptWords *words, const char *what);
+int64_t script_take_long(ScriptWords *words, const char *what, int64_t least, int64_t most);
+int script_take_int(ScriptWords *words, const char *what, int least, int most);
+bool script_take_yes_no(ScriptWords *words, const char *what);
 /* A type or a range such as 2*4 or *, as types counted from 0, both ends included. */
-MUST_USE Status script_words_types(ScriptWords *words, int type_count, int *first, int *last);
+void script_take_types(ScriptWords *words, int type_count, int *first, int *last);
 /* A group, which must be "all". */
-MUST_USE Status script_words_group(ScriptWords *words);
+void script_take_group(ScriptWords *words);
+/* Takes one of the blank-separated `names`, and returns its index. The words in `lacking`, which
+ * may be NULL, are refused as not supported. For any other, the failure suggests the nearest name.
+ */
+int script_take_keyword(ScriptWords *words, const char *what, const char *names,
+                        const char *lacking);
+/* The same for an array of names that ends with NULL. */
+int script_take_listed(ScriptWords *words, const char *what, const char *const *names,
+                       const char *lacking);
+
 /* Takes the next word if it is this one. */
 bool script_words_accept(ScriptWords *words, const char *word);
 /* Cuts /kk, /omp, /opt, /gpu or /intel off the next word, which names a style. */
 void script_words_drop_suffix(ScriptWords *words);
 
+/* Each keeps `status` if it is the first failure. The second also sets at_fault, which lets
+ * look-ahead report the failure before a run. */
+void script_words_fail(ScriptWords *words, Status status);
+void script_words_blame(ScriptWords *words, Status status);
+/* Fails with a message that is given as to printf. */
+#define script_words_reject(words, ...) script_words_fail(words, BAD_INPUT(__VA_ARGS__))
 /* Fails with "... is not supported", for something that LAMMPS has and minimd lacks. */
-MUST_USE Status script_words_refuse(ScriptWords *words, const char *format, ...) BASE_PRINTF(2, 3);
+void script_words_refuse(ScriptWords *words, const char *format, ...) BASE_PRINTF(2, 3);
 
-/* Takes one of the blank-separated `names`, and gives its index. The words in `lacking`, which may
- * be NULL, are refused as not supported. For any other, the failure suggests the nearest name. */
-MUST_USE Status script_words_keyword(ScriptWords *words, const char *what, const char *names,
-                                     const char *lacking, int *index);
-/* The same where nothing is lacking, where the index is of no use, and for an array that ends with
- * NULL. */
-MUST_USE Status script_words_choice(ScriptWords *words, const char *what, const char *names,
-                                    int *index);
-MUST_USE Status script_words_only(ScriptWords *words, const char *what, const char *names,
-                                  const char *lacking);
-MUST_USE Status script_words_listed(ScriptWords *words, const char *what, const char *const *names,
-                                    const char *lacking, int *index);
-
-/* Fails if words are left. Before a run, the interpreter also calls the commands that lie ahead, to
- * find their faults early: this function then always fails, so that they go no further. */
+/* Hands over the failure, if there has been one. */
+MUST_USE Status script_words_check(ScriptWords *words);
+/* The same, but it also fails if words are left. Before a run, the interpreter calls the commands
+ * that lie ahead to find their faults early. This function then always fails, so they go no
+ * further. */
 MUST_USE Status script_words_end(ScriptWords *words);
 
 static inline bool script_words_left(const ScriptWords *words) {
@@ -66,11 +74,6 @@ static inline bool script_words_left(const ScriptWords *words) {
 /* The next word, which is not taken, or "" if there is none. */
 static inline const char *script_words_peek(const ScriptWords *words) {
     return script_words_left(words) ? words->word[words->next] : "";
-}
-
-/* The word that was taken last. */
-static inline const char *script_words_last(const ScriptWords *words) {
-    return words->word[words->next - 1];
 }
 
 /* ---- syntax.c ---- */
