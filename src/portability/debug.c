@@ -1,3 +1,4 @@
+/* The messages of the debug checks. */
 #include "base/memory.h"
 #include "portability/allocation.h"
 
@@ -28,9 +29,13 @@ void port_debug_report(const PortFault *fault) {
              index);
 }
 
+void port_debug_report_span(const char *label, int64_t index, int64_t extent) {
+    base_die(PORT_SPAN_FAULT, label, (long long)index, (long long)extent);
+}
+
 void port_debug_check_on_host(const PortView *view, int rank, const int64_t *index, int64_t offset,
                               bool on_device) {
-    const PortFaultKind kind = port_debug_judge(view, rank, index, offset, on_device);
+    const PortFaultKind kind = port_debug_classify(view, rank, index, offset, on_device);
     if (kind == PORT_FAULT_NONE) return;
     const PortFault fault = port_debug_fault(kind, view, rank, index, on_device);
     port_debug_report(&fault);

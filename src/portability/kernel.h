@@ -9,7 +9,8 @@
  *                                           which writes to the default space and does not wait
  *   PORT_DECLARE_TEAM(name, Args);          void  name(exec, PortTeams, const Args *)
  *
- * A *.kernel.c file defines it. `i` is an int64_t, `a` a const Args *, `value` a Value *:
+ * A file that is compiled for every target defines it (docs/kernels.md says which files are).
+ * `i` is an int64_t, `a` a const Args *, `value` a Value *:
  *
  *   PORT_FOR(name, i, a) { ... }
  *   PORT_FOR_BOX(name, at, a) { ... }       at[0] to at[rank - 1] are the indices
@@ -31,14 +32,15 @@
  *
  *   team.index                              which team this is
  *   team.lanes                              how many lanes it has
- *   team.scratch                            its scratch memory: a char *, aligned to 64 bytes
+ *   team.scratch                            its scratch memory, which span.h divides into arrays
  *   PORT_LANES(team, lane) { ... }          once for each lane
  *   PORT_TEAM_RANGE(team, k, count) { ... } for int k in [0, count), spread over the lanes
  *   port_team_barrier(team)
  *   port_team_scan(team, int32_t *values, int count)
- *                                           port_scan_ints within scratch; holds its own barriers
+ *                                           port_scan_ints within scratch, with its own barriers
  *
- * Code outside those loops runs on every lane, or just once: it may read and branch, not write.
+ * Code outside those loops runs on every lane of a GPU but once on a host, so it may read and
+ * branch, but not write.
  *
  * Atomics work on views and scratch, and return the old value: port_atomic_{add,min,max}_int,
  * port_atomic_{load,store,add,min,max,compare_exchange}_long and port_atomic_add_{float,double}.
@@ -46,9 +48,8 @@
 #ifndef PORTABILITY_KERNEL_H
 #define PORTABILITY_KERNEL_H
 
-#include "portability/launch.h"
 #include "portability/scalar.h"
-#include "portability/view.h"
+#include "portability/span.h"
 
 typedef struct {
     int64_t count;

@@ -28,8 +28,7 @@ typedef struct {
 #endif
 } PortView;
 
-/* The start of a PortView: as much as it takes to find an element, and in a debug build to check.
- */
+/* The first members of a PortView, which suffice to find an element. A debug build needs all. */
 #ifdef PORT_DEBUG
 #include "portability/debug.h"
 #define PORT_LEAN_VIEW(rank) PortView
@@ -41,7 +40,8 @@ typedef struct {
     }
 #endif
 
-/* The three array pointers are never read: their sizes carry constants in the type. */
+/* The tags are never read. The sizes of their arrays store the constants in the type, where
+ * PORT_RANK, PORT_LAYOUT and PORT_LAST find them at compile time. */
 #define PORT_VIEW_MEMBERS(Element, rank, layout, last) \
     Element *data;                                     \
     char(*rank_tag)[rank];                             \

@@ -80,8 +80,11 @@ PORT_FOR(layer_atomics, i, a) {
 PORT_TEAM_BOUNDED(layer_teams, 1024, 1, team, a) {
     const int length = a->length;
     const int64_t row = team.index * (length + 2);
-    int32_t *values = (int32_t *)(team.scratch + a->offset);
-    int32_t *lanes = values + length + 1;
+    PortScratch scratch = {team.scratch, (uint32_t)a->offset};
+    PORT_SPAN(int32_t) scanned, counted;
+    PORT_CARVE(&scratch, scanned, "values", length + 1);
+    PORT_CARVE(&scratch, counted, "lanes", 1);
+    int32_t *values = PORT_ITEMS(scanned, 0, length + 1), *lanes = &PORT_ITEM(counted, 0);
     if ((uintptr_t)team.scratch % PORT_SCRATCH_ALIGNMENT != 0) return;
 
     PORT_TEAM_RANGE (team, k, length) values[k] = (int32_t)layer_number(team.index + k);

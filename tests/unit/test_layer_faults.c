@@ -1,9 +1,11 @@
-/* Misuse of views ends the program with a message that names the view. Each case runs in a child
- * process that starts the back end itself. The checks of PORT_AT need a build with DEBUG=1. */
+/* Misuse of a view or a span ends the program with a message that names it. Each case runs in a
+ * child process that starts the back end itself. The checks of indices need a build with DEBUG=1.
+ */
 #include "base/memory.h"
 #include "check.h"
 #include "portability/dual.h"
 #include "unit/layer_kernels.h"
+#include "unit/tile_faults_kernels.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -61,6 +63,43 @@ static void touch_host_from_device(PortExec *exec) {
     if (!exec->on_device) exit(CHECK_SKIPPED);
     layer_add_numbers(exec, 1, &(LayerArgs){.values = create(exec, PORT_SPACE_HOST, "near", 10)});
 }
+
+/* Uses a good index and then a bad one. Both lie within the memory that holds the layout, so no
+ * check of a whole view or allocation could tell them apart. */
+static void touch(PortExec *exec, TouchKind kind, int good, int bad) {
+    TouchArgs args = {.tiles = {.slot_room = 32, .chunk_room = 2}, .kind = kind, .index = good};
+    PORT_CREATE(exec, &args.tiles.staged, "all staged atoms", 1000);
+    PORT_CREATE(exec, &args.tiles.chunks, "all lists", 1000);
+    const PortTeams team = {1, 1, 80};
+    dup2(STDERR_FILENO, STDOUT_FILENO); /* a GPU prints its message there */
+    setvbuf(stdout, NULL, _IONBF, 0);
+    touch_layout(exec, team, &args);
+    port_exec_fence(exec);
+    fputs("passed\n", stderr);
+    args.index = bad;
+    touch_layout(exec, team, &args);
+    port_exec_fence(exec);
+}
+
+static void pass_a_span(PortExec *exec) {
+    touch(exec, TOUCH_SCRATCH, 9, 10);
+}
+
+static void precede_a_span(PortExec *exec) {
+    touch(exec, TOUCH_SCRATCH, 0, -1);
+}
+
+static void end_a_vector_past_a_span(PortExec *exec) {
+    touch(exec, TOUCH_VECTOR, 6, 7);
+}
+
+static void pass_the_slots(PortExec *exec) {
+    touch(exec, TOUCH_STAGED, 31, 32);
+}
+
+static void pass_a_list(PortExec *exec) {
+    touch(exec, TOUCH_LIST, 1, 2);
+}
 #endif
 
 typedef struct {
@@ -79,6 +118,11 @@ static const Case cases[] = {
     {ignore_the_stride, "'table': index (1) is used through a type of another rank or layout"},
     {touch_device_from_host, "'far': index (7) is in device memory"},
     {touch_host_from_device, "'near': index (0) is in host memory"},
+    {pass_a_span, "passed\nERROR: Span 'ten in scratch': index (10) is outside its extent (10)"},
+    {precede_a_span, "passed\nERROR: Span 'ten in scratch': index (-1) is outside"},
+    {end_a_vector_past_a_span, "passed\nERROR: Span 'ten in scratch': index (10) is outside"},
+    {pass_the_slots, "passed\nERROR: Span 'staged atoms': index (32) is outside its extent (32)"},
+    {pass_a_list, "passed\nERROR: Span 'neighbor list': index ("},
 #endif
 };
 

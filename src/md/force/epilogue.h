@@ -48,6 +48,7 @@ PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms,
     }
 }
 
+/* Stores m v^2, with v as it will be after the half kick that ends this step. */
 PORT_KERNEL_INLINE void store_kinetic(const MdEpilogue *e, int i, int type, const double force[3]) {
     double square = 0;
     PORT_UNROLL
@@ -58,7 +59,7 @@ PORT_KERNEL_INLINE void store_kinetic(const MdEpilogue *e, int i, int type, cons
     PORT_AT(e->twice_kinetic, i) = PORT_AT(e->mass, type) * square;
 }
 
-/* Takes the finished forces of a pack of atoms. */
+/* Takes the finished forces of a pack of atoms, and either moves the atoms or stores the forces. */
 PORT_KERNEL_INLINE void epilogue_run(const MdTraversal *t, const Atoms *atoms,
                                      double force[3][PACK]) {
     if (t->epilogue.advances) {

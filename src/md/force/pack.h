@@ -1,5 +1,6 @@
-/* The numbers that a *.pair.c file computes with. A Pack holds one for each of PACK atoms: a SIMD
- * vector on a CPU and a plain number on a GPU, of floats in mixed precision and else of doubles. */
+/* The numbers that a *.pair.c file computes with. A Pack holds one number for each of PACK atoms:
+ * it is a SIMD vector on a CPU and a plain number on a GPU. Its numbers, of type Real, are floats
+ * in mixed precision and otherwise doubles. portability/simd.h describes the pack_ functions. */
 #ifndef MD_FORCE_PACK_H
 #define MD_FORCE_PACK_H
 
@@ -69,24 +70,28 @@ typedef struct {
     int type[PACK];
 } Pairs;
 
-/* The atoms of a pack; past `count` they repeat the last. */
+/* The atoms of a pack. If there are fewer than PACK, the last one is repeated. */
 typedef struct {
     int first, count;
     MdRecord record; /* of the last */
-    Pack w;
+    Pack w;          /* the sign or value, as in Pairs */
     int type[PACK];
     const void *table; /* the traversal's, or its copy in scratch */
 } Atoms;
+
+/* Element i of a traversal's table, or of its copy, taken as an array of this type. */
+#define TABLE_AT(Type, traversal, table, i) \
+    ((const Type *)(table))[PORT_INDEX("pair table", i, 1, (traversal).table_bytes / sizeof(Type))]
 
 #define EACH_ATOM(atoms, k) \
     PORT_NO_UNROLL          \
     for (int k = 0; k < (PACK > 1 ? (atoms)->count : 1); k++)
 
-/* Choices that must be constants where a traversal is inlined. */
+/* Compile-time constants, so that each variant of a traversal has only the code that it needs. */
 typedef struct {
     int staging;
     bool directed; /* the term looks at a pair's direction, and not just at its length */
-    bool tally;
+    bool tally;    /* it also sums the energy and the virial */
 } Variant;
 
 PORT_KERNEL_INLINE Variant for_forces(int staging, bool tally) {
@@ -94,7 +99,11 @@ PORT_KERNEL_INLINE Variant for_forces(int staging, bool tally) {
     return variant;
 }
 
-/* Four numbers that a lane loads at once. */
+typedef struct __attribute__((aligned(2 * sizeof(Real)))) {
+    Real at[2];
+} Duo;
+
+/* A Duo or a Quad is aligned, so that a GPU lane needs few loads for it. */
 typedef struct __attribute__((aligned(16))) {
     Real at[4];
 } Quad;
@@ -113,8 +122,8 @@ PORT_KERNEL_INLINE void pack_root(Pack square, Pack *root, Pack *inverse) {
     *inverse = pack_of(1) / *root;
 }
 
-/* Adding 3 times the range to a term leaves a double whose bits are the term in fixed point, plus
- * a constant. Those add up as integers, in any order. */
+/* A term lies within +-range, a power of 2. Adding 3 * range gives a double with a fixed exponent,
+ * whose bits are the term in fixed point plus a constant. Integers add up the same in any order. */
 typedef PortVu Sum;
 
 PORT_KERNEL_INLINE Sum sum_zero(void) {

@@ -1,43 +1,102 @@
-/* A tile's slots during a traversal. In mixed precision they hold floats that count from the
- * tile's center, so that their error does not grow with the box. */
+/* The layout of a team's scratch during a traversal, and the staging that fills it.
+ *
+ * A slot holds a position and a fourth number w, which is the sign or the value if one is staged.
+ * In mixed precision the positions are floats that count from the tile's center, so that their
+ * error does not grow with the box. */
 #ifndef MD_FORCE_SLOTS_H
 #define MD_FORCE_SLOTS_H
 
 #include "md/force/pack.h"
 
-typedef struct __attribute__((aligned(2 * sizeof(Real)))) {
-    Real at[2];
-} Duo;
-
-/* A GPU loads at most 16 bytes at once, so it keeps doubles as (x, y) and then z or (z, w). */
+/* A GPU lane loads at most 16 bytes at once, so it keeps doubles as (x, y) and then z or (z, w). */
 enum { SPLITS_SLOTS = PORT_WIDE_TEAMS && !MIXED };
 
 typedef struct {
     const MdTraversal *t;
     int staging;
     MdTile tile;
-    char *first, *second;
-    uint8_t *types;
-    Quad *table;
+    PORT_SPAN(Quad) xyzw;
+    PORT_SPAN(Duo) xy, zw;
+    PORT_SPAN(Real) z;
+    PORT_SPAN(MdChunk) table; /* a chunk serves as any 16 bytes */
+    PORT_SPAN(uint8_t) types;
 } Slots;
 
+/* The arrays that a variant does not use are empty. */
 PORT_KERNEL_INLINE Slots slots_in(PortTeam team, const MdTraversal *t, int staging) {
-    const size_t reals = md_slot_reals(PORT_WIDE_TEAMS, MIXED, staging);
-    uint8_t *types = (uint8_t *)team.scratch + t->slots * reals * sizeof(Real);
-    const Slots slots = {t,
-                         staging,
-                         PORT_AT(t->tiles.tile, team.index),
-                         team.scratch,
-                         team.scratch + t->slots * sizeof(Duo),
-                         types,
-                         (Quad *)(types + (staging & MD_STAGE_TYPE ? t->slots : 0))};
+    const int room = t->slots, split = SPLITS_SLOTS ? room : 0;
+    const int table = staging & MD_STAGE_TABLE ? (int)t->table_bytes : 0;
+    PortScratch scratch = {team.scratch, 0};
+    Slots slots;
+    slots.t = t;
+    slots.staging = staging;
+    slots.tile = PORT_AT(t->tiles.tile, team.index);
+    PORT_CARVE(&scratch, slots.xyzw, "slots", room - split);
+    PORT_CARVE(&scratch, slots.xy, "x and y of slots", split);
+    PORT_CARVE(&scratch, slots.zw, "z and w of slots", staging & MD_STAGE_VALUE ? split : 0);
+    PORT_CARVE(&scratch, slots.z, "z of slots", staging & MD_STAGE_VALUE ? 0 : split);
+    PORT_CARVE(&scratch, slots.types, "types of slots", staging & MD_STAGE_TYPE ? room : 0);
+    PORT_CARVE(&scratch, slots.table, "staged table", table / sizeof(MdChunk));
+    (void)PORT_INDEX("scratch of a traversal", 0, scratch.bytes, t->scratch_bytes);
     return slots;
 }
 
+/* The element that a list entry names. An entry is 4 times its slot, so a byte offset takes just
+ * one multiplication, which the address of a load often has for free. */
+#define SLOT_AT(slots, array, entry)                                                      \
+    ((void)PORT_INDEX("staged slots", (entry) / MD_ENTRY_STEP, 1, (slots)->tile.slots),   \
+     (__typeof__((slots)->array.data))((char *)(slots)->array.data +                      \
+                                       (entry) * (uint32_t)(sizeof *(slots)->array.data / \
+                                                            MD_ENTRY_STEP)))
+
+/* Loads x, y, z and w from one slot for each atom of a pack. */
+PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdEntry entry[PACK], Pack out[4]) {
+#if PORT_WIDE_TEAMS
+    /* A GPU's lists carry the sign in the lowest bit of each entry, which saves a load. */
+    const bool tagged = slots->staging & MD_STAGE_SIGN;
+    const uint32_t plain = tagged ? entry[0] & -(uint32_t)MD_ENTRY_STEP : entry[0];
+    Quad quad;
+    if (SPLITS_SLOTS) {
+        const Duo xy = *SLOT_AT(slots, xy, plain);
+        Duo zw = {{0, 0}};
+        if (slots->staging & MD_STAGE_VALUE)
+            zw = *SLOT_AT(slots, zw, plain);
+        else
+            zw.at[0] = *SLOT_AT(slots, z, plain);
+        const Quad both = {{xy.at[0], xy.at[1], zw.at[0], zw.at[1]}};
+        quad = both;
+    } else {
+        quad = *SLOT_AT(slots, xyzw, plain);
+    }
+    if (tagged) quad.at[3] = entry[0] & 1 ? 1 : -1;
+    for (int c = 0; c < 4; c++) out[c] = quad.at[c];
+#else
+    const Real *at[PACK];
+    PORT_UNROLL
+    for (int k = 0; k < PACK; k++) at[k] = SLOT_AT(slots, xyzw, (size_t)entry[k])->at;
+    pack_records(at, out);
+#endif
+}
+
+PORT_KERNEL_INLINE void slots_set(const Slots *slots, int64_t slot, Quad quad, int type) {
+    if (slots->staging & MD_STAGE_TYPE) PORT_ITEM(slots->types, slot) = (uint8_t)type;
+    if (!SPLITS_SLOTS) {
+        PORT_ITEM(slots->xyzw, slot) = quad;
+        return;
+    }
+    const Duo xy = {{quad.at[0], quad.at[1]}}, zw = {{quad.at[2], quad.at[3]}};
+    PORT_ITEM(slots->xy, slot) = xy;
+    if (slots->staging & MD_STAGE_VALUE)
+        PORT_ITEM(slots->zw, slot) = zw;
+    else
+        PORT_ITEM(slots->z, slot) = quad.at[2];
+}
+
+/* What a slot holds for the atom at this position. */
 PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, int atom) {
     Quad quad;
     PORT_UNROLL
-    for (int c = 0; c < 4; c++) /* the same for all four, which lets a CPU do them at once */
+    for (int c = 0; c < 4; c++) /* all four, so that a CPU can use one vector */
         quad.at[c] = (Real)(MIXED ? (record->at[c] - slots->tile.center[c]) * slots->t->scale[c]
                                   : record->at[c]);
     if (slots->staging & MD_STAGE_VALUE)
@@ -47,71 +106,53 @@ PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, int 
     return quad;
 }
 
-PORT_KERNEL_INLINE void slots_set(const Slots *slots, int64_t slot, Quad quad, int type) {
-    if (slots->staging & MD_STAGE_TYPE) slots->types[slot] = (uint8_t)type;
-    if (!SPLITS_SLOTS) {
-        ((Quad *)slots->first)[slot] = quad;
-        return;
+/* Stages up to `batch` slots, `step` apart. It starts all their loads before it waits for one. */
+PORT_KERNEL_INLINE void stage_batch(const Slots *slots, MdStagedAtoms staged, int first, int step,
+                                    int batch) {
+    enum { MOST = 6 };
+    Quad quad[MOST];
+    int type[MOST];
+    PORT_UNROLL
+    for (int k = 0; k < batch; k++) {
+        const bool exists = batch == 1 || first + k * step < slots->tile.slots;
+        const uint32_t source = PORT_ITEM(staged, exists ? first + k * step : first);
+        const MdRecord record = md_tiles_shifted(&slots->t->tiles, source);
+        quad[k] = quad_of(slots, &record, md_staged_atom(source));
+        type[k] = (int)record.at[MD_TYPE_COLUMN];
     }
-    const Duo xy = {{quad.at[0], quad.at[1]}}, zw = {{quad.at[2], quad.at[3]}};
-    ((Duo *)slots->first)[slot] = xy;
-    if (slots->staging & MD_STAGE_VALUE)
-        ((Duo *)slots->second)[slot] = zw;
-    else
-        ((Real *)slots->second)[slot] = quad.at[2];
+    PORT_UNROLL
+    for (int k = 0; k < batch; k++)
+        if (batch == 1 || first + k * step < slots->tile.slots)
+            slots_set(slots, first + k * step, quad[k], type[k]);
 }
 
-#if PORT_WIDE_TEAMS
-/* A lane starts several loads before it waits for the first. */
-PORT_KERNEL_INLINE void stage_atoms(PortTeam team, const Slots *slots, const uint32_t *staged) {
-    enum { BATCH = MIXED ? 6 : 3 };
-    const int end = slots->tile.slots, step = team.lanes;
-    PORT_LANES (team, lane) {
-        for (int first = MD_BANKS + lane; first < end; first += BATCH * step) {
-            Quad quad[BATCH];
-            int type[BATCH];
-            PORT_UNROLL
-            for (int k = 0; k < BATCH; k++) {
-                const uint32_t source = staged[first + k * step < end ? first + k * step : first];
-                const MdRecord record = md_tiles_shifted(&slots->t->tiles, source);
-                quad[k] = quad_of(slots, &record, md_staged_atom(source));
-                type[k] = (int)record.at[MD_TYPE_COLUMN];
-            }
-            PORT_UNROLL
-            for (int k = 0; k < BATCH; k++)
-                if (first + k * step < end) slots_set(slots, first + k * step, quad[k], type[k]);
-        }
-    }
-}
-#else
-PORT_KERNEL_INLINE void stage_atom(const Slots *slots, int64_t slot, uint32_t source) {
-    const MdRecord record = md_tiles_shifted(&slots->t->tiles, source);
-    slots_set(slots, slot, quad_of(slots, &record, md_staged_atom(source)),
-              (int)record.at[MD_TYPE_COLUMN]);
-}
-
-/* A core asks well ahead, for every other atom: most share a cache line with the next. */
-PORT_KERNEL_INLINE void stage_atoms(PORT_UNUSED PortTeam team, const Slots *slots,
-                                    const uint32_t *staged) {
-    enum { LEAD = 64 };
-    int64_t slot = MD_BANKS;
-    for (; slot + LEAD < slots->tile.slots; slot += 2) {
-        port_prefetch(md_tiles_source(&slots->t->tiles, staged[slot + LEAD]));
-        stage_atom(slots, slot, staged[slot]);
-        stage_atom(slots, slot + 1, staged[slot + 1]);
-    }
-    for (; slot < slots->tile.slots; slot++) stage_atom(slots, slot, staged[slot]);
-}
-#endif
-
+/* Stages the dummies, any table, and the tile's atoms. */
 PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
+    const MdTraversal *t = slots->t;
     const Quad dummy = {{MIXED ? (Real)1e8 : (Real)1e18, 0, 0, 0}};
     PORT_TEAM_RANGE (team, slot, MD_BANKS) slots_set(slots, slot, dummy, 0);
     if (slots->staging & MD_STAGE_TABLE) {
-        PORT_TEAM_RANGE (team, k, slots->t->table_bytes / (int)sizeof(MdChunk))
-            ((MdChunk *)slots->table)[k] = ((const MdChunk *)slots->t->table)[k];
+        PORT_TEAM_RANGE (team, k, (int)t->table_bytes / (int)sizeof(MdChunk))
+            PORT_ITEM(slots->table, k) = TABLE_AT(MdChunk, *t, t->table, k);
     }
-    stage_atoms(team, slots, md_tiles_staged(&slots->t->tiles, team.index));
+    const MdStagedAtoms staged = md_tiles_staged(&t->tiles, team.index);
+#if PORT_WIDE_TEAMS
+    enum { BATCH = MIXED ? 6 : 3 };
+    PORT_LANES (team, lane) {
+        for (int slot = MD_BANKS + lane; slot < slots->tile.slots; slot += BATCH * team.lanes)
+            stage_batch(slots, staged, slot, team.lanes, BATCH);
+    }
+#else
+    /* A CPU prefetches well ahead, for every other atom: most share a cache line with the next. */
+    enum { LEAD = 64 };
+    int slot = MD_BANKS;
+    for (; slot + LEAD < slots->tile.slots; slot += 2) {
+        port_prefetch(md_tiles_source(&t->tiles, PORT_ITEM(staged, slot + LEAD)));
+        stage_batch(slots, staged, slot, 1, 1);
+        stage_batch(slots, staged, slot + 1, 1, 1);
+    }
+    for (; slot < slots->tile.slots; slot++) stage_batch(slots, staged, slot, 1, 1);
+#endif
     port_team_barrier(team);
 }
 
@@ -119,13 +160,13 @@ PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
 PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, Pack position[3]) {
     atoms->first = slots->tile.first + first;
     atoms->count = slots->tile.count - first < PACK ? slots->tile.count - first : PACK;
-    atoms->table = slots->staging & MD_STAGE_TABLE ? slots->table : slots->t->table;
+    atoms->table = slots->staging & MD_STAGE_TABLE ? slots->table.data : slots->t->table;
     Quad quads[PACK];
     const Real *at[PACK];
     PORT_UNROLL
     for (int k = 0; k < PACK; k++) {
         const int atom = atoms->first + (k == 0 || k < atoms->count ? k : atoms->count - 1);
-        const MdRecord record = md_tiles_record(&slots->t->tiles, atom);
+        const MdRecord record = *MD_RECORD(slots->t->tiles.x, atom);
         atoms->record = record;
         quads[k] = quad_of(slots, &record, atom);
         if (slots->staging & MD_STAGE_SIGN)
@@ -141,23 +182,15 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
     atoms->w = columns[3];
 }
 
-/* At each pack, a CPU asks for a part of what the next tile will stage. */
+/* With each pack, a CPU prefetches a share of the positions that the next tile will stage. */
 PORT_KERNEL_INLINE void prefetch_next_tile(const Slots *slots, int64_t next, int first_atom) {
     if (PORT_WIDE_TEAMS || next >= slots->t->prefetched_tiles) return;
     const MdTiles *tiles = &slots->t->tiles;
-    const uint32_t *staged = md_tiles_staged(tiles, next) + MD_BANKS;
     const int count = PORT_AT(tiles->tile, next).slots - MD_BANKS, atoms = slots->tile.count;
+    const uint32_t *staged = PORT_ITEMS(md_tiles_staged(tiles, next), MD_BANKS, count);
     const int end = (int)port_least((first_atom + PACK) * count / atoms, count);
     for (int k = first_atom * count / atoms; k < end; k += 2)
         port_prefetch_for_later(md_tiles_source(tiles, staged[k]));
-}
-
-PORT_KERNEL_INLINE void pairs_measure(Pairs *pairs, const Pack position[3],
-                                      const Pack neighbor[4]) {
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++) pairs->d[d] = position[d] - neighbor[d];
-    const Pack *d = pairs->d;
-    pairs->r2 = pack_fma(d[2], d[2], pack_fma(d[1], d[1], d[0] * d[0]));
 }
 
 #endif

@@ -1,5 +1,4 @@
-/* Sums the forces, energies and virials of a pack of atoms over their pairs, and stores the sums.
- */
+/* Sums the forces, energies and virials of a pack of atoms over their pairs, and stores them. */
 #ifndef MD_FORCE_SUMS_H
 #define MD_FORCE_SUMS_H
 
@@ -7,10 +6,10 @@
 
 typedef struct {
     Sum force[3], energy, virial[6];
-    Pack force_squares, energy_squares; /* of the terms, to see that exact sums hold them */
+    Pack force_squares, energy_squares; /* the sums of the squared terms, for sum_check */
 } Forces;
 
-/* What a pair term left out of its forces and energies, to apply once to the sums. */
+/* Constant factors that a pair term leaves out, since it is cheaper to apply them to the sums. */
 typedef struct {
     double force, energy;
 } Factors;
@@ -46,7 +45,8 @@ PORT_KERNEL_INLINE void forces_tally(Forces *forces, const MdTraversal *t, const
     forces->energy_squares += pack_fma(virial, virial, energy * energy);
 }
 
-/* With `adds`, the energy goes on top of what is in the tally. */
+/* Each atom gets half of its pairs' energy and virial. With `adds`, the energy is added to what is
+ * already in the tally. */
 PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTraversal *t,
                                            const Atoms *atoms, int terms, Factors factors,
                                            bool adds) {

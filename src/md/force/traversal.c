@@ -35,26 +35,27 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     traversal->epilogue.displacement = md_neighbor_next_test(neighbor);
 }
 
-const void *md_traversal_upload(PortExec *exec, PortBytes *view, const double *values,
-                                int64_t count, bool mixed) {
+void md_traversal_upload(MdTraversal *traversal, PortExec *exec, PortBytes *view,
+                         const double *values, int64_t count, bool mixed) {
     const size_t bytes = (size_t)count * (mixed ? sizeof(float) : sizeof(double));
     float *floats = mixed ? BASE_NEW(float, count) : NULL;
     for (int64_t k = 0; k < count && mixed; k++) floats[k] = (float)values[k];
     PORT_RESERVE(exec, view, "pair table", (int64_t)bytes);
     port_copy_bytes(exec, view->data, mixed ? (const void *)floats : values, bytes);
     free(floats);
-    return view->data;
+    traversal->table = view->data;
+    traversal->table_bytes = (int64_t)bytes;
 }
 
 double md_traversal_range(double size) {
     return size > 0 && isfinite(size) ? ldexp(1, ilogb(size) + 14) : 1;
 }
 
-static size_t slot_bytes(const PortExec *exec, MdArithmetic arithmetic, int staging) {
-    const bool mixed = arithmetic == MD_ARITHMETIC_MIXED;
-    return md_slot_reals(exec->wide_teams, mixed, staging) *
-               (mixed ? sizeof(float) : sizeof(double)) +
-           (staging & MD_STAGE_TYPE ? 1 : 0);
+/* The size of the scratch that slots.h lays out. */
+static int scratch_bytes(const MdTraversal *args, bool wide_teams, bool mixed, int staging) {
+    const int position = mixed ? 16 : wide_teams && !(staging & MD_STAGE_VALUE) ? 24 : 32;
+    const int slot = position + (staging & MD_STAGE_TYPE ? 1 : 0);
+    return args->slots * slot + (staging & MD_STAGE_TABLE ? (int)args->table_bytes : 0);
 }
 
 void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int staging,
@@ -62,10 +63,11 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     const MdTileLists *lists = neighbor->lists;
     PortExec *exec = neighbor->system->exec;
     const MdArithmetic arithmetic = md_traversal_arithmetic(neighbor);
+    args->scratch_bytes =
+        scratch_bytes(args, exec->wide_teams, arithmetic == MD_ARITHMETIC_MIXED, staging);
     const PortTeams teams = {lists->report[MD_NEED_TILES], lists->lanes,
-                             (size_t)args->slots * slot_bytes(exec, arithmetic, staging) +
-                                 (staging & MD_STAGE_TABLE ? (size_t)args->table_bytes : 0)};
-    if (staging & MD_STAGE_SIGN) /* which comes free with the periodic shift */
+                             (size_t)args->scratch_bytes};
+    if (staging & MD_STAGE_SIGN) /* adding the shift then turns the types 0 and 1 into signs */
         for (int code = 0; code < MD_SHIFTS; code++) args->tiles.shift[code][MD_TYPE_COLUMN] = -0.5;
     args->prefetched_tiles = exec->threads > 1 ? (int)teams.count : 0;
     const int64_t interior = teams.count - lists->report[MD_COUNT_BOUNDARY_TILES];

@@ -1,5 +1,5 @@
-/* A traversal walks the lists of every tile and sums a pair term. A *.pair.c file plugs its term
- * into traverse.h, and is compiled for each arithmetic; this is the host's side of it. */
+/* A traversal walks the neighbor lists of every tile and sums a pair term. A *.pair.c file plugs
+ * its term into traverse.h, and is compiled for each arithmetic. This is the host's side of it. */
 #ifndef MD_FORCE_TRAVERSAL_H
 #define MD_FORCE_TRAVERSAL_H
 
@@ -8,18 +8,14 @@
 
 typedef enum { MD_ALL_TILES, MD_INTERIOR_TILES, MD_BOUNDARY_TILES } MdTileChoice;
 
-/* What a slot holds beside the position. */
+/* What a traversal stages besides the positions. A kernel's `staging` is a sum of these flags. */
 enum {
-    MD_STAGE_SIGN = 1,  /* below 0 for the first type and above for the second */
-    MD_STAGE_VALUE = 2, /* the atom's row of `values` */
-    MD_STAGE_TYPE = 4,
-    MD_STAGE_TABLE = 8 /* not in the slots but behind them: a copy of `table` */
+    MD_STAGE_SIGN =
+        1, /* for two types: a number below 0 for the first, and above 0 for the second */
+    MD_STAGE_VALUE = 2, /* each atom's element of `values` */
+    MD_STAGE_TYPE = 4,  /* each atom's type */
+    MD_STAGE_TABLE = 8  /* one copy of `table` for the team */
 };
-
-/* How many numbers a slot has. A GPU leaves out the fourth double if nothing uses it. */
-PORT_INLINE size_t md_slot_reals(bool wide_teams, bool mixed, int staging) {
-    return wide_teams && !mixed && !(staging & MD_STAGE_VALUE) ? 3 : 4;
-}
 
 /* What the force kernel does with an atom's force once it has the sum: see MdForceRequest. */
 typedef struct {
@@ -36,13 +32,14 @@ typedef struct {
 typedef struct {
     MdTiles tiles;
     PortDoubles values;
-    const void *table;
-    int table_bytes;   /* a multiple of 16 */
-    double trims_from; /* a costly term adds nothing beyond this squared distance */
+    const void *table;     /* the pair style's own, in the kernel's Real */
+    int64_t table_bytes;   /* a multiple of 16 */
+    double cutoff_squared; /* the largest */
     MdTileChoice choice;
-    int prefetched_tiles; /* all, if other cores write the positions that a core stages; else 0 */
-    int slots;            /* that the scratch is laid out for */
-    double scale[4];      /* what mixed precision multiplies a position by: a power of 2 */
+    int prefetched_tiles; /* how many tiles prefetch positions: all under threads, and else none */
+    int slots;            /* that the scratch has room for: a multiple of MD_BANKS */
+    int scratch_bytes;
+    double scale[4]; /* what mixed precision multiplies a position by: a power of 2 */
 
     /* Exact sums are fixed-point. These powers of 2 bound their terms. */
     double force_range, energy_range;
@@ -73,14 +70,13 @@ typedef void MdTraversalKernel(PortExec *exec, MdArithmetic arithmetic, PortTeam
 /* What the kernels will use: double for mixed, while any tile is too wide for floats. */
 MdArithmetic md_traversal_arithmetic(const MdNeighbor *neighbor);
 
-/* Fills in all but the values, the table, trims_from, the scale and the ranges, which are the pair
- * style's. */
+/* Fills in all but the values, table, cutoff, scale and ranges, which the pair style sets. */
 void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
                           const MdForceRequest *request);
 
-/* Puts a table into `view`, as floats if `mixed`, and returns where it is. */
-const void *md_traversal_upload(PortExec *exec, PortBytes *view, const double *values,
-                                int64_t count, bool mixed);
+/* Copies `count` values into `view`, as floats if `mixed`, and makes them the traversal's table. */
+void md_traversal_upload(MdTraversal *traversal, PortExec *exec, PortBytes *view,
+                         const double *values, int64_t count, bool mixed);
 
 /* The least power of 2 above `size` that leaves exact sums 13 bits of headroom. */
 double md_traversal_range(double size);

@@ -1,10 +1,11 @@
-/* Walks a tile's lists, with one lane for each atom: so there are no sums across lanes, no atomics
- * and no forces to send back. Include it after these, which are the pair term:
+/* The kernel of a traversal: it stages a tile, and walks the lists of its atoms a pack at a time.
+ * The lists are full, so each atom sums its own force: there are no atomics, and no forces to send
+ * back to the owners of ghosts. Define the pair term before including this file:
  *
  *   Args          the kernel's arguments, whose member `traversal` is an MdTraversal
- *   State         what a pack of atoms carries along its lists
- *   Term          what is known of a pair halfway, once the slow division or root has started
- *   COSTLY        whether a CPU should start each Term well ahead, and skip what pairs it can
+ *   State         what a pack of atoms carries along its lists, such as its sums
+ *   Term          what pairs_begin hands to pairs_add: the result of the slow division or root
+ *   COSTLY        whether a CPU should begin each Term well ahead, and skip the pairs that it can
  *
  *   State pack_start(const Args *, Variant, const Atoms *)
  *   void  pairs_begin(const Args *, Variant, const State *, const Pairs[2], Term[2])
@@ -18,13 +19,40 @@
 #include "md/force/epilogue.h"
 #include "md/force/slots.h"
 
-/* A stride is two neighbors of each atom, which may share a division. */
+/* Loads the neighbor in entry e of each atom's segment, and finds its distance. A CPU keeps the
+ * result in memory, so this stores only what the variant uses. */
+PORT_KERNEL_INLINE void pairs_load(Pairs *pairs, Variant variant, const Slots *slots,
+                                   const Pack position[3], const MdSegment segment[PACK], int e) {
+    MdEntry entry[PACK];
+    PORT_UNROLL
+    for (int k = 0; k < PACK; k++) {
+        entry[k] = MD_ENTRY(segment[k], e);
+        if (slots->staging & MD_STAGE_TYPE)
+            pairs->type[k] = PORT_ITEM(slots->types, entry[k] / MD_ENTRY_STEP);
+    }
+    Pack neighbor[4], d[3];
+    slots_get(slots, entry, neighbor);
+    PORT_UNROLL
+    for (int c = 0; c < 3; c++) d[c] = position[c] - neighbor[c];
+    pairs->r2 = pack_fma(d[2], d[2], pack_fma(d[1], d[1], d[0] * d[0]));
+    for (int c = 0; c < 3 && variant.directed; c++) pairs->d[c] = d[c];
+    if (slots->staging & (MD_STAGE_SIGN | MD_STAGE_VALUE)) pairs->w = neighbor[3];
+}
+
+/* The walk takes a stride at a time: two neighbors of each atom, which may share a division. */
+PORT_KERNEL_INLINE void stride_load(Pairs pairs[2], Variant variant, const Slots *slots,
+                                    const Pack position[3], const MdSegment segment[PACK], int e) {
+    pairs_load(&pairs[0], variant, slots, position, segment, e);
+    pairs_load(&pairs[1], variant, slots, position, segment, e + 1);
+}
+
 PORT_KERNEL_INLINE void stride_add(const Args *a, Variant variant, State *state,
                                    const Pairs pairs[2], const Term term[2]) {
     pairs_add(a, variant, state, &pairs[0], &term[0]);
     pairs_add(a, variant, state, &pairs[1], &term[1]);
 }
 
+/* Each of these has prefetch_lists, and walk_lists, which returns the number of terms it added. */
 #if PORT_WIDE_TEAMS
 #include "md/force/traverse_lanes.h"
 #else

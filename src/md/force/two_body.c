@@ -158,7 +158,8 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
                  mixed ? self->scale : 1, rows[k]);
         const double strength = rows[k][MD_COLUMN_PARAMETERS];
         if (!is_costly && fabs(strength) > fabs(args->factor)) args->factor = strength;
-        traversal->trims_from = fmax(traversal->trims_from, rows[k][MD_COLUMN_CUTOFF_SQUARED]);
+        traversal->cutoff_squared =
+            fmax(traversal->cutoff_squared, rows[k][MD_COLUMN_CUTOFF_SQUARED]);
     }
     double *table = BASE_NEW(double, count *MD_TWO_BODY_COLUMNS);
     for (int k = 0; k < count; k++) {
@@ -172,8 +173,8 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
             table[(c / 4 * count + k) * 4 + c % 4] = row[c];
         if (types <= 2) memcpy(args->first_rows[k / types][k % types], row, sizeof *rows);
     }
-    args->table = md_traversal_upload(system->exec, &self->table[mixed], table,
-                                      (int64_t)count * MD_TWO_BODY_COLUMNS, mixed);
+    md_traversal_upload(traversal, system->exec, &self->table[mixed], table,
+                        (int64_t)count * MD_TWO_BODY_COLUMNS, mixed);
     for (int c = 0; c < 4; c++) traversal->scale[c] = self->scale;
     args->unscale = 1 / self->scale;
     traversal->force_range = md_traversal_range(typical_force / fabs(args->factor));

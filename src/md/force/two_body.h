@@ -32,7 +32,8 @@ typedef struct MdTwoBodyStyle {
     MdTraversalKernel *force, *force_tally;
 } MdTwoBodyStyle;
 
-/* The columns of the kernels' table, which has a row for each pair of types. */
+/* The columns of the traversal's table, which has a row for each pair of types. Most steps read
+ * only the first half of a row, so the table is stored as [half][type][type][4]. */
 enum { MD_COLUMN_CUTOFF_SQUARED, MD_COLUMN_PARAMETERS, MD_COLUMN_SHIFT = 7, MD_TWO_BODY_COLUMNS };
 
 typedef struct {
@@ -45,8 +46,6 @@ typedef struct {
     double factor;
     double unscale; /* turns a length of mixed precision's scaled positions into the script's */
     double first_rows[2][2][MD_TWO_BODY_COLUMNS]; /* those of the first two types */
-    /* [half][type][type][4], in the kernel's Real. Most steps read only the first half of a row. */
-    const void *table;
 } MdTwoBodyArgs;
 
 typedef enum { MD_MIX_GEOMETRIC, MD_MIX_ARITHMETIC, MD_MIX_SIXTHPOWER } MdMixRule;

@@ -9,7 +9,7 @@
 typedef MdTwoBodyArgs Args;
 enum { COLUMNS = MD_TWO_BODY_COLUMNS };
 
-/* A compiler drops whatever a style does not use of these. */
+/* The compiler drops the members that a variant does not use. */
 typedef struct {
     Forces forces;
     Pack row_with[2][COLUMNS]; /* for up to two types: the row with a neighbor of each */
@@ -31,9 +31,10 @@ PORT_KERNEL_INLINE State pack_start(const Args *a, Variant variant, const Atoms 
         state.row_with[other][c] =
             variant.staging == MD_STAGE_SIGN ? pack_pick(atoms->w, second, first) : first;
     }
+    if (variant.staging != MD_STAGE_TYPE) return state;
     PORT_UNROLL
     for (int k = 0; k < PACK; k++)
-        state.rows[k] = (const Quad *)a->table + atoms->type[k] * a->types;
+        state.rows[k] = &TABLE_AT(Quad, a->traversal, atoms->table, atoms->type[k] * a->types);
     return state;
 }
 
@@ -45,7 +46,10 @@ PORT_KERNEL_INLINE void look_up_row(const Args *a, Variant variant, const State 
             const Real *at[PACK];
             PORT_UNROLL
             for (int k = 0; k < PACK; k++)
-                at[k] = state->rows[k][half * a->types * a->types + pairs->type[k]].at;
+                at[k] = state
+                            ->rows[k][half * a->types * a->types +
+                                      PORT_INDEX("types", pairs->type[k], 1, a->types)]
+                            .at;
             pack_records(at, row + 4 * half);
         }
         return;
@@ -64,7 +68,7 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State 
         /* The term of a pair far beyond the cutoff could underflow, which slows some CPUs. */
         PORT_UNROLL
         for (int k = 0; k < 2; k++) {
-            Pack r2 = pack_min(pairs[k].r2, pack_of(a->traversal.trims_from));
+            Pack r2 = pack_min(pairs[k].r2, pack_of(a->traversal.cutoff_squared));
             if (MIXED) r2 *= pack_of(a->unscale * a->unscale);
             pack_root(r2, &term[k].distance.r, &term[k].distance.inverse_r);
         }

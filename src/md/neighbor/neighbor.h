@@ -77,6 +77,11 @@ MdDisplacementTest md_neighbor_next_test(MdNeighbor *neighbor);
 /* How many atoms lie within reach of a point, on average over the box. */
 double md_neighbor_expected(const MdNeighbor *neighbor);
 
+/* The volume within reach of a point. */
+static inline double md_neighbor_volume(const MdNeighbor *neighbor) {
+    return 4 * M_PI / 3 * neighbor->reach * neighbor->reach * neighbor->reach;
+}
+
 static inline bool md_neighbor_has_ghosts(const MdNeighbor *neighbor) {
     return !(neighbor->wraps[0] && neighbor->wraps[1] && neighbor->wraps[2]);
 }

@@ -1,19 +1,22 @@
 /* The kernels that cut the columns into tiles and fill their lists. They never write past the room
- * they are given, but report what they would need, so that the host can make room and try again. */
+ * that they are given, but report what they need, so that the host can make room and try again. */
 #ifndef MD_NEIGHBOR_TILES_BUILD_H
 #define MD_NEIGHBOR_TILES_BUILD_H
 
+#include "md/domain/domain.h"
 #include "md/neighbor/cells.h"
 #include "md/neighbor/tiles/tiles.h"
 
+/* The items of a build's report. The first MD_NEEDS also index the room that it was given. */
 typedef enum {
     MD_NEED_TILES,
-    MD_NEED_ROWS,
-    MD_NEED_RUNS,       /* the most rows of cells that a tile looks at */
+    MD_NEED_ROWS,       /* of lists: one for each atom, and more to fill each tile's last group */
+    MD_NEED_RUNS,       /* the most runs (rows of cells along x) that a tile looks at */
     MD_NEED_CANDIDATES, /* the most atoms in those cells */
     MD_NEED_SLOTS,      /* the most in a tile */
-    MD_NEED_LENGTH,     /* of the longest list */
-    MD_COUNT_NEIGHBORS,
+    MD_NEED_CHUNKS,     /* of the longest list */
+    MD_NEEDS,
+    MD_COUNT_NEIGHBORS = MD_NEEDS,
     MD_COUNT_BOUNDARY_TILES,
     MD_COUNT_WIDE_TILES, /* too wide for floats */
     MD_REPORT_LENGTH
@@ -23,20 +26,15 @@ typedef struct {
     MdCells cells;
     MdPositions x;
     MdTileView tile;
-    PortLongs
-        column_start; /* tiles in the upper half and rows in the lower, to scan both at once */
+    /* The tiles before each column times 2^32, plus the rows before it, so one scan finds both. */
+    PortLongs column_start;
     PortLongs report;
     int columns, most_atoms, least_tiles, most_layers;
-    int tile_room, row_room;
+    int tile_room;
 } MdCutArgs;
 
 PORT_DECLARE_FOR(md_tiles_count_in_column, MdCutArgs);
 PORT_DECLARE_FOR(md_tiles_cut_column, MdCutArgs);
-
-/* Where the build keeps things in its scratch, in bytes. */
-typedef struct {
-    int bounds, run_start, candidates, ranks, own_slot, points, types, search, size;
-} MdBuildScratch;
 
 typedef struct {
     MdTiles tiles;
@@ -44,33 +42,106 @@ typedef struct {
     PortLongs report;
     PortDoubles reach_squared; /* [type][MD_MAX_TYPES] */
     double reach;              /* the longest */
-    double float_radius;       /* the largest tile that mixed precision allows */
-    float unlikely_band; /* on a CPU, pairs this near the squared reach go last; as a part of it */
+    double float_radius;       /* the largest half width of a tile that mixed precision allows */
+    /* A CPU lists last the pairs with r^2 > (1 - unlikely_band) reach^2, which seldom interact. */
+    float unlikely_band;
     bool wraps[3];
     bool reaches_differ, tags_types;
-    bool scattered; /* a tile's atoms may lie far apart, so that its box says little */
-    int run_room, candidate_room, row_room;
-    MdBuildScratch scratch;
+    bool scattered; /* a tile's atoms may lie far apart, so being near their box is not enough */
+    int most_atoms, room[MD_NEEDS];
 } MdBuildArgs;
 
 PORT_DECLARE_TEAM(md_tiles_build, MdBuildArgs);
 
-/* The scratch starts with this. */
+/* --- The layout of the build's scratch. The host carves it too, to learn its size. */
+
 typedef struct {
-    double lo[3], hi[3], center[3]; /* of the tile's atoms */
-    int first_cell[3], cell_count[3];
-    int32_t boundary, neighbors, longest;
-    int32_t candidates;
+    MdBox box; /* around the tile's atoms */
+    double center[3];
+    int first_cell[3], cell_count[3]; /* the block of cells within reach of the box */
+    int32_t boundary, neighbors, longest, candidates; /* for the report */
 } MdBuildHead;
 
-/* How many entries a lane can set aside. They take the place of the candidates and their ranks. */
-enum { MD_MOST_SPARE = 28 };
+/* The search works on points: positions as floats that count from the tile's center, in units of
+ * the reach. A GPU keeps each with its square, (x, y, z, x^2 + y^2 + z^2), for a single load. */
+typedef struct __attribute__((aligned(16))) {
+    float at[4];
+} MdPoint;
 
-/* The SIMD search keeps so many bytes for each slot, and then a group's lists. Each list, and each
- * array of slots, has some slack. */
+typedef PORT_SPAN(float) MdFloatSpan;
+typedef PORT_SPAN(uint32_t) MdWordSpan;
+
 enum {
-    MD_SEARCH_BYTES = 4 * sizeof(float) + 4 * sizeof(uint32_t) + 3 * sizeof(uint16_t),
-    MD_SLOT_SLACK = 32
+    MD_MOST_SPARE = 28, /* how many list entries a GPU lane can set aside */
+    MD_SLACK = 32       /* extra elements, so that a whole vector may pass the end of an array */
 };
+
+typedef struct {
+    PORT_SPAN(MdBuildHead) head;
+    PORT_SPAN(MdBox) group_box;
+    PORT_SPAN(int32_t) run_start; /* the first slot of each run, and then the number of slots */
+    MdWordSpan candidates;        /* the atoms in the runs, coded as staged atoms */
+    PORT_SPAN(uint16_t) own_slot; /* of each atom of the tile */
+    PORT_SPAN(uint8_t) types;     /* of each slot; a CPU sets them only if reaches differ */
+    /* Only on a GPU: */
+    PORT_SPAN(int32_t) ranks;  /* for each candidate, how many before it are near the tile */
+    PORT_SPAN(uint16_t) spare; /* [MD_MOST_SPARE][lane]; it reuses the candidates and ranks */
+    PORT_SPAN(MdPoint) points; /* of each slot */
+    /* Only on a CPU: */
+    MdFloatSpan x, y, z; /* of each slot's point */
+} MdBuildScratch;
+
+PORT_INLINE MdBuildScratch md_build_carve(PortScratch *scratch, const MdBuildArgs *a, bool wide,
+                                          int group) {
+    const int slots = a->tiles.slot_room + MD_SLACK, candidates = a->room[MD_NEED_CANDIDATES];
+    MdBuildScratch s;
+    PORT_CARVE(scratch, s.head, "build head", 1);
+    port_scratch_align(scratch, PORT_SCRATCH_ALIGNMENT);
+    PortScratch reused = *scratch;
+    PORT_CARVE(&reused, s.spare, "spare entries", wide ? MD_MOST_SPARE * MD_MAX_LANES : 0);
+    PORT_CARVE(scratch, s.candidates, "candidates", candidates);
+    PORT_CARVE(scratch, s.ranks, "ranks of candidates", wide ? candidates + 1 : 0);
+    if (scratch->bytes < reused.bytes) scratch->bytes = reused.bytes;
+    PORT_CARVE(scratch, s.points, "points", wide ? slots : 0);
+    PORT_CARVE(scratch, s.x, "x of points", wide ? 0 : slots);
+    PORT_CARVE(scratch, s.y, "y of points", wide ? 0 : slots);
+    PORT_CARVE(scratch, s.z, "z of points", wide ? 0 : slots);
+    PORT_CARVE(scratch, s.types, "types of slots", slots);
+    PORT_CARVE(scratch, s.group_box, "boxes of groups", (unsigned)a->most_atoms / group + 1);
+    PORT_CARVE(scratch, s.run_start, "run starts", a->room[MD_NEED_RUNS] + 1);
+    PORT_CARVE(scratch, s.own_slot, "slots of own atoms", a->most_atoms + 1);
+    return s;
+}
+
+/* What a CPU carves after that, to search the slots near one group of atoms: see build_simd.h. */
+typedef struct {
+    PORT_SPAN(uint16_t) slot_entry; /* the list entry of every slot of the tile */
+    /* For each nearby slot: its entry, its point, and the point's square less the squared reach. */
+    PORT_SPAN(uint16_t) entry;
+    MdFloatSpan at[3], excess;
+    MdWordSpan near[2][2];    /* [atom of two][likely, unlikely][vector]: a bit for each neighbor */
+    PORT_SPAN(uint16_t) hits; /* [atom][hits_apart]: the lists before they are interleaved */
+    size_t hits_apart;
+    int count; /* of nearby slots */
+    int found; /* the one among them that held the last own atom */
+} MdSearch;
+
+PORT_INLINE MdSearch md_search_carve(PortScratch *scratch, const MdBuildArgs *a) {
+    const int slots = a->tiles.slot_room + MD_SLACK;
+    MdSearch s;
+    port_scratch_align(scratch, PORT_SCRATCH_ALIGNMENT);
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++) PORT_CARVE(scratch, s.at[d], "nearby points", slots);
+    PORT_CARVE(scratch, s.excess, "nearby squares", slots);
+    PORT_UNROLL
+    for (int k = 0; k < 4; k++) PORT_CARVE(scratch, s.near[k / 2][k % 2], "neighbor bits", slots);
+    PORT_CARVE(scratch, s.entry, "nearby entries", slots);
+    PORT_CARVE(scratch, s.slot_entry, "entries of slots", slots);
+    /* A list that is too long runs into the next. The build then reports it, and is repeated. */
+    s.hits_apart = (size_t)a->tiles.chunk_room * MD_CHUNK + MD_SLACK;
+    PORT_CARVE(scratch, s.hits, "lists of a group", MD_SIMD_GROUP * s.hits_apart + slots);
+    s.count = s.found = 0;
+    return s;
+}
 
 #endif

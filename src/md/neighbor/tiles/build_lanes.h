@@ -1,60 +1,65 @@
 /* The second half of a tile's build on a GPU, with one lane for each atom.
  *
- * A warp's atoms form a thin slab, so all its lanes test the same slots, which come by broadcast.
- * Each lane keeps its hits as bits, in one mask for each memory bank. It then orders its list so
- * that entry k lies in bank (k ^ lane) % 16 wherever that bank has one left. The lanes of a warp
- * then seldom read the same bank at once, which doubles the speed of every step. */
+ * A warp's atoms form a thin slab, so all its lanes test the same slots, and one load serves them
+ * all. A pair's excess is its squared distance less the squared reach, so the sign bit of the
+ * excess tells a neighbor, or hit. Each lane keeps these bits in one mask for each memory bank.
+ *
+ * The lane then orders its list so that entry k lies in bank (k ^ lane) % 16, as long as that bank
+ * has a hit left. In the force kernel the lanes of a warp then seldom read the same bank at once,
+ * which doubles its speed. */
 #ifndef MD_NEIGHBOR_TILES_BUILD_LANES_H
 #define MD_NEIGHBOR_TILES_BUILD_LANES_H
 
-#include "md/neighbor/tiles/stage_lanes.h"
+#include "md/neighbor/tiles/stage.h"
 
-/* A line is 16 slots, one in each bank. A window is as many lines as a mask has bits. */
+/* A line is 16 consecutive slots, one in each bank. A window is as many lines as a mask has bits.
+ */
 enum { WINDOW = 64, LINE_STEP = MD_BANKS * MD_ENTRY_STEP };
 
 typedef struct {
     const Build *b;
-    int atom, slot, type, slots;
-    Point twice; /* -2 times the atom's point, and its square */
-    float doubt;
-    MdChunk *list;
-    int chunks, neighbors;
+    int atom, slot, type; /* of the lane's own atom */
+    int slots;            /* of the tile */
+    MdPoint
+        probe;   /* -2 p and p^2 for its point p: the squared distance to q is p^2 - 2 p.q + q^2 */
+    float error; /* as in the Frame */
+    MdList list;
+    int chunks, neighbors; /* so far */
 } Lane;
 
-/* A bit for each slot of the line. */
+/* Tests a line in double, and returns a bit for each hit. */
 PORT_KERNEL_INLINE uint32_t test_line_exactly(const Lane *lane, int line) {
     uint32_t hits = 0;
     const int left = lane->slots - line * MD_BANKS, banks = left < MD_BANKS ? left : MD_BANKS;
     PORT_NO_UNROLL
     for (int bank = 0; bank < banks; bank++)
-        hits |=
-            (uint32_t)is_within_reach(lane->b, lane->b->first + lane->atom, line * MD_BANKS + bank)
-            << bank;
+        hits |= (uint32_t)is_within_reach(lane->b, lane->atom, line * MD_BANKS + bank) << bank;
     return hits;
 }
 
-/* Bit k of mask[bank] becomes the verdict on that slot of line first + k. */
+/* Tests up to 32 lines. Bit k of mask[bank] tells whether that slot of line first + k is a hit. */
 PORT_KERNEL_INLINE void test_lines(const Lane *lane, int first, int end, bool reaches_differ,
                                    uint32_t mask[MD_BANKS]) {
-    const float *own = lane->twice.at;
+    const float *own = lane->probe.at;
     PORT_UNROLL
     for (int bank = 0; bank < MD_BANKS; bank++) mask[bank] = 0;
     PORT_NO_UNROLL
     for (int line = end - 1; line >= first; line--) {
-        float closest = lane->doubt;
+        float closest = lane->error;
         PORT_UNROLL
         for (int bank = 0; bank < MD_BANKS; bank++) {
             const int slot = line * MD_BANKS + bank;
-            const Point other = point_at(lane->b, slot);
+            const MdPoint other = PORT_ITEM(lane->b->s.points, slot);
             const float reach =
-                reaches_differ ? point_reach(lane->b, lane->type, lane->b->types[slot]) : 1;
+                reaches_differ ? point_reach(lane->b, lane->type, PORT_ITEM(lane->b->s.types, slot))
+                               : 1;
             const float rest = other.at[3] + (own[3] - reach);
             const float excess = fmaf(own[0], other.at[0],
                                       fmaf(own[1], other.at[1], fmaf(own[2], other.at[2], rest)));
             closest = fminf(closest, fabsf(excess));
             mask[bank] = port_shift_in_sign(mask[bank], excess);
         }
-        if (closest >= lane->doubt) continue;
+        if (closest >= lane->error) continue;
         const uint32_t hits = test_line_exactly(lane, line);
         PORT_UNROLL
         for (int bank = 0; bank < MD_BANKS; bank++)
@@ -62,6 +67,7 @@ PORT_KERNEL_INLINE void test_lines(const Lane *lane, int first, int end, bool re
     }
 }
 
+/* The same for a window, in two halves. It leaves out the lane's own atom. */
 PORT_KERNEL_INLINE void test_window(const Lane *lane, int first, int end, uint64_t mask[MD_BANKS]) {
     PORT_UNROLL
     for (int bank = 0; bank < MD_BANKS; bank++) mask[bank] = 0;
@@ -82,7 +88,8 @@ PORT_KERNEL_INLINE void test_window(const Lane *lane, int first, int end, uint64
     }
 }
 
-/* Moves the mask of bank k ^ twist to place k, with no index that is unknown at compile time. */
+/* Moves the mask of bank k ^ twist to place k. Every index is a compile-time constant, so that the
+ * masks stay in registers. */
 PORT_KERNEL_INLINE void twist_masks(uint64_t mask[MD_BANKS], int twist) {
     PORT_UNROLL
     for (int level = 0; level < 4; level++) {
@@ -102,6 +109,7 @@ PORT_KERNEL_INLINE int places_for(int k, int length) {
     return (length + MD_BANKS - 1 - k) / MD_BANKS;
 }
 
+/* How many hits find no place of their own bank in a list of this length. */
 PORT_KERNEL_INLINE int count_spare(const uint64_t mask[MD_BANKS], int length) {
     int spare = 0;
     PORT_UNROLL
@@ -123,23 +131,26 @@ PORT_KERNEL_INLINE uint32_t take_entry(uint64_t *mask, int k, uint32_t base) {
            (uint32_t)k * MD_ENTRY_STEP;
 }
 
-/* Appends `length` entries. What a bank has to spare fills the last holes that others leave, so
- * that the collisions of all lanes fall on the same few reads; dummies fill the rest. */
+/* Appends `length` entries to the list. A bank with too few hits leaves holes, and one with too
+ * many has spare hits. The spare hits fill the last holes, so that the bank conflicts of all lanes
+ * fall on the same few reads. Dummies fill the other holes. */
 PORT_KERNEL_INLINE void append(Lane *lane, uint64_t mask[MD_BANKS], int first_line, int hits,
                                int length) {
     const uint32_t dummy = (uint32_t)lane->atom % MD_BANKS * MD_ENTRY_STEP,
                    base = (uint32_t)first_line * LINE_STEP + dummy;
-    uint16_t *spare = (uint16_t *)lane->b->candidates + lane->atom;
+    PORT_SPAN(uint16_t) spare; /* this lane's column */
+    PORT_SPAN_OVER(spare, "spare entries", lane->b->s.spare.data + lane->atom,
+                   lane->b->s.spare.extent - lane->atom);
     int spare_end = 0;
     PORT_UNROLL
     for (int k = 0; k < MD_BANKS; k++) {
         PORT_NO_UNROLL
         for (int over = port_popcount(mask[k]) - places_for(k, length); over > 0;
              over--, spare_end += MD_MAX_LANES)
-            spare[spare_end] = (uint16_t)take_entry(&mask[k], k, base);
+            PORT_ITEM(spare, spare_end) = (uint16_t)take_entry(&mask[k], k, base);
     }
-    int filler =
-        spare_end + (length - hits) * MD_MAX_LANES; /* counts down, past the dummies first */
+    /* It counts down at each hole: first through the dummies, and then through the spare hits. */
+    int filler = spare_end + (length - hits) * MD_MAX_LANES;
     PORT_NO_UNROLL
     for (int done = 0; done < length; done += MD_BANKS) {
         MdChunk chunk = {{0}};
@@ -150,28 +161,29 @@ PORT_KERNEL_INLINE void append(Lane *lane, uint64_t mask[MD_BANKS], int first_li
             const uint32_t hit = take_entry(&mask[k], k, base);
             filler -= hole ? MD_MAX_LANES : 0;
             uint32_t entry = hole ? dummy ^ (uint32_t)k * MD_ENTRY_STEP : hit;
-            if (hole && filler < spare_end) entry = spare[filler];
+            if (hole && filler < spare_end) entry = PORT_ITEM(spare, filler);
             uint32_t *pair = &chunk.pair[k % MD_CHUNK / 2];
             *pair = k % 2 ? *pair + (entry << 16) : entry;
             if (k % MD_CHUNK < MD_CHUNK - 1) continue;
             if (lane->chunks < lane->b->a->tiles.chunk_room)
-                lane->list[lane->chunks * MD_GROUP] = chunk;
+                *md_list_segments(lane->list, lane->chunks, 1) = chunk;
             lane->chunks++;
         }
     }
 }
 
+/* Adds each neighbor's type to its entry. */
 PORT_KERNEL_INLINE void tag_types(const Lane *lane) {
-    const uint8_t *types = lane->b->types;
     for (int c = 0; c < lane->chunks && c < lane->b->a->tiles.chunk_room; c++) {
-        MdChunk chunk = lane->list[c * MD_GROUP];
+        MdChunk chunk = *md_list_segments(lane->list, c, 1);
         PORT_UNROLL
-        for (int k = 0; k < MD_CHUNK / 2; k++) {
-            const uint32_t pair = chunk.pair[k];
-            chunk.pair[k] = pair + types[(pair & 0xffff) / MD_ENTRY_STEP] +
-                            ((uint32_t)types[(pair >> 16) / MD_ENTRY_STEP] << 16);
+        for (int e = 0; e < MD_CHUNK; e += 2) {
+            const uint32_t low = PORT_ITEM(lane->b->s.types, MD_ENTRY(chunk, e) / MD_ENTRY_STEP);
+            const uint32_t high =
+                PORT_ITEM(lane->b->s.types, MD_ENTRY(chunk, e + 1) / MD_ENTRY_STEP);
+            chunk.pair[e / 2] += low + (high << 16);
         }
-        lane->list[c * MD_GROUP] = chunk;
+        *md_list_segments(lane->list, c, 1) = chunk;
     }
 }
 
@@ -185,7 +197,7 @@ PORT_KERNEL_INLINE void list_window(Lane *lane, int first_line, int end_line) {
     lane->neighbors += hits;
 
     const int step = end_line - first_line > WINDOW ? MD_BANKS : MD_CHUNK;
-    /* The warp walks as far as its longest list, so each lane may as well spread out that far. */
+    /* The warp will walk as far as its longest list, so holes up to that length cost nothing. */
     const int lanes = lane->b->count - lane->atom / MD_GROUP * MD_GROUP;
     int length = (port_warp_max_hint(hits + (hits == 0), lanes) + step - 1) & -step;
     while (count_spare(mask, length) > MD_MOST_SPARE) length += step;
@@ -193,28 +205,19 @@ PORT_KERNEL_INLINE void list_window(Lane *lane, int first_line, int end_line) {
 }
 
 PORT_KERNEL_INLINE void list_atom(const Build *b, const Frame *frame, int atom, int slots) {
-    const MdBuildHead *head = b->head;
-    const int slot = b->own_slot[atom];
-    Lane lane = {b,
-                 atom,
-                 slot,
-                 b->types[slot],
-                 slots,
-                 point_at(b, slot),
-                 frame->doubt,
-                 md_tiles_list(&b->a->tiles, b->row + atom),
-                 0,
-                 0};
+    const int slot = PORT_ITEM(b->s.own_slot, atom), type = PORT_ITEM(b->s.types, slot);
+    const MdPoint point = PORT_ITEM(b->s.points, slot);
+    const MdList list = md_tiles_list(&b->a->tiles, b->row + atom);
+    Lane lane = {b, atom, slot, type, slots, point, frame->error, list, 0, 0};
     PORT_UNROLL
-    for (int d = 0; d < 3; d++) lane.twice.at[d] *= -2;
+    for (int d = 0; d < 3; d++) lane.probe.at[d] *= -2;
 
-    const Bounds *slab = &b->bounds[atom / MD_GROUP];
+    const MdBox *slab = &PORT_ITEM(b->s.group_box, atom / MD_GROUP);
     int bottom, top;
     cells_near(b->a, 2, slab->lo[2], slab->hi[2], &bottom, &top);
-    const int first = b->run_start[(bottom - head->first_cell[2]) * head->cell_count[1]];
-    const int end = b->run_start[(top + 1 - head->first_cell[2]) * head->cell_count[1]];
-    const int end_line = 1 + (end + MD_BANKS - 1) / MD_BANKS;
-    for (int line = 1 + first / MD_BANKS; line < end_line; line += WINDOW)
+    const int y = b->head->first_cell[1];
+    const int end_line = (run_start(b, y, top + 1) + MD_BANKS - 1) / MD_BANKS;
+    for (int line = run_start(b, y, bottom) / MD_BANKS; line < end_line; line += WINDOW)
         list_window(&lane, line, end_line);
 
     if (b->a->tags_types) tag_types(&lane);

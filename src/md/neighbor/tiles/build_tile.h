@@ -1,43 +1,36 @@
-/* What the builds of a tile on a GPU and on a CPU share. Each first finds the atoms within reach of
- * the tile and gives them slots, and then searches the slots for each atom's neighbors.
+/* The geometry that all parts of a tile's build share: boxes, points and tests of distance.
  *
- * The slots go run by run, along y and then along z, where a run is a row of cells along x. The
- * search works on points: floats that count from the tile's center, in units of the reach. */
+ * The build tests distances on floats, which is fast. Only where a pair is so close to the reach
+ * that rounding could decide does it test again in double, so the lists are exact. */
 #ifndef MD_NEIGHBOR_TILES_BUILD_TILE_H
 #define MD_NEIGHBOR_TILES_BUILD_TILE_H
 
 #include "md/neighbor/tiles/build.h"
+#include "portability/simd.h"
 
-typedef struct {
-    double lo[3], hi[3];
-} Bounds;
+/* The floats in a PortVf. On a GPU that is 1. */
+enum { WIDTH = PORT_VF_LANES };
 
 typedef struct {
     const MdBuildArgs *a;
     MdTile *tile;
-    int first, count, row;
-    uint32_t *staged;
+    int first, count, row; /* as in the tile */
+    MdStagedAtoms staged;
     MdBuildHead *head;
-    Bounds *bounds;       /* of each group */
-    int32_t *run_start;   /* the first slot of each run, less the dummies */
-    uint32_t *candidates; /* the atoms in the runs, as staged atoms */
-    int32_t *ranks;       /* on a GPU, for each: how many before it are near the tile */
-    uint16_t *own_slot;
-    float *points;
-    uint8_t *types; /* on a CPU, only if reaches differ */
+    MdBuildScratch s;
+    PortScratch rest; /* where further arrays can be carved */
 } Build;
 
-/* How positions become points, and how far off a squared distance between points can be. */
+/* A position x becomes the point (x - center) * scale. */
 typedef struct {
     double center[4], scale;
-    float half[3]; /* the tile's box */
-    float doubt;
+    float error; /* a bound on the rounding error of a squared distance between points */
 } Frame;
 
 #define FAR_POINT 1e15F
 
-/* A squared distance takes at most 20 roundings' worth of the largest squared point. In a tile so
- * vast that floats would overflow, every pair is in doubt. */
+/* The error is at most 20 roundings of the largest squared point. If the tile is so large that
+ * floats would overflow, all points become 0 and the error 2, so every pair is tested in double. */
 PORT_KERNEL_INLINE Frame frame_of(const Build *b) {
     Frame frame;
     frame.scale = 1 / b->a->reach;
@@ -46,13 +39,53 @@ PORT_KERNEL_INLINE Frame frame_of(const Build *b) {
     PORT_UNROLL
     for (int d = 0; d < 3; d++) {
         frame.center[d] = b->head->center[d];
-        const double half = (b->head->hi[d] - frame.center[d]) * frame.scale + 1;
-        frame.half[d] = (float)(half - 1);
-        largest += half * half;
+        const double farthest = (b->head->box.hi[d] - frame.center[d]) * frame.scale + 1;
+        largest += farthest * farthest;
     }
-    frame.doubt = largest < 1e20 ? (float)(20 * 0x1p-24 * largest) : 2;
+    frame.error = largest < 1e20 ? (float)(20 * 0x1p-24 * largest) : 2;
     if (!(largest < 1e20)) frame.scale = 0;
     return frame;
+}
+
+PORT_KERNEL_INLINE void find_point(const Frame *frame, const MdRecord *record, float point[4]) {
+    for (int c = 0; c < 4; c++)
+        point[c] = (float)((record->at[c] - frame->center[c]) * frame->scale);
+}
+
+/* The squared reach of a pair of types, in the units of points. */
+PORT_KERNEL_INLINE float point_reach(const Build *b, int type, int other) {
+    const double scale = 1 / (b->a->reach * b->a->reach);
+    return (float)(PORT_AT(b->a->reach_squared, type * MD_MAX_TYPES + other) * scale);
+}
+
+/* A box in the units of points, the same in each element of the vectors. */
+typedef struct {
+    PortVf middle[3], half[3];
+    PortVf limit; /* minus the squared reach, with allowance for rounding */
+} PointBox;
+
+PORT_KERNEL_INLINE PointBox point_box(const Frame *frame, const MdBox *box) {
+    PointBox result;
+    result.limit = port_vf_splat(-1 - frame->error);
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++) {
+        const double middle = 0.5 * (box->lo[d] + box->hi[d]) - frame->center[d];
+        result.middle[d] = port_vf_splat((float)(middle * frame->scale));
+        result.half[d] = port_vf_splat((float)(0.5 * (box->hi[d] - box->lo[d]) * frame->scale));
+    }
+    return result;
+}
+
+/* A bit for each of the first `count` points of a vector that may be within reach of the box. */
+PORT_KERNEL_INLINE uint32_t near_box(const PointBox *box, const PortVf at[3], int count) {
+    PortVf excess = box->limit;
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++) {
+        const PortVf gap =
+            port_vf_max(port_vf_abs(at[d] - box->middle[d]) - box->half[d], port_vf_splat(0));
+        excess = port_vf_fma(gap, gap, excess);
+    }
+    return port_vf_signs(excess) & ((1U << (count < WIDTH ? count : WIDTH)) - 1);
 }
 
 PORT_KERNEL_INLINE double squared_distance(const MdRecord *a, const MdRecord *b) {
@@ -60,10 +93,10 @@ PORT_KERNEL_INLINE double squared_distance(const MdRecord *a, const MdRecord *b)
     return x * x + y * y + z * z;
 }
 
-/* The exact test, for pairs in doubt. */
+/* The test in double, for an atom of the tile and a slot. */
 PORT_KERNEL_INLINE bool is_within_reach(const Build *b, int atom, int slot) {
-    const MdRecord own = md_tiles_record(&b->a->tiles, atom);
-    const MdRecord other = md_tiles_shifted(&b->a->tiles, b->staged[slot]);
+    const MdRecord own = *MD_RECORD(b->a->tiles.x, b->first + atom);
+    const MdRecord other = md_tiles_shifted(&b->a->tiles, PORT_ITEM(b->staged, slot));
     const int types = (int)own.at[MD_TYPE_COLUMN] * MD_MAX_TYPES + (int)other.at[MD_TYPE_COLUMN];
     return squared_distance(&own, &other) <= PORT_AT(b->a->reach_squared, types);
 }
@@ -87,21 +120,22 @@ PORT_KERNEL_INLINE void bound_group(const Build *b, int group, int axis) {
         lo = x < lo ? x : lo;
         hi = x > hi ? x : hi;
     }
-    b->bounds[group].lo[axis] = lo;
-    b->bounds[group].hi[axis] = hi;
+    PORT_ITEM(b->s.group_box, group).lo[axis] = lo;
+    PORT_ITEM(b->s.group_box, group).hi[axis] = hi;
 }
 
 PORT_KERNEL_INLINE void bound_tile(const Build *b, int groups, int axis) {
     MdBuildHead *head = b->head;
     double lo = (double)INFINITY, hi = -lo;
     for (int group = 0; group < groups; group++) {
-        lo = b->bounds[group].lo[axis] < lo ? b->bounds[group].lo[axis] : lo;
-        hi = b->bounds[group].hi[axis] > hi ? b->bounds[group].hi[axis] : hi;
+        const MdBox *box = &PORT_ITEM(b->s.group_box, group);
+        lo = box->lo[axis] < lo ? box->lo[axis] : lo;
+        hi = box->hi[axis] > hi ? box->hi[axis] : hi;
     }
     int first, last;
     cells_near(b->a, axis, lo, hi, &first, &last);
-    head->lo[axis] = lo;
-    head->hi[axis] = hi;
+    head->box.lo[axis] = lo;
+    head->box.hi[axis] = hi;
     head->center[axis] = b->tile->center[axis] = 0.5 * (lo + hi);
     head->first_cell[axis] = first;
     head->cell_count[axis] = last - first + 1;
@@ -109,92 +143,13 @@ PORT_KERNEL_INLINE void bound_tile(const Build *b, int groups, int axis) {
     if (axis == 0) head->boundary = head->neighbors = head->longest = head->candidates = 0;
 }
 
-PORT_KERNEL_INLINE void find_bounds(PortTeam team, const Build *b) {
+/* Finds the box around each group's atoms, and from those the tile's. */
+PORT_KERNEL_INLINE void find_boxes(PortTeam team, const Build *b) {
     const int groups = (b->count + MD_GROUP - 1) / MD_GROUP;
     PORT_TEAM_RANGE (team, k, 3 * groups) bound_group(b, k / 3, k % 3);
     port_team_barrier(team);
     PORT_TEAM_RANGE (team, axis, 3) bound_tile(b, groups, axis);
     port_team_barrier(team);
-}
-
-PORT_KERNEL_INLINE bool is_near_an_own_atom(const Build *b, const MdRecord *record) {
-    for (int k = 0; k < b->count; k++) {
-        const MdRecord own = md_tiles_record(&b->a->tiles, b->first + k);
-        if (squared_distance(&own, record) <= b->a->reach * b->a->reach) return true;
-    }
-    return false;
-}
-
-/* Brings a cell coordinate back into the box, and returns the shift that undoes this: 0 to 2. */
-PORT_KERNEL_INLINE uint32_t wrap_cell(const MdBuildArgs *a, int axis, int *cell) {
-    const int period = !a->wraps[axis] ? 0 : (*cell >= a->cells.count[axis]) - (*cell < 0);
-    *cell -= period * a->cells.count[axis];
-    return (uint32_t)(period + 1);
-}
-
-/* Some atoms that lie side by side: rows of the positions, or of the cells' `binned`. */
-typedef struct {
-    int first, count;
-    int cells; /* that hold them */
-    bool owned;
-} Span;
-
-/* The longest span in at most so many cells along x, from this one on. */
-PORT_KERNEL_INLINE Span span_from(const MdCells *cells, int x, int y, int z, int most) {
-    const bool owned = md_cell_is_owned(cells, x, y, z);
-    const int wide = cells->bundle[0];
-    const int left = owned ? wide - x % wide : x < 0 ? -x : cells->count[0] + cells->margin[0] - x;
-    const int count = left < most ? left : most;
-    int cell = owned ? md_cell_index(cells, x, y, z) : md_bin_index(cells, x, y, z);
-    if (owned && md_cell_row_is_reversed(cells, y, z)) cell -= count - 1;
-    const int32_t *start = owned ? &PORT_AT(cells->start, cell) : &PORT_AT(cells->bin_start, cell);
-    const Span span = {start[0], start[count] - start[0], count, owned};
-    return span;
-}
-
-PORT_KERNEL_INLINE void list_span(const Build *b, Span span, uint32_t shift, uint32_t *to) {
-    if (span.owned) {
-        for (int i = 0; i < span.count && !PORT_WIDE_TEAMS; i += 2)
-            port_prefetch(MD_RECORD(b->a->tiles.x, span.first + i));
-        PORT_NO_UNROLL
-        for (int i = 0; i < span.count; i++) to[i] = shift + (uint32_t)(span.first + i);
-    } else if (span.count > 0) {
-        port_atomic_max_int(&b->head->boundary, 1);
-        const int32_t *ghosts = &PORT_AT(b->a->cells.binned, span.first);
-        PORT_NO_UNROLL
-        for (int i = 0; i < span.count; i++) to[i] = shift + (uint32_t)ghosts[i];
-    }
-}
-
-/* Lists a run's atoms among the candidates, from `first` on, as far as `room` allows. Returns how
- * many there are. */
-PORT_KERNEL_INLINE int list_run(const Build *b, int run, int first, int room) {
-    const MdBuildHead head = *b->head;
-    int y = head.first_cell[1] + run % head.cell_count[1],
-        z = head.first_cell[2] + run / head.cell_count[1];
-    const uint32_t run_shift = 3 * wrap_cell(b->a, 1, &y) + 9 * wrap_cell(b->a, 2, &z);
-
-    int next = first;
-    for (int k = 0; k < head.cell_count[0];) {
-        int x = head.first_cell[0] + k;
-        const uint32_t shift = (run_shift + wrap_cell(b->a, 0, &x)) << MD_SHIFT_BIT;
-        const Span span = span_from(&b->a->cells, x, y, z, head.cell_count[0] - k);
-        if (next + span.count <= room) list_span(b, span, shift, b->candidates + next);
-        next += span.count;
-        k += span.cells;
-    }
-    return next - first;
-}
-
-/* Which atom of the tile a staged atom is; the count or more for any other. */
-PORT_KERNEL_INLINE uint32_t own_atom(const Build *b, uint32_t staged) {
-    return staged - ((uint32_t)MD_NO_SHIFT << MD_SHIFT_BIT) - (uint32_t)b->first;
-}
-
-/* The reach of a pair of types, squared, as between points. */
-PORT_KERNEL_INLINE float point_reach(const Build *b, int type, int other) {
-    const double scale = 1 / (b->a->reach * b->a->reach);
-    return (float)(PORT_AT(b->a->reach_squared, type * MD_MAX_TYPES + other) * scale);
 }
 
 #endif

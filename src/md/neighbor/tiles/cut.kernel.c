@@ -1,3 +1,5 @@
+/* Cuts each column of cells into tiles. One pass counts the tiles, and after a scan a second pass
+ * writes them. */
 #include "md/neighbor/tiles/build.h"
 
 /* In 32 bits, which a GPU divides several times as fast. */
@@ -5,26 +7,25 @@ PORT_KERNEL_INLINE int divide_up(int a, int b) {
     return (a + b - 1) / b;
 }
 
-typedef struct {
-    const int32_t *start; /* of each cell */
-    int layers, layer_cells;
-} Column;
-
-PORT_KERNEL_INLINE int layer_start(Column column, int layer) {
-    return column.start[port_least(layer, column.layers) * column.layer_cells];
+/* The first atom of a layer of a column, or the column's end if it has no such layer. */
+PORT_KERNEL_INLINE int layer_start(const MdCutArgs *a, int64_t column, int layer) {
+    const MdCells *cells = &a->cells;
+    const int layers = cells->count[2], layer_cells = cells->bundle[0] * cells->bundle[1];
+    return PORT_AT(cells->start, (column * layers + port_least(layer, layers)) * layer_cells);
 }
 
 PORT_KERNEL_INLINE int layer_of(const MdCutArgs *a, int atom) {
     return md_cell_coordinate(&a->cells, 2, (double)PORT_AT(a->x, atom, 2));
 }
 
-/* About `even` atoms. A GPU wants whole warps. A CPU's layers are thick, so a tile that ends with
- * one stages far fewer atoms than a tile that reaches into the next. */
-PORT_KERNEL_INLINE int tile_size(const MdCutArgs *a, Column column, int first, int even) {
+/* The size of a tile that should have about `even` atoms. A GPU wants whole warps. A CPU's layers
+ * are thick, so a tile that ends with a layer stages far fewer atoms than one that enters the next.
+ */
+PORT_KERNEL_INLINE int tile_size(const MdCutArgs *a, int64_t column, int first, int even) {
     if (!PORT_WIDE_TEAMS) {
         const int layer = layer_of(a, first + even - 1);
-        const int over = layer_start(column, layer + 1) - first - even,
-                  under = first + even - layer_start(column, layer);
+        const int over = layer_start(a, column, layer + 1) - first - even,
+                  under = first + even - layer_start(a, column, layer);
         const int size = over < under ? even + over : even - under;
         if (4 * port_least(over, under) < even && size <= a->most_atoms) return size;
     }
@@ -32,19 +33,14 @@ PORT_KERNEL_INLINE int tile_size(const MdCutArgs *a, Column column, int first, i
 }
 
 /* Cuts a column into tiles of about equal size, and starts anew where one would grow too tall.
- * Advances `place`, a count of tiles and rows, past them. */
-PORT_KERNEL_INLINE int64_t walk_column(const MdCutArgs *a, int64_t index, int64_t place,
+ * Returns `place`, which counts tiles and rows as column_start does, advanced past them. */
+PORT_KERNEL_INLINE int64_t walk_column(const MdCutArgs *a, int64_t column, int64_t place,
                                        bool writes) {
-    const MdCells *cells = &a->cells;
-    const int layers = cells->count[2], layer_cells = cells->bundle[0] * cells->bundle[1];
-    const Column column = {&PORT_AT(cells->start, index * layers * layer_cells), layers,
-                           layer_cells};
-    const int end = layer_start(column, layers);
-
-    for (int first = column.start[0], wanted = a->least_tiles; first < end; wanted--) {
+    const int end = layer_start(a, column, a->cells.count[2]);
+    for (int first = layer_start(a, column, 0), wanted = a->least_tiles; first < end; wanted--) {
         const int needed = divide_up(end - first, a->most_atoms);
         const int even = divide_up(end - first, wanted > needed ? wanted : needed);
-        const int ceiling = layer_start(column, layer_of(a, first) + a->most_layers);
+        const int ceiling = layer_start(a, column, layer_of(a, first) + a->most_layers);
         const int count = (int)port_least(tile_size(a, column, first, even), ceiling - first);
         if (writes && place >> 32 < a->tile_room) {
             MdTile *tile = &PORT_AT(a->tile, place >> 32);

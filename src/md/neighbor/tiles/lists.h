@@ -1,20 +1,27 @@
-/* The tiled neighbor lists as the host sees them: what it keeps between a build and the steps that
- * follow. tiles.h describes the lists themselves. */
+/* The host's side of the tiled neighbor lists, which tiles.h describes. None of these functions is
+ * collective. */
 #ifndef MD_NEIGHBOR_TILES_LISTS_H
 #define MD_NEIGHBOR_TILES_LISTS_H
 
 #include "md/neighbor/neighbor.h"
 #include "md/neighbor/tiles/build.h"
-#include "md/neighbor/tiles/plan.h"
+
+/* The size and shape of the tiles, which affect only the speed. */
+typedef struct {
+    MdCellShape shape;
+    double density;  /* around a typical atom */
+    int most_atoms;  /* in a tile */
+    int least_tiles; /* in a column, so that every core has work */
+    double height;   /* the most that a tile may have */
+} MdPlan;
 
 typedef struct {
     MdTiles tiles;
     MdPlan plan;
     int64_t report[MD_REPORT_LENGTH]; /* of the last build */
-    double neighbors;                 /* for each atom, in the last build */
-    int group, lanes;
-
-    int tile_room, row_room, run_room, candidate_room;
+    int room[MD_NEEDS];               /* for the next build */
+    double neighbors;                 /* the mean for an atom in this run's last build, or 0 */
+    int group, lanes;                 /* MD_GROUP of the target, and the size of a team */
     PortLongs column_start, device_report;
     PortDoubles reach_squared;
     bool reaches_differ;
@@ -22,7 +29,16 @@ typedef struct {
 
 extern const MdListStyle md_tile_lists;
 
-/* The lists, with the present positions and box. */
+/* The lists for a kernel, with the present positions and box. */
 MdTiles md_tile_lists_view(const MdNeighbor *neighbor);
+
+MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists);
+
+/* Fails if one atom with so many neighbors does not fit into a tile. */
+MUST_USE Status md_neighbor_limit_check(const MdNeighbor *neighbor, double neighbors);
+/* The same for the box's mean density, before atoms are sorted or ghosts are made. */
+MUST_USE Status md_neighbor_limit_check_early(const MdNeighbor *neighbor);
+/* The same for a few of this rank's atoms, once the ghosts are there. */
+MUST_USE Status md_neighbor_limit_check_sample(const MdNeighbor *neighbor);
 
 #endif

@@ -1,17 +1,20 @@
-#include "md/neighbor/tiles/neighbor_limit.h"
+/* An atom and all its neighbors must fit into one tile. A build finds out that they do not only by
+ * trying ever smaller tiles, which is slow. These checks find most such inputs at once, and refuse
+ * none that would fit. */
+#include "md/neighbor/tiles/lists.h"
 
-enum { SAMPLES = 64, FARTHEST_IMAGE = 64 };
+enum { MAX_NEIGHBORS = MD_MAX_SLOTS - MD_BANKS - 1, SAMPLES = 64, FARTHEST_IMAGE = 64 };
 
 Status md_neighbor_limit_check(const MdNeighbor *neighbor, double neighbors) {
     const MdSystem *system = neighbor->system;
-    if (neighbors <= MD_MAX_NEIGHBORS) return STATUS_OK;
+    if (neighbors <= MAX_NEIGHBORS) return STATUS_OK;
     return base_fail(system->step == system->run_first ? STATUS_BAD_INPUT : STATUS_RUN_FAILED,
                      "step %lld: an atom has at least %.15g neighbors within the cutoff plus the "
                      "skin, %g, and the limit is %d",
-                     (long long)system->step, neighbors, neighbor->reach, MD_MAX_NEIGHBORS);
+                     (long long)system->step, neighbors, neighbor->reach, MAX_NEIGHBORS);
 }
 
-/* How many images of b are within reach of a. A pair in doubt does not count. */
+/* How many images of b are within reach of a. One that rounding could decide does not count. */
 static int images_within_reach(const MdNeighbor *neighbor, const bool periodic[3],
                                const MdPosition *a, const MdPosition *b) {
     const double reach = neighbor->reach * (1 - 1e-9);
@@ -57,7 +60,7 @@ static Status check_sample(const MdNeighbor *neighbor, int rows, const bool peri
 
 Status md_neighbor_limit_check_early(const MdNeighbor *neighbor) {
     const double expected = md_neighbor_expected(neighbor);
-    if (!(expected > MD_MAX_NEIGHBORS)) return STATUS_OK;
+    if (!(expected > MAX_NEIGHBORS)) return STATUS_OK;
     /* However the atoms lie, some sphere of half the reach holds at least its share of them, and
      * all atoms in that sphere are neighbors of each other. */
     TRY(md_neighbor_limit_check(neighbor, floor(fmin(expected / 8, 1e15)) - 1));

@@ -1,13 +1,13 @@
-#include "md/neighbor/tiles/plan.h"
-
-#include "md/neighbor/tiles/tiles.h"
+/* Chooses the size and shape of the tiles. A large tile stages fewer atoms for each of its own, but
+ * leaves fewer tiles to share among the cores. */
+#include "md/neighbor/tiles/lists.h"
 
 /* Cells and tiles that suit a kind of team. Lengths are in units of the reach. */
 typedef struct {
     double cell[3];
     int usual_atoms, most_atoms, least_atoms;
-    double staging_cost; /* of a staged atom, against 1 for an own atom with 80 neighbors */
-    double unevenness;   /* the part of a tile by which some core may be expected to lag */
+    double staging_cost; /* of a staged atom, where an own atom with 80 neighbors costs 1 */
+    double unevenness;   /* how far the slowest core typically lags, in tiles */
 } Fit;
 
 /* A warp's atoms form a thin slab of a tile; a SIMD group's form a short pencil along x. */
@@ -76,21 +76,21 @@ static void fit_layers(const Problem *problem, MdPlan *plan) {
     if (layers >= 1) plan->shape.cell[2] = height / layers;
 }
 
-MdPlan md_plan_tiles(const MdNeighbor *neighbor, int group, double neighbors) {
+MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists) {
     const MdSystem *system = neighbor->system;
     const double reach = neighbor->reach;
     Problem problem = {system->exec->wide_teams ? &wide_fit : &simd_fit,
                        md_domain_own(&system->domain), fmax(system->atoms.count, 1), .reach = reach,
                        .cores = system->exec->cores};
     const double mean_density = problem.atoms / md_box_volume(&problem.own);
-    const double local_density = neighbors / (4 * M_PI / 3 * reach * reach * reach);
+    const double local_density = lists->neighbors / md_neighbor_volume(neighbor);
     const bool clustered = local_density > 1.3 * mean_density;
     problem.density = clustered ? local_density : mean_density;
 
     MdPlan plan = {
         .density = problem.density, .most_atoms = problem.fit->usual_atoms, .least_tiles = 1};
     double edge = cbrt(plan.most_atoms / problem.density);
-    while (plan.most_atoms > group &&
+    while (plan.most_atoms > lists->group &&
            expected_slots(&problem, edge, edge, edge) > 0.7 * MD_MAX_SLOTS) {
         plan.most_atoms /= 2;
         edge = cbrt(plan.most_atoms / problem.density);

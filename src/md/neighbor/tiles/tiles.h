@@ -1,9 +1,10 @@
-/* The tuned engine's neighbor lists.
+/* The tuned engine's neighbor lists, and the accessors that know their layout in memory.
  *
- * A tile is a run of consecutive atoms in one column of cells, and so a compact block; one team
- * works on it. The tile stages every atom within reach of it: at each step it copies their
- * positions, with any periodic shift, into numbered slots of its scratch. The lists hold 16-bit
- * slots, so they are small, and a neighbor is never further away than on-chip memory. */
+ * A tile is a run of consecutive atoms in one column of cells, and so a compact block of space. One
+ * team works on it. At each step the team first stages every atom within reach of the tile: it
+ * copies the atom's position, with any periodic shift, into a numbered slot of its scratch. The
+ * lists hold 16-bit slot numbers in place of atom indices. So they are small, and every neighbor is
+ * read from on-chip memory. docs/kernels.md follows a tile through a step. */
 #ifndef MD_NEIGHBOR_TILES_TILES_H
 #define MD_NEIGHBOR_TILES_TILES_H
 
@@ -13,28 +14,31 @@
 #include <stdbool.h>
 
 enum {
-    /* The first slots hold far-away dummies, which pad the lists: one in each memory bank. */
+    /* A GPU's shared memory serves 16 doubles at once, one from each bank. Slot s is in bank s
+     * % 16. The first 16 slots hold dummy atoms, too far away to interact, which pad the lists. */
     MD_BANKS = 16,
     MD_MAX_SLOTS = 1 << 14,
-    /* A list entry is a slot times this, plus the atom's type if the list is tagged. */
+    /* A list entry is a slot times 4, which is nearly a byte offset. If the lists tag types, the
+     * neighbor's type is added to it. */
     MD_ENTRY_STEP = 4,
-    MD_CHUNK = 8,
-    MD_LEAST_CHUNKS = 2, /* that a list has room for, so that a lane may load them unasked */
-    /* A staged atom is its row in the positions, with a shift in the bits above. */
+    MD_CHUNK = 8,        /* the entries in an MdChunk */
+    MD_LEAST_CHUNKS = 2, /* every list has room for these, so a lane can load them without a test */
+    /* A staged atom is 32 bits: its row in the positions, and from this bit up its periodic shift.
+     * A shift of (i, j, k) box lengths, each -1, 0 or 1, has the code 13 + i + 3 j + 9 k. */
     MD_SHIFT_BIT = 27,
     MD_SHIFTS = 27,
     MD_NO_SHIFT = 13,
-    MD_SIMD_GROUP = 16,
+    MD_SIMD_GROUP = 16, /* MD_GROUP on a CPU */
     MD_MAX_LANES = 320,
-    /* Room for two teams of this size is room for three of the usual 256, with 80 registers. */
+    /* A bound of two teams of this size allows 80 registers, which also fits three teams of 256. */
     MD_ROOMY_LANES = 384
 };
 
 typedef struct {
     int first, count; /* its atoms */
-    int row;          /* of its first atom's list: a multiple of the group size */
-    int slots;        /* dummies included */
-    bool boundary;    /* it stages a ghost */
+    int row;          /* of its first atom's list; a multiple of MD_GROUP */
+    int slots;        /* how many it fills, with the dummies */
+    bool boundary;    /* it stages a ghost, and so must wait for the halo */
     double center[4]; /* the fourth is 0 */
 } MdTile;
 
@@ -44,7 +48,7 @@ typedef union __attribute__((aligned(16))) {
     uint32_t pair[MD_CHUNK / 2];
 } MdChunk;
 
-/* A whole row of the positions, where they are doubles. It moves in fewer, wider pieces. */
+/* A row of the positions (x, y, z, type) as one aligned value, which takes fewer, wider loads. */
 typedef struct __attribute__((aligned(16))) {
     double at[4];
 } MdRecord;
@@ -58,57 +62,97 @@ PORT_VIEW(MdLengths, uint16_t, 1, PORT_LAYOUT_RIGHT, 0);
 
 typedef struct {
     MdTileView tile;
-    MdStaged staged;  /* [tile][slot_room] */
-    MdChunks chunks;  /* for each group of rows, chunk_room chunks a row, interleaved */
-    MdLengths length; /* for each row, with any padding inside the list */
+    MdStaged staged;  /* [tile][slot_room]: which atom goes into each slot */
+    MdChunks chunks;  /* the lists, with chunk_room chunks for each row: see MdList */
+    MdLengths length; /* of each row's list, with any dummies inside it */
     int slot_room, chunk_room;
     MdPositions x;
-    double shift[MD_SHIFTS][4];
+    double shift[MD_SHIFTS][4]; /* the vector of each shift code */
 } MdTiles;
 
 #ifdef PORT_TARGET
-/* The rows that are walked in step, and whose lists are therefore interleaved. */
+/* A group is the atoms whose lists are walked in step: a warp, or a few SIMD vectors. */
 enum { MD_GROUP = PORT_WIDE_TEAMS ? PORT_WARP : MD_SIMD_GROUP };
 
-/* The columns of a record to compute with. A CPU does four as quickly as one. */
+/* How many columns of a record to compute with. A CPU does four as quickly as one. */
 enum { MD_RECORD_WIDTH = PORT_WIDE_TEAMS ? 3 : 4 };
 
-/* On a GPU: a row's first chunk. The next lies MD_GROUP chunks further on. */
-PORT_KERNEL_INLINE MdChunk *md_tiles_list(const MdTiles *tiles, int row) {
-    const int64_t group = (unsigned)row / MD_GROUP;
-    return &PORT_AT(tiles->chunks, group * tiles->chunk_room * MD_GROUP + (unsigned)row % MD_GROUP);
+/* A list is stored in segments: of eight entries on a GPU, and of two on a CPU. A group's lists are
+ * interleaved, with the first segments of all its atoms side by side, then the second, and so on.
+ */
+#if PORT_WIDE_TEAMS
+typedef uint32_t MdEntry; /* once it is loaded */
+typedef MdChunk MdSegment;
+#define MD_ENTRY(segment, e) ((segment).pair[(e) / 2] >> (e) % 2 * 16 & 0xffff)
+#else
+typedef uint16_t MdEntry;
+typedef union {
+    uint16_t entry[2];
+    float as_float; /* for SIMD shuffles */
+} MdSegment;
+#define MD_ENTRY(segment, e) (segment).entry[e]
+#endif
+
+/* One atom's list. It spans the group's memory from that atom's first segment on. */
+typedef PORT_SPAN(MdSegment) MdList;
+
+PORT_KERNEL_INLINE int md_tiles_segment_room(const MdTiles *tiles) {
+    return tiles->chunk_room * (int)(sizeof(MdChunk) / sizeof(MdSegment));
 }
 
-/* On a CPU: a row's first two entries. The next two lie 2 MD_GROUP entries further on. */
-PORT_KERNEL_INLINE uint16_t *md_tiles_entries(const MdTiles *tiles, int row) {
-    return (uint16_t *)md_tiles_list(tiles, row / MD_GROUP * MD_GROUP) + row % MD_GROUP * 2;
+PORT_KERNEL_INLINE MdList md_tiles_list(const MdTiles *tiles, int row) {
+    const int64_t group = (unsigned)row / MD_GROUP, place = (unsigned)row % MD_GROUP;
+    MdChunk *start = PORT_ELEMENTS(tiles->chunks, group * tiles->chunk_room * MD_GROUP,
+                                   tiles->chunk_room * MD_GROUP);
+    MdList list;
+    PORT_SPAN_OVER(list, "neighbor list", (MdSegment *)start + place,
+                   md_tiles_segment_room(tiles) * MD_GROUP - place);
+    return list;
 }
 
-/* A tile's staged atoms, by slot. The dummies' are unset. */
-PORT_KERNEL_INLINE uint32_t *md_tiles_staged(const MdTiles *tiles, int64_t tile) {
-    return &PORT_AT(tiles->staged, tile * tiles->slot_room);
+/* Segment k of this list and of the next `atoms` - 1 lists of its group, which lie side by side. */
+PORT_KERNEL_INLINE MdSegment *md_list_segments(MdList list, int64_t k, PORT_UNUSED int atoms) {
+    return PORT_ITEMS(list, k * MD_GROUP, atoms);
+}
+
+/* Where segment k is or would be, for a prefetch. Past the list's room lies the next group's. */
+PORT_KERNEL_INLINE const MdSegment *md_list_address(MdList list, int64_t k) {
+    return list.data + k * MD_GROUP;
+}
+
+PORT_KERNEL_INLINE void md_list_drop_first(MdList *list) {
+    PORT_SPAN_OVER(*list, list->label, list->data + MD_GROUP, list->extent - MD_GROUP);
+}
+
+/* A tile's staged atoms, by slot. Those of the dummy slots are not set. */
+typedef PORT_SPAN(uint32_t) MdStagedAtoms;
+
+PORT_KERNEL_INLINE MdStagedAtoms md_tiles_staged(const MdTiles *tiles, int64_t tile) {
+    MdStagedAtoms staged;
+    PORT_SPAN_OVER(staged, "staged atoms",
+                   PORT_ELEMENTS(tiles->staged, tile * tiles->slot_room, tiles->slot_room),
+                   tiles->slot_room);
+    return staged;
 }
 
 PORT_KERNEL_INLINE int md_staged_atom(uint32_t staged) {
     return (int)(staged & MD_MAX_RANK_ATOMS);
 }
 
-PORT_KERNEL_INLINE MdRecord md_tiles_record(const MdTiles *tiles, int atom) {
-    return *MD_RECORD(tiles->x, atom);
-}
-
-/* A CPU spares an instruction: in 32 bits, multiplying by a record's size drops the shift too. */
+/* A staged atom's position before its shift. A CPU need not mask off the shift code, which
+ * overflows when the 32 bits are multiplied by the size of a record. */
 PORT_KERNEL_INLINE const MdRecord *md_tiles_source(const MdTiles *tiles, uint32_t staged) {
 #if PORT_WIDE_TEAMS || defined(PORT_DEBUG)
     return MD_RECORD(tiles->x, md_staged_atom(staged));
 #else
     static_assert((uint64_t)sizeof(MdRecord) << MD_SHIFT_BIT == (uint64_t)1 << 32,
-                  "the shift must just drop out");
+                  "the shift code must overflow");
     const uint32_t offset = staged * (uint32_t)sizeof(MdRecord);
     return (const MdRecord *)(const void *)((const char *)tiles->x.data + offset);
 #endif
 }
 
+/* The position of the periodic image that is staged. */
 PORT_KERNEL_INLINE MdRecord md_tiles_shifted(const MdTiles *tiles, uint32_t staged) {
     MdRecord record = *md_tiles_source(tiles, staged);
     const double *shift = tiles->shift[staged >> MD_SHIFT_BIT];

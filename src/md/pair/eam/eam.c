@@ -1,3 +1,4 @@
+/* The host's side of EAM: it fits and uploads the splines, and runs the two traversals. */
 #include "md/pair/eam/eam.h"
 
 #include "base/memory.h"
@@ -11,16 +12,11 @@ typedef struct {
     MdPair pair;
     MdEamTables tables;
     MdEamArgs args[2]; /* with splines of doubles and of floats */
-    PortBytes splines[2], embedding;
+    PortBytes splines[2];
+    MdSplinePieces embedding;
     PortDoubles slopes; /* F'(rho) of each atom and ghost */
     PortInts exceeded;
 } MdPairEam;
-
-/* Several splines, one after another. */
-typedef struct {
-    MdSplinePiece *pieces;
-    int count;
-} Splines;
 
 /* The distinct elements that the atom types use. Fills in the types' places among them. */
 static int list_elements(const MdEamTables *tables, int types, int used[MD_MAX_TYPES],
@@ -35,60 +31,55 @@ static int list_elements(const MdEamTables *tables, int types, int used[MD_MAX_T
     return count;
 }
 
-/* From a table of [other][own] to splines of [own][other]. */
-static Splines fit_pairs(const MdEamTables *tables, const double *samples, const int *used,
-                         int elements) {
-    const int pieces = tables->r_count + 1;
-    const Splines splines = {BASE_NEW(MdSplinePiece, elements * elements * pieces),
-                             elements * elements * pieces};
-    for (int k = 0; k < elements * elements; k++) {
+/* Fits the density and r phi, from tables of [other][own] to splines of [function][own][other]. */
+static MdSplinePiece *fit_pairs(const MdEamTables *tables, const int *used, const MdEamArgs *args) {
+    const int elements = args->elements, pairs = elements * elements;
+    MdSplinePiece *splines = BASE_NEW(MdSplinePiece, 2 * (size_t)args->function_pieces);
+    for (int k = 0; k < 2 * pairs; k++) {
         const size_t table =
-            (size_t)used[k % elements] * (size_t)tables->elements + (size_t)used[k / elements];
-        md_spline_fit(samples + table * (size_t)tables->r_count, tables->r_count,
-                      splines.pieces + (size_t)k * pieces);
+            (size_t)used[k % elements] * tables->elements + used[k % pairs / elements];
+        md_spline_fit((k < pairs ? tables->density : tables->r_phi) + table * tables->r_count,
+                      tables->r_count, splines + (size_t)k * args->pieces);
     }
     return splines;
 }
 
-/* Fills in the traversal's table, as eam.h describes it. */
-static void upload_splines(MdPairEam *eam, PortExec *exec, const Splines both[2], bool mixed) {
+/* Fills in the traversal's table, as traversals.h describes it. */
+static void upload_splines(MdPairEam *eam, PortExec *exec, const MdSplinePiece *splines,
+                           bool mixed) {
     MdEamArgs *args = &eam->args[mixed];
     const int kept = exec->wide_teams && !mixed ? 2 : 4;
-    const int64_t count = (2 * (int64_t)both[0].count + 1) * kept; /* one more, to end the last */
+    const int64_t pieces = args->function_pieces,
+                  count = (2 * pieces + 1) * kept; /* one more ends the last */
     double *values = BASE_NEW(double, count), *next = values;
-    const int pieces = both[0].count;
-    for (int k = 0; k < 2 * pieces; k++) {
-        const MdSplinePiece *piece =
-            exec->wide_teams ? &both[k / pieces].pieces[k % pieces] : &both[k % 2].pieces[k / 2];
-        for (int c = 4 - kept; c < 4; c++) *next++ = piece->c[c];
-    }
-    args->traversal.table = md_traversal_upload(exec, &eam->splines[mixed], values, count, mixed);
+    for (int64_t k = 0; k < 2 * pieces; k++)
+        for (int c = 4 - kept; c < 4; c++)
+            *next++ = splines[exec->wide_teams ? k : k % 2 * pieces + k / 2].c[c];
+    md_traversal_upload(&args->traversal, exec, &eam->splines[mixed], values, count, mixed);
     free(values);
 
-    const int64_t bytes = count * (int64_t)(mixed ? sizeof(float) : sizeof(double));
-    const bool on_chip = exec->wide_teams && bytes <= MOST_STAGED_TABLE_BYTES;
-    args->function_pieces = both[0].count;
-    args->staging = args->elements > 1 || (exec->wide_teams && !on_chip) ? MD_STAGE_TYPE
-                    : on_chip                                            ? MD_STAGE_TABLE
-                                                                         : 0;
-    args->traversal.table_bytes = on_chip ? (int)bytes : 0;
+    if (args->elements > 1)
+        args->staging = MD_STAGE_TYPE;
+    else if (exec->wide_teams)
+        args->staging =
+            args->traversal.table_bytes <= MOST_STAGED_TABLE_BYTES ? MD_STAGE_TABLE : MD_STAGE_TYPE;
 }
 
 static void upload_embedding(MdPairEam *eam, PortExec *exec, const int *used, MdEamArgs *args) {
     const MdEamTables *tables = &eam->tables;
-    const int pieces = args->rho_pieces = tables->rho_count + 1;
-    const Splines splines = {BASE_NEW(MdSplinePiece, args->elements * pieces),
-                             args->elements * pieces};
+    const int pieces = args->rho_pieces = tables->rho_count + 1, count = args->elements * pieces;
+    MdSplinePiece *splines = BASE_NEW(MdSplinePiece, count);
     for (int k = 0; k < args->elements; k++)
         md_spline_fit(tables->embedding + (size_t)used[k] * (size_t)tables->rho_count,
-                      tables->rho_count, splines.pieces + (size_t)k * pieces);
-    args->embedding = md_traversal_upload(exec, &eam->embedding, splines.pieces->c,
-                                          4 * (int64_t)splines.count, false);
-    free(splines.pieces);
+                      tables->rho_count, splines + (size_t)k * pieces);
+    PORT_RESERVE(exec, &eam->embedding, "embedding energy", count);
+    port_copy_bytes(exec, eam->embedding.data, splines, (size_t)count * sizeof *splines);
+    args->embedding = eam->embedding.lean;
+    free(splines);
 }
 
-/* A table's own values cannot size the exact sums: published ones are huge wherever no atom goes.
- * But all are in eV or kcal/mol and Angstroms, and the density is in a unit that rho_max shows. */
+/* The ranges of the exact sums cannot come from the tables, which are huge where no atom ever goes.
+ * But energies are in eV or kcal/mol, lengths in Angstroms, and rho_max shows the scale of rho. */
 static void size_sums(MdEamArgs *args) {
     args->traversal.force_range = 0x1p13;
     args->traversal.energy_range = 0x1p14;
@@ -98,27 +89,25 @@ static void size_sums(MdEamArgs *args) {
 static void upload_tables(MdPairEam *eam, MdSystem *system) {
     const MdEamTables *tables = &eam->tables;
     MdEamArgs args = {
-        .traversal = {.scale = {1, 1, 1, 1}, .trims_from = tables->cutoff * tables->cutoff},
+        .traversal = {.scale = {1, 1, 1, 1}, .cutoff_squared = tables->cutoff * tables->cutoff},
         .pieces = tables->r_count + 1,
         .last_piece = tables->r_count,
-        .cutoff_squared = tables->cutoff * tables->cutoff,
         .inverse_r_step = 1 / tables->r_step,
         .inverse_rho_step = 1 / tables->rho_step,
         .rho_max = tables->rho_max,
         .exceeded = eam->exceeded.data};
     int used[MD_MAX_TYPES];
     args.elements = list_elements(tables, system->type_count, used, args.element_of);
+    args.function_pieces = args.elements * args.elements * args.pieces;
     upload_embedding(eam, system->exec, used, &args);
     size_sums(&args);
 
-    const Splines density = fit_pairs(tables, tables->density, used, args.elements);
-    const Splines r_phi = fit_pairs(tables, tables->r_phi, used, args.elements);
+    MdSplinePiece *splines = fit_pairs(tables, used, &args);
     for (int mixed = 0; mixed <= (system->options.arithmetic == MD_ARITHMETIC_MIXED); mixed++) {
         eam->args[mixed] = args;
-        upload_splines(eam, system->exec, (const Splines[]){density, r_phi}, mixed);
+        upload_splines(eam, system->exec, splines, mixed);
     }
-    free(density.pieces);
-    free(r_phi.pieces);
+    free(splines);
 }
 
 static Status prepare(MdPair *pair, MdSystem *system) {
@@ -146,7 +135,7 @@ static void compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *re
 
     MdEamArgs first = args; /* the densities need only the first half of the table */
     if (args.staging == MD_STAGE_TABLE)
-        first.traversal.table_bytes = (args.function_pieces + 1) * 16;
+        first.traversal.table_bytes = ((int64_t)args.function_pieces + 1) * 16;
     md_traversal_run(neighbor, md_eam_density, args.staging, &first.traversal);
     md_halo_start_values(neighbor->halo, eam->slopes);
     md_traversal_run(neighbor, request->tally ? md_eam_force_tally : md_eam_force,

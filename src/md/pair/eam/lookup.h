@@ -2,22 +2,22 @@
 #ifndef MD_PAIR_EAM_LOOKUP_H
 #define MD_PAIR_EAM_LOOKUP_H
 
+#include "md/force/pack.h"
 #include "md/pair/eam/traversals.h"
-#include "md/force/slots.h"
 
 typedef MdEamArgs Args;
 typedef struct State State;
 enum { COSTLY = 1 };
 
 typedef struct {
-    int32_t piece[PACK]; /* 0 beyond the cutoff */
-    Pack along;          /* how far into it */
+    int32_t piece[PACK]; /* of the splines; 0 beyond the cutoff */
+    Pack along;          /* how far into that piece, from 0 to 1 */
     Pack inverse_r;
 } Term;
 
 typedef enum { DENSITY, R_PHI } Function;
 
-/* The slope is for each piece, not for each length. */
+/* The slope is the derivative by `along`, which is the derivative by r times r_step. */
 typedef struct {
     Pack value, slope;
 } Lookup;
@@ -31,27 +31,27 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, PORT_UNUSED 
         if (variant.directed) term[k].inverse_r = inverse_r;
         const Pack place =
             pack_min(pack_fma(r, pack_of(a->inverse_r_step), pack_of(1)), pack_of(a->last_piece));
-        const Pack within = pack_below(pairs[k].r2, pack_of(a->cutoff_squared), place);
+        const Pack within = pack_below(pairs[k].r2, pack_of(a->traversal.cutoff_squared), place);
         term[k].along = within - pack_floor(within, term[k].piece);
     }
 }
 
 #if PORT_WIDE_TEAMS
-/* Lanes beyond the cutoff load nothing, and so get in no one's way. */
+/* Lanes beyond the cutoff load nothing, so they cause no bank conflicts. */
 PORT_KERNEL_INLINE void load_pieces(const Args *a, const void *table, Function function,
                                     const uint32_t pieces[1], const Term *term, Pack c[4]) {
     const uint32_t index = pieces[0] + (uint32_t)(function * a->function_pieces);
     const bool within = term->piece[0] != 0;
     if (MIXED) {
         Quad quad = {{0}};
-        if (within) quad = ((const Quad *)table)[index];
+        if (within) quad = TABLE_AT(Quad, a->traversal, table, index);
         for (int k = 0; k < 4; k++) c[k] = quad.at[k];
         return;
     }
     Duo start = {{0}}, end = {{0}};
     if (within) {
-        start = ((const Duo *)table)[index];
-        end = ((const Duo *)table)[index + 1];
+        start = TABLE_AT(Duo, a->traversal, table, index);
+        end = TABLE_AT(Duo, a->traversal, table, index + 1);
     }
     const MdSplinePiece piece = md_spline_piece((double)start.at[1], (double)start.at[0],
                                                 (double)end.at[1], (double)end.at[0]);
@@ -61,15 +61,16 @@ PORT_KERNEL_INLINE void load_pieces(const Args *a, const void *table, Function f
 PORT_KERNEL_INLINE void load_pieces(PORT_UNUSED const Args *a, const void *table, Function function,
                                     const uint32_t pieces[PACK], PORT_UNUSED const Term *term,
                                     Pack c[4]) {
-    const struct { Quad of[2]; } *both = table;
+    typedef Quad Both[2];
     const Real *at[PACK];
     PORT_UNROLL
-    for (int k = 0; k < PACK; k++) at[k] = both[pieces[k]].of[function].at;
+    for (int k = 0; k < PACK; k++)
+        at[k] = TABLE_AT(Both, a->traversal, table, pieces[k])[function].at;
     pack_records(at, c);
 }
 #endif
 
-/* `own` and `other` are types, which only an alloy looks at. */
+/* Evaluates a spline and its slope by Horner's rule. The types matter only under MD_STAGE_TYPE. */
 PORT_KERNEL_INLINE Lookup look_up(const Args *a, Variant variant, const void *table,
                                   Function function, const int own[PACK], const int other[PACK],
                                   const Term *term) {

@@ -1,0 +1,237 @@
+/* The first half of a tile's build, which decides the atoms that the tile will stage.
+ *
+ * A run is a row along x of the cells around the tile, and the atoms in the runs are the
+ * candidates. Those within reach of the tile's box get slots, run by run, along y and then along z.
+ */
+#ifndef MD_NEIGHBOR_TILES_STAGE_H
+#define MD_NEIGHBOR_TILES_STAGE_H
+
+#include "md/neighbor/tiles/build_tile.h"
+
+/* The first slot of the run at these cell coordinates. */
+PORT_KERNEL_INLINE int run_start(const Build *b, int y, int z) {
+    const int *first = b->head->first_cell;
+    return PORT_ITEM(b->s.run_start, (z - first[2]) * b->head->cell_count[1] + (y - first[1]));
+}
+
+/* Brings a cell coordinate back into the box, and returns 1 plus the periods taken off. */
+PORT_KERNEL_INLINE uint32_t wrap_cell(const MdBuildArgs *a, int axis, int *cell) {
+    const int period = !a->wraps[axis] ? 0 : (*cell >= a->cells.count[axis]) - (*cell < 0);
+    *cell -= period * a->cells.count[axis];
+    return (uint32_t)(period + 1);
+}
+
+/* Atoms that lie side by side: owned ones in the positions, or ghosts in the cells' `binned`. */
+typedef struct {
+    int first, count;
+    int cells; /* how many cells hold them */
+    bool owned;
+} Stretch;
+
+/* The longest stretch that starts at this cell and takes at most `most` cells along x. */
+PORT_KERNEL_INLINE Stretch stretch_from(const MdCells *cells, int x, int y, int z, int most) {
+    const bool owned = md_cell_is_owned(cells, x, y, z);
+    const int wide = cells->bundle[0];
+    const int left = owned ? wide - x % wide : x < 0 ? -x : cells->count[0] + cells->margin[0] - x;
+    const int count = left < most ? left : most;
+    int cell = owned ? md_cell_index(cells, x, y, z) : md_bin_index(cells, x, y, z);
+    if (owned && md_cell_row_is_reversed(cells, y, z)) cell -= count - 1;
+    const int32_t *start = owned ? PORT_ELEMENTS(cells->start, cell, count + 1)
+                                 : PORT_ELEMENTS(cells->bin_start, cell, count + 1);
+    const Stretch stretch = {start[0], start[count] - start[0], count, owned};
+    return stretch;
+}
+
+PORT_KERNEL_INLINE void list_stretch(const Build *b, Stretch atoms, uint32_t shift, int first) {
+    uint32_t *to = PORT_ITEMS(b->s.candidates, first, atoms.count);
+    if (atoms.owned) {
+        for (int i = 0; i < atoms.count && !PORT_WIDE_TEAMS; i += 2)
+            port_prefetch(MD_RECORD(b->a->tiles.x, atoms.first + i));
+        PORT_NO_UNROLL
+        for (int i = 0; i < atoms.count; i++) to[i] = shift + (uint32_t)(atoms.first + i);
+    } else if (atoms.count > 0) {
+        port_atomic_max_int(&b->head->boundary, 1);
+        const int32_t *ghosts = PORT_ELEMENTS(b->a->cells.binned, atoms.first, atoms.count);
+        PORT_NO_UNROLL
+        for (int i = 0; i < atoms.count; i++) to[i] = shift + (uint32_t)ghosts[i];
+    }
+}
+
+/* Lists a run's atoms among the candidates, from `first` on, as far as `room` allows. Returns how
+ * many there are. */
+PORT_KERNEL_INLINE int list_run(const Build *b, int run, int first, int room) {
+    const MdBuildHead head = *b->head;
+    int y = head.first_cell[1] + run % head.cell_count[1],
+        z = head.first_cell[2] + run / head.cell_count[1];
+    const uint32_t run_shift = 3 * wrap_cell(b->a, 1, &y) + 9 * wrap_cell(b->a, 2, &z);
+
+    int next = first;
+    for (int k = 0; k < head.cell_count[0];) {
+        int x = head.first_cell[0] + k;
+        const uint32_t shift = (run_shift + wrap_cell(b->a, 0, &x)) << MD_SHIFT_BIT;
+        const Stretch atoms = stretch_from(&b->a->cells, x, y, z, head.cell_count[0] - k);
+        if (next + atoms.count <= room) list_stretch(b, atoms, shift, next);
+        next += atoms.count;
+        k += atoms.cells;
+    }
+    return next - first;
+}
+
+PORT_KERNEL_INLINE bool is_near_an_own_atom(const Build *b, uint32_t staged) {
+    const MdRecord record = md_tiles_shifted(&b->a->tiles, staged);
+    for (int k = 0; k < b->count; k++) {
+        const MdRecord own = *MD_RECORD(b->a->tiles.x, b->first + k);
+        if (squared_distance(&own, &record) <= b->a->reach * b->a->reach) return true;
+    }
+    return false;
+}
+
+/* Takes a vector of candidates from `first` on, of which `count` are real. Puts their points into
+ * `at`, and returns a bit for each that needs a slot. */
+PORT_KERNEL_INLINE uint32_t test_candidates(const Build *b, const Frame *frame, const PointBox *box,
+                                            int first, int count, PortVf at[4]) {
+    const uint32_t *staged = PORT_ITEMS(b->s.candidates, first, WIDTH);
+    float points[WIDTH][4];
+    const float *rows[WIDTH];
+#if !PORT_WIDE_TEAMS
+    PORT_NO_UNROLL
+#endif
+    for (int k = 0; k < WIDTH; k++) {
+        const MdRecord record = md_tiles_shifted(&b->a->tiles, staged[k]);
+        find_point(frame, &record, points[k]);
+    }
+    PORT_UNROLL
+    for (int k = 0; k < WIDTH; k++) rows[k] = points[k];
+    port_vf_records(rows, at);
+    uint32_t near = near_box(box, at, count);
+    if (!b->a->scattered) return near;
+    for (uint32_t left = near; left; left &= left - 1) {
+        const int k = WIDTH > 1 ? port_lowest_bit(left) : 0;
+        if (!is_near_an_own_atom(b, staged[k])) near -= 1U << k;
+    }
+    return near;
+}
+
+/* Notes the slot if it holds an atom of the tile. Others go to a spare place, to save a branch. */
+PORT_KERNEL_INLINE void note_own_slot(const Build *b, int slot, uint32_t staged) {
+    const uint32_t own = staged - ((uint32_t)MD_NO_SHIFT << MD_SHIFT_BIT) - (uint32_t)b->first;
+    const uint32_t count = (uint32_t)b->count;
+    if (own < count || !PORT_WIDE_TEAMS)
+        PORT_ITEM(b->s.own_slot, own < count ? own : count) = (uint16_t)slot;
+}
+
+/* Both forms of assign_slots return the number of slots, or 0 if the candidates had no room. */
+#if PORT_WIDE_TEAMS
+
+PORT_KERNEL_INLINE void set_point(const Build *b, int slot, MdPoint point, int type) {
+    point.at[3] = point.at[0] * point.at[0] + point.at[1] * point.at[1] + point.at[2] * point.at[2];
+    PORT_ITEM(b->s.points, slot) = point;
+    PORT_ITEM(b->s.types, slot) = (uint8_t)type;
+}
+
+PORT_KERNEL_INLINE void fill_slot(const Build *b, const Frame *frame, int slot, uint32_t staged) {
+    if (slot >= b->a->tiles.slot_room) return;
+    const MdRecord record = md_tiles_shifted(&b->a->tiles, staged);
+    MdPoint point;
+    find_point(frame, &record, point.at);
+    PORT_ITEM(b->staged, slot) = staged;
+    set_point(b, slot, point, (int)record.at[MD_TYPE_COLUMN]);
+    note_own_slot(b, slot, staged);
+}
+
+/* A GPU's lanes count, scan the counts and then write: first the candidates, and then the slots. */
+PORT_KERNEL_INLINE int assign_slots(PortTeam team, const Build *b, const Frame *frame, int runs) {
+    int32_t *start = PORT_ITEMS(b->s.run_start, 0, runs + 1);
+    PORT_TEAM_RANGE (team, run, runs) start[run] = list_run(b, run, 0, -1);
+    port_team_scan(team, start, runs);
+    const int count = start[runs];
+    PORT_TEAM_RANGE (team, once, 1) b->head->candidates = count;
+    if (count > b->a->room[MD_NEED_CANDIDATES]) return 0;
+    PORT_TEAM_RANGE (team, run, runs) list_run(b, run, start[run], count);
+    port_team_barrier(team);
+
+    int32_t *rank = PORT_ITEMS(b->s.ranks, 0, count + 1);
+    const PointBox box = point_box(frame, &b->head->box);
+    PORT_TEAM_RANGE (team, k, count) {
+        PortVf at[4];
+        rank[k] = (int32_t)test_candidates(b, frame, &box, k, 1, at);
+    }
+    port_team_scan(team, rank, count);
+    PORT_TEAM_RANGE (team, k, count) {
+        if (rank[k + 1] != rank[k])
+            fill_slot(b, frame, MD_BANKS + rank[k], PORT_ITEM(b->s.candidates, k));
+    }
+    PORT_TEAM_RANGE (team, run, runs + 1) start[run] = MD_BANKS + PORT_ITEM(b->s.ranks, start[run]);
+
+    const int slots = MD_BANKS + rank[count];
+    const MdPoint far = {{FAR_POINT, 0, 0, 0}};
+    PORT_TEAM_RANGE (team, k, MD_BANKS) { /* the dummies, and padding for the last line */
+        set_point(b, k, far, 0);
+        if (slots <= b->a->tiles.slot_room) set_point(b, slots + k, far, 0);
+    }
+    port_team_barrier(team);
+    return slots;
+}
+
+#else
+
+/* One coordinate of the points of `count` slots. */
+PORT_KERNEL_INLINE float *coordinates(const Build *b, int axis, int64_t slot,
+                                      PORT_UNUSED int count) {
+    const MdFloatSpan all = axis == 0 ? b->s.x : axis == 1 ? b->s.y : b->s.z;
+    return PORT_ITEMS(all, slot, count);
+}
+
+/* Moves those of the candidates [slot, end) that need a slot to the front of that range, and
+ * returns the slot after them. Past the room for slots, it only counts. */
+PORT_KERNEL_INLINE int keep_near(const Build *b, const Frame *frame, int slot, int end) {
+    const PointBox box = point_box(frame, &b->head->box);
+    MdFloatSpan bits; /* the candidates again, since only floats can be compressed */
+    PORT_SPAN_OVER(bits, "candidates", b->s.candidates.data, b->s.candidates.extent);
+    for (int k = 0; k < WIDTH; k++) PORT_ITEM(b->s.candidates, end + k) = (uint32_t)b->first;
+    for (int first = slot; first < end; first += WIDTH) {
+        PortVf at[4];
+        const uint32_t near = test_candidates(b, frame, &box, first, end - first, at);
+        if (slot <= b->a->tiles.slot_room) {
+            PORT_UNROLL
+            for (int d = 0; d < 3; d++)
+                port_vf_compress(coordinates(b, d, slot, WIDTH), near, at[d]);
+            port_vf_compress(PORT_ITEMS(bits, slot, WIDTH), near,
+                             port_vf_load(PORT_ITEMS(bits, first, WIDTH)));
+        }
+        slot += port_popcount(near);
+    }
+    return slot;
+}
+
+/* A CPU takes one run at a time: it appends the run's candidates, and drops those too far away. */
+PORT_KERNEL_INLINE int assign_slots(PORT_UNUSED PortTeam team, const Build *b, const Frame *frame,
+                                    int runs) {
+    const int room = b->a->room[MD_NEED_CANDIDATES] - WIDTH;
+    int slots = MD_BANKS, most = 0;
+    for (int run = 0; run < runs; run++) {
+        PORT_ITEM(b->s.run_start, run) = slots;
+        const int end = slots + list_run(b, run, slots, room);
+        slots = end <= room ? keep_near(b, frame, slots, end) : end;
+        most = end > most ? end : most;
+    }
+    PORT_ITEM(b->s.run_start, runs) = slots;
+    b->head->candidates = most + WIDTH;
+    if (most > room) return 0;
+    if (slots > b->a->tiles.slot_room) return slots;
+
+    uint32_t *staged = PORT_ITEMS(b->staged, 0, slots);
+    for (int slot = MD_BANKS; slot < slots; slot++) staged[slot] = PORT_ITEM(b->s.candidates, slot);
+    for (int slot = MD_BANKS; slot < slots; slot++) note_own_slot(b, slot, staged[slot]);
+    for (int slot = MD_BANKS; slot < slots && b->a->reaches_differ; slot++)
+        PORT_ITEM(b->s.types, slot) =
+            (uint8_t)MD_TYPE_OF(b->a->tiles.x, md_staged_atom(staged[slot]));
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++)
+        port_vf_store(coordinates(b, d, slots, WIDTH), port_vf_splat(FAR_POINT));
+    return slots;
+}
+
+#endif
+
+#endif

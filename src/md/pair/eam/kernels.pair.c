@@ -1,0 +1,108 @@
+/* The two traversals of the embedded-atom method, whose energy is in eam.h. The first sums each
+ * atom's density rho and stores F'(rho). Once the ghosts have that too, the second sums the forces:
+ *
+ *     dU/dr_ij = F'_i(rho_i) rho'_ji(r_ij) + F'_j(rho_j) rho'_ij(r_ij) + phi'_ij(r_ij)
+ *
+ * Only the second needs the direction of a pair, so variant.directed tells the two apart. */
+#ifdef PORT_TARGET
+
+#include "md/force/sums.h"
+#include "md/pair/eam/lookup.h"
+
+struct State {
+    const Atoms *atoms;
+    Sum density;
+    Pack density_squares; /* for sum_check */
+    Forces forces;
+};
+
+PORT_KERNEL_INLINE State pack_start(PORT_UNUSED const Args *a, PORT_UNUSED Variant variant,
+                                    const Atoms *atoms) {
+    const State state = {atoms, sum_zero(), pack_of(0), forces_zero()};
+    return state;
+}
+
+/* The w of an atom or a neighbor is its F'(rho). */
+PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, const Pairs *pairs,
+                                  const Term *term) {
+    const int *own = state->atoms->type, *other = pairs->type;
+    const void *table = state->atoms->table;
+    const Lookup received = look_up(a, variant, table, DENSITY, own, other, term);
+    if (!variant.directed) {
+        sum_add(&state->density, received.value, pack_of(1), a->density_range);
+        if (EXACT)
+            state->density_squares =
+                pack_fma(received.value, received.value, state->density_squares);
+        return;
+    }
+    Pack embedding = (state->atoms->w + pairs->w) * received.slope;
+    if (variant.staging & MD_STAGE_TYPE) {
+        const Pack given = look_up(a, variant, table, DENSITY, other, own, term).slope;
+        embedding = pack_fma(state->atoms->w, received.slope, pairs->w * given);
+    }
+    const Lookup r_phi = look_up(a, variant, table, R_PHI, own, other, term);
+    const Pack inverse_r = term->inverse_r, phi = r_phi.value * inverse_r;
+    const Pack slope = pack_fma(r_phi.slope, inverse_r, embedding);
+    const Pack force_over_r =
+        pack_fma(slope, pack_of(-a->inverse_r_step), phi * inverse_r) * inverse_r;
+    forces_add(&state->forces, &a->traversal, pairs, force_over_r);
+    if (variant.tally) forces_tally(&state->forces, &a->traversal, pairs, force_over_r, phi);
+}
+
+/* Stores F'(rho), and F(rho) if there is a tally. Below 0, F continues its first cubic piece, and
+ * beyond the table it continues as a straight line. */
+PORT_KERNEL_INLINE void embed(const Args *a, int atom, int type, double rho) {
+    const double last = a->rho_pieces - 1, unbounded = rho * a->inverse_rho_step + 1;
+    const double place = unbounded > last ? last : unbounded;
+    const int piece = place > 1 ? (int)place : 1;
+    const double *c = PORT_AT(a->embedding, a->element_of[type] * a->rho_pieces + piece).c;
+    const double p = place - piece;
+    const double slope = ((3 * c[0] * p + 2 * c[1]) * p + c[2]) * a->inverse_rho_step;
+    PORT_AT(a->traversal.values, atom) = slope;
+
+    const double beyond = rho > a->rho_max ? rho - a->rho_max : 0;
+    if (beyond > 0) port_atomic_max_int(a->exceeded, 1);
+    if (a->traversal.tally_columns)
+        PORT_AT(a->traversal.tally, atom, MD_TALLY_ENERGY) =
+            ((c[0] * p + c[1]) * p + c[2]) * p + c[3] + slope * beyond;
+}
+
+PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,
+                                    const Atoms *atoms, int terms) {
+    if (!variant.directed) {
+        double rho[PACK];
+        sum_read(state->density, terms, a->density_range, rho);
+        sum_check(state->density_squares, a->density_range, rho);
+        EACH_ATOM (atoms, k) embed(a, atoms->first + k, atoms->type[k], rho[k]);
+        return;
+    }
+    const Factors none = {1, 1};
+    forces_store(&state->forces, &a->traversal, atoms, terms, none);
+    if (variant.tally) forces_store_tally(&state->forces, &a->traversal, atoms, terms, none, true);
+}
+
+#include "md/force/traverse.h"
+
+PORT_KERNEL_INLINE void traverse_elements(PortTeam team, const Args *a, bool forces, bool tally) {
+    const int values = forces ? MD_STAGE_VALUE : 0;
+    const Variant general = {values | MD_STAGE_TYPE, forces, tally};
+    const Variant single = {values | (PORT_WIDE_TEAMS ? MD_STAGE_TABLE : 0), forces, tally};
+    if (a->staging == MD_STAGE_TYPE)
+        traverse(team, a, general);
+    else
+        traverse(team, a, single);
+}
+
+PORT_TEAM_BOUNDED(MD_PAIR_KERNEL(md_eam_density), MD_MAX_LANES, 3, team, a) {
+    traverse_elements(team, a, false, false);
+}
+
+PORT_TEAM_BOUNDED(MD_PAIR_KERNEL(md_eam_force), MD_ROOMY_LANES, 2, team, a) {
+    traverse_elements(team, a, true, false);
+}
+
+PORT_TEAM_BOUNDED(MD_PAIR_KERNEL(md_eam_force_tally), MD_MAX_LANES, 2, team, a) {
+    traverse_elements(team, a, true, true);
+}
+
+#endif
