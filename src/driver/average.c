@@ -55,7 +55,7 @@ static Status find_columns(Average *average) {
     for (int k = 0; k < average->names.count; k++) {
         const char *name = average->names.name[k];
         TRY(settings->vectors ? find_vector(average, name, &(DriverReference){0}, &(MdQuantity){0})
-                              : driver_value_check(average->session, name, &average->extensive[k]));
+                              : driver_value(average->session, name, NULL, &average->extensive[k]));
     }
     return STATUS_OK;
 }
@@ -81,7 +81,7 @@ static Status sample_vectors(Average *average) {
 static Status sample_columns(Average *average) {
     if (average->settings.vectors) return sample_vectors(average);
     for (int k = 0; k < average->names.count; k++)
-        TRY(driver_value(average->session, average->names.name[k], &average->sample[k]));
+        TRY(driver_value(average->session, average->names.name[k], &average->sample[k], NULL));
     return STATUS_OK;
 }
 

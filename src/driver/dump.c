@@ -9,27 +9,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void cut_incomplete_frame(DriverSession *session, const DriverDumpSettings *settings,
-                                 const char *path, CommFile *file) {
+/* `mode` applies unless the dump appends. Then any incomplete frame at the end is cut off first. */
+static Status open_file(DriverSession *session, const DriverDumpSettings *settings,
+                        const char *path, CommFileMode mode, CommFile **file) {
     Comm *comm = session->system->comm;
-    const int64_t size = comm_file_size(file);
-    if (!size || !settings->frame.header) return;
+    TRY(comm_file_open(comm, path, settings->append ? COMM_FILE_APPEND : mode, file));
+    const int64_t size = comm_file_size(*file);
+    if (!size || !settings->frame.header) return STATUS_OK;
     const bool xyz = settings->frame.style >= FORMAT_DUMP_XYZ;
     int64_t kept = comm_rank(comm) ? 0 : format_dump_complete_size(path, size, xyz);
     comm_broadcast(comm, &kept, sizeof kept, 0);
-    if (kept < size) comm_file_rewind(file, kept);
-    if (comm_file_size(file) < size)
+    if (kept < size) comm_file_rewind(*file, kept);
+    if (comm_file_size(*file) < size)
         driver_log_warn(session->log,
                         "cut an incomplete frame of %" PRId64 " bytes off the end of '%s'",
                         size - kept, path);
-}
-
-/* `mode` applies unless the dump appends. */
-static Status open_file(DriverSession *session, const DriverDumpSettings *settings,
-                        const char *path, CommFileMode mode, CommFile **file) {
-    TRY(comm_file_open(session->system->comm, path, settings->append ? COMM_FILE_APPEND : mode,
-                       file));
-    cut_incomplete_frame(session, settings, path, *file);
     return STATUS_OK;
 }
 
@@ -52,21 +46,21 @@ static bool needs_opening(const DriverDump *dump) {
 
 static Status ensure_open(DriverDump *dump, DriverSession *session) {
     if (!needs_opening(dump)) return STATUS_OK;
-    /* A later line may have turned out to read the file. */
+    /* Look-ahead may have found since then that a later line reads the file. */
     TRY(format_files_check_output(session->files, dump->pattern, FORMAT_FILE_DUMP));
     return open_file(session, &dump->settings, dump->pattern, COMM_FILE_TRUNCATE, &dump->file);
 }
 
 static int64_t next_frame(DriverDump *dump, DriverSession *session, int64_t step) {
     const bool now = step == session->system->step;
-    if (now && dump->settings.first && dump->written_at < 0) return step;
+    if (now && dump->settings.first && dump->last_step < 0) return step;
     /* A run starts on the step on which the last one ended. */
-    const bool repeats = now && step == dump->written_at;
+    const bool repeats = now && step == dump->last_step;
     if (session->run->ends_early && !(repeats && step == session->system->run_first)) return step;
     return driver_schedule_next(&dump->settings.schedule, session, step + repeats);
 }
 
-/* The first run opens the file even if it has no frame for it, so that no older frames stay. */
+/* The first run opens the file even if no frame is due, so that no frames of an older job stay. */
 static int64_t dump_next_step(DriverOutput *output, DriverSession *session, int64_t step) {
     DriverDump *dump = (DriverDump *)output;
     return needs_opening(dump) ? step : next_frame(dump, session, step);
@@ -79,7 +73,7 @@ static Status dump_write(DriverOutput *output, DriverSession *session) {
     const bool due = !needs_opening(dump) || next_frame(dump, session, step) == step;
     TRY(base_status_prefix(driver_schedule_check(&settings->schedule), "dump %s: ", output->id));
     TRY(ensure_open(dump, session));
-    if (due) dump->written_at = step;
+    if (due) dump->last_step = step;
     if (!due || step < settings->delay) return STATUS_OK;
     if (!dump->file) return write_once(session, settings, dump->pattern, COMM_FILE_TRUNCATE);
     Status status = format_dump_write(session->system, &settings->frame, dump->file);
@@ -135,7 +129,7 @@ Status driver_dump_add(DriverSession *session, const char *id, const DriverDumpS
         return BAD_INPUT("there is already a dump '%s': undump it first", id);
     DriverDump *dump = BASE_NEW(DriverDump, 1);
     *dump = (DriverDump){
-        {.style = &dump_style}, *settings, base_format("%s", pattern), .written_at = -1};
+        {.style = &dump_style}, *settings, base_format("%s", pattern), .last_step = -1};
     driver_output_add(session, id, &dump->output);
     return format_files_add_output(session->files, pattern, FORMAT_FILE_DUMP, &dump->claim);
 }

@@ -21,8 +21,8 @@ typedef struct {
     DriverDumpSettings settings;
     char *pattern; /* the file's name, in which a `*` stands for the step */
     FormatFileEntry *claim;
-    CommFile *file;     /* from the first run on, unless each frame has its own */
-    int64_t written_at; /* the last step that was due, or -1 */
+    CommFile *file;    /* from the first run on, unless each frame has its own */
+    int64_t last_step; /* the last step that was due, or -1 */
 } DriverDump;
 
 /* Adds a dump to the session's outputs. The next run opens its file. */

@@ -9,7 +9,7 @@ typedef struct DriverLog DriverLog;
 
 typedef enum { DRIVER_LOG_SCREEN = 1, DRIVER_LOG_FILE = 2, DRIVER_LOG_BOTH = 3 } DriverLogTarget;
 
-/* A new log writes nowhere. It borrows the register. */
+/* A new log writes nowhere. It borrows `files`. */
 DriverLog *driver_log_create(FormatFiles *files);
 void driver_log_destroy(DriverLog *log);
 
@@ -28,7 +28,7 @@ void driver_log_warn(DriverLog *log, const char *format, ...) BASE_PRINTF(2, 3);
 
 /* Prints the box and the rank grid. */
 void driver_log_box(DriverLog *log, const MdDomain *domain);
-/* Prints and frees the lines that a file's reader or writer has left for the log. They may be NULL.
+/* Prints and frees the notes of a file's reader or writer, which may be NULL.
  */
 void driver_log_notes(DriverLog *log, char *notes);
 

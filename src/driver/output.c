@@ -66,7 +66,7 @@ Status driver_output_interrupt(DriverSession *session) {
     return STATUS_OK;
 }
 
-static Status ask_variable(DriverSchedule *schedule, DriverSession *session) {
+static Status evaluate_schedule(DriverSchedule *schedule, DriverSession *session) {
     const int64_t now = session->system->step;
     double value = 0;
     TRY(session->variable(session, schedule->variable, &value));
@@ -75,20 +75,20 @@ static Status ask_variable(DriverSchedule *schedule, DriverSession *session) {
     if (!(floor(value) > (double)now))
         return BAD_INPUT("on step %" PRId64 ", v_%s gives %.15g, which is no later step", now,
                          schedule->variable, value);
-    schedule->asked_at = now;
-    schedule->answer = value < 0x1p63 ? (int64_t)value : INT64_MAX;
+    schedule->evaluated_on = now;
+    schedule->next_due = value < 0x1p63 ? (int64_t)value : INT64_MAX;
     return STATUS_OK;
 }
 
 int64_t driver_schedule_next(DriverSchedule *schedule, DriverSession *session, int64_t step) {
     if (schedule->every) return md_next_multiple(step, schedule->every);
-    /* Each run asks afresh. */
+    /* Each run evaluates the variable afresh. */
     const MdSystem *system = session->system;
-    const bool stale = schedule->answer < step || schedule->asked_at < system->run_first ||
-                       schedule->asked_at > system->step;
+    const bool stale = schedule->next_due < step || schedule->evaluated_on < system->run_first ||
+                       schedule->evaluated_on > system->step;
     if (stale && !schedule->failure)
-        schedule->failure = comm_agree(system->comm, ask_variable(schedule, session));
-    return schedule->failure ? step : schedule->answer;
+        schedule->failure = comm_agree(system->comm, evaluate_schedule(schedule, session));
+    return schedule->failure ? step : schedule->next_due;
 }
 
 Status driver_schedule_check(DriverSchedule *schedule) {

@@ -10,14 +10,14 @@ enum { DRIVER_SCHEDULE_NAME_BYTES = 256 };
 typedef struct {
     int64_t every;                             /* 0 with a variable */
     char variable[DRIVER_SCHEDULE_NAME_BYTES]; /* without its v_ */
-    int64_t asked_at, answer;                  /* the variable's last evaluation */
-    Status failure; /* of that evaluation: the output is due at once, and reports it */
+    int64_t evaluated_on, next_due; /* when the variable was last evaluated, and its value */
+    Status failure;                 /* if that failed, the output is due at once, to report it */
 } DriverSchedule;
 
 /* The first step due from `step` on, or INT64_MAX. Collective. */
 int64_t driver_schedule_next(DriverSchedule *schedule, DriverSession *session, int64_t step);
 
-/* Hands over the failure, if there is one. */
+/* Returns the failure of the last evaluation, if there was one, and forgets it. */
 MUST_USE Status driver_schedule_check(DriverSchedule *schedule);
 
 /* A dump or a periodic restart file. Each kind's struct starts with a DriverOutput. The hooks are
@@ -27,7 +27,7 @@ typedef struct DriverOutput DriverOutput;
 typedef struct {
     const char *kind; /* "dump" or "restart": each kind has its own ids */
     bool rebuilds;    /* its steps rebuild the neighbor lists */
-    /* The first step from `step` on that it wants, or INT64_MAX. A run asks from its first step. */
+    /* The first step from `step` on that it is due, or INT64_MAX. */
     int64_t (*next_step)(DriverOutput *output, DriverSession *session, int64_t step);
     /* On those steps, with the forces tallied, and before that step's thermo row. */
     Status (*write)(DriverOutput *output, DriverSession *session);
@@ -47,8 +47,8 @@ void driver_output_add(DriverSession *session, const char *id, DriverOutput *out
 DriverOutput *driver_output_find(const DriverSession *session, const char *kind, const char *id);
 void driver_output_remove(DriverSession *session, DriverOutput *output);
 
-/* For the run driver, over all outputs: the first step from `step` on that any wants; whether one
- * that wants this step also wants it to rebuild; and the two hooks. */
+/* For a run, over all outputs: the first step from `step` on that is due; whether an output that is
+ * due on this step needs a rebuild; and the hooks `write` and `interrupt`. */
 int64_t driver_output_next_step(DriverSession *session, int64_t step);
 bool driver_output_rebuilds_on(DriverSession *session, int64_t step);
 MUST_USE Status driver_output_write_due(DriverSession *session);

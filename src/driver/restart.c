@@ -15,10 +15,10 @@ typedef struct {
     char *names[2];
     FormatFileEntry *claims[2];
     int name_count, turn;
-    int64_t written_at; /* the last step written, or -1 */
+    int64_t last_step; /* the last step written, or -1 */
 } Periodic;
 
-/* The outputs' ids, by the number of names less one. */
+/* The ids of the two outputs: that with one file name, and that with two. */
 static const char *const periodic_ids[] = {"series", "alternating"};
 
 Status driver_restart_write(DriverSession *session, const char *pattern, bool announce) {
@@ -46,7 +46,7 @@ static int64_t periodic_next_step(DriverOutput *output, DriverSession *session, 
 static Status write_next(Periodic *periodic, DriverSession *session, bool announce) {
     TRY(driver_restart_write(session, periodic->names[periodic->turn], announce));
     periodic->turn = (periodic->turn + 1) % periodic->name_count;
-    periodic->written_at = session->system->step;
+    periodic->last_step = session->system->step;
     return STATUS_OK;
 }
 
@@ -60,7 +60,7 @@ static Status periodic_interrupt(DriverOutput *output, DriverSession *session) {
     Periodic *periodic = (Periodic *)output;
     if (!session->system->atoms.total) return STATUS_OK;
     /* If this step has its file already, keep the older of two files as it is. */
-    if (periodic->written_at == session->system->step)
+    if (periodic->last_step == session->system->step)
         periodic->turn = (periodic->turn + 1) % periodic->name_count;
     return write_next(periodic, session, true);
 }
@@ -89,7 +89,7 @@ Status driver_restart_start(DriverSession *session, DriverSchedule schedule,
                             const char *const names[2], int count) {
     Periodic *periodic = BASE_NEW(Periodic, 1);
     *periodic =
-        (Periodic){{.style = &periodic_style}, schedule, .name_count = count, .written_at = -1};
+        (Periodic){{.style = &periodic_style}, schedule, .name_count = count, .last_step = -1};
     periodic->names[0] =
         base_format("%s%s", names[0], count == 1 && !strchr(names[0], '*') ? ".*" : "");
     periodic->names[1] = base_format("%s", names[1]);

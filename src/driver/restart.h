@@ -1,4 +1,4 @@
-/* Restart files in a session: when they are written, and how fixes get their states back.
+/* When restart files are written, and how fixes get their states back.
  * Collective. */
 #ifndef DRIVER_RESTART_H
 #define DRIVER_RESTART_H

@@ -49,7 +49,7 @@ static Status write_row(DriverSession *session, bool first) {
     TRY(driver_thermo_write_row(session, first));
     session->run->row_step = system->step;
     session->run->row_seconds = driver_run_seconds(session);
-    /* A variable names the next row's step on this one's. */
+    /* A variable must give the next row's step while the system is still on this one. */
     if (system->step < system->run_last) next_row(session, system->step + 1);
     return driver_schedule_check(&session->thermo->schedule);
 }
@@ -89,10 +89,10 @@ static Status flush_log(DriverSession *session) {
     return driver_log_flush(session->log);
 }
 
-/* What the ranks poll_ranks at every poll, in one reduction. */
+/* What the ranks agree on between two batches of steps, in one reduction. */
 typedef struct {
-    int signal;     /* that any rank has received */
-    double seconds; /* the longest that any rank reports */
+    int signal;     /* the number of one that any rank has received, or 0 */
+    double seconds; /* for one step, on the slowest rank */
 } Poll;
 
 static Status poll_ranks(DriverSession *session, Poll *poll) {
@@ -161,15 +161,16 @@ static double guess_step_seconds(const MdSystem *system) {
     return system->atoms.count / atom_rate + 1e-5;
 }
 
-/* Every poll costs a round trip to the device and a fused step, but only at a poll is a signal
- * noticed. So a batch lasts 0.2 s, or, where steps are slow, 30 of them up to a limit of 3 s. */
+/* Steps are taken in batches, and a signal is noticed only between two of them. But ending a batch
+ * waits for the device and gives up one fused step. So a batch lasts 0.2 s. Where steps are slow,
+ * it has 30 of them, up to a limit of 3 s. */
 static int64_t batch_steps(double step_seconds) {
     const double rate = 1 / fmax(step_seconds, 1e-7);
     return (int64_t)ceil(fmax(0.2 * rate, fmin(30, 3 * rate)));
 }
 
-/* Takes up to `batch` steps, and no more than up to the next that has output, which it writes.
- * `closing` makes that step the run's last, and one that rebuilds. */
+/* Takes about `batch` steps, but stops at the next step that has output, and writes that. With
+ * `closing`, the last step ends the run and rebuilds the neighbor lists. */
 static Status take_batch(DriverSession *session, int64_t batch, bool closing, Poll *poll) {
     MdSystem *system = session->system;
     const int64_t next = system->step + 1;
@@ -177,7 +178,7 @@ static Status take_batch(DriverSession *session, int64_t batch, bool closing, Po
         port_least(port_least(system->run_last, driver_output_next_step(session, next)),
                    port_least(next_row(session, next),
                               md_fixes_next_step(session->simulation->fixes, next, true)));
-    /* Go rather half as far again than leave a short batch over. */
+    /* Take up to half a batch more, rather than leave a short one over. */
     const int64_t steps = due - system->step <= batch * 3 / 2 ? due - system->step : batch;
     const bool writes = closing || system->step + steps == due;
     const bool rebuilds = closing || (writes && driver_output_rebuilds_on(session, due));
@@ -256,7 +257,7 @@ static void print_statistics(DriverSession *session, const MdMinimizer *minimize
                       minimizer->search.evaluations);
 }
 
-/* As in LAMMPS, one that uses up its iterations ends as a run does, on a step known beforehand. */
+/* As in LAMMPS, a minimization that uses up its iterations ends as a run does, not early. */
 static bool ends_early(const MdMinimizer *minimizer) {
     return minimizer->stop && strcmp(minimizer->stop, "max iterations") != 0;
 }

@@ -5,16 +5,16 @@
 #include "driver/summary.h"
 #include "formats/step_name.h"
 
-/* The run under way, or the last one. Moments are those of base_clock_seconds. */
+/* The run under way, or the last one. Times that end in _at come from base_clock_seconds. */
 typedef struct DriverRun {
     bool active;
     bool continues;  /* it has `pre no`, so its first step is not printed again */
-    bool resumable;  /* it was dynamics, and no command has acted on the system since */
+    bool resumable;  /* it was dynamics, and no command has changed the system since */
     bool saved;      /* write_data or write_restart has come after it */
     bool ends_early; /* a minimization stops on this step, which therefore gets every output */
     double started_at, ended_at;
     double flushed_at, progress_at;
-    int64_t row_step; /* of the last thermo row, and how far into the run it came */
+    int64_t row_step; /* the step of the last thermo row, and the run's seconds by then */
     double row_seconds;
     bool warned_of_pair; /* in this run or an earlier one */
 } DriverRun;
@@ -22,7 +22,7 @@ typedef struct DriverRun {
 typedef struct {
     int64_t steps;
     int64_t ramp_before, ramp_after; /* as in MdSystem */
-    bool resumes;                    /* does without the set-up, if the last run is resumable */
+    bool resumes;                    /* skips the set-up, if the last run is resumable */
     DriverSummaryStyle summary;
 } DriverRunPlan;
 
@@ -32,8 +32,8 @@ MUST_USE Status driver_run_steps(DriverSession *session, DriverRunPlan plan);
 /* The same for an energy minimization. It fills in the tally of the settings itself. */
 MUST_USE Status driver_run_minimize(DriverSession *session, MdMinimizeSettings settings);
 
-/* For between runs. Fails if a write to the log has failed, or if a signal asks the job to end: in
- * that case the outputs, such as periodic restarts, have a last word first. */
+/* Call this between commands. Fails if a write to the log has failed, or if a signal asks the job
+ * to end. In that case it first writes any periodic restart files. */
 MUST_USE Status driver_run_poll(DriverSession *session);
 
 /* How long the run has taken so far; the same on every rank. */

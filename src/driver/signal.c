@@ -7,8 +7,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* SIGINT is not held back itself, or Ctrl-C could not end a job that is stuck. The first one leaves
- * SIGRTMIN pending in its place, and lets the next one end the process. */
+/* SIGINT is not blocked, or Ctrl-C could not end a job that is stuck. The first one leaves SIGRTMIN
+ * pending in its place, and lets the next one end the process. */
 static void note_interrupt(int number) {
     const int error = errno;
     kill(getpid(), SIGRTMIN);

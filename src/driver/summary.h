@@ -1,4 +1,4 @@
-/* What a run cost, and the lines that say so at its end. */
+/* Measures the time and work of a run, and prints the summary at its end. */
 #ifndef DRIVER_SUMMARY_H
 #define DRIVER_SUMMARY_H
 
@@ -12,7 +12,7 @@ typedef enum {
     DRIVER_SUMMARY_MINIMD
 } DriverSummaryStyle;
 
-/* Over the ranks. */
+/* How a value is distributed over the ranks. */
 typedef struct {
     double least, mean, most, deviation;
 } DriverSpread;
@@ -30,7 +30,7 @@ typedef struct {
     uint64_t digest;
 } DriverSummary;
 
-/* Reads the timer first, so the rest costs the loop nothing. Collective. */
+/* Reads the timer first, so that the measuring is not counted in the loop time. Collective. */
 DriverSummary driver_summary_measure(MdSimulation *simulation);
 
 void driver_summary_print(DriverLog *log, const MdSystem *system, const DriverSummary *summary,

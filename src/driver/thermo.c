@@ -66,6 +66,7 @@ void driver_thermo_set_preset(DriverThermo *thermo, bool multi) {
     thermo->multiline = multi;
 }
 
+/* The styles `one` and `multi` show the volume only if a fix changes it. */
 static void fit_preset(DriverThermo *thermo, const MdFix *fixes) {
     if (!thermo->preset_count) return;
     bool changes_box = false;
@@ -105,9 +106,7 @@ static Status column_value(const DriverColumn *column, DriverSample *sample, dou
     DriverSession *session = sample->session;
     if (column->keyword) return driver_keyword_value(column->keyword, sample, value);
     bool extensive = false;
-    if (driver_is_compute_or_fix(column->name))
-        TRY(driver_value_check(session, column->name, &extensive));
-    TRY(driver_value(session, column->name, value));
+    TRY(driver_value(session, column->name, value, &extensive));
     if (extensive) *value = driver_thermo_normalize(session, *value);
     return STATUS_OK;
 }
@@ -115,7 +114,7 @@ static Status column_value(const DriverColumn *column, DriverSample *sample, dou
 static Status measure_row(DriverSession *session, double *values) {
     const DriverThermo *thermo = session->thermo;
     DriverSample sample = {.session = session, .system = session->system};
-    /* Whatever the columns are, since this is also what finds a value that is not finite. */
+    /* Measure whatever the columns are, since this also finds lost atoms and a blown-up state. */
     TRY(driver_keyword_measure(&sample));
     for (int k = 0; k < thermo->column_count; k++) {
         const DriverColumn *column = &thermo->columns[k];

@@ -1,4 +1,4 @@
-/* Thermo output: the table that a run prints, and the keywords that expressions share with it. */
+/* Thermo output: the table that a run prints, and the keywords that formulas share with it. */
 #ifndef DRIVER_THERMO_H
 #define DRIVER_THERMO_H
 
@@ -46,7 +46,7 @@ const DriverKeyword *driver_keyword_find(const char *name);
 MUST_USE Status driver_keyword_measure(DriverSample *sample);
 
 /* The keyword's present value, divided by the number of atoms where `thermo_modify norm` says so.
- * It measures first if need be, and fails for an energy or a pressure before any run. Collective.
+ * It measures if need be, and fails for an energy or a pressure before any run. Collective.
  */
 MUST_USE Status driver_keyword_value(const DriverKeyword *keyword, DriverSample *sample,
                                      double *value);
@@ -62,7 +62,7 @@ typedef struct {
     char *name;                   /* a keyword, or v_NAME, c_ID or f_ID */
     const DriverKeyword *keyword; /* NULL unless it is one */
     char *format;                 /* or NULL; this and the other formats have been checked */
-    char *line_format;            /* its share of `format line`, which all other formats override */
+    char *line_format;            /* its field of `format line`; any other format overrides it */
     double scale;                 /* applies to the printed value alone */
 } DriverColumn;
 
@@ -70,7 +70,7 @@ typedef struct DriverThermo {
     DriverSchedule schedule; /* all 0 for the first and the last step only */
     DriverColumn *columns;
     int column_count;
-    int preset_count;   /* of `one` or `multi`, which the volume follows if it changes; else 0 */
+    int preset_count;   /* the columns of `one` or `multi`, without the volume; 0 for `custom` */
     const char *header; /* replaces the columns' titles, unless NULL */
 
     /* What thermo_modify sets. */

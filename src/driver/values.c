@@ -83,39 +83,26 @@ static Status refuse_indices(const char *name, const MdQuantity *quantity) {
     return BAD_INPUT("'%s' is not one number of a scalar, which takes no index", name);
 }
 
-static Status find_number(DriverSession *session, const char *name, DriverReference *reference,
-                          MdQuantity *quantity) {
-    TRY(driver_quantity_find(session, name, reference, quantity));
-    const int *index = reference->index, count = reference->index_count;
-    const bool fits = count == (quantity->columns ? 2 : 1) && index[0] <= quantity->rows &&
-                      index[1] <= quantity->columns;
-    return (count == 0 ? quantity->has_scalar : fits) ? STATUS_OK : refuse_indices(name, quantity);
-}
-
-Status driver_value_check(DriverSession *session, const char *name, bool *extensive) {
-    if (!driver_is_compute_or_fix(name))
-        return session->variable(session, name + strlen("v_"), NULL);
-    DriverReference reference;
-    MdQuantity quantity;
-    TRY(find_number(session, name, &reference, &quantity));
-    *extensive = reference.index_count == 0
-                     ? quantity.scalar_is_extensive
-                     : quantity.extensive && quantity.extensive[reference.index[0] - 1];
-    return STATUS_OK;
-}
-
-Status driver_value(DriverSession *session, const char *name, double *value) {
+Status driver_value(DriverSession *session, const char *name, double *value, bool *extensive) {
     if (!driver_is_compute_or_fix(name))
         return session->variable(session, name + strlen("v_"), value);
     DriverReference reference;
     MdQuantity quantity;
-    TRY(find_number(session, name, &reference, &quantity));
-    const int count = reference.index_count, row = reference.index[0] - 1;
+    TRY(driver_quantity_find(session, name, &reference, &quantity));
+    const int count = reference.index_count, row = reference.index[0] - 1,
+              column = reference.index[1] - 1;
+    const bool fits =
+        count == (quantity.columns ? 2 : 1) && row < quantity.rows && column < quantity.columns;
+    if (count == 0 ? !quantity.has_scalar : !fits) return refuse_indices(name, &quantity);
+    if (extensive)
+        *extensive =
+            count ? quantity.extensive && quantity.extensive[row] : quantity.scalar_is_extensive;
+    if (!value) return STATUS_OK;
     TRY(driver_quantity_measure(session, &reference, count ? MD_WANT_VALUES : MD_WANT_SCALAR,
                                 &quantity));
     if (count == 0) *value = quantity.scalar;
     if (count == 1) *value = quantity.values[row];
-    if (count == 2) *value = quantity.values[row * quantity.columns + reference.index[1] - 1];
+    if (count == 2) *value = quantity.values[row * quantity.columns + column];
     return STATUS_OK;
 }
 

@@ -9,12 +9,11 @@
 /* Whether the name starts with c_ or f_. */
 bool driver_is_compute_or_fix(const char *name);
 
-/* Fails unless `name`, such as "c_msd[4]", stands for one number. For a compute or a fix it sets
- * *extensive, which says whether `thermo_modify norm yes` divides it by the number of atoms. */
-MUST_USE Status driver_value_check(DriverSession *session, const char *name, bool *extensive);
-
-/* The present value of that number, never divided by the number of atoms. */
-MUST_USE Status driver_value(DriverSession *session, const char *name, double *value);
+/* The present value of one number, such as "c_msd[4]". If `value` is NULL, it only checks the name.
+ * For a compute or a fix, it sets *extensive unless that is NULL. An extensive value is one that
+ * `thermo_modify norm yes` divides by the number of atoms; this function never does. */
+MUST_USE Status driver_value(DriverSession *session, const char *name, double *value,
+                             bool *extensive);
 
 /* The parts of a name that starts with c_ or f_. */
 enum { DRIVER_MAX_ID_BYTES = 255 };

@@ -1,6 +1,6 @@
-/* In id order, the atoms of the whole system are cut into batches, which are dealt out to the ranks
- * in turn. Each rank sorts its own atoms, and all find the ids at which to cut by bisection, so the
- * batches are even however the ids are spread. */
+/* To stream the atoms in id order, the whole system is cut into batches, and each round gives the
+ * next batch to each rank. Every rank sorts its own atoms, and together they find the id that ends
+ * each batch by bisection. So the batches are of equal size even if the ids have gaps. */
 #include "formats/atom_stream.h"
 
 #include "base/memory.h"
@@ -102,7 +102,7 @@ static bool narrow(Sorter *sorter, int64_t done) {
     return true;
 }
 
-/* Leaves in `high` the last id of each batch. Ids without gaps leave nothing to search for. */
+/* Leaves in `high` the last id of each batch. If the ids have no gaps, this needs no search. */
 static void find_cuts(Sorter *sorter, int64_t done) {
     for (int rank = 0; rank < comm_size(sorter->comm); rank++) {
         const int64_t end = batch_end(sorter, done, rank);

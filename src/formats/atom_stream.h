@@ -10,7 +10,7 @@ typedef enum { FORMAT_ORDER_ANY, FORMAT_ORDER_BY_ID } FormatAtomOrder;
 typedef Status FormatAtomSink(void *context, const void *records, int count);
 
 /* Calls `sink` equally often on every rank, with an MdAtom for each atom. The order is that of the
- * calls and, within a call, of the ranks, which is how comm_file_append lays them out. Collective.
+ * calls and, within a call, of the ranks, as comm_file_append lays them out. Collective.
  */
 MUST_USE Status format_atom_stream(MdSystem *system, FormatAtomOrder order, FormatAtomSink *sink,
                                    void *context);

@@ -92,7 +92,7 @@ static Record *record_of(FormatFiles *files, const File *file, int key) {
 }
 
 /* Adds to the uses of a file, and returns them all. */
-static Uses note(FormatFiles *files, const File *file, Uses more) {
+static Uses add_uses(FormatFiles *files, const File *file, Uses more) {
     Uses uses = {0};
     for (int key = 0; key < KEYS; key++) {
         Record *record = record_of(files, file, key);
@@ -123,7 +123,7 @@ void format_files_clear(FormatFiles *files) {
 void format_files_add_input(FormatFiles *files, const char *path, FormatFileUse use, bool later) {
     if (comm_rank(files->comm) || access(path, F_OK) < 0) return;
     File file = identify(path);
-    note(files, &file, later ? (Uses){.later = use} : (Uses){.past = use});
+    add_uses(files, &file, later ? (Uses){.later = use} : (Uses){.past = use});
     free(file.name);
 }
 
@@ -131,7 +131,7 @@ bool format_files_is_fixed_text(FormatFiles *files, const char *path) {
     bool fixed = false;
     if (comm_rank(files->comm) == 0) {
         File file = identify(path);
-        fixed = !is_special(&file) && !(note(files, &file, (Uses){0}).later & PRINTS);
+        fixed = !is_special(&file) && !(add_uses(files, &file, (Uses){0}).later & PRINTS);
         free(file.name);
     }
     comm_broadcast(files->comm, &fixed, sizeof fixed, 0);
@@ -184,10 +184,10 @@ static int access_error(const char *path, const File *file, FormatFileUse use) {
     return error;
 }
 
-/* Unless the file is written `now`, the other writers and what is printed may change till then. */
+/* Unless the file is written `now`, this checks only what cannot change before it is. */
 static Status check(FormatFiles *files, const char *path, const File *file, FormatFileUse use,
                     bool now) {
-    const Uses uses = note(files, file, (Uses){.later = use & PRINTS});
+    const Uses uses = add_uses(files, file, (Uses){.later = use & PRINTS});
     const int error = now ? 0 : access_error(path, file, use);
     if ((now || !(use & PRINTS)) && would_destroy(path, uses, use))
         return BAD_INPUT("%s is %s, and would be overwritten", path,
@@ -207,9 +207,9 @@ Status format_files_check_output(FormatFiles *files, const char *path, FormatFil
     return comm_agree(files->comm, status);
 }
 
-/* A series of files, or a file that is replaced again and again, has no one file to lock. So the
- * name is locked, as the byte of its folder that the name hashes to. A folder takes only read
- * locks, but it tells whether someone else holds one. Returns false if so. */
+/* A series of files, or a file that is replaced again and again, has no one file to lock. So its
+ * name is hashed to an offset, and that byte of the folder is locked. A folder takes only read
+ * locks, but fcntl can tell whether another job holds one. Returns false if so. */
 static bool lock_name(FormatFileEntry *entry, const char *name) {
     uint64_t hash = 0;
     for (const char *c = last_part(name); *c; c++)
@@ -226,7 +226,7 @@ static bool lock_name(FormatFileEntry *entry, const char *name) {
 static Status add_output(FormatFiles *files, const char *path, const File *file, FormatFileUse use,
                          FormatFileEntry **claim) {
     TRY(check(files, path, file, use, true));
-    note(files, file, (Uses){.past = use});
+    add_uses(files, file, (Uses){.past = use});
     if (!claim || is_special(file)) return STATUS_OK;
     FormatFileEntry **link = &files->claims;
     while (*link && (*link)->use) link = &(*link)->next;

@@ -1,7 +1,6 @@
-/* The register of the files that a job reads and writes. It keeps an output from replacing an
- * input, and two outputs from sharing a file, however their names are spelled. Devices and pipes
- * are open to all. Rank 0 holds the entries, and functions that take the register are collective.
- */
+/* Keeps track of the files that a job reads and writes, so that no output replaces an input and no
+ * two outputs share a file, however their names are spelled. Devices and pipes are exempt. Rank 0
+ * holds the records, and functions that take a FormatFiles are collective. */
 #ifndef FORMATS_FILES_H
 #define FORMATS_FILES_H
 
@@ -38,12 +37,12 @@ void format_files_clear(FormatFiles *files);
 /* Records an input that is read now or, with `later`, further on in the script. */
 void format_files_add_input(FormatFiles *files, const char *path, FormatFileUse use, bool later);
 
-/* Whether the file may be read ahead of time: it is no pipe, and the script does not print to it.
+/* Whether the file may be read ahead of time: it is no pipe, and nothing prints to it.
  */
 bool format_files_is_fixed_text(FormatFiles *files, const char *path);
 
 /* Fails if it is already certain that the file cannot be written: its folder is missing, say, or it
- * is an input. Records only that a print is to come. */
+ * is an input. It records nothing, except that a print to the file is to come. */
 MUST_USE Status format_files_check_output(FormatFiles *files, const char *path, FormatFileUse use);
 
 /* Call this before opening a file to write; a NULL path is none. Unless `claim` is NULL, the name

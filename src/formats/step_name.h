@@ -4,7 +4,7 @@
 
 #include "comm/comm.h"
 
-/* The highest step number. Formulas and reports hold a step in a double, which is exact up to here.
+/* Formulas and reports hold a step in a double, which is exact up to this limit.
  */
 #define FORMAT_MAX_STEP (INT64_C(1) << 53)
 

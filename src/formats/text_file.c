@@ -24,8 +24,7 @@ static int standard_descriptor(const char *path) {
 }
 
 static Status open_stream(FormatTextFile *file, int standard, FormatFileUse use, bool append) {
-    /* A `print` takes no lock, so that jobs never refuse each other's. Nor does an appending fix.
-     */
+    /* `print` and `fix print ... append` take no lock, so several jobs may share their file. */
     const bool replaces = use == FORMAT_FILE_PRINT && !standard;
     const bool locks =
         !(use & (FORMAT_FILE_PRINT | FORMAT_FILE_PRINT_APPEND | FORMAT_FILE_FIX_PRINT_APPEND));

@@ -13,9 +13,8 @@ typedef struct {
     FormatFileEntry *claim;
 } FormatTextFile;
 
-/* Enters the file in the register and locks it. With a NULL path, the other functions do nothing.
- * In a hybrid job the ranks' options may differ: rank 0's path counts. Close the file in any case.
- */
+/* Adds the file to `files` and locks it. With a NULL path, the other functions do nothing. If the
+ * ranks give different paths, that of rank 0 counts. Close the file even if this fails. */
 MUST_USE Status format_text_file_open(FormatTextFile *file, FormatFiles *files, const char *path,
                                       FormatFileUse use, bool append);
 void format_text_file_close(FormatTextFile *file);

@@ -88,7 +88,7 @@ Status script_run(DriverSession *session, const char *path, const char *text) {
     Script *script = session->script;
     script->input = script_text_of_file(path, text);
     script->stopped = script->has_looked = script->checked_to_end = false;
-    script->allowance = SCRIPT_FIRST_ALLOWANCE;
+    script->budget = SCRIPT_FIRST_BUDGET;
     Status status = script_sources_push(&script->sources, script->input);
     if (!status) status = script_run_down_to(session, 0);
     if (status && status->code == STATUS_BAD_INPUT) script_look_ahead_complete(session, status);

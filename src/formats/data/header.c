@@ -1,3 +1,4 @@
+/* Reads the header of a data file: its counts and its box. */
 #include "formats/data/reader.h"
 
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-/* The sections of a data file. */
+/* Reads the sections of a data file. */
 #include "formats/data/data.h"
 
 #include "formats/data/reader.h"
@@ -91,7 +91,7 @@ static Status read_mass(Reader *reader) {
     return STATUS_OK;
 }
 
-/* A line of coefficients is a pair_coeff command, with one type standing for both or not. */
+/* A line of coefficients is a pair_coeff command. In Pair Coeffs, its one type stands for both. */
 static Status read_coefficients(Reader *reader, int type_columns) {
     const FormatDataSource *source = &reader->source;
     int type = 0;
@@ -153,7 +153,8 @@ static Status start_section(Reader *reader, int section) {
     memset(reader->listed, 0, sizeof reader->listed);
     if (section == VELOCITIES && !reader->seen[ATOMS])
         return BAD_INPUT("Velocities must come after Atoms");
-    /* The columns tell any other style from atomic, so a free remark here does no harm. */
+    /* The columns reveal any other atom style, so another name here gets only a warning.
+     */
     if (section == ATOMS && !allows_style(hint, "atomic"))
         format_text_append(reader->notes,
                            "WARNING: %s marks its atoms as '%s'; the only style is atomic\n",

@@ -1,3 +1,4 @@
+/* Keeps one rank's share of a data file's atoms, and matches velocities to them by id. */
 #include "formats/data/reader.h"
 
 #include "base/memory.h"
@@ -82,7 +83,7 @@ Status format_data_share_check(FormatDataShare *share) {
 
 Status format_data_share_deliver(FormatDataShare *share, MdSystem *system) {
     md_atoms_append(&system->atoms, system->exec, share->atoms, (int)share->count);
-    /* Sending needs memory too. */
+    /* Free the share first, since distributing the atoms needs memory too. */
     free(share->atoms);
     free(share->keys);
     *share = (FormatDataShare){.source = share->source};

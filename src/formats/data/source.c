@@ -1,3 +1,4 @@
+/* Gives every rank the lines of a data file, cut into words. */
 #include "formats/data/reader.h"
 
 #include "base/memory.h"

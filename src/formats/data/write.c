@@ -1,3 +1,4 @@
+/* Writes a data file. */
 #include "formats/data/data.h"
 
 #include "comm/file.h"

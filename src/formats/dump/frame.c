@@ -70,21 +70,19 @@ static void print_extxyz_comment(FILE *out, const Frame *frame) {
     if (frame->settings->time) fprintf(out, " Time=%.16g", frame->system->time);
 }
 
-static void print_header(FILE *out, const Frame *frame) {
-    const FormatDumpStyle style = frame->settings->style;
-    if (style < FORMAT_DUMP_XYZ) print_items(out, frame);
-    if (style >= FORMAT_DUMP_XYZ) fprintf(out, "%" PRId64 "\n", frame->system->atoms.total);
-    if (style == FORMAT_DUMP_XYZ) print_xyz_comment(out, frame);
-    if (style == FORMAT_DUMP_EXTXYZ) print_extxyz_comment(out, frame);
-    fputc('\n', out);
-}
-
 static Status write_header(const Frame *frame) {
     char *text = NULL;
     size_t length = 0;
     if (comm_rank(frame->system->comm) == 0) {
         FILE *out = format_text_stream(&text, &length);
-        print_header(out, frame);
+        const FormatDumpStyle style = frame->settings->style;
+        if (style < FORMAT_DUMP_XYZ)
+            print_items(out, frame);
+        else
+            fprintf(out, "%" PRId64 "\n", frame->system->atoms.total);
+        if (style == FORMAT_DUMP_XYZ) print_xyz_comment(out, frame);
+        if (style == FORMAT_DUMP_EXTXYZ) print_extxyz_comment(out, frame);
+        fputc('\n', out);
         if (fclose(out) != 0) base_die("out of memory: cannot format a dump's header");
     }
     Status status = comm_file_append(frame->file, text, length);
@@ -162,7 +160,7 @@ static Status write_batch(void *context, const void *records, int count) {
     return comm_file_append(frame->file, frame->text, length);
 }
 
-/* Unnamed types are as in LAMMPS, but in extended XYZ, whose readers insist on a symbol. */
+/* Types without an element are named as in LAMMPS, but readers of extended XYZ need a symbol. */
 static void name_elements(Frame *frame) {
     const FormatDumpSettings *settings = frame->settings;
     const char *unnamed = settings->style == FORMAT_DUMP_EXTXYZ ? "X" : "C";

@@ -20,7 +20,8 @@ static bool starts_frame(const char *line, const char *end, bool xyz) {
            (starts_like(after, end, "\nAtoms. Timestep") || starts_like(after, end, "\nLattice="));
 }
 
-/* Ranks write side by side, so a torn frame may also have a gap, which reads as zero bytes. */
+/* Ranks write at the same time, so an incomplete frame may have a gap, which reads as zeros.
+ */
 static bool is_whole(const char *frame, const char *end, bool xyz) {
     const int header_lines = xyz ? 2 : 9, line_of_count = xyz ? 0 : 3;
     uint64_t atoms = 0;

@@ -1,6 +1,7 @@
-/* A value is scaled by a power of ten that a double holds exactly, and rounded to an integer. The
- * scaling rounds too, but never past a half, which a double also holds exactly. So only a result of
- * exactly a half is in doubt, and that goes to printf, as does whatever is out of range. */
+/* Prints numbers as printf does, but faster. A value is scaled by a power of ten that a double
+ * holds exactly, and rounded to an integer. The scaling also rounds, but it cannot carry a fraction
+ * across one half, which a double holds exactly. So only a fraction of exactly one half is in
+ * doubt. That case goes to printf, as do values out of range. */
 #include "formats/dump/dump.h"
 
 #include "base/memory.h"
@@ -56,7 +57,7 @@ static double scale(double size, int power) {
     return power < 0 ? size / powers[-power] : size * powers[power];
 }
 
-static bool round_surely(double scaled, uint64_t *digits) {
+static bool round_if_certain(double scaled, uint64_t *digits) {
     if (!(scaled < powers[MAX_DIGITS])) return false;
     const int64_t whole = (int64_t)scaled;
     const double fraction = scaled - (double)whole;
@@ -64,11 +65,11 @@ static bool round_surely(double scaled, uint64_t *digits) {
     return fraction != 0.5;
 }
 
-/* write_fixed and write_general take a value's size, and return NULL to leave it to printf. */
+/* write_fixed and write_general take an absolute value, and return NULL to leave it to printf. */
 static char *write_fixed(char *out, double size, int decimals) {
     uint64_t digits = 0;
-    return round_surely(scale(size, decimals), &digits) ? write_decimal(out, digits, decimals)
-                                                        : NULL;
+    return round_if_certain(scale(size, decimals), &digits) ? write_decimal(out, digits, decimals)
+                                                            : NULL;
 }
 
 static char *write_exponent(char *out, int exponent) {
@@ -82,12 +83,12 @@ static char *write_exponent(char *out, int exponent) {
 static char *write_general(char *out, double size, int precision) {
     if (size == 0) return write_decimal(out, 0, 0);
     if (!isfinite(size)) return NULL;
-    /* From the binary exponent: the decimal one, or one less. */
+    /* The binary exponent gives the decimal one, or one less. */
     int exponent = (int)(ilogb(size) * 0.30102999566398120 + 400) - 400;
     double scaled = scale(size, precision - 1 - exponent);
     if (scaled >= powers[precision]) scaled = scale(size, precision - 1 - ++exponent);
     uint64_t digits = 0;
-    if (!round_surely(scaled, &digits)) return NULL;
+    if (!round_if_certain(scaled, &digits)) return NULL;
     if ((double)digits == powers[precision]) {
         digits /= 10;
         exponent++;

@@ -1,7 +1,8 @@
 /* Makes one set of EAM tables out of funcfl files, which each have one element and their own grid.
  *
- * The common grid has the largest step and the longest range of any file, and is filled by cubic
- * Lagrange interpolation. Two elements repel as their effective charges: r phi = Z_i Z_j. */
+ * Two elements repel as their effective charges: r phi_ij(r) = 27.2 * 0.529 * Z_i(r) Z_j(r), in eV
+ * Angstrom. The common grid has the largest step and the longest range of any file, and is filled
+ * by cubic Lagrange interpolation. docs/potentials.md describes the format. */
 #include "formats/eam/parse.h"
 
 #include <math.h>

@@ -21,15 +21,14 @@ enum {
     FORMAT_RESTART_MAX_SETTING_WORDS = 1 << 20 /* in a section that every rank holds whole */
 };
 
-/* Words as they lie in the file, to be added at the end or taken from the front. The owner frees
- * `word`. */
+/* Words in file order, added at the end or taken from the front. The owner frees `word`. */
 typedef struct {
     uint64_t *word;
     int64_t count, capacity, next;
-    bool invalid; /* something was taken that is not there; it came out as zero */
+    bool invalid; /* a value was missing or impossible */
 } FormatRestartWords;
 
-/* Makes the count this, for the caller to fill in, and goes back to the front. */
+/* Makes room for exactly `count` words, for the caller to fill in, and goes back to the front. */
 void format_restart_words_resize(FormatRestartWords *words, int64_t count);
 
 /* The part of a checksum that comes from words that lie from `position` on in the file. The parts
@@ -45,11 +44,11 @@ void format_restart_put_atom(FormatRestartWords *words, const MdAtom *atom);
 
 void format_restart_take_tag(FormatRestartWords *words, char tag[FORMAT_RESTART_WORD + 1]);
 int64_t format_restart_take_long(FormatRestartWords *words);
-/* Spoils the words unless the value is in range, and returns one that is. */
+/* Marks the words invalid unless the value is in range, and returns one that is. */
 int64_t format_restart_take_between(FormatRestartWords *words, int64_t least, int64_t most);
-/* Spoils the words unless all values are finite. */
+/* Marks the words invalid unless all values are finite. */
 void format_restart_take_doubles(FormatRestartWords *words, double *values, int count);
-/* A new string. Spoils the words if it holds a control character. */
+/* A new string. Marks the words invalid if it holds a control character. */
 char *format_restart_take_text(FormatRestartWords *words);
 MdAtom format_restart_take_atom(FormatRestartWords *words);
 
@@ -65,7 +64,7 @@ typedef struct {
 /* In the order of the file. The first is in every file, and the last row has no tag. */
 extern const FormatRestartSetting format_restart_settings[];
 
-/* Whether a file keeps this per-atom property, and how many values of such properties an atom has.
+/* Whether a file keeps this per-atom property, and how many kept values an atom has.
  */
 bool format_restart_keeps(const MdProperty *property, const MdAtoms *atoms);
 int64_t format_restart_property_columns(const MdAtoms *atoms);

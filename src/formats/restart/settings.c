@@ -37,15 +37,6 @@ static double take_not_negative(FormatRestartWords *words) {
     return value;
 }
 
-static MdBox take_box(FormatRestartWords *words) {
-    MdBox box;
-    format_restart_take_doubles(words, box.lo, 3);
-    format_restart_take_doubles(words, box.hi, 3);
-    for (int axis = 0; axis < 3; axis++) require(words, box.lo[axis] < box.hi[axis]);
-    require(words, isnormal(md_box_volume(&box)));
-    return box;
-}
-
 static Status take_system(FormatRestartWords *words, FormatRestart *restart) {
     MdSystem *system = restart->simulation->system;
     char *name = format_restart_take_text(words);
@@ -55,7 +46,11 @@ static Status take_system(FormatRestartWords *words, FormatRestart *restart) {
     double timestep = 0, time = 0, mass[MD_MAX_TYPES] = {0};
     format_restart_take_doubles(words, &timestep, 1);
     format_restart_take_doubles(words, &time, 1);
-    const MdBox box = take_box(words);
+    MdBox box;
+    format_restart_take_doubles(words, box.lo, 3);
+    format_restart_take_doubles(words, box.hi, 3);
+    for (int axis = 0; axis < 3; axis++) require(words, box.lo[axis] < box.hi[axis]);
+    require(words, isnormal(md_box_volume(&box)));
     const int types = (int)format_restart_take_between(words, 1, MD_MAX_TYPES);
     for (int type = 0; type < types; type++) mass[type] = take_not_negative(words);
     require(words, units != NULL);
@@ -85,7 +80,7 @@ static Status take_offset(FormatRestartWords *words, FormatRestart *restart) {
     return STATUS_OK;
 }
 
-/* lj/cut has a section of its own. That of any other two-body style starts with the style's name.
+/* lj/cut has a section of its own. For any other two-body style, the section starts with a name.
  */
 static const char lj_name[] = "lj/cut";
 
@@ -187,7 +182,8 @@ static void put_state(FormatRestartWords *words, const char *id, const char *sty
     format_restart_put_doubles(words, state, count);
 }
 
-/* States that still wait are passed on, so that a file that is only read and written loses none. */
+/* States that no fix has taken yet are saved again, so that a copy of a file loses none.
+ */
 static bool put_fixes(FormatRestartWords *words, const FormatRestart *restart) {
     const int64_t before = words->count;
     for (MdFix *fix = restart->simulation->fixes; fix; fix = fix->next) {

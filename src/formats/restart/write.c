@@ -1,3 +1,4 @@
+/* Writes a restart file. Each rank writes its own batches of atoms, at their offsets. */
 #include "formats/restart/restart.h"
 
 #include "comm/file.h"

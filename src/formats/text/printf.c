@@ -1,4 +1,4 @@
-/* printf formats that come from a user. */
+/* Checks and applies the printf formats that a user gives. */
 #include "formats/text/text.h"
 
 #include "base/memory.h"

@@ -1,5 +1,5 @@
-/* Text as people save and type it: lines, words, numbers, names and printf formats. Failures have
- * the code STATUS_BAD_INPUT. Only format_text_load is collective. */
+/* Reads text as people save and type it: lines, words, numbers, names and printf formats. Failures
+ * have the code STATUS_BAD_INPUT. Only format_text_load is collective. */
 #ifndef FORMATS_TEXT_TEXT_H
 #define FORMATS_TEXT_TEXT_H
 
@@ -82,7 +82,7 @@ size_t format_text_scan_name(const char *text);
 bool format_is_among(const char *word, const char *list);
 /* Appends a list such as "lj, metal or real" to a failure's message. `names` ends with NULL. */
 MUST_USE Status format_text_offer(Status failure, const char *const *names);
-/* The one of `names`, which ends with NULL, that `word` may be a slip for; NULL if none is near. */
+/* The one of `names`, which ends with NULL, that `word` may be a misspelling of, or NULL. */
 const char *format_text_nearest(const char *word, const char *const *names);
 /* Fails with "unknown WHAT 'WORD'", and the nearest of the names or, if few, all of them. */
 MUST_USE Status format_text_unknown(const char *what, const char *word, const char *const *names);

@@ -1,4 +1,4 @@
-/* Words, and the numbers and names that they spell. */
+/* Reads words, and the numbers and names that they spell. */
 #include "formats/text/text.h"
 
 #include "base/memory.h"
@@ -143,7 +143,7 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
 
 const char *format_text_nearest(const char *word, const char *const *names) {
     int length = (int)strnlen(word, MAX_NAME_BYTES);
-    int best = 2 + length / 4; /* anything so far off is another word, not a slip */
+    int best = 2 + length / 4; /* a word this far off is not a misspelling */
     const char *nearest = NULL;
     for (; *names; names++) {
         int distance = edit_distance(word, length, *names, (int)strnlen(*names, MAX_NAME_BYTES));

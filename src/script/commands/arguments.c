@@ -100,14 +100,6 @@ static void describe(char **text, const MdArgument *row) {
         if (row->name) append(text, row->name);
 }
 
-static Status refuse_missing(const MdArgument *row) {
-    char *text = base_format("%s", "");
-    describe(&text, row);
-    Status status = BAD_INPUT("'%s' is missing", text);
-    free(text);
-    return status;
-}
-
 static Status take_keywords(Reader *reader, const MdArgument *row, const char *unsupported) {
     enum { MOST = 64 };
     const MdArgument *rows[MOST] = {NULL};
@@ -122,9 +114,14 @@ static Status take_keywords(Reader *reader, const MdArgument *row, const char *u
         take_values(reader, rows[k]);
         given[k] = true;
     }
-    for (int k = 0; k < count; k++)
-        if (rows[k]->required && !given[k]) return refuse_missing(rows[k]);
-    return STATUS_OK;
+    for (int k = 0; k < count; k++) {
+        if (!rows[k]->required || given[k]) continue;
+        char *text = base_format("%s", "");
+        describe(&text, rows[k]);
+        script_words_reject(reader->words, "'%s' is missing", text);
+        free(text);
+    }
+    return script_words_check(reader->words);
 }
 
 Status script_arguments_read(DriverSession *session, ScriptWords *words, const MdSyntax *syntax,
@@ -139,7 +136,6 @@ Status script_arguments_read(DriverSession *session, ScriptWords *words, const M
         row = next_keyword(row);
     }
     TRY(take_keywords(&reader, row, syntax->unsupported));
-    TRY(script_words_check(words));
     if (syntax->check) TRY(syntax->check(self));
     TRY(script_words_end(words));
     if (!reader.temperature_id) return STATUS_OK;

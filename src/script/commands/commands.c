@@ -45,7 +45,7 @@ uint32_t script_take_seed(ScriptWords *words) {
 
 DriverSchedule script_take_schedule(ScriptWords *words, int64_t least) {
     enum { ROOM = DRIVER_SCHEDULE_NAME_BYTES };
-    DriverSchedule schedule = {.asked_at = INT64_MAX};
+    DriverSchedule schedule = {.evaluated_on = INT64_MAX};
     if (strncmp(script_words_peek(words), "v_", 2) != 0) {
         schedule.every = script_take_long(words, "the interval", least, INT64_MAX);
         return schedule;

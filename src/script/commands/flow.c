@@ -39,7 +39,7 @@ static Status decide(DriverSession *session, const Branch *branch, bool *taken) 
     Status status = plain ? script_formula_decide(session, plain, &truth) : STATUS_OK;
     free(plain);
     TRY(status);
-    if (session->script->surveying) truth = (double)NAN;
+    if (session->script->scanning) truth = (double)NAN;
     if (isnan(truth)) script_look_ahead_branch(session, branch->count, branch->commands);
     *taken = truth == 1;
     return STATUS_OK;

@@ -42,7 +42,7 @@ Status script_command_print(DriverSession *session, ScriptWords *words) {
 
     char *plain = NULL;
     TRY(script_substitute(session, text, &plain));
-    /* To the register, a text of several lines is a first line and more appended. */
+    /* A text of several lines is checked as if its later lines were appended. */
     const FormatFileUse use =
         append || strchr(plain, '\n') ? FORMAT_FILE_PRINT_APPEND : FORMAT_FILE_PRINT;
     script_check_output(words, session->files, use, path);

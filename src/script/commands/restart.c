@@ -7,12 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_keyword(const char *word) {
-    return strcmp(word, "fileper") == 0 || strcmp(word, "nfile") == 0;
-}
+static const char lacking[] = "fileper nfile";
 
 static Status end_without_keywords(ScriptWords *words) {
-    if (is_keyword(script_words_peek(words)))
+    if (format_is_among(script_words_peek(words), lacking))
         script_words_refuse(words, "the keyword '%s'", script_words_peek(words));
     return script_words_end(words);
 }
@@ -25,7 +23,8 @@ Status script_command_restart(DriverSession *session, ScriptWords *words) {
         return STATUS_OK;
     }
     const char *names[2] = {script_take_output(words, session->files, FORMAT_FILE_SAVE), ""};
-    const int count = script_words_left(words) && !is_keyword(script_words_peek(words)) ? 2 : 1;
+    const int count =
+        script_words_left(words) && !format_is_among(script_words_peek(words), lacking) ? 2 : 1;
     if (count == 2) names[1] = script_take_output(words, session->files, FORMAT_FILE_SAVE);
     if (count == 2 && (strchr(names[0], '*') || strchr(names[1], '*')))
         script_words_refuse(words, "'*' in the names of two alternating files");

@@ -26,8 +26,7 @@ Status script_command_atom_style(DriverSession *session, ScriptWords *words) {
     return script_end_before_box(session, words);
 }
 
-/* This changes nothing: atoms always have ids and are sorted at every rebuild, and nothing needs a
- * map. */
+/* This changes nothing: atoms always have ids, are sorted at every rebuild, and need no map. */
 Status script_command_atom_modify(DriverSession *session, ScriptWords *words) {
     enum { ID, MAP, SORT };
     (void)session;

@@ -1,5 +1,6 @@
-/* Evaluates as it parses, by precedence climbing. Formulas and conditions share the operators that
- * compare and combine; only formulas have arithmetic, and only conditions have bare words. */
+/* Evaluates a formula as it parses it, by precedence climbing. Formulas and conditions share the
+ * comparisons and the logical operators. Only formulas have arithmetic, and only conditions
+ * may compare bare words. */
 #include "script/language/formula.h"
 
 #include "base/memory.h"
@@ -125,7 +126,7 @@ static Status parse_names_call(Parser *parser, const char *function, double *res
     char *names = BASE_NEW(char, strcspn(parser->cursor, ")") + 1), *end = names;
     while (!peek(parser, ")") && *parser->cursor) *end++ = *parser->cursor++;
     Status status = expect(parser, ")", "a ')'");
-    if (!status) status = script_formula_ask(parser->session, function, names, result);
+    if (!status) status = script_formula_call_names(parser->session, function, names, result);
     free(names);
     return status;
 }
@@ -182,7 +183,7 @@ static Status parse_signed(Parser *parser, Value *value) {
     return check_number(value);
 }
 
-/* All nesting passes through here, that of one variable in another too. */
+/* All nesting passes through here, including that of one variable in another. */
 static Status parse_unary(Parser *parser, Value *value) {
     Script *script = parser->session->script;
     if (script->formula_depth == SCRIPT_MAX_FORMULA_DEPTH)
@@ -233,7 +234,7 @@ static Status evaluate(DriverSession *session, const char *text, bool is_conditi
     if (!script->formula_depth) script->formula_references = 0;
     Parser parser = {session, text, is_condition};
     Status status = parse_whole(&parser, value);
-    /* Of formulas within each other, show only the one at fault. */
+    /* If formulas are nested, name only the innermost. */
     if (!status || !strncmp(status->message, context, strlen(context))) return status;
     return base_status_prefix(status, "%s%.60s%s': ", context, text,
                               strlen(text) > 60 ? "..." : "");

@@ -10,7 +10,7 @@ enum {
     SCRIPT_MAX_ARGUMENTS = 3
 };
 
-/* The value is finite, or else NaN: when looking ahead, for one that only a run can tell. */
+/* The value is finite. Only during look-ahead may it be NaN, for one that depends on a run. */
 MUST_USE Status script_formula_evaluate(DriverSession *session, const char *text, double *value);
 
 /* The condition of an `if`, whose variables have been replaced: 1, 0 or, as above, NaN. */
@@ -24,8 +24,8 @@ MUST_USE Status script_formula_name(DriverSession *session, const char *name, do
 /* Whether the function takes names, as count(all) does, and not numbers. */
 bool script_formula_takes_names(const char *function);
 /* `names` is all that stands between the parentheses, without blanks. */
-MUST_USE Status script_formula_ask(DriverSession *session, const char *function, const char *names,
-                                   double *value);
+MUST_USE Status script_formula_call_names(DriverSession *session, const char *function,
+                                          const char *names, double *value);
 
 /* How many numbers a function takes. Fails if there is no such function. */
 MUST_USE Status script_formula_arity(const char *function, int *count);

@@ -168,8 +168,8 @@ bool script_formula_takes_names(const char *function) {
     return format_is_among(function, "count mass is_defined");
 }
 
-Status script_formula_ask(DriverSession *session, const char *function, const char *names,
-                          double *value) {
+Status script_formula_call_names(DriverSession *session, const char *function, const char *names,
+                                 double *value) {
     static const char variable[] = "variable,";
     bool asks_if_defined = !strcmp(function, "is_defined");
     if (asks_if_defined ? strncmp(names, variable, strlen(variable)) != 0
@@ -202,7 +202,7 @@ static Status measured_value(DriverSession *session, const char *name, double *v
     const DriverKeyword *keyword = driver_keyword_find(name);
     DriverSample sample = {.session = session, .system = session->system};
     TRY(keyword ? driver_keyword_value(keyword, &sample, value)
-                : driver_value(session, name, value));
+                : driver_value(session, name, value, NULL));
     return isfinite(*value) ? STATUS_OK : BAD_INPUT("%s is not finite", name);
 }
 

@@ -1,5 +1,5 @@
-/* The life of one command: it is read, echoed, stripped of its comment, has its variables replaced,
- * is cut into words, looked up in the table, and run. */
+/* Runs one command after another. Each is read, echoed and stripped of its comment. Then it has its
+ * variables replaced, is cut into words, and is looked up in the table. */
 #include "script/language/interpreter.h"
 
 #include "driver/run.h"
@@ -56,7 +56,7 @@ Status script_step(DriverSession *session) {
     Status status = script_sources_next(sources, &command), ahead = STATUS_OK;
     if (!command) return status;
     if (!status) status = run_command(session, command, &ahead);
-    if (session->script->ahead) script_look_ahead_weigh(session->script, command, status);
+    if (session->script->ahead) script_look_ahead_note_cost(session->script, command, status);
     free(command);
     /* A command that fails leaves the sources as they were. */
     if (!status) return ahead;
@@ -67,7 +67,7 @@ Status script_step(DriverSession *session) {
 Status script_run_down_to(DriverSession *session, int depth) {
     Script *script = session->script;
     while (!script->stopped && script->sources.count > depth) {
-        script->allowance += SCRIPT_ALLOWANCE_PER_COMMAND;
+        script->budget += SCRIPT_BUDGET_PER_COMMAND;
         Status status = script_step(session); /* which may replace the system */
         TRY(comm_agree(session->system->comm, status));
         TRY(driver_run_poll(session));

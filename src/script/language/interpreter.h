@@ -40,28 +40,28 @@ typedef struct Script {
     ScriptVariables variables;
     ScriptText *input; /* what script_run was given */
     int echo;          /* the DriverLogTarget bits to which commands are copied */
-    bool skips_jump;   /* `next` has used up a variable */
+    bool skips_jump;   /* `next` has run out of values, so the next `jump` is skipped */
     bool stopped;
     int exit_status;
 
-    int formula_depth;      /* of the formulas being evaluated, all together */
+    int formula_depth;      /* how deeply the formulas being evaluated are nested */
     int formula_references; /* how many variables the outermost one has looked up */
 
     /* The files that pair_coeff has given to pair_style eam. */
     FormatEamFuncflSet funcfl_files;
 
     /* See look_ahead.h. */
-    int64_t allowance;   /* how many commands the search may yet take */
-    bool has_looked;     /* so the survey is done */
+    int64_t budget;      /* how many commands the search may yet take */
+    bool has_looked;     /* look-ahead has run once, so the scan is done */
     bool checked_to_end; /* no later search could find more */
     char *faults;        /* those found so far, one to a line */
     int fault_count;
 
     /* Only in a copy that is looking ahead. */
     struct ScriptLookAhead *ahead;
-    bool surveying;
+    bool scanning;
     bool past_fault;         /* it has met a fault, and is reading on */
-    bool would_have_written; /* to a file of unknown name, so that any file may have changed */
+    bool would_have_written; /* `print` names an unknown file, so any file may change */
 } Script;
 
 /* The choices of `echo`. The index of each is its DriverLogTarget. */
@@ -73,7 +73,7 @@ MUST_USE Status script_call(ScriptCommand *command, DriverSession *session, Scri
 /* Runs the next command, if there is one. A failure names the file and the line. */
 MUST_USE Status script_step(DriverSession *session);
 
-/* After one fault, look-ahead takes an undefined variable for a consequence of it. */
+/* Whether look-ahead should pass over an undefined variable, as the result of an earlier fault. */
 static inline bool script_may_lack(const Script *script, const char *name) {
     return script->past_fault && !script_variables_find(&script->variables, name);
 }

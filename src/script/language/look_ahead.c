@@ -9,23 +9,24 @@
 
 enum { MAX_OPEN_BRANCHES = 256, MAX_FAULTS = 100 };
 
-/* What the copies of one look share. */
+/* What all the paths of one search share. */
 typedef struct ScriptLookAhead {
-    Script *script; /* the real one, which keeps the allowance and the list of faults */
+    Script *script; /* the real one, which keeps the budget and the list of faults */
     int open_branches;
     Status fault;  /* the first one of the latest path */
     bool costly;   /* the present path's fault would cost a run or a saved result */
     bool harmless; /* some path has no such fault, so the job must not be refused */
     bool partial;  /* some commands went unchecked, which a later search may check */
-    bool lost;     /* it could not tell the way, so any line may run */
-    char *surveyed_files;
+    bool lost;     /* the next command was unknown somewhere, so any line may run */
+    char *scanned_files;
 } ScriptLookAhead;
 
 bool script_look_ahead_is_unknown(const Script *script, const char *text) {
     return script->ahead && strstr(text, SCRIPT_UNKNOWN);
 }
 
-/* The way ahead is hidden. A path that has met its fault reads on, as it has nothing to prove. */
+/* For when the next command cannot be known. The path ends there, unless it has already met a
+ * fault: then it only collects further faults, and reads on. */
 static void give_up(Script *script) {
     script->ahead->partial = script->ahead->lost = true;
     script->stopped |= !script->past_fault;
@@ -45,7 +46,7 @@ static void list_fault(const Script *path, const char *message) {
     Script *script = path->ahead->script;
     char *place = base_format("\n%s:%d: ", script_sources_path(&path->sources),
                               script_sources_line(&path->sources));
-    const bool is_repeat = !path->surveying && script->faults && strstr(script->faults, place);
+    const bool is_repeat = !path->scanning && script->faults && strstr(script->faults, place);
     free(place);
     if (is_repeat || script->fault_count == MAX_FAULTS) return;
     if (add_line(&script->faults, message) && ++script->fault_count == MAX_FAULTS)
@@ -54,8 +55,8 @@ static void list_fault(const Script *path, const char *message) {
 
 /* ---- What a fault costs ---- */
 
-static const char *const work[] = {"run",           "minimize",   "write_data",
-                                   "write_restart", "write_dump", NULL};
+static const char *const costly_commands[] = {"run",           "minimize",   "write_data",
+                                              "write_restart", "write_dump", NULL};
 
 static bool prints_to_file(const ScriptWords *words) {
     for (int i = 2; i < words->count; i++)
@@ -63,14 +64,14 @@ static bool prints_to_file(const ScriptWords *words) {
     return false;
 }
 
-/* Whether it loses a run or a saved result if the command is not carried out. One that has failed
- * may be such a command misspelt, or may have led to one. */
+/* Whether a run or a saved result is lost if this command is not carried out. A command that has
+ * failed may be a misspelling of such a command, or may have led to one. */
 static bool is_costly(const Script *script, const char *command, bool failed) {
     char *text = base_format("%s", command);
     ScriptWords words;
     base_status_destroy(script_syntax_split(text, &words));
     const char *name = words.count && words.word[0] ? words.word[0] : "";
-    const char *meant = format_text_nearest(name, work);
+    const char *meant = format_text_nearest(name, costly_commands);
     bool costly = meant && (!strcmp(name, meant) || !script_command_find(script, name));
     costly |= failed ? format_is_among(name, "jump next")
                      : !strcmp(name, "print") && prints_to_file(&words);
@@ -81,8 +82,8 @@ static bool is_costly(const Script *script, const char *command, bool failed) {
     return costly;
 }
 
-void script_look_ahead_weigh(Script *script, const char *command, bool failed) {
-    if (!script->surveying && !script->stopped && (failed || script->past_fault))
+void script_look_ahead_note_cost(Script *script, const char *command, bool failed) {
+    if (!script->scanning && !script->stopped && (failed || script->past_fault))
         script->ahead->costly |= is_costly(script, command, failed);
 }
 
@@ -100,7 +101,7 @@ static DriverSession path_create(const DriverSession *session, ScriptLookAhead *
     int64_t words = 0;
     for (int i = 0; i < script->variables.count; i++)
         words += 1 + script->variables.list[i].text_count;
-    search->script->allowance -= words / 32; /* copying so many takes as long as a command */
+    search->script->budget -= words / 32; /* copying so many takes as long as a command */
     return path;
 }
 
@@ -116,14 +117,14 @@ static Status follow(DriverSession *path, int depth) {
     ScriptLookAhead *search = script->ahead;
     Status first = STATUS_OK;
     while (!script->stopped && script->sources.count > depth) {
-        if (!script->surveying && search->script->allowance-- <= 0) {
+        if (!script->scanning && search->script->budget-- <= 0) {
             search->partial = search->lost = true;
             break;
         }
         if (!script->past_fault) search->costly = false;
         Status fault = script_step(path);
         if (!fault) continue;
-        if (strstr(fault->message, SCRIPT_UNKNOWN)) { /* it may be no fault at all */
+        if (strstr(fault->message, SCRIPT_UNKNOWN)) { /* it may only be due to an unknown value */
             give_up(script);
         } else {
             list_fault(script, fault->message);
@@ -144,16 +145,17 @@ static void follow_to_end(DriverSession *path) {
 }
 
 /* Whether any of the commands could change which others run, or with what words. */
-static bool may_steer(const Script *script, int count, char *const *commands) {
-    bool steers = false;
-    for (int i = 0; i < count && !steers; i++) {
+static bool may_control(const Script *script, int count, char *const *commands) {
+    bool controls = false;
+    for (int i = 0; i < count && !controls; i++) {
         const char *command = commands[i] + strspn(commands[i], FORMAT_BLANKS);
         char *name = base_format("%.*s", (int)strcspn(command, FORMAT_BLANKS), command);
         const ScriptCommandRow *row = script_command_find(script, name);
-        steers = row ? row->kind == SCRIPT_CONTROLS : strpbrk(name, "$'\"" SCRIPT_UNKNOWN) != NULL;
+        controls =
+            row ? row->kind == SCRIPT_CONTROLS : strpbrk(name, "$'\"" SCRIPT_UNKNOWN) != NULL;
         free(name);
     }
-    return steers;
+    return controls;
 }
 
 void script_look_ahead_branch(DriverSession *session, int count, char *const *commands) {
@@ -164,11 +166,11 @@ void script_look_ahead_branch(DriverSession *session, int count, char *const *co
     Status no_room = script_sources_push_branch(&path.script->sources, count, commands);
     const bool is_decided = script->past_fault ? search->costly : search->harmless;
     const bool is_too_deep = ++search->open_branches > MAX_OPEN_BRANCHES || no_room;
-    const bool steers = may_steer(script, count, commands);
-    search->lost |= is_too_deep || (is_decided && steers);
+    const bool controls = may_control(script, count, commands);
+    search->lost |= is_too_deep || (is_decided && controls);
     if (is_too_deep)
         search->harmless |= !script->past_fault;
-    else if (script->surveying || is_decided || !steers)
+    else if (script->scanning || is_decided || !controls)
         base_status_destroy(follow(&path, script->sources.count)); /* only the branch itself */
     else if (script->past_fault)
         base_status_destroy(follow(&path, 0));
@@ -181,13 +183,13 @@ void script_look_ahead_branch(DriverSession *session, int count, char *const *co
     path_destroy(&path);
 }
 
-/* Puts the commands of `run N every M "A" "B"` ahead. Once is enough, unless they steer. */
-static Status push_interludes(Script *script, const ScriptWords *words) {
+/* Queues the commands of `run N every M "A" "B"`. Once is enough, unless they control flow. */
+static Status push_commands_of_run(Script *script, const ScriptWords *words) {
     int first = 3;
     while (first < words->count && strcmp(words->word[first - 2], "every") != 0) first++;
     if (first >= words->count || !strcmp(words->word[first], "NULL")) return STATUS_OK;
-    if (may_steer(script, words->count - first, words->word + first)) give_up(script);
-    char *const rest_of_run[] = {(char *)"run 0"}; /* which a fault in the commands would cost */
+    if (may_control(script, words->count - first, words->word + first)) give_up(script);
+    char *const rest_of_run[] = {(char *)"run 0"}; /* a fault in them costs the rest of the run */
     TRY(script_sources_push_branch(&script->sources, 1, rest_of_run));
     return script_sources_push_branch(&script->sources, words->count - first, words->word + first);
 }
@@ -195,8 +197,8 @@ static Status push_interludes(Script *script, const ScriptWords *words) {
 /* A file may be one that is yet to be written, so its absence is never a reason to refuse. */
 Status script_look_ahead_load(DriverSession *session, const char *path, ScriptText **text) {
     Script *script = session->script;
-    const bool reads = script->surveying ? add_line(&script->ahead->surveyed_files, path)
-                                         : !script->would_have_written;
+    const bool reads = script->scanning ? add_line(&script->ahead->scanned_files, path)
+                                        : !script->would_have_written;
     Status status = STATUS_OK;
     if (reads && format_files_is_fixed_text(session->files, path))
         status = script_source_cache_load(script->files, session->system->comm, path, text);
@@ -208,9 +210,10 @@ Status script_look_ahead_load(DriverSession *session, const char *path, ScriptTe
 
 /* ---- Commands ---- */
 
-/* Unknown text may stand in a condition, or be stored; anywhere else it hides the way ahead. */
-static bool hides_the_way(const Script *script, const ScriptCommandRow *row,
-                          const ScriptWords *words) {
+/* Unknown text does no harm in a condition, or as a value to store or print. Anywhere else, it
+ * makes the effect of the command unknown. */
+static bool has_unknown_word(const Script *script, const ScriptCommandRow *row,
+                             const ScriptWords *words) {
     bool stores = !strcmp(row->name, "variable") && words->count == 4 &&
                   format_is_among(words->word[2], "equal string index");
     for (int i = 1; i < words->count; i++) {
@@ -242,7 +245,7 @@ static void note_readers(Script *script, const char *command, const ScriptWords 
     ScriptVariables *variables = &script->variables;
     int ended = (format_is_among(command, "thermo_style clear") ? READ_BY_THERMO : 0) |
                 (format_is_among(command, "unfix clear") ? READ_BY_FIX : 0);
-    if (ended) script->ahead->script->allowance -= variables->count / 64;
+    if (ended) script->ahead->script->budget -= variables->count / 64;
     for (int i = 0; ended && i < variables->count; i++) variables->list[i].readers &= ~ended;
     if (!format_is_among(command, "thermo_style fix")) return;
     for (int i = words->next; i < words->count; i++)
@@ -252,7 +255,7 @@ static void note_readers(Script *script, const char *command, const ScriptWords 
 
 static Status check_read_variables(DriverSession *session) {
     const ScriptVariables *variables = &session->script->variables;
-    session->script->ahead->script->allowance -= variables->count / 64;
+    session->script->ahead->script->budget -= variables->count / 64;
     for (int i = 0; i < variables->count; i++) {
         char *text = NULL;
         if (variables->list[i].readers)
@@ -262,9 +265,9 @@ static Status check_read_variables(DriverSession *session) {
     return STATUS_OK;
 }
 
-/* The survey enters every file, but takes no jump, does not quit and keeps no variable. */
-static Status survey_steering(DriverSession *session, const ScriptCommandRow *row,
-                              ScriptWords *words) {
+/* The scan reads every included file, but takes no jump, does not quit and keeps no variable. */
+static Status scan_control_command(DriverSession *session, const ScriptCommandRow *row,
+                                   ScriptWords *words) {
     if (format_is_among(row->name, "next quit")) return STATUS_OK;
     if (!strcmp(row->name, "jump")) {
         if (words->count < 2 || !strcmp(words->word[1], "SELF")) return STATUS_OK;
@@ -282,11 +285,11 @@ Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow 
                                  ScriptWords *words) {
     Script *script = session->script;
     ScriptLookAhead *search = script->ahead;
-    const bool hidden = hides_the_way(script, row, words);
+    const bool hidden = has_unknown_word(script, row, words);
     if (row->kind == SCRIPT_CONTROLS || row->kind == SCRIPT_PRINTS) {
         if (!hidden)
-            return (script->surveying ? survey_steering(session, row, words)
-                                      : script_call(row->function, session, words));
+            return (script->scanning ? scan_control_command(session, row, words)
+                                     : script_call(row->function, session, words));
         if (row->kind == SCRIPT_PRINTS)
             script->would_have_written = true;
         else
@@ -294,7 +297,7 @@ Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow 
         return STATUS_OK;
     }
     search->partial |= hidden;
-    /* To refuse a later run would lose the steps so far, which this command would have saved. */
+    /* Refusing a later run would lose the earlier runs, whose result this command saves. */
     if (script->has_looked && !script->past_fault && !strncmp(row->name, "write_", 6))
         search->harmless = true;
     note_readers(script, row->name, words);
@@ -303,32 +306,33 @@ Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow 
     Status status = script_call(row->function, session, words);
     if (status && words->at_fault && !strstr(status->message, SCRIPT_UNKNOWN)) return status;
     base_status_destroy(status);
-    return row->kind == SCRIPT_RUNS ? push_interludes(script, words) : STATUS_OK;
+    return row->kind == SCRIPT_RUNS ? push_commands_of_run(script, words) : STATUS_OK;
 }
 
-/* ---- Looks ---- */
+/* ---- The two passes ---- */
 
-/* Unless the search was `lost`, it has seen every line that can run, and all their inputs. */
-static void survey(const DriverSession *session, bool lost) {
+/* If the search was not `lost`, it has seen every line that can run. The scan then ignores the
+ * files that other lines name. */
+static void scan(const DriverSession *session, bool lost) {
     ScriptLookAhead search = {.script = session->script};
     Script script = {.commands = session->script->commands,
                      .input = session->script->input,
                      .files = session->script->files,
                      .ahead = &search,
-                     .surveying = true,
+                     .scanning = true,
                      .past_fault = true};
     DriverSession path = *session;
     path.script = &script;
-    add_line(&search.surveyed_files, session->script->input->path);
+    add_line(&search.scanned_files, session->script->input->path);
     base_status_destroy(script_sources_push(&script.sources, session->script->input));
     session->files->ignores_later = !lost;
     base_status_destroy(follow(&path, 0));
     session->files->ignores_later = false;
     script_variables_destroy(&script.variables);
-    free(search.surveyed_files);
+    free(search.scanned_files);
 }
 
-/* Appends the listed faults from that place on to a failure, or warns of them if there is none. */
+/* Appends the listed faults, from byte `from` on, to a failure. Without one, warns of them. */
 static void report_faults(DriverSession *session, size_t from, Status failure) {
     const char *line = session->script->faults ? session->script->faults + from : "";
     const char *heading = "\nThe script has other faults:";
@@ -345,14 +349,14 @@ static void report_faults(DriverSession *session, size_t from, Status failure) {
 
 Status script_look_ahead(DriverSession *session, const ScriptWords *words) {
     Script *script = session->script;
-    if (script->checked_to_end || script->allowance <= 0) return STATUS_OK;
+    if (script->checked_to_end || script->budget <= 0) return STATUS_OK;
     const size_t reported = script->faults ? strlen(script->faults) : 1;
     ScriptLookAhead search = {.script = script};
     DriverSession path = path_create(session, &search);
-    base_status_destroy(push_interludes(path.script, words));
+    base_status_destroy(push_commands_of_run(path.script, words));
     follow_to_end(&path);
     path_destroy(&path);
-    if (!script->has_looked) survey(session, search.lost);
+    if (!script->has_looked) scan(session, search.lost);
     script->has_looked = true;
     script->checked_to_end = !search.partial;
     if (search.harmless) base_status_destroy(search.fault);
@@ -367,9 +371,9 @@ void script_look_ahead_complete(DriverSession *session, Status failure) {
     ScriptLookAhead search = {.script = script};
     DriverSession path = path_create(session, &search);
     path.script->past_fault = true;
-    script->allowance = SCRIPT_FIRST_ALLOWANCE;
+    script->budget = SCRIPT_FIRST_BUDGET;
     base_status_destroy(follow(&path, 0));
     path_destroy(&path);
-    survey(session, search.lost);
+    scan(session, search.lost);
     report_faults(session, 1, failure);
 }

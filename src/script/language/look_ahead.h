@@ -1,15 +1,15 @@
-/* Finds a script's faults before its runs. docs/scripts.md gives the rule for users.
+/* Look-ahead finds a script's faults before its runs. docs/scripts.md gives the rule for users.
  *
- * Copies of the interpreter go through the script in two ways. They print nothing, and have all
- * commands but those of the language read their words without acting (see script_words_end). A
- * number that they cannot know is NaN, and SCRIPT_UNKNOWN as text.
+ * It makes two passes with copies of the interpreter, which print nothing. They carry out the
+ * commands that control the script, and have all others read their words without acting (see
+ * script_words_end). A number that only a run can give is NaN, and as text it is SCRIPT_UNKNOWN.
  *
  * - The search follows the script from the present command, through variables, branches, jumps and
  *   includes. Where a condition is unknown it takes each branch in turn, which makes several paths.
  *   A path goes on past a fault, to learn whether the fault would cost a run or a saved result. The
  *   job is refused only if every path has such a fault.
- * - The survey reads each line of each file once, knowing no variable and taking every branch. It
- *   names what is unsupported even where the search cannot get to. */
+ * - The scan reads each line of each file once, knowing no variable and taking every branch. It
+ * finds unsupported commands even in lines that the search cannot reach. */
 #ifndef SCRIPT_LANGUAGE_LOOK_AHEAD_H
 #define SCRIPT_LANGUAGE_LOOK_AHEAD_H
 
@@ -17,11 +17,11 @@
 
 #define SCRIPT_UNKNOWN "\x01" /* no file holds this byte: the line reader refuses it */
 
-/* The search may take so many commands, and so many more for each that really runs. */
-enum { SCRIPT_FIRST_ALLOWANCE = 100000, SCRIPT_ALLOWANCE_PER_COMMAND = 10 };
+/* The search may follow this many commands, and this many more for each that really runs. */
+enum { SCRIPT_FIRST_BUDGET = 100000, SCRIPT_BUDGET_PER_COMMAND = 10 };
 
-/* Comes before the run that has these words. Either refuses the job, with the file and line of
- * every fault, or warns of those not yet reported. Collective; the status is agreed. */
+/* Call this before the run that has these words. It either refuses the job, with the file and line
+ * of every fault, or warns of those not yet reported. Collective; the status is agreed. */
 MUST_USE Status script_look_ahead(DriverSession *session, const ScriptWords *words);
 
 /* Adds the script's other faults to the agreed failure of a command, unless they have been reported
@@ -32,13 +32,12 @@ bool script_look_ahead_is_unknown(const Script *script, const char *text);
 
 /* ---- For the copies only ---- */
 
-/* What stands in for running a command. */
+/* Checks a command in place of running it. */
 MUST_USE Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow *row,
                                           ScriptWords *words);
 
-/* Follows each command: notes whether a fault in it, or before it, loses a run or a saved result.
- */
-void script_look_ahead_weigh(Script *script, const char *command, bool failed);
+/* Call this after each command. It notes whether a fault so far loses a run or a saved result. */
+void script_look_ahead_note_cost(Script *script, const char *command, bool failed);
 
 /* Explores a branch that may or may not be taken. The caller goes on as if it were not. */
 void script_look_ahead_branch(DriverSession *session, int count, char *const *commands);

@@ -7,7 +7,8 @@
 
 enum { MOST_NAMES = 256 }; /* of commands, or of one command's styles, that a message can draw on */
 
-/* The other commands of LAMMPS, which are refused as such and not taken for slips. */
+/* The other commands of LAMMPS. These are refused as not supported, not as misspelt.
+ */
 static const char lacking[] =
     "angle_coeff angle_style angle_write balance bond_coeff bond_style bond_write box change_box "
     "comm_style compute_modify create_bonds delete_atoms delete_bonds dielectric "
@@ -51,8 +52,8 @@ static const char *style_at(const ScriptCommandRow *row, int index) {
     return row->styles(index) ? row->styles(index)->name : NULL;
 }
 
-/* Moves on from the first row of a command to that of its style. An unsupported style is named
- * before an unsupported group, since the `group` command is named anyway. */
+/* Moves on from the first row of a command to the row of its style. An unsupported style is
+ * reported before an unsupported group, since the `group` command gets a message of its own. */
 static Status take_style(ScriptWords *words, const ScriptCommandRow **row) {
     if (script_command_takes_id(*row)) {
         words->id = script_take_text(words, "the ID");

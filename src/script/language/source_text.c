@@ -71,15 +71,6 @@ ScriptText *script_text_of_file(const char *path, const char *bytes) {
     return text;
 }
 
-ScriptText *script_text_of_branch(int count, char *const *commands) {
-    ScriptText *text = BASE_NEW(ScriptText, 1);
-    text->users = 1;
-    for (int i = 0; i < count; i++) text->size += strlen(commands[i]) + 1;
-    char *end = text->bytes = BASE_NEW(char, text->size);
-    for (int i = 0; i < count; i++) end = stpcpy(end, commands[i]) + 1;
-    return text;
-}
-
 void script_text_release(ScriptText *text) {
     if (!text || --text->users) return;
     for (int i = 0; i < text->label_count; i++) free(text->labels[i].name);
@@ -89,9 +80,9 @@ void script_text_release(ScriptText *text) {
     free(text);
 }
 
-/* A file's times are coarse, so one that has just changed could change again and keep them. For
- * such a file, and for a pipe, this gives zeros. */
-static struct stat describe_settled_file(const char *path) {
+/* File times are coarse, so a file that has just changed could change again and keep its times. For
+ * such a file, and for a pipe, this gives zeros, which keep it from being cached. */
+static struct stat stat_if_old(const char *path) {
     enum { SECONDS_TO_SETTLE = 2 };
     struct stat file;
     if (stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
@@ -115,7 +106,7 @@ static ScriptText **slot_for(ScriptSourceCache *cache, const char *path) {
 Status script_source_cache_load(ScriptSourceCache *cache, Comm *comm, const char *path,
                                 ScriptText **text) {
     ScriptText **slot = slot_for(cache, path);
-    const struct stat file = comm_rank(comm) == 0 ? describe_settled_file(path) : (struct stat){0};
+    const struct stat file = comm_rank(comm) == 0 ? stat_if_old(path) : (struct stat){0};
     bool is_current = *slot && !strcmp((*slot)->path, path) && is_unchanged(&(*slot)->file, &file);
     comm_broadcast(comm, &is_current, sizeof is_current, 0);
     if (!is_current) {

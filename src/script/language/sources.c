@@ -29,7 +29,11 @@ Status script_sources_push(ScriptSources *sources, ScriptText *text) {
 }
 
 Status script_sources_push_branch(ScriptSources *sources, int count, char *const *commands) {
-    ScriptText *text = script_text_of_branch(count, commands);
+    ScriptText *text = BASE_NEW(ScriptText, 1);
+    text->users = 1;
+    for (int i = 0; i < count; i++) text->size += strlen(commands[i]) + 1;
+    char *end = text->bytes = BASE_NEW(char, text->size);
+    for (int i = 0; i < count; i++) end = stpcpy(end, commands[i]) + 1;
     Status status = script_sources_push(sources, text);
     script_text_release(text);
     return status;

@@ -1,5 +1,4 @@
-/* Where commands come from: a stack of the files being read, among which lie the branches that `if`
- * has chosen. */
+/* Where commands come from: a stack of open files and of the branches that `if` has chosen. */
 #ifndef SCRIPT_LANGUAGE_SOURCES_H
 #define SCRIPT_LANGUAGE_SOURCES_H
 
@@ -27,9 +26,8 @@ typedef struct {
     struct stat file; /* on rank 0, the file as it was read; zero if it must be read again */
 } ScriptText;
 
-/* Each copies what it is given, and returns a text with one user. */
+/* Copies what it is given, and returns a text with one user. */
 ScriptText *script_text_of_file(const char *path, const char *bytes);
-ScriptText *script_text_of_branch(int count, char *const *commands);
 /* Takes one user away, and frees the text after the last. It may be NULL. */
 void script_text_release(ScriptText *text);
 

@@ -1,4 +1,4 @@
-/* The values of variables, as numbers and as text, and their substitution for '$'. */
+/* Evaluates variables, as numbers and as text, and substitutes them for '$'. */
 #include "script/language/interpreter.h"
 
 #include "base/memory.h"
@@ -15,7 +15,7 @@ static char *number_text(const char *format, double value) {
     return isnan(value) ? base_format(SCRIPT_UNKNOWN) : format_printf_text(format, value);
 }
 
-/* Rank 0's, so that all ranks follow the same script. */
+/* Gives every rank the environment variable of rank 0, so that all follow the same script. */
 static char *environment_text(Comm *comm, const char *name) {
     const char *own = getenv(name);
     size_t size = own ? strlen(own) : 0;

@@ -46,8 +46,8 @@ ScriptVariable *script_variables_find(const ScriptVariables *variables, const ch
 MUST_USE Status script_variables_get(const ScriptVariables *variables, const char *name,
                                      ScriptVariable **variable);
 
-/* Adds a copy. As in LAMMPS, an index or a loop yields to any variable of its name, and the other
- * styles replace one of their own style. */
+/* Adds a copy. As in LAMMPS, a new index or loop is ignored if the name is taken, and the other
+ * styles replace a variable of their own style. */
 MUST_USE Status script_variables_define(ScriptVariables *variables, const ScriptVariable *variable);
 void script_variables_remove(ScriptVariables *variables, ScriptVariable *variable);
 

@@ -8,8 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
-/* Blank lines and # comments count for nothing, so the title may have any number of lines up to
- * this. The settings start where one line names units and the next but one a force. */
+/* Blank lines and # comments are skipped, and the title may have up to this many lines. The
+ * settings start where one line names units and the second line after it names a force. */
 enum { MAX_TITLE_LINES = 4, UNITS_TO_FORCE = 2 };
 
 static const char *const unit_names[] = {"lj", "metal", NULL};
@@ -90,7 +90,7 @@ static Status take_data_file(FormatLines *lines, ScriptMinimdInput *input) {
     return STATUS_OK;
 }
 
-/* Where free text belongs, a number is a sign of "10 000", or of a line too many or too few. */
+/* A number where free text belongs suggests "10 000", or a line too many or too few. */
 static Status refuse_number(FormatLines *lines, const char *complaint) {
     const char *word = format_lines_word(lines);
     double value = 0;

@@ -19,7 +19,7 @@ typedef struct {
     int64_t thermo_every;
 } ScriptMinimdInput;
 
-/* The options that override an input, or add to it. Those not given are NULL, 0, or -1 for steps.
+/* The options that override or extend an input. Those not given are NULL, 0, or -1 for steps.
  */
 typedef struct {
     const char *units, *force, *data_file;

@@ -1,3 +1,4 @@
+/* Prints the header, the thermo columns and the YAML report of a run in the miniMD dialect. */
 #include "script/minimd/run.h"
 
 #include "base/memory.h"
@@ -50,17 +51,6 @@ static void print_system(DriverLog *log, const MdSystem *system, const ScriptMin
     driver_log_printf(log, LINE "Density: %f\n", density_of(system));
 }
 
-static void print_method(DriverLog *log, const MdSystem *system, const ScriptMinimdInput *input) {
-    driver_log_printf(log, LINE "Force cutoff: %f\n", input->cutoff);
-    driver_log_printf(log, LINE "Neigh cutoff: %f\n", input->cutoff + input->skin);
-    driver_log_printf(log, LINE "Half neighborlists: %d\n", has_half_lists(system));
-    driver_log_printf(log, LINE "Neighbor frequency: %d\n", input->rebuild_every);
-    driver_log_printf(log, LINE "Timestep size: %f\n", input->timestep);
-    driver_log_printf(log, LINE "Thermo frequency: %" PRId64 "\n", input->thermo_every);
-    driver_log_printf(log, LINE "Ghost Newton: %d\n", has_ghost_newton(system));
-    driver_log_printf(log, LINE "Size of float: %zu\n", sizeof(MdPosition));
-}
-
 void script_minimd_print_header(DriverSession *session, const ScriptMinimdJob *job,
                                 const ScriptMinimdInput *input) {
     DriverLog *log = session->log;
@@ -72,7 +62,14 @@ void script_minimd_print_header(DriverSession *session, const ScriptMinimdJob *j
     driver_log_printf(log, LINE "Rank grid: %d %d %d\n", grid[0], grid[1], grid[2]);
     driver_log_printf(log, LINE "Inputfile: %s\n", job->name);
     print_system(log, system, input);
-    print_method(log, system, input);
+    driver_log_printf(log, LINE "Force cutoff: %f\n", input->cutoff);
+    driver_log_printf(log, LINE "Neigh cutoff: %f\n", input->cutoff + input->skin);
+    driver_log_printf(log, LINE "Half neighborlists: %d\n", has_half_lists(system));
+    driver_log_printf(log, LINE "Neighbor frequency: %d\n", input->rebuild_every);
+    driver_log_printf(log, LINE "Timestep size: %f\n", input->timestep);
+    driver_log_printf(log, LINE "Thermo frequency: %" PRId64 "\n", input->thermo_every);
+    driver_log_printf(log, LINE "Ghost Newton: %d\n", has_ghost_newton(system));
+    driver_log_printf(log, LINE "Size of float: %zu\n", sizeof(MdPosition));
     driver_log_printf(log, "\n# Starting dynamics ...\n");
 }
 
@@ -88,8 +85,11 @@ void script_minimd_set_thermo(DriverSession *session, const ScriptMinimdInput *i
     thermo->schedule.every = input->thermo_every;
 }
 
-static void write_machine(FormatDocument *yaml, const MdSystem *system,
-                          const ScriptMinimdJob *job) {
+static void write_configuration(FormatDocument *yaml, const MdSystem *system,
+                                const ScriptMinimdJob *job, const ScriptMinimdInput *input) {
+    double lengths[3];
+    for (int k = 0; k < 3; k++) lengths[k] = md_box_length(&system->domain.box, k);
+    format_document_open(yaml, "run_configuration", FORMAT_DOCUMENT_MAP);
     format_document_text(yaml, "variant", job->program);
     format_document_integer(yaml, "mpi_processes", comm_size(system->comm));
     format_document_integer(yaml, "threads", system->exec->threads);
@@ -102,14 +102,6 @@ static void write_machine(FormatDocument *yaml, const MdSystem *system,
     format_document_integer(yaml, "float_size", sizeof(MdPosition));
     format_document_integer(yaml, "neighbor_type", has_half_lists(system));
     format_document_integer(yaml, "ghost_newton", has_ghost_newton(system));
-}
-
-static void write_configuration(FormatDocument *yaml, const MdSystem *system,
-                                const ScriptMinimdJob *job, const ScriptMinimdInput *input) {
-    double lengths[3];
-    for (int k = 0; k < 3; k++) lengths[k] = md_box_length(&system->domain.box, k);
-    format_document_open(yaml, "run_configuration", FORMAT_DOCUMENT_MAP);
-    write_machine(yaml, system, job);
     format_document_text(yaml, "inputfile", job->name);
     format_document_text(yaml, "datafile", input->data_file);
     format_document_text(yaml, "units", input->metal ? "METAL" : "LJ");

@@ -45,7 +45,7 @@ static void use_lj(MdSimulation *simulation, const ScriptMinimdInput *input) {
     }
 }
 
-/* The table sets the cutoff, and the input's cutoff plus its skin the reach of the lists. */
+/* The potential sets the cutoff. The input's cutoff plus its skin is the lists' range. */
 static Status use_eam(MdSimulation *simulation, const char *input_name, ScriptMinimdInput *input) {
     MdSystem *system = simulation->system;
     FormatEamFuncflSet set = {0};

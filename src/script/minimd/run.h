@@ -19,7 +19,7 @@ typedef struct {
 /* Needs a fresh session. Collective; the status is agreed. */
 MUST_USE Status script_minimd_run(DriverSession *session, const ScriptMinimdJob *job);
 
-/* Enters the files that the run will read in the register. Collective. */
+/* Adds the files that the run will read to session->files. Collective. */
 void script_minimd_find_inputs(DriverSession *session, const ScriptMinimdJob *job);
 
 /* ---- output.c ----
