@@ -87,7 +87,7 @@ Status driver_value(DriverSession *session, const char *name, double *value, boo
     if (!driver_is_compute_or_fix(name))
         return session->variable(session, name + strlen("v_"), value);
     DriverReference reference;
-    MdQuantity quantity;
+    MdQuantity quantity = {0};
     TRY(driver_quantity_find(session, name, &reference, &quantity));
     const int count = reference.index_count, row = reference.index[0] - 1,
               column = reference.index[1] - 1;
@@ -116,7 +116,7 @@ static void append(DriverNames *names, char *name) {
 static Status expand_range(DriverSession *session, const char *stem, const char *range,
                            DriverNames *names) {
     DriverReference reference;
-    MdQuantity quantity;
+    MdQuantity quantity = {0};
     TRY(driver_quantity_find(session, stem, &reference, &quantity));
     const long most = quantity.columns ? quantity.columns : quantity.rows;
     char *star = NULL, *end = NULL;

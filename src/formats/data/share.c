@@ -51,7 +51,8 @@ static int compare_ids_then_lines(const void *first, const void *second) {
 
 void format_data_share_sort(FormatDataShare *share) {
     const Key *keys = share->keys;
-    if (keys) qsort(share->keys, share->count, sizeof *keys, compare_ids_then_lines);
+    if (!keys) return;
+    qsort(share->keys, share->count, sizeof *keys, compare_ids_then_lines);
     for (size_t k = 1; k < share->count; k++)
         if (keys[k].id == keys[k - 1].id)
             note_fault(share, keys[k].line, keys[k].id, "appears twice in Atoms");

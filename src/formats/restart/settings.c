@@ -212,9 +212,9 @@ static Status take_fixes(FormatRestartWords *words, FormatRestart *restart) {
     return STATUS_OK;
 }
 
-void format_saved_fix_remove(FormatSavedFix **list) {
-    FormatSavedFix *saved = *list;
-    *list = saved->next;
+void format_saved_fix_remove(FormatSavedFix **link) {
+    FormatSavedFix *saved = *link;
+    *link = saved->next;
     free(saved->id);
     free(saved->style);
     free(saved->state);

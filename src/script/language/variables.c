@@ -52,8 +52,9 @@ ScriptVariable *script_variables_find(const ScriptVariables *variables, const ch
 
 Status script_variables_get(const ScriptVariables *variables, const char *name,
                             ScriptVariable **variable) {
-    *variable = script_variables_find(variables, name);
-    if (*variable) return STATUS_OK;
+    const int link = *link_to(variables, name);
+    *variable = link ? &variables->list[link - 1] : NULL;
+    if (link) return STATUS_OK;
     const char **names = BASE_NEW(const char *, variables->count + 1);
     for (int i = 0; i < variables->count; i++) names[i] = variables->list[i].name;
     const char *nearest = strlen(name) > 1 ? format_text_nearest(name, names) : NULL;
