@@ -91,8 +91,8 @@ Status driver_value(DriverSession *session, const char *name, double *value, boo
     TRY(driver_quantity_find(session, name, &reference, &quantity));
     const int count = reference.index_count, row = reference.index[0] - 1,
               column = reference.index[1] - 1;
-    const bool fits =
-        count == (quantity.columns ? 2 : 1) && row < quantity.rows && column < quantity.columns;
+    const int dimensions = quantity.columns ? 2 : quantity.rows ? 1 : 0;
+    const bool fits = count == dimensions && row < quantity.rows && column < quantity.columns;
     if (count == 0 ? !quantity.has_scalar : !fits) return refuse_indices(name, &quantity);
     if (extensive)
         *extensive =

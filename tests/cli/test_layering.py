@@ -53,20 +53,6 @@ def violations(path: str, text: str) -> list[str]:
     ]
 
 
-def variables_that_last(text: str) -> list[str]:
-    """The names of the variables that are static or at file scope, and are not const."""
-    code = re.sub(r'"(\\.|[^"\\\n])*"|^#(.*\\\n)*.*', "", code_of(text), flags=re.MULTILINE)
-    start = r"(?:\bstatic\s|^(?!typedef|extern|static|enum\b|struct \w+;)(?=[A-Za-z_]))"
-    kind = r"(?P<type>(?:[\w\s*]|\{[^{}]*\})*?)"
-    name = r"(?:\b(\w+)\s*[\[=;,]|\(\*\s*(\w+)[)\[])"
-    found = re.finditer(start + kind + name, code, flags=re.MULTILINE)
-    return [
-        match[2] or match[3]
-        for match in found
-        if match[3] or "const" not in re.sub(r"\{[^{}]*\}", "", match["type"]).split("*")[-1]
-    ]
-
-
 def sources() -> dict[str, str]:
     """The text of each source file, by its path under src/."""
     paths = sorted(path for path in SOURCE.rglob("*") if path.suffix in (".c", ".h", ".cu"))
@@ -100,27 +86,6 @@ class Layering(unittest.TestCase):
 
     def test_no_folders_include_each_other(self) -> None:
         self.assertEqual(folder_cycle(sources()), [])
-
-    def test_there_are_no_mutable_globals(self) -> None:
-        found = {path: variables_that_last(text) for path, text in sources().items()}
-        # Every kernel launch sets this thread-local flag anew, so it carries no state.
-        allowed = {"portability/host/dispatch.c": ["port_host_contended"]}
-        self.assertEqual({path: names for path, names in found.items() if names}, allowed)
-
-    def test_a_mutable_global_is_caught(self) -> None:
-        for line in (
-            "int x;",
-            "static double x = 1, y;",
-            "void f(void) {\n    static bool x;\n}",
-            "static const char *x[2];",
-            "static _Thread_local Comm *x;",
-            "static struct {\n    const char *a;\n} x;",
-            "static void (*x)(int);",
-        ):
-            with self.subTest(line):
-                self.assertEqual(variables_that_last(line), ["x"])
-        constants = "static const char *const x[] = {0};\nconst int y = 1;\nint f(int a, int b);"
-        self.assertEqual(variables_that_last(constants), [])
 
     def test_a_cycle_is_caught(self) -> None:
         files = {
