@@ -36,7 +36,10 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
         return;
     }
     Pack embedding = (state->atoms->w + pairs->w) * received.slope;
-    if (variant.staging & MD_STAGE_TYPE) {
+    /* One element comes here too if its table is too large for a GPU's chip. Exact arithmetic must
+     * then round as it does for one element everywhere else. */
+    const bool as_one_element = EXACT && PORT_WIDE_TEAMS && a->elements == 1;
+    if (variant.staging & MD_STAGE_TYPE && !as_one_element) {
         const Pack given = look_up(a, variant, table, DENSITY, other, own, term).slope;
         embedding = pack_fma(state->atoms->w, received.slope, pairs->w * given);
     }
