@@ -55,7 +55,6 @@ void md_force_compute(MdPair *pair, MdNeighbor *neighbor, MdForceRequest request
     }
     system->options.engine->force(pair, neighbor, &request);
     system->tallied = request.tally;
-    /* The kernel wrote the new positions to a second buffer, while other atoms read the old ones.
-     */
+    /* The kernel wrote the new positions to a second array, as other tiles still read the old. */
     if (request.advances) md_field_swap(&system->atoms.fields[0]);
 }

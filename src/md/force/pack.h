@@ -94,16 +94,11 @@ typedef struct {
     bool tally;    /* it also sums the energy and the virial */
 } Variant;
 
-PORT_KERNEL_INLINE Variant for_forces(int staging, bool tally) {
-    const Variant variant = {staging, true, tally};
-    return variant;
-}
-
+/* A Duo or a Quad is aligned, so that a GPU lane needs few loads for it. */
 typedef struct __attribute__((aligned(2 * sizeof(Real)))) {
     Real at[2];
 } Duo;
 
-/* A Duo or a Quad is aligned, so that a GPU lane needs few loads for it. */
 typedef struct __attribute__((aligned(16))) {
     Real at[4];
 } Quad;

@@ -11,8 +11,7 @@
  * of the force kernel, which only the fused schedule asks for. */
 typedef struct {
     MdTally tally;
-    /* Store no forces, but make both half kicks of velocity Verlet with them, and then the drift.
-     */
+    /* Store no forces, but use them for velocity Verlet's two half kicks and the next drift. */
     bool advances;
     /* Unless this is empty, store here each atom's m v^2 as the next half kick will leave it. */
     PortDoubles twice_kinetic;

@@ -55,7 +55,6 @@ PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdEntry entry[PACK],
     /* A GPU's lists carry the sign in the lowest bit of each entry, which saves a load. */
     const bool tagged = slots->staging & MD_STAGE_SIGN;
     const uint32_t plain = tagged ? entry[0] & -(uint32_t)MD_ENTRY_STEP : entry[0];
-    Quad quad;
     if (SPLITS_SLOTS) {
         const Duo xy = *SLOT_AT(slots, xy, plain);
         Duo zw = {{0, 0}};
@@ -63,13 +62,12 @@ PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdEntry entry[PACK],
             zw = *SLOT_AT(slots, zw, plain);
         else
             zw.at[0] = *SLOT_AT(slots, z, plain);
-        const Quad both = {{xy.at[0], xy.at[1], zw.at[0], zw.at[1]}};
-        quad = both;
+        for (int c = 0; c < 4; c++) out[c] = c < 2 ? xy.at[c] : zw.at[c - 2];
     } else {
-        quad = *SLOT_AT(slots, xyzw, plain);
+        const Quad quad = *SLOT_AT(slots, xyzw, plain);
+        for (int c = 0; c < 4; c++) out[c] = quad.at[c];
     }
-    if (tagged) quad.at[3] = entry[0] & 1 ? 1 : -1;
-    for (int c = 0; c < 4; c++) out[c] = quad.at[c];
+    if (tagged) out[3] = entry[0] & 1 ? 1 : -1;
 #else
     const Real *at[PACK];
     PORT_UNROLL
@@ -156,8 +154,8 @@ PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
     port_team_barrier(team);
 }
 
-/* Loads the pack that starts with this atom of the tile. */
-PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, Pack position[3]) {
+/* Loads the pack that starts with this atom of the tile, and the x, y, z and w of its atoms. */
+PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, Pack position[4]) {
     atoms->first = slots->tile.first + first;
     atoms->count = slots->tile.count - first < PACK ? slots->tile.count - first : PACK;
     atoms->table = slots->staging & MD_STAGE_TABLE ? slots->table.data : slots->t->table;
@@ -175,11 +173,8 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
     }
     PORT_UNROLL
     for (int k = 0; k < PACK; k++) at[k] = quads[k].at;
-    Pack columns[4];
-    pack_records(at, columns);
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++) position[d] = columns[d];
-    atoms->w = columns[3];
+    pack_records(at, position);
+    atoms->w = position[3];
 }
 
 /* With each pack, a CPU prefetches a share of the positions that the next tile will stage. */

@@ -69,7 +69,7 @@ PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) 
     slots_fill(team, &slots);
 
     PORT_TEAM_RANGE (team, pack, (slots.tile.count + PACK - 1) / PACK) {
-        Pack position[3];
+        Pack position[4];
         Atoms atoms;
         atoms_load(&atoms, &slots, pack * PACK, position);
         epilogue_prefetch(&t->epilogue, &atoms);

@@ -16,9 +16,7 @@ typedef struct {
     const Quad *rows[PACK];    /* for more: each atom's rows in the table */
 } State;
 
-typedef struct {
-    Distance distance;
-} Term;
+typedef Distance Term; /* pairs_begin fills in r and inverse_r if COSTLY, and else inverse_r2 */
 
 PORT_KERNEL_INLINE State pack_start(const Args *a, Variant variant, const Atoms *atoms) {
     State state;
@@ -70,7 +68,7 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State 
         for (int k = 0; k < 2; k++) {
             Pack r2 = pack_min(pairs[k].r2, pack_of(a->traversal.cutoff_squared));
             if (MIXED) r2 *= pack_of(a->unscale * a->unscale);
-            pack_root(r2, &term[k].distance.r, &term[k].distance.inverse_r);
+            pack_root(r2, &term[k].r, &term[k].inverse_r);
         }
     } else {
         Pack r2[2], cutoff_squared[2], inverse_r2[2];
@@ -83,10 +81,7 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State 
         }
         pack_reciprocals_below(r2, cutoff_squared, inverse_r2);
         PORT_UNROLL
-        for (int k = 0; k < 2; k++) {
-            const Distance distance = {pack_of(0), pack_of(0), inverse_r2[k]};
-            term[k].distance = distance;
-        }
+        for (int k = 0; k < 2; k++) term[k].inverse_r2 = inverse_r2[k];
     }
 }
 
@@ -94,9 +89,8 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
                                   const Term *begun) {
     Pack row[COLUMNS];
     look_up_row(a, variant, state, pairs, row);
-    const Pack r = begun->distance.r, inverse_r = begun->distance.inverse_r;
-    const Distance distance = {r, inverse_r,
-                               COSTLY ? inverse_r * inverse_r : begun->distance.inverse_r2};
+    const Pack r = COSTLY ? begun->r : pack_of(0), inverse_r = COSTLY ? begun->inverse_r : r;
+    const Distance distance = {r, inverse_r, COSTLY ? inverse_r * inverse_r : begun->inverse_r2};
     const PairTerm term = pair_term(distance, row + MD_COLUMN_PARAMETERS);
 
     const Pack r2 = pairs->r2, cutoff_squared = row[MD_COLUMN_CUTOFF_SQUARED];
@@ -120,12 +114,14 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
 #include "md/force/traverse.h"
 
 PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally) {
+    const Variant one = {0, true, tally}, two = {MD_STAGE_SIGN, true, tally};
+    const Variant many = {MD_STAGE_TYPE, true, tally};
     if (a->staging == 0)
-        traverse(team, a, for_forces(0, tally));
+        traverse(team, a, one);
     else if (a->staging == MD_STAGE_SIGN)
-        traverse(team, a, for_forces(MD_STAGE_SIGN, tally));
+        traverse(team, a, two);
     else
-        traverse(team, a, for_forces(MD_STAGE_TYPE, tally));
+        traverse(team, a, many);
 }
 
 #define MD_TWO_BODY_DEFINE(id, ...)                                                      \

@@ -43,7 +43,7 @@ PORT_INLINE bool md_cell_is_owned(const MdCells *cells, int x, int y, int z) {
            z < cells->count[2];
 }
 
-/* For a row of cells across a column: its place along the column's path. */
+/* The place of a row of cells (along x) on the winding path through its column. */
 PORT_INLINE int md_cell_row(const MdCells *cells, int y, int z) {
     const int deep = cells->bundle[1];
     return z * deep + (z & 1 ? deep - 1 - y % deep : y % deep);
@@ -53,7 +53,7 @@ PORT_INLINE bool md_cell_row_is_reversed(const MdCells *cells, int y, int z) {
     return md_cell_row(cells, y, z) & 1;
 }
 
-/* For a cell in the subdomain. */
+/* The place of a cell of the subdomain in the order of the atoms. */
 PORT_INLINE int md_cell_index(const MdCells *cells, int x, int y, int z) {
     const int wide = cells->bundle[0], deep = cells->bundle[1];
     const int column = y / deep * (cells->count[0] / wide) + x / wide;
@@ -61,7 +61,7 @@ PORT_INLINE int md_cell_index(const MdCells *cells, int x, int y, int z) {
            (md_cell_row_is_reversed(cells, y, z) ? wide - 1 - x % wide : x % wide);
 }
 
-/* For any cell in the subdomain or its margins. */
+/* The place of any cell of the subdomain or its margins, in plain order with x fastest. */
 PORT_INLINE int md_bin_index(const MdCells *cells, int x, int y, int z) {
     const int *count = cells->count, *margin = cells->margin;
     const int row = (z + margin[2]) * (count[1] + 2 * margin[1]) + y + margin[1];

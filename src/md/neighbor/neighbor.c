@@ -68,6 +68,7 @@ MdDisplacementTest md_neighbor_next_test(MdNeighbor *neighbor) {
 
 /* --- A rebuild. */
 
+/* Finds the axes along which the lists reach periodic images themselves, without ghosts. */
 static Status choose_wraps(MdNeighbor *neighbor) {
     const MdSystem *system = neighbor->system;
     for (int d = 0; d < 3; d++) {
@@ -95,8 +96,7 @@ static Status make_ghosts(MdNeighbor *neighbor) {
     return STATUS_OK;
 }
 
-/* One reduction tells every rank whether an atom was lost, a build failed, or the rebuild was late.
- */
+/* One reduction tells every rank of a lost atom, a failed build, or a rebuild that came late. */
 static Status agree_on_outcome(MdNeighbor *neighbor, Status built) {
     MdSystem *system = neighbor->system;
     enum { LOST_ID, ALL_BUILT, IN_TIME, ITEMS };

@@ -36,11 +36,13 @@ typedef struct {
 PORT_DECLARE_FOR(md_tiles_count_in_column, MdCutArgs);
 PORT_DECLARE_FOR(md_tiles_cut_column, MdCutArgs);
 
+PORT_VIEW(MdTypeTable, double, 2, PORT_LAYOUT_RIGHT, MD_MAX_TYPES);
+
 typedef struct {
     MdTiles tiles;
     MdCells cells;
     PortLongs report;
-    PortDoubles reach_squared; /* [type][MD_MAX_TYPES] */
+    MdTypeTable reach_squared; /* of each pair of types */
     double reach;              /* the longest */
     double float_radius;       /* the largest half width of a tile that mixed precision allows */
     /* A CPU lists last the pairs with r^2 > (1 - unlikely_band) reach^2, which seldom interact. */

@@ -153,7 +153,7 @@ PORT_KERNEL_INLINE void add_hits(const MdSearch *s, int part, uint16_t *end[2]) 
         PORT_UNROLL
         for (int k = 0; k < 2; k++) {
             const uint32_t bits = PORT_ITEM(s->near[k][part], v);
-            (void)PORT_ITEMS(s->hits, end[k] - s->hits.data, WIDTH);
+            (void)PORT_ITEMS(s->hits, end[k] - s->hits.data, WIDTH); /* for its check */
             port_compress_shorts(end[k], bits, entries);
             end[k] += port_popcount(bits);
         }

@@ -55,7 +55,7 @@ PORT_KERNEL_INLINE void find_point(const Frame *frame, const MdRecord *record, f
 /* The squared reach of a pair of types, in the units of points. */
 PORT_KERNEL_INLINE float point_reach(const Build *b, int type, int other) {
     const double scale = 1 / (b->a->reach * b->a->reach);
-    return (float)(PORT_AT(b->a->reach_squared, type * MD_MAX_TYPES + other) * scale);
+    return (float)(PORT_AT(b->a->reach_squared, type, other) * scale);
 }
 
 /* A box in the units of points, the same in each element of the vectors. */
@@ -97,8 +97,8 @@ PORT_KERNEL_INLINE double squared_distance(const MdRecord *a, const MdRecord *b)
 PORT_KERNEL_INLINE bool is_within_reach(const Build *b, int atom, int slot) {
     const MdRecord own = *MD_RECORD(b->a->tiles.x, b->first + atom);
     const MdRecord other = md_tiles_shifted(&b->a->tiles, PORT_ITEM(b->staged, slot));
-    const int types = (int)own.at[MD_TYPE_COLUMN] * MD_MAX_TYPES + (int)other.at[MD_TYPE_COLUMN];
-    return squared_distance(&own, &other) <= PORT_AT(b->a->reach_squared, types);
+    const int type = (int)own.at[MD_TYPE_COLUMN], other_type = (int)other.at[MD_TYPE_COLUMN];
+    return squared_distance(&own, &other) <= PORT_AT(b->a->reach_squared, type, other_type);
 }
 
 /* The cells along one axis that hold everything within reach of [lo, hi]. */

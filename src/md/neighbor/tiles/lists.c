@@ -27,8 +27,7 @@ static Status prepare(MdNeighbor *neighbor) {
         MdTileLists *lists = neighbor->lists = BASE_NEW(MdTileLists, 1);
         lists->group = exec->wide_teams ? exec->warp : MD_SIMD_GROUP;
         PORT_CREATE(exec, &lists->device_report, "build report", MD_REPORT_LENGTH);
-        PORT_CREATE(exec, &lists->reach_squared, "squared reach",
-                    (int64_t)MD_MAX_TYPES * MD_MAX_TYPES);
+        PORT_CREATE(exec, &lists->reach_squared, "squared reach", MD_MAX_TYPES);
     }
     MdTileLists *lists = neighbor->lists;
     lists->neighbors = 0;

@@ -23,7 +23,7 @@ typedef struct {
     double neighbors;                 /* the mean for an atom in this run's last build, or 0 */
     int group, lanes;                 /* MD_GROUP of the target, and the size of a team */
     PortLongs column_start, device_report;
-    PortDoubles reach_squared;
+    MdTypeTable reach_squared;
     bool reaches_differ;
 } MdTileLists;
 

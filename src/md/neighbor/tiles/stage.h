@@ -93,7 +93,7 @@ PORT_KERNEL_INLINE uint32_t test_candidates(const Build *b, const Frame *frame, 
     const uint32_t *staged = PORT_ITEMS(b->s.candidates, first, WIDTH);
     float points[WIDTH][4];
     const float *rows[WIDTH];
-#if !PORT_WIDE_TEAMS
+#if !PORT_WIDE_TEAMS /* on a GPU this would push the arrays out of registers */
     PORT_NO_UNROLL
 #endif
     for (int k = 0; k < WIDTH; k++) {

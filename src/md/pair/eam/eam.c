@@ -18,7 +18,7 @@ typedef struct {
     PortInts exceeded;
 } MdPairEam;
 
-/* The distinct elements that the atom types use. Fills in the types' places among them. */
+/* Lists the distinct elements that the atom types use, and each type's place in that list. */
 static int list_elements(const MdEamTables *tables, int types, int used[MD_MAX_TYPES],
                          int8_t *place_of) {
     int count = 0;
@@ -78,14 +78,6 @@ static void upload_embedding(MdPairEam *eam, PortExec *exec, const int *used, Md
     free(splines);
 }
 
-/* The ranges of the exact sums cannot come from the tables, which are huge where no atom ever goes.
- * But energies are in eV or kcal/mol, lengths in Angstroms, and rho_max shows the scale of rho. */
-static void size_sums(MdEamArgs *args) {
-    args->traversal.force_range = 0x1p13;
-    args->traversal.energy_range = 0x1p14;
-    args->density_range = ldexp(1, ilogb(args->rho_max) + 6);
-}
-
 static void upload_tables(MdPairEam *eam, MdSystem *system) {
     const MdEamTables *tables = &eam->tables;
     MdEamArgs args = {
@@ -100,7 +92,13 @@ static void upload_tables(MdPairEam *eam, MdSystem *system) {
     args.elements = list_elements(tables, system->type_count, used, args.element_of);
     args.function_pieces = args.elements * args.elements * args.pieces;
     upload_embedding(eam, system->exec, used, &args);
-    size_sums(&args);
+
+    /* The ranges of the exact sums cannot come from the tables, which are huge where no atom goes.
+     * But energies are in eV or kcal/mol, lengths in Angstroms, and rho_max shows the scale of rho.
+     */
+    args.traversal.force_range = 0x1p13;
+    args.traversal.energy_range = 0x1p14;
+    args.density_range = ldexp(1, ilogb(args.rho_max) + 6);
 
     MdSplinePiece *splines = fit_pairs(tables, used, &args);
     for (int mixed = 0; mixed <= (system->options.arithmetic == MD_ARITHMETIC_MIXED); mixed++) {
