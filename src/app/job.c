@@ -59,8 +59,7 @@ static Status find_input(Comm *comm, const char **path) {
     comm_broadcast(comm, &found, sizeof found, 0);
     *path = found.piped ? NULL : default_input;
     if (found.piped || found.has_default) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT,
-                     "there is no input: nothing is piped in and there is no %s here; name one "
+    return BAD_INPUT("there is no input: nothing is piped in and there is no %s here; name one "
                      "with -in, or see --help",
                      default_input);
 }
@@ -78,8 +77,7 @@ static Status load_input(Input *input, const AppOptions *options, Comm *comm) {
     input->path = path ? path : "/dev/stdin";
     TRY(format_text_load(comm, path, &input->text));
     if (has_only_comments(input->text))
-        return base_fail(STATUS_BAD_INPUT, "%s:1: the input is empty, or has only comments",
-                         input->name);
+        return BAD_INPUT("%s:1: the input is empty, or has only comments", input->name);
     input->is_minimd = script_minimd_is_dialect(input->text);
     return comm_agree(comm, app_options_check_purpose(options, input->is_minimd ? APP_FOR_MINIMD
                                                                                 : APP_FOR_LAMMPS));

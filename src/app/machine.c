@@ -81,12 +81,10 @@ static Status choose_backend(const AppOptions *options, Choice *choice) {
         choice->on_gpu = !strcmp(options->backend, "cuda") || !strcmp(options->backend, "hip");
         choice->reason = base_format("as asked");
         if (choice->on_gpu || !asks_for_gpu) return STATUS_OK;
-        return base_fail(STATUS_BAD_INPUT, "the options ask for a GPU, but also for --backend %s",
-                         options->backend);
+        return BAD_INPUT("the options ask for a GPU, but also for --backend %s", options->backend);
     }
     if (asks_for_gpu && !port_gpu_backend())
-        return base_fail(STATUS_BAD_INPUT,
-                         "the options ask for a GPU, but no GPU back end is built in");
+        return BAD_INPUT("the options ask for a GPU, but no GPU back end is built in");
     choice->reason =
         asks_for_gpu ? base_format("a GPU is asked for") : find_option_against_gpu(options);
     choice->on_gpu = asks_for_gpu || !choice->reason;
@@ -110,7 +108,7 @@ static Status choose_device(const AppOptions *options, Comm *comm, Choice *choic
     /* Where there is no GPU at all, port_exec_create has the better explanation. */
     if (!choice->on_gpu || !port_gpu_count()) return STATUS_OK;
     if (seen.device >= 0 && seen.gpus >= options->gpus_asked) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "the options ask for %d GPU(s), and this node has %d",
+    return BAD_INPUT("the options ask for %d GPU(s), and this node has %d",
                      options->gpus_asked ? options->gpus_asked : 1,
                      seen.device >= 0 ? seen.gpus : 0);
 }

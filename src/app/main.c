@@ -12,7 +12,7 @@ static Status inform(const AppOptions *options) {
     if (options->version) app_about_print_version(stdout);
     if (options->list_devices) TRY(app_about_print_devices(stdout));
     if (fflush(stdout) == 0 && !ferror(stdout)) return STATUS_OK;
-    return base_fail(STATUS_RUN_FAILED, "cannot write to standard output");
+    return RUN_FAILED("cannot write to standard output");
 }
 
 static Status act(const AppOptions *options, Comm *comm, int *exit_status) {

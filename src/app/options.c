@@ -68,8 +68,7 @@ static Status take_switch(Cursor *cursor, void *field) {
 
 static Status take_text(Cursor *cursor, void *field) {
     const char *word = take_word(cursor);
-    if (!word || !word[0])
-        return base_fail(STATUS_BAD_INPUT, "its value, %s, is missing", cursor->option->values);
+    if (!word || !word[0]) return BAD_INPUT("its value, %s, is missing", cursor->option->values);
     if (field) *(const char **)field = word;
     return STATUS_OK;
 }
@@ -114,7 +113,7 @@ static Status take_weight(Cursor *cursor, void *field) {
     double *weight = field;
     TRY(format_text_double(take_word(cursor), "its value", weight));
     if (*weight >= 1e-6 && *weight <= 1e6) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "its value must lie between 1e-6 and 1e6, not %g", *weight);
+    return BAD_INPUT("its value must lie between 1e-6 and 1e6, not %g", *weight);
 }
 
 static Status take_kernels(Cursor *cursor, void *field) {
@@ -134,7 +133,7 @@ static Status take_variable(Cursor *cursor, void *field) {
     /* As in LAMMPS, the first value may start with a dash. Here it may not be an option, though. */
     const char *first = variable.values[0];
     if (!first || find_option(first, strlen(first)))
-        return base_fail(STATUS_BAD_INPUT, "the value of '%s' is missing", variable.name);
+        return BAD_INPUT("the value of '%s' is missing", variable.name);
     cursor->next++;
     for (variable.count = 1; take_word(cursor);) variable.count++;
     options->variables[options->variable_count++] = variable;
@@ -296,8 +295,7 @@ static const Option *find_option(const char *name, size_t length) {
 /* --- The whole command line. */
 
 static Status refuse_unknown(const char *word) {
-    if (word[0] != '-')
-        return base_fail(STATUS_BAD_INPUT, "'%s' is no option; an input is named with -in", word);
+    if (word[0] != '-') return BAD_INPUT("'%s' is no option; an input is named with -in", word);
     const char *names[3 * APP_MAX_OPTIONS + 1] = {0};
     int count = 0;
     for (int row = 0; row < OPTION_COUNT; row++)
@@ -325,8 +323,7 @@ static Status take_option(Cursor *cursor) {
     const int first = cursor->next;
     void *field = option->traits & OPTION_INERT ? NULL : (char *)options + option->offset;
     TRY(base_status_prefix(option->take(cursor, field), "%.*s: ", (int)length, word));
-    if (cursor->attached)
-        return base_fail(STATUS_BAD_INPUT, "%.*s takes no value", (int)length, word);
+    if (cursor->attached) return BAD_INPUT("%.*s takes no value", (int)length, word);
 
     for (int k = first; k < cursor->next; k++) hash = hash_word(hash, options->argv[k]);
     options->hashes[option - table] += hash;
@@ -338,8 +335,7 @@ static Status take_options(AppOptions *options) {
     Cursor cursor = {.options = options, .next = 1};
     while (cursor.next < options->argc) TRY(take_option(&cursor));
     if (options->reproducible && strcmp(options->precision, "double") != 0)
-        return base_fail(STATUS_BAD_INPUT, "--reproducible does not support --precision %s",
-                         options->precision);
+        return BAD_INPUT("--reproducible does not support --precision %s", options->precision);
     return STATUS_OK;
 }
 
@@ -351,8 +347,7 @@ static Status compare_with_first_rank(const AppOptions *options, Comm *comm) {
         const Option *option = &table[row];
         if (option->traits & OPTION_PER_RANK || options->hashes[row] == first[row]) continue;
         if (option->traits & OPTION_OUTPUT && !options->given[row]) continue;
-        return base_fail(STATUS_BAD_INPUT,
-                         "%s must be the same on every rank, but ranks 0 and %d differ",
+        return BAD_INPUT("%s must be the same on every rank, but ranks 0 and %d differ",
                          option->names[0], comm_rank(comm));
     }
     return STATUS_OK;
@@ -392,8 +387,7 @@ Status app_options_check_purpose(const AppOptions *options, AppPurpose purpose) 
                             "does not go with --verify, which runs cases of its own"}};
     for (int row = 0; row < OPTION_COUNT; row++)
         if (options->given[row] && table[row].traits & purposes[purpose].refused)
-            return base_fail(STATUS_BAD_INPUT, "%s %s", options->given[row],
-                             purposes[purpose].complaint);
+            return BAD_INPUT("%s %s", options->given[row], purposes[purpose].complaint);
     return STATUS_OK;
 }
 

@@ -31,6 +31,11 @@ extern "C" {
 MUST_USE Status base_fail(StatusCode code, const char *format, ...) BASE_PRINTF(2, 3)
     __attribute__((returns_nonnull));
 
+/* The failures for anything that the user has got wrong, and for a run that cannot go on. They take
+ * printf's arguments. */
+#define BAD_INPUT(...) base_fail(STATUS_BAD_INPUT, __VA_ARGS__)
+#define RUN_FAILED(...) base_fail(STATUS_RUN_FAILED, __VA_ARGS__)
+
 /* Puts context, such as "in.lj:12: ", in front of a failure's message. Success passes through. */
 MUST_USE Status base_status_prefix(Status status, const char *format, ...) BASE_PRINTF(2, 3);
 

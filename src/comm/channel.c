@@ -23,7 +23,7 @@ static const CommChannel *find_channel(const char *name) {
 
 Status comm_channel_open(Comm *comm, PortExec *exec, const char *name) {
     const CommChannel *channel = find_channel(name);
-    if (!channel) return base_fail(STATUS_BAD_INPUT, "the halo channel '%s' is not built in", name);
+    if (!channel) return BAD_INPUT("the halo channel '%s' is not built in", name);
     comm_channel_close(comm);
     comm->channel = channel;
     comm->gpu_aware = port_gpu_backend() && comm->uses_mpi &&

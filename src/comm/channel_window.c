@@ -70,11 +70,11 @@ static Status check_conditions(const PortExec *exec) {
     const uint64_t bytes = (uint64_t)(NODE_MIB + 1) << 20;
     struct rlimit limit;
     struct statvfs shm;
-    if (exec->on_device) return base_fail(STATUS_BAD_INPUT, "it is for ranks on CPUs only");
+    if (exec->on_device) return BAD_INPUT("it is for ranks on CPUs only");
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < bytes)
-        return base_fail(STATUS_BAD_INPUT, "ulimit -f is below the %d MiB it needs", NODE_MIB + 1);
+        return BAD_INPUT("ulimit -f is below the %d MiB it needs", NODE_MIB + 1);
     if (statvfs("/dev/shm", &shm) == 0 && (uint64_t)shm.f_bavail * shm.f_frsize < bytes)
-        return base_fail(STATUS_BAD_INPUT, "/dev/shm lacks the %d MiB it needs", NODE_MIB + 1);
+        return BAD_INPUT("/dev/shm lacks the %d MiB it needs", NODE_MIB + 1);
     return STATUS_OK;
 }
 
@@ -99,7 +99,7 @@ static Status allocate(Window *window, MPI_Comm node) {
     meet_after_allocation(node, code != MPI_SUCCESS);
     if (code == MPI_SUCCESS) return STATUS_OK;
     window->handle = MPI_WIN_NULL;
-    return base_fail(STATUS_BAD_INPUT, "this MPI, as it is set up, has no shared-memory windows");
+    return BAD_INPUT("this MPI, as it is set up, has no shared-memory windows");
 }
 
 static Status open_window(Comm *comm, PortExec *exec) {

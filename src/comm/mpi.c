@@ -113,8 +113,7 @@ Status comm_create(int *argc, char ***argv, Comm **comm) {
     *comm = NULL;
     /* If the others failed too, the launcher could kill rank 0 before it has printed the error. */
     if (launcher.rank > 0) exit(EXIT_SUCCESS);
-    return base_fail(STATUS_BAD_INPUT, "started as one of %ld ranks, but %s", launcher.size,
-                     reason);
+    return BAD_INPUT("started as one of %ld ranks, but %s", launcher.size, reason);
 }
 
 void comm_destroy(Comm *comm) {

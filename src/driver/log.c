@@ -30,8 +30,8 @@ static void sink_write(Sink *sink, const char *text) {
 
 static Status sink_status(const Sink *sink) {
     if (!sink->error) return STATUS_OK;
-    return base_fail(STATUS_RUN_FAILED, "cannot write to %s: %s",
-                     sink->file.path ? sink->file.path : "standard output", strerror(sink->error));
+    return RUN_FAILED("cannot write to %s: %s",
+                      sink->file.path ? sink->file.path : "standard output", strerror(sink->error));
 }
 
 static void sink_flush(Sink *sink) {

@@ -46,5 +46,5 @@ int driver_signal_pending(void) {
 Status driver_signal_status(int number) {
     if (!number) return STATUS_OK;
     const char *name = number == SIGTERM ? "SIGTERM" : number == SIGINT ? "SIGINT" : "SIGUSR1";
-    return base_fail(STATUS_RUN_FAILED, "stopped by %s", name);
+    return RUN_FAILED("stopped by %s", name);
 }

@@ -147,5 +147,5 @@ void format_document_numbers(FormatDocument *document, const char *key, const do
 Status format_document_close_file(const char *path, FILE *stream) {
     const bool failed = ferror(stream);
     if (fclose(stream) == 0 && !failed) return STATUS_OK;
-    return base_fail(STATUS_RUN_FAILED, "cannot write to %s: %s", path, strerror(errno));
+    return RUN_FAILED("cannot write to %s: %s", path, strerror(errno));
 }

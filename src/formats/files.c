@@ -196,7 +196,7 @@ static Status check(FormatFiles *files, const char *path, const File *file, Form
                                                         : "an input");
     if (now && has_other_writer(uses, use)) return BAD_INPUT("%s is named for two outputs", path);
     if (!error) return STATUS_OK;
-    return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", path, strerror(error));
+    return RUN_FAILED("cannot write '%s': %s", path, strerror(error));
 }
 
 Status format_files_check_output(FormatFiles *files, const char *path, FormatFileUse use) {
@@ -235,7 +235,7 @@ static Status add_output(FormatFiles *files, const char *path, const File *file,
     **claim = (FormatFileEntry){.use = use, .lock = -1, .next = (*link)->next};
     for (int key = 0; key < KEYS; key++) (*claim)->records[key] = record_of(files, file, key);
     if (use & PRINTS || lock_name(*claim, file->name)) return STATUS_OK;
-    return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", path, COMM_FILE_BUSY);
+    return RUN_FAILED("cannot write '%s': %s", path, COMM_FILE_BUSY);
 }
 
 Status format_files_add_output(FormatFiles *files, const char *path, FormatFileUse use,

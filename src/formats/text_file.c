@@ -12,8 +12,7 @@
 static Status agree(const FormatTextFile *file, bool failed) {
     if (!file->path) return STATUS_OK;
     Status status = STATUS_OK;
-    if (failed)
-        status = base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", file->path, strerror(errno));
+    if (failed) status = RUN_FAILED("cannot write '%s': %s", file->path, strerror(errno));
     return comm_agree(file->comm, status);
 }
 
@@ -29,13 +28,13 @@ static Status open_stream(FormatTextFile *file, int standard, FormatFileUse use,
     const bool locks =
         !(use & (FORMAT_FILE_PRINT | FORMAT_FILE_PRINT_APPEND | FORMAT_FILE_FIX_PRINT_APPEND));
     if (replaces && comm_file_is_busy(file->path))
-        return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", file->path, COMM_FILE_BUSY);
+        return RUN_FAILED("cannot write '%s': %s", file->path, COMM_FILE_BUSY);
     file->stream =
         standard ? fdopen(dup(standard), "w") : fopen(file->path, replaces ? "we" : "ae");
     const char *reason = file->stream ? NULL : strerror(errno);
     if (file->stream && !standard && locks)
         reason = comm_file_take_over(fileno(file->stream), append);
-    if (reason) return base_fail(STATUS_RUN_FAILED, "cannot write '%s': %s", file->path, reason);
+    if (reason) return RUN_FAILED("cannot write '%s': %s", file->path, reason);
     fseek(file->stream, 0, SEEK_END);
     return STATUS_OK;
 }

@@ -30,7 +30,7 @@ static Status start(PortExec *exec, PortOptions options) {
         options.backend =
             port_gpu_count() > 0 ? port_gpu_backend() : port_host_find_threads(NULL)->name;
     if (!port_backend_available(options.backend))
-        return base_fail(STATUS_BAD_INPUT, "This build has no back end '%s'", options.backend);
+        return BAD_INPUT("This build has no back end '%s'", options.backend);
     const bool gpu = is_gpu_backend(options.backend);
     TRY(gpu ? port_gpu_start(exec, &options) : port_host_start(exec, &options));
 #if defined(PORT_DEBUG) && defined(PORT_HAVE_SCALAR)

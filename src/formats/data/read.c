@@ -1,6 +1,7 @@
 /* Reads the sections of a data file. */
 #include "formats/data/data.h"
 
+#include "base/memory.h"
 #include "formats/data/reader.h"
 #include "md/setup/fill.h"
 
@@ -156,17 +157,17 @@ static Status start_section(Reader *reader, int section) {
     /* The columns reveal any other atom style, so another name here gets only a warning.
      */
     if (section == ATOMS && !allows_style(hint, "atomic"))
-        format_text_append(reader->notes,
-                           "WARNING: %s marks its atoms as '%s'; the only style is atomic\n",
-                           source->path, hint);
+        base_append(reader->notes,
+                    "WARNING: %s marks its atoms as '%s'; the only style is atomic\n", source->path,
+                    hint);
     if (section < PAIR || !reader->options.set_coefficients) return STATUS_OK;
     if (!pair)
         return BAD_INPUT("%s need a pair_style before read_data, or 'nocoeff'",
                          section_names[section]);
     if (!allows_style(hint, pair->style->family))
-        format_text_append(reader->notes,
-                           "WARNING: %s has coefficients for '%s', but the pair style is %s\n",
-                           source->path, hint, pair->style->family);
+        base_append(reader->notes,
+                    "WARNING: %s has coefficients for '%s', but the pair style is %s\n",
+                    source->path, hint, pair->style->family);
     return STATUS_OK;
 }
 
@@ -236,8 +237,8 @@ Status format_data_read(MdSimulation *simulation, const char *path, FormatDataRe
     free(reader.share.keys);
     format_data_source_close(&reader.source);
     TRY(status);
-    format_text_append(notes, "  %" PRId64 " atoms\n", reader.header.atoms);
+    base_append(notes, "  %" PRId64 " atoms\n", reader.header.atoms);
     if (reader.seen[VELOCITIES])
-        format_text_append(notes, "  %" PRId64 " velocities\n", reader.header.atoms);
+        base_append(notes, "  %" PRId64 " velocities\n", reader.header.atoms);
     return STATUS_OK;
 }

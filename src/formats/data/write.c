@@ -1,6 +1,7 @@
 /* Writes a data file. */
 #include "formats/data/data.h"
 
+#include "base/memory.h"
 #include "comm/file.h"
 #include "formats/atom_stream.h"
 #include "formats/text/text.h"
@@ -93,9 +94,9 @@ static void print_pairs(FILE *text, const MdSimulation *simulation, FormatDataPa
     Status incomplete = md_two_body_check(pair, types);
     if (!incomplete) print_coefficients(text, pair, types, pairs == FORMAT_DATA_ALL_PAIRS);
     if (!incomplete && pairs == FORMAT_DATA_LIKE_PAIRS && needs_all_pairs(pair, types))
-        format_text_append(
-            notes, "WARNING: the data file lacks the cutoffs and the coefficients of unlike "
-                   "types; 'write_data FILE pair ij' keeps them\n");
+        base_append(notes,
+                    "WARNING: the data file lacks the cutoffs and the coefficients of unlike "
+                    "types; 'write_data FILE pair ij' keeps them\n");
     base_status_destroy(incomplete);
 }
 

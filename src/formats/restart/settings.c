@@ -166,9 +166,8 @@ static bool put_other_pair(FormatRestartWords *words, const FormatRestart *resta
 static Status take_other_pair(FormatRestartWords *words, FormatRestart *restart) {
     char *name = format_restart_take_text(words);
     if (!words->invalid)
-        format_text_append(&restart->notes,
-                           "  pair style %s is not kept: give pair_style and pair_coeff again\n",
-                           name);
+        base_append(&restart->notes,
+                    "  pair style %s is not kept: give pair_style and pair_coeff again\n", name);
     if (!md_simulation_pair(restart->simulation)) restart->simulation->pair_state = MD_PAIR_MISSING;
     free(name);
     return STATUS_OK;

@@ -70,10 +70,9 @@ static Status write_batch(void *context, const void *records, int count) {
         bool finite = true;
         for (int k = 0; k < 3; k++) finite &= isfinite(atoms[i].x[k]) && isfinite(atoms[i].v[k]);
         if (!finite)
-            status = base_fail(STATUS_RUN_FAILED,
-                               "step %" PRId64 ": the position or velocity of atom %" PRId64
-                               " is not finite, so no restart file is written",
-                               writer->system->step, atoms[i].id);
+            status = RUN_FAILED("step %" PRId64 ": the position or velocity of atom %" PRId64
+                                " is not finite, so no restart file is written",
+                                writer->system->step, atoms[i].id);
     }
     return flush(writer, status);
 }
@@ -85,9 +84,8 @@ static Status write_atoms(Writer *writer) {
     const int64_t start = comm_file_size(writer->file);
     TRY(format_atom_stream(writer->system, FORMAT_ORDER_BY_ID, write_batch, writer));
     if (comm_file_size(writer->file) - start != length * FORMAT_RESTART_WORD)
-        return base_fail(STATUS_RUN_FAILED,
-                         "step %" PRId64 ": atoms were lost, so no restart file is written",
-                         writer->system->step);
+        return RUN_FAILED("step %" PRId64 ": atoms were lost, so no restart file is written",
+                          writer->system->step);
     return close_section(writer);
 }
 

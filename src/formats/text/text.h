@@ -9,11 +9,6 @@
 
 enum { FORMAT_MAX_LINE_BYTES = 1 << 20, FORMAT_MAX_TEXT_BYTES = 1 << 26 };
 
-/* The failure for anything that the user has got wrong. It takes printf's arguments. */
-#define BAD_INPUT(...) base_fail(STATUS_BAD_INPUT, __VA_ARGS__)
-
-/* Appends to a string on the heap. NULL counts as an empty one. */
-void format_text_append(char **text, const char *format, ...) BASE_PRINTF(2, 3);
 /* open_memstream, which ends the job if memory has run out. */
 FILE *format_text_stream(char **text, size_t *size);
 

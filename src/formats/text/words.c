@@ -156,11 +156,7 @@ const char *format_text_nearest(const char *word, const char *const *names) {
 
 Status format_text_offer(Status failure, const char *const *names) {
     for (int i = 0; names[i]; i++)
-        format_text_append(&failure->message, "%s%s",
-                           !i             ? ""
-                           : names[i + 1] ? ", "
-                                          : " or ",
-                           names[i]);
+        base_append(&failure->message, "%s%s", !i ? "" : names[i + 1] ? ", " : " or ", names[i]);
     return failure;
 }
 
@@ -189,17 +185,6 @@ size_t format_text_scan_name(const char *text) {
     size_t length = 0;
     while (isalnum((unsigned char)text[length]) || text[length] == '_') length++;
     return length;
-}
-
-void format_text_append(char **text, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    char *more = base_vformat(format, values);
-    va_end(values);
-    char *longer = base_format("%s%s", *text ? *text : "", more);
-    free(more);
-    free(*text);
-    *text = longer;
 }
 
 FILE *format_text_stream(char **text, size_t *size) {

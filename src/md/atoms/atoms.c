@@ -105,7 +105,7 @@ void md_atoms_reserve(MdAtoms *atoms, PortExec *exec, int64_t owned, int64_t gho
 Status md_atoms_add_property(MdAtoms *atoms, PortExec *exec, const char *name, int columns,
                              MdProperty **property) {
     if (atoms->field_count == MD_MAX_FIELDS)
-        return base_fail(STATUS_BAD_INPUT, "an atom can carry at most %d fields", MD_MAX_FIELDS);
+        return BAD_INPUT("an atom can carry at most %d fields", MD_MAX_FIELDS);
     MdProperty **end = &atoms->properties;
     while (*end) end = &(*end)->next;
     MdProperty *added = *property = *end = BASE_NEW(MdProperty, 1);

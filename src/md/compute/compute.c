@@ -27,7 +27,7 @@ static MdCompute **find_link(MdCompute **list, const char *id) {
 Status md_computes_add(MdCompute **list, MdCompute *compute, MdSystem *system) {
     MdCompute **end = find_link(list, compute->id);
     Status status = STATUS_OK;
-    if (*end) status = base_fail(STATUS_BAD_INPUT, "there is already a compute '%s'", compute->id);
+    if (*end) status = BAD_INPUT("there is already a compute '%s'", compute->id);
     if (!status && compute->style->setup) status = compute->style->setup(compute, system);
     if (status) {
         md_compute_destroy(compute, system);

@@ -107,8 +107,7 @@ static Status measure(MdCompute *compute, MdSystem *system, MdWant want) {
     const Msd *msd = (Msd *)compute;
     double *values = compute->quantity.values;
     if (system->atoms.total != msd->origin->atoms)
-        return base_fail(STATUS_BAD_INPUT,
-                         "the number of atoms has changed; define compute msd after creating them");
+        return BAD_INPUT("the number of atoms has changed; define compute msd after creating them");
     if (msd->comoving) TRY(md_system_upload_masses(system));
     for (int k = 0; k < 3; k++) values[k] = system->atoms.total ? measure_axis(msd, system, k) : 0;
     values[3] = values[0] + values[1] + values[2];

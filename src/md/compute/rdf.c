@@ -98,12 +98,10 @@ static Status choose_cutoff(const Rdf *rdf, const MdSystem *system, double *cuto
     double longest = system->cutoff;
     *cutoff = rdf->cutoff > 0 ? rdf->cutoff : longest;
     if (*cutoff == 0)
-        return base_fail(STATUS_BAD_INPUT,
-                         "compute rdf needs its own cutoff until a run has used a pair style");
+        return BAD_INPUT("compute rdf needs its own cutoff until a run has used a pair style");
     for (int k = 0; k < 3; k++) longest = fmax(longest, md_box_length(&system->domain.box, k));
     if (*cutoff <= longest) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "the cutoff of compute rdf is %g, and the box only %g long",
-                     *cutoff, longest);
+    return BAD_INPUT("the cutoff of compute rdf is %g, and the box only %g long", *cutoff, longest);
 }
 
 /* Returns the counts of all ranks, in a new array. */

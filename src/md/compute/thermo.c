@@ -141,8 +141,8 @@ static Status report_culprit(MdSystem *system, const MdThermoArgs *args) {
     MdThermoCulprit culprit = md_thermo_find_culprit(system->exec, system->atoms.count, args);
     comm_reduce_longs(system->comm, COMM_MIN, &culprit.id, 1);
     if (culprit.id != INT64_MAX) return md_system_report_lost(system, culprit.id);
-    return base_fail(STATUS_RUN_FAILED, "step %lld: the energy or the pressure is not finite",
-                     (long long)system->step);
+    return RUN_FAILED("step %lld: the energy or the pressure is not finite",
+                      (long long)system->step);
 }
 
 static void measure_tensor(MdSystem *system, const MdThermoArgs *args, double tensor[6]) {

@@ -57,10 +57,9 @@ Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wante
 
     *domain = (MdDomain){.box = box};
     if (!isnormal(md_box_volume(&box)) || md_box_volume(&box) < 0)
-        return base_fail(STATUS_BAD_INPUT, "the box's volume must be finite and above 0");
+        return BAD_INPUT("the box's volume must be finite and above 0");
     if (!choose_grid(domain, ranks, wanted, slabs))
-        return base_fail(STATUS_BAD_INPUT,
-                         "the processors command asks for a grid that %d rank%s "
+        return BAD_INPUT("the processors command asks for a grid that %d rank%s "
                          "cannot form%s",
                          ranks, ranks == 1 ? "" : "s", slabs ? " in slabs of given weights" : "");
 

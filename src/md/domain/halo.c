@@ -125,13 +125,11 @@ static Status check_limits(const MdSystem *system, double width, const double de
         routes *= 2 * depth[d] + 1;
     }
     if (rows > MD_MAX_RANK_ATOMS)
-        return base_fail(STATUS_BAD_INPUT,
-                         "a search for neighbors within %g would put at least %.15g atoms and "
+        return BAD_INPUT("a search for neighbors within %g would put at least %.15g atoms and "
                          "ghosts on one rank, and the limit is %d",
                          width, rows, MD_MAX_RANK_ATOMS);
     if (routes - 1 <= MAX_ROUTES) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT,
-                     "a search for neighbors within %g reaches into %.3g subdomains and periodic "
+    return BAD_INPUT("a search for neighbors within %g reaches into %.3g subdomains and periodic "
                      "images, and the limit is %d",
                      width, routes - 1, MAX_ROUTES);
 }

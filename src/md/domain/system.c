@@ -36,8 +36,7 @@ void md_system_destroy(MdSystem *system) {
 
 Status md_system_create_box(MdSystem *system, MdBox box, int type_count, const int grid[3]) {
     if (type_count < 1 || type_count > MD_MAX_TYPES)
-        return base_fail(STATUS_BAD_INPUT, "there are %d atom types, and the limit is %d",
-                         type_count, MD_MAX_TYPES);
+        return BAD_INPUT("there are %d atom types, and the limit is %d", type_count, MD_MAX_TYPES);
     MdDomain domain;
     TRY(md_domain_create(&domain, system->comm, box, grid, system->options.weight));
     md_domain_destroy(&system->domain);
@@ -73,8 +72,7 @@ Status md_memory_check(Comm *comm, const PortQuota *quota, double bytes) {
         const PortPool *pool = &quota->pools[k];
         const double needed = pool->id ? bytes_from_pool(demands, ranks, pool->id) : bytes;
         if (needed > pool->free_bytes)
-            status = base_fail(STATUS_BAD_INPUT,
-                               "would need about %.4g GB of memory %s, and %.4g GB are free",
+            status = BAD_INPUT("would need about %.4g GB of memory %s, and %.4g GB are free",
                                needed / 1e9, pool->where, pool->free_bytes / 1e9);
     }
     free(demands);
@@ -93,8 +91,7 @@ Status md_system_check_size(MdSystem *system, double atoms) {
     Status status = base_status_prefix(md_memory_check(system->comm, &quota, own * bytes_per_atom),
                                        "%.15g atoms ", atoms);
     if (!status && own > MD_MAX_RANK_ATOMS)
-        status = base_fail(STATUS_BAD_INPUT,
-                           "%.15g atoms would put %.0f on one rank, and the limit "
+        status = BAD_INPUT("%.15g atoms would put %.0f on one rank, and the limit "
                            "is %d: use more ranks",
                            atoms, own, MD_MAX_RANK_ATOMS);
     return comm_agree(system->comm, status);
@@ -102,8 +99,7 @@ Status md_system_check_size(MdSystem *system, double atoms) {
 
 Status md_system_check_scale(const MdSystem *system, const char *what, double size) {
     if (!md_system_is_exact(system) || size >= MD_SUM_LEAST_SCALE) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT,
-                     "%s is %g, and reproducible sums need at least %g: use units that suit atoms",
+    return BAD_INPUT("%s is %g, and reproducible sums need at least %g: use units that suit atoms",
                      what, size, MD_SUM_LEAST_SCALE);
 }
 
@@ -112,8 +108,7 @@ Status md_system_upload_masses(MdSystem *system) {
     bool changed = false;
     for (int type = 0; type < system->type_count; type++) {
         const double mass = system->mass[type];
-        if (!(mass > 0))
-            return base_fail(STATUS_BAD_INPUT, "the mass of atom type %d is not set", type + 1);
+        if (!(mass > 0)) return BAD_INPUT("the mass of atom type %d is not set", type + 1);
         TRY(md_system_check_scale(system, "a mass", mass));
         table[0][type] = mass;
         table[1][type] = 0.5 * system->timestep * system->units.ftm2v / mass;
@@ -132,9 +127,8 @@ void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]) {
 }
 
 Status md_system_report_lost(const MdSystem *system, int64_t id) {
-    return base_fail(STATUS_RUN_FAILED,
-                     "step %lld: atom %lld is lost, or has a value that is not finite%s; look for "
-                     "overlapping atoms or too long a time step",
-                     (long long)system->step, (long long)id,
-                     md_system_is_exact(system) ? " or would overflow a reproducible sum" : "");
+    return RUN_FAILED("step %lld: atom %lld is lost, or has a value that is not finite%s; look for "
+                      "overlapping atoms or too long a time step",
+                      (long long)system->step, (long long)id,
+                      md_system_is_exact(system) ? " or would overflow a reproducible sum" : "");
 }

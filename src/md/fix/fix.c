@@ -28,11 +28,10 @@ static Status check_conflicts(const MdFix *fixes, const MdFix *fix) {
     for (const MdFix *other = fixes; other; other = other->next) {
         const bool same_id = strcmp(other->id, fix->id) == 0;
         if (same_id && other->style != fix->style)
-            return base_fail(STATUS_BAD_INPUT, "fix %s is of style %s: unfix it first", other->id,
+            return BAD_INPUT("fix %s is of style %s: unfix it first", other->id,
                              other->style->syntax.name);
         if (!same_id && other->style->integrates && fix->style->integrates)
-            return base_fail(STATUS_BAD_INPUT,
-                             "fix %s (%s) already moves the atoms: unfix it first", other->id,
+            return BAD_INPUT("fix %s (%s) already moves the atoms: unfix it first", other->id,
                              other->style->syntax.name);
     }
     return STATUS_OK;

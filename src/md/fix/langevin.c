@@ -124,8 +124,7 @@ static Status setup(MdFix *fix, MdSystem *system) {
     for (int t = 0; t < system->type_count; t++) {
         const double period = langevin->period * langevin->ratio[t];
         if (timestep >= 2 * period)
-            return base_fail(STATUS_BAD_INPUT,
-                             "fix %s: a damping time of %g is unstable with a time step of %g",
+            return BAD_INPUT("fix %s: a damping time of %g is unstable with a time step of %g",
                              fix->id, period, timestep);
         const double friction = system->mass[t] / (period * units->ftm2v);
         const double variance = timestep > 0 ? 2 * friction * units->boltzmann / timestep : 0;

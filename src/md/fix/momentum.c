@@ -26,7 +26,7 @@ static const MdArgument arguments[] = {
 static Status check(void *self) {
     const Momentum *momentum = self;
     if (momentum->linear || momentum->angular) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "'linear X Y Z' or 'angular' is missing");
+    return BAD_INPUT("'linear X Y Z' or 'angular' is missing");
 }
 
 static Status end_of_step(MdFix *fix, MdSystem *system) {

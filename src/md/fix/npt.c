@@ -211,10 +211,9 @@ static Status end_of_step(MdFix *fix, MdSystem *system) {
     if (!((Npt *)fix)->unstable) return STATUS_OK;
     MdThermo thermo;
     TRY(md_thermo_measure(system, &thermo)); /* names an atom, if one is the cause */
-    return base_fail(STATUS_RUN_FAILED,
-                     "step %" PRId64 ": fix %s would change the box by over %g%% in one step, at "
-                     "a pressure of %g; relax the system first, or lengthen Pdamp",
-                     system->step, fix->id, 100 * most_strain, thermo.pressure);
+    return RUN_FAILED("step %" PRId64 ": fix %s would change the box by over %g%% in one step, at "
+                      "a pressure of %g; relax the system first, or lengthen Pdamp",
+                      system->step, fix->id, 100 * most_strain, thermo.pressure);
 }
 
 /* The volume over that at the start of the first run. */

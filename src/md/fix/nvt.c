@@ -106,7 +106,7 @@ typedef struct {
 
 static Status check(void *self) {
     if (((Nvt *)self)->settings.barostat.chain.period == 0) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "'iso' needs the style npt");
+    return BAD_INPUT("'iso' needs the style npt");
 }
 
 static Status setup(MdFix *fix, MdSystem *system) {

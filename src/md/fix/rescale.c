@@ -35,15 +35,15 @@ static const MdArgument berendsen_arguments[] = {
 
 static Status check_fraction(void *self) {
     if (((Rescale *)self)->fraction <= 1) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "the fraction must be at most 1");
+    return BAD_INPUT("the fraction must be at most 1");
 }
 
 static Status setup_berendsen(MdFix *fix, MdSystem *system) {
     Rescale *rescale = (Rescale *)fix;
     rescale->fraction = system->timestep / rescale->period;
     if (rescale->fraction <= 1) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "fix %s: Tdamp is %g, which is less than the time step",
-                     fix->id, rescale->period);
+    return BAD_INPUT("fix %s: Tdamp is %g, which is less than the time step", fix->id,
+                     rescale->period);
 }
 
 static Status end_of_step(MdFix *fix, MdSystem *system) {
@@ -51,9 +51,8 @@ static Status end_of_step(MdFix *fix, MdSystem *system) {
     const double kinetic_energy = md_thermo_kinetic_energy(system);
     const double temperature = md_thermo_temperature(system, kinetic_energy);
     if (temperature == 0)
-        return base_fail(STATUS_RUN_FAILED,
-                         "step %" PRId64 ": fix %s cannot scale a temperature of 0", system->step,
-                         fix->id);
+        return RUN_FAILED("step %" PRId64 ": fix %s cannot scale a temperature of 0", system->step,
+                          fix->id);
     const double gap = md_ramp_at(rescale->temperature, system, system->step) - temperature;
     if (!(fabs(gap) > rescale->window)) return STATUS_OK;
     const double ratio = fmax(0, 1 + rescale->fraction * gap / temperature);

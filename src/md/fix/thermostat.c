@@ -32,7 +32,7 @@ const char md_nose_hoover_unsupported[] =
 
 Status md_thermostat_setup(MdThermostat *thermostat, MdSystem *system) {
     if (md_thermo_degrees_of_freedom(system) <= 0)
-        return base_fail(STATUS_BAD_INPUT, "a thermostat needs at least two atoms");
+        return BAD_INPUT("a thermostat needs at least two atoms");
     /* Unless something has changed the velocities, the two values differ by rounding only. Keeping
      * the old one lets a run go on, or resume from a restart, with the very same bits. */
     const double measured = md_thermo_kinetic_energy(system);

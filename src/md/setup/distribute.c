@@ -30,6 +30,5 @@ Status md_distribute_atoms(MdSystem *system) {
     comm_reduce_longs(system->comm, COMM_SUM, &atoms->total, 1);
     comm_reduce_longs(system->comm, COMM_MIN, &lost, 1);
     if (lost == INT64_MAX) return STATUS_OK;
-    return base_fail(STATUS_BAD_INPUT, "atom %lld is over 2^30 box lengths from the box",
-                     (long long)lost);
+    return BAD_INPUT("atom %lld is over 2^30 box lengths from the box", (long long)lost);
 }

@@ -171,8 +171,8 @@ static Status reserve(MdSystem *system, int64_t count) {
     int64_t most = count;
     comm_reduce_longs(system->comm, COMM_MAX, &most, 1);
     if (most > MD_MAX_RANK_ATOMS)
-        return base_fail(STATUS_BAD_INPUT, "one rank would own %" PRId64 " atoms; the limit is %d",
-                         most, MD_MAX_RANK_ATOMS);
+        return BAD_INPUT("one rank would own %" PRId64 " atoms; the limit is %d", most,
+                         MD_MAX_RANK_ATOMS);
     system->atoms.ghosts = 0;
     system->tallied = MD_TALLY_NONE;
     md_atoms_reserve(&system->atoms, system->exec, count, 0);
@@ -268,11 +268,10 @@ static double cells_along(const MdLatticeRange *range, int axis) {
 static Status choose_cells(MdSystem *system, MdFillArgs *fill, const MdBox *reach) {
     const MdLatticeRange *cells = &fill->cells;
     if (!md_lattice_range(&fill->lattice, reach, &fill->cells))
-        return base_fail(STATUS_BAD_INPUT, "the box lies over 2^31 lattice cells from the origin");
+        return BAD_INPUT("the box lies over 2^31 lattice cells from the origin");
     const double count = cells_along(cells, 0) * cells_along(cells, 1) * cells_along(cells, 2);
     if (count > max_rank_cells * comm_size(system->comm))
-        return base_fail(STATUS_BAD_INPUT,
-                         "%.3g lattice cells would be searched; the limit is %.3g for each rank",
+        return BAD_INPUT("%.3g lattice cells would be searched; the limit is %.3g for each rank",
                          count, max_rank_cells);
     const MdBox own = clip(fill->own, &fill->region);
     if (is_empty(&own) || !md_lattice_range(&fill->lattice, &own, &fill->own_cells))
@@ -309,8 +308,7 @@ Status md_fill_random(MdSystem *system, const MdRegion *region, int type, int64_
                        .region = *region,
                        .box = system->domain.box,
                        .own = md_domain_own(&system->domain)};
-    if (is_empty(&fill.bounds))
-        return base_fail(STATUS_BAD_INPUT, "the region lies outside the box");
+    if (is_empty(&fill.bounds)) return BAD_INPUT("the region lies outside the box");
     TRY(md_system_check_size(system, (double)system->atoms.total + (double)count));
 
     fill.first_id = md_fill_highest_id(system) + 1;
@@ -319,8 +317,7 @@ Status md_fill_random(MdSystem *system, const MdRegion *region, int type, int64_
         const int64_t missing = fill.last_id - fill.first_id + 1, made = count - missing;
         const int64_t points = fill.first_row * MD_RANDOM_ROW_SITES;
         if (points > MAX_RANDOM_TRIES * (made + MAX_RANDOM_TRIES))
-            return base_fail(STATUS_BAD_INPUT,
-                             "only %" PRId64 " of %" PRId64 " random points fell into the region",
+            return BAD_INPUT("only %" PRId64 " of %" PRId64 " random points fell into the region",
                              made, points);
         /* The spare rows keep the number of batches small when most points miss the region. */
         TRY(fill_rows(system, &fill, missing / MD_RANDOM_ROW_SITES + 16));
@@ -355,7 +352,7 @@ Status md_fill_replicate(MdSystem *system, const int copies[3], const int grid[3
                             .highest_id = md_fill_highest_id(system)};
     TRY(md_system_check_size(system, factor * (double)atoms->total));
     if (factor * (double)args.highest_id > (double)MD_MAX_ID)
-        return base_fail(STATUS_BAD_INPUT, "the copies' ids would pass the limit of 2^53");
+        return BAD_INPUT("the copies' ids would pass the limit of 2^53");
     const int64_t count = (int64_t)(factor * atoms->count);
     TRY(reserve(system, count));
     args.atoms = md_atom_views(system);

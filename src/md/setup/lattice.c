@@ -45,9 +45,9 @@ static double cell_volume(const MdLattice *lattice) {
 static Status normalize_orientation(double orient[3][3]) {
     for (int k = 0; k < 3; k++)
         if (md_vector_dot(orient[k], orient[(k + 1) % 3]) != 0)
-            return base_fail(STATUS_BAD_INPUT, "the orient vectors are not at right angles");
+            return BAD_INPUT("the orient vectors are not at right angles");
     if (md_vector_triple(orient[0], orient[1], orient[2]) <= 0)
-        return base_fail(STATUS_BAD_INPUT, "the orient vectors are not a right-handed set");
+        return BAD_INPUT("the orient vectors are not a right-handed set");
     for (int k = 0; k < 3; k++) {
         const double length = sqrt(md_vector_dot(orient[k], orient[k]));
         for (int d = 0; d < 3; d++) orient[k][d] /= length;
@@ -87,7 +87,7 @@ static void to_cells(const MdLattice *lattice, const double x[3], double cell[3]
 
 Status md_lattice_finish(MdLattice *lattice, double size, bool is_density) {
     const double volume = cell_volume(lattice);
-    if (!(volume > 0)) return base_fail(STATUS_BAD_INPUT, "a1, a2 and a3 lie in one plane");
+    if (!(volume > 0)) return BAD_INPUT("a1, a2 and a3 lie in one plane");
     TRY(normalize_orientation(lattice->orient));
     /* The C library's pow, because only that gives the last bit that LAMMPS has. */
     is_density = is_density && lattice->basis_count > 0;
@@ -98,7 +98,7 @@ Status md_lattice_finish(MdLattice *lattice, double size, bool is_density) {
         double *spacing = &lattice->spacing[k];
         *spacing = *spacing > 0 ? *spacing * lattice->scale : md_box_length(&cell, k);
         if (!isnormal(*spacing))
-            return base_fail(STATUS_BAD_INPUT, "a lattice spacing of %g is out of range", *spacing);
+            return BAD_INPUT("a lattice spacing of %g is out of range", *spacing);
     }
     return STATUS_OK;
 }

@@ -232,10 +232,9 @@ void md_velocity_multiply(MdSystem *system, double factor) {
 
 Status md_velocity_scale_to(MdSystem *system, double temperature) {
     const double present = md_thermo_temperature(system, md_thermo_kinetic_energy(system));
-    if (!isfinite(present))
-        return base_fail(STATUS_RUN_FAILED, "the velocities are too large to sum, or not finite");
+    if (!isfinite(present)) return RUN_FAILED("the velocities are too large to sum, or not finite");
     if (present <= 0 && temperature > 0)
-        return base_fail(STATUS_BAD_INPUT, "cannot scale a temperature of 0 to %g", temperature);
+        return BAD_INPUT("cannot scale a temperature of 0 to %g", temperature);
     md_velocity_multiply(system, temperature > 0 ? sqrt(temperature / present) : 0);
     return STATUS_OK;
 }
@@ -328,8 +327,7 @@ Status md_velocity_create(MdSystem *system, const MdVelocityRecipe *recipe) {
     const int count = system->atoms.count;
     TRY(md_system_upload_masses(system));
     if (!recipe->by_position && md_fill_highest_id(system) != system->atoms.total)
-        return base_fail(STATUS_BAD_INPUT,
-                         "'loop all', the default, needs ids without gaps; use 'loop geom'");
+        return BAD_INPUT("'loop all', the default, needs ids without gaps; use 'loop geom'");
     if (!recipe->add) return replace_velocities(system, recipe);
 
     MdAddArgs args = {.v = system->atoms.v};

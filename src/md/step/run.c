@@ -9,12 +9,12 @@ static void compute_forces(MdSimulation *simulation, MdTally tally) {
 
 Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tally) {
     MdSystem *system = simulation->system;
-    if (system->type_count == 0) return base_fail(STATUS_BAD_INPUT, "there is no box yet");
+    if (system->type_count == 0) return BAD_INPUT("there is no box yet");
     if (simulation->pair_state == MD_PAIR_MISSING)
-        return base_fail(STATUS_BAD_INPUT, "the restart file does not keep its pair style: "
-                                           "give pair_style and pair_coeff again");
+        return BAD_INPUT("the restart file does not keep its pair style: "
+                         "give pair_style and pair_coeff again");
     if (steps > INT64_MAX / 2 - system->step)
-        return base_fail(STATUS_BAD_INPUT, "the run would pass step %lld, the last there is",
+        return BAD_INPUT("the run would pass step %lld, the last there is",
                          (long long)(INT64_MAX / 2));
     system->run_first = system->step;
     TRY(md_force_prepare(simulation->pair, simulation->neighbor));
@@ -76,8 +76,7 @@ Status md_run_require_tally(MdSimulation *simulation, MdTally tally, const char 
     MdSystem *system = simulation->system;
     if (system->tallied >= tally) return STATUS_OK;
     if (system->tallied == MD_TALLY_NONE)
-        return base_fail(STATUS_BAD_INPUT, "'%s' needs current forces: put `run 0` before it",
-                         user);
+        return BAD_INPUT("'%s' needs current forces: put `run 0` before it", user);
     const MdForces forces = system->atoms.f; /* with whatever the fixes have added */
     system->atoms.f.any = port_view_twin(system->exec, forces.any);
     compute_forces(simulation, tally);

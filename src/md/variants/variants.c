@@ -51,18 +51,16 @@ bool md_variant_has_backend(const MdVariant *variant, const char *backend) {
 static Status check_machine(const MdVariant *variant, const PortExec *exec) {
     const char *name = variant->engine->name;
     if (!md_variant_has_backend(variant, exec->backend))
-        return base_fail(STATUS_BAD_INPUT, "--kernels %s does not run on --backend %s, only on %s",
-                         name, exec->backend, variant->backends);
+        return BAD_INPUT("--kernels %s does not run on --backend %s, only on %s", name,
+                         exec->backend, variant->backends);
     if (!variant->simt && exec->target == PORT_SIMT)
-        return base_fail(STATUS_BAD_INPUT, "--kernels %s does not run with --isa simt", name);
+        return BAD_INPUT("--kernels %s does not run with --isa simt", name);
     const PortLayout usual = exec->on_device ? PORT_LAYOUT_LEFT : PORT_LAYOUT_RIGHT;
     if (!variant->any_layout && exec->layout != usual)
-        return base_fail(STATUS_BAD_INPUT,
-                         "--kernels %s is written for another default layout than %s has here",
+        return BAD_INPUT("--kernels %s is written for another default layout than %s has here",
                          name, exec->isa);
     if (!variant->threads && exec->threads > 1)
-        return base_fail(STATUS_BAD_INPUT,
-                         "--kernels %s runs on one thread, not %d: use -t 1 and more ranks", name,
+        return BAD_INPUT("--kernels %s runs on one thread, not %d: use -t 1 and more ranks", name,
                          exec->threads);
     return STATUS_OK;
 }
@@ -72,26 +70,23 @@ Status md_variant_check_options(const MdOptions *options, const PortExec *exec) 
     const MdVariant *variant = md_variant_find(name);
     const bool all_double = IS_DOUBLE(MdPosition) & IS_DOUBLE(MdVelocity) & IS_DOUBLE(MdForce);
     if (!variant->any_number_type && !all_double)
-        return base_fail(STATUS_BAD_INPUT,
-                         "--kernels %s needs a build in which MD_POSITION_TYPE, MD_VELOCITY_TYPE "
+        return BAD_INPUT("--kernels %s needs a build in which MD_POSITION_TYPE, MD_VELOCITY_TYPE "
                          "and MD_FORCE_TYPE are double: use --kernels portable or ref",
                          name);
     if (!variant->any_arithmetic && options->arithmetic != MD_ARITHMETIC_DOUBLE)
-        return base_fail(
-            STATUS_BAD_INPUT, "--kernels %s does not support %s: use --kernels tuned", name,
-            options->arithmetic == MD_ARITHMETIC_MIXED ? "--precision mixed" : "--reproducible");
+        return BAD_INPUT("--kernels %s does not support %s: use --kernels tuned", name,
+                         options->arithmetic == MD_ARITHMETIC_MIXED ? "--precision mixed"
+                                                                    : "--reproducible");
     return check_machine(variant, exec);
 }
 
 static Status check_pair(const MdPair *pair, const MdSystem *system) {
     const char *name = system->options.engine->name;
     if (strcmp(pair->style->family, "lj/cut") != 0)
-        return base_fail(STATUS_BAD_INPUT,
-                         "--kernels %s does not support pair style %s: use --kernels tuned", name,
+        return BAD_INPUT("--kernels %s does not support pair style %s: use --kernels tuned", name,
                          pair->style->family);
     if (!md_two_body_is_uniform(md_two_body_of(pair), system->type_count))
-        return base_fail(STATUS_BAD_INPUT,
-                         "--kernels %s does not support atom types whose pair coefficients "
+        return BAD_INPUT("--kernels %s does not support atom types whose pair coefficients "
                          "differ: use --kernels tuned",
                          name);
     return STATUS_OK;

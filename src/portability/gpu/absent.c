@@ -24,7 +24,7 @@ void *port_exec_stream(PORT_UNUSED PortExec *exec) {
 }
 
 Status port_gpu_start(PORT_UNUSED PortExec *exec, PORT_UNUSED const PortOptions *options) {
-    return base_fail(STATUS_BAD_INPUT, "This build has no GPU back end");
+    return BAD_INPUT("This build has no GPU back end");
 }
 
 #endif

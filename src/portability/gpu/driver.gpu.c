@@ -161,16 +161,14 @@ static Status select_device(int device, PortGpuProperties *properties) {
     int count = 0;
     GPU(Error_t) error = GPU(GetDeviceCount)(&count);
     if (error != GPU(Success))
-        return base_fail(STATUS_BAD_INPUT, "No GPU for the %s back end: %s", port_gpu_backend(),
+        return BAD_INPUT("No GPU for the %s back end: %s", port_gpu_backend(),
                          GPU(GetErrorString)(error));
     if (device < 0 || device >= count)
-        return base_fail(STATUS_BAD_INPUT, "There is no GPU %d: found %d, counted from 0", device,
-                         count);
+        return BAD_INPUT("There is no GPU %d: found %d, counted from 0", device, count);
     error = GPU(GetDeviceProperties)(properties, device);
     if (error == GPU(Success)) error = GPU(SetDevice)(device);
     if (error == GPU(Success)) return STATUS_OK;
-    return base_fail(STATUS_RUN_FAILED, "Cannot use GPU %d: %s", device,
-                     GPU(GetErrorString)(error));
+    return RUN_FAILED("Cannot use GPU %d: %s", device, GPU(GetErrorString)(error));
 }
 
 /* If this kernel can be loaded then all can, since all are compiled for the same architectures. */
@@ -182,12 +180,11 @@ static Status load_kernels(const PortGpuProperties *device, PortGpu *gpu) {
     GPU(FuncAttributes) attributes;
     const GPU(Error_t) error = GPU(FuncGetAttributes)(&attributes, (const void *)probe);
     if (error != GPU(Success))
-        return base_fail(
-            STATUS_BAD_INPUT, "This build is for %s, and cannot run on %s, which is %s: %s",
-            MINIMD_GPU_ARCH, device->name, gpu->architecture, GPU(GetErrorString)(error));
+        return BAD_INPUT("This build is for %s, and cannot run on %s, which is %s: %s",
+                         MINIMD_GPU_ARCH, device->name, gpu->architecture,
+                         GPU(GetErrorString)(error));
     if (device->warpSize != PORT_WARP)
-        return base_fail(
-            STATUS_BAD_INPUT,
+        return BAD_INPUT(
             "This build is for warps of %d lanes, but %s has %d: see src/portability/machine/",
             PORT_WARP, device->name, device->warpSize);
     gpu->overlap = can_overlap(&attributes);

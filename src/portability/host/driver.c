@@ -76,8 +76,7 @@ static const PortDriver driver = {
 Status port_host_start(PortExec *exec, const PortOptions *options) {
     const PortThreads *threads = port_host_find_threads(options->backend);
     if (options->threads > MAX_THREADS)
-        return base_fail(STATUS_BAD_INPUT, "%d threads are more than the limit of %d",
-                         options->threads, MAX_THREADS);
+        return BAD_INPUT("%d threads are more than the limit of %d", options->threads, MAX_THREADS);
     TRY(port_host_choose_isa(exec, options->isa));
     exec->backend = threads->name;
     exec->threads = threads != &port_serial_threads && options->threads > 1 ? options->threads : 1;

@@ -52,12 +52,12 @@ bool port_isa_available(const char *isa) {
 Status port_host_choose_isa(PortExec *exec, const char *isa) {
     const Isa *found = find(isa);
     if (!found && is_automatic(isa))
-        return base_fail(STATUS_BAD_INPUT, "This CPU has none of this build's instruction sets");
-    if (!found) return base_fail(STATUS_BAD_INPUT, "Unknown instruction set '%s'", isa);
+        return BAD_INPUT("This CPU has none of this build's instruction sets");
+    if (!found) return BAD_INPUT("Unknown instruction set '%s'", isa);
     if (!is_built_in(found->target))
-        return base_fail(STATUS_BAD_INPUT, "This build does not hold the instruction set %s", isa);
+        return BAD_INPUT("This build does not hold the instruction set %s", isa);
     if (!cpu_runs(found->target))
-        return base_fail(STATUS_BAD_INPUT, "This CPU does not have the instruction set %s", isa);
+        return BAD_INPUT("This CPU does not have the instruction set %s", isa);
     exec->target = found->target;
     exec->isa = found->name;
     return STATUS_OK;

@@ -90,7 +90,7 @@ static void take_values(Reader *reader, const MdArgument *row) {
 
 /* Appends a word to a string on the heap, with a blank between them. */
 static void append(char **text, const char *word) {
-    format_text_append(text, "%s%s", **text ? " " : "", word);
+    base_append(text, "%s%s", **text ? " " : "", word);
 }
 
 /* Appends the row's keyword and the names of its values. */

@@ -36,7 +36,7 @@ static void give_up(Script *script) {
 static bool add_line(char **lines, const char *line) {
     char *whole = base_format("\n%.*s\n", (int)strcspn(line, "\n"), line);
     const bool is_new = !*lines || !strstr(*lines, whole);
-    if (is_new) format_text_append(lines, "%s", *lines ? whole + 1 : whole);
+    if (is_new) base_append(lines, "%s", *lines ? whole + 1 : whole);
     free(whole);
     return is_new;
 }
@@ -341,7 +341,7 @@ static void report_faults(DriverSession *session, size_t from, Status failure) {
         if (!failure) {
             driver_log_warn(session->log, "the job will stop if it reaches %.*s", length, line);
         } else if (strncmp(line, failure->message, (size_t)length) != 0) {
-            format_text_append(&failure->message, "%s\n  %.*s", heading, length, line);
+            base_append(&failure->message, "%s\n  %.*s", heading, length, line);
             heading = "";
         }
     }

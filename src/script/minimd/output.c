@@ -158,8 +158,7 @@ static Status write_file(const char *text) {
     FILE *stream = NULL;
     for (int number = 2; !(stream = fopen(name, "wx")) && errno == EEXIST; number++)
         snprintf(name, sizeof name, "miniMD-%s-%d.yaml", stamp, number);
-    if (!stream)
-        return base_fail(STATUS_RUN_FAILED, "cannot write to %s: %s", name, strerror(errno));
+    if (!stream) return RUN_FAILED("cannot write to %s: %s", name, strerror(errno));
     fputs(text, stream);
     return format_document_close_file(name, stream);
 }
