@@ -1,12 +1,11 @@
 #include "app/machine.h"
 
 #include "app/gpu_assignment.h"
+#include "app/threads.h"
 #include "base/memory.h"
 #include "comm/exchange.h"
 #include "formats/text/text.h"
-#include "portability/topology.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +15,7 @@ typedef struct {
     char *reason; /* for the header: why this back end */
 } Choice;
 
-/* --- The back end and the GPU. */
+/* --- The back end, the GPU and the number of threads. */
 
 static bool is_auto(const char *name) {
     return !strcmp(name, "auto");
@@ -113,15 +112,6 @@ static Status choose_device(const AppOptions *options, Comm *comm, Choice *choic
                      seen.device >= 0 ? seen.gpus : 0);
 }
 
-/* --- The threads, and the CPUs that they are bound to. */
-
-typedef struct {
-    int count;
-    bool pinned; /* thread k is to stay on cpus[k] */
-    int cpus[PORT_MAX_CPUS];
-    char binding[200]; /* for the header */
-} Threads;
-
 /* OMP_NUM_THREADS may list a number for each level of nesting. */
 static Status read_thread_variable(int *threads) {
     const char *text = getenv("OMP_NUM_THREADS");
@@ -143,81 +133,6 @@ static Status choose_threads(const AppOptions *options, Choice *choice) {
     if (options->variant->threads) return read_thread_variable(&choice->port.threads);
     choice->port.threads = 1;
     return STATUS_OK;
-}
-
-/* Sums of a value over all ranks of this node, over those that share our CPUs, and over the lower
- * ranks among those. Launchers give ranks either the same CPUs or none in common, so the first CPU
- * tells which ranks share. */
-typedef struct {
-    int node, sharing, sharing_before;
-} Sums;
-
-static Sums sum_on_node(Comm *comm, const PortTopology *topology, int value) {
-    const struct {
-        int first_cpu, value;
-    } own = {topology->cpus[0], value}, *all = comm_node_gather(comm, &own, sizeof own);
-    Sums sums = {0};
-    for (int other = 0; other < comm_node_size(comm); other++) {
-        if (other == comm_node_rank(comm)) sums.sharing_before = sums.sharing;
-        if (all[other].first_cpu == own.first_cpu) sums.sharing += all[other].value;
-        sums.node += all[other].value;
-    }
-    free((void *)all);
-    return sums;
-}
-
-/* Ranks that named a number of threads get it, and the others divide the remaining cores. */
-static int count_threads(Comm *comm, const PortTopology *topology, int wanted) {
-    const Sums named = sum_on_node(comm, topology, wanted);
-    const Sums unnamed = sum_on_node(comm, topology, !wanted);
-    if (wanted) return wanted;
-    const double cores = (double)(topology->core_count - named.sharing) / unnamed.sharing;
-    const double quota = (topology->quota - named.node) / unnamed.node;
-    return (int)fmax(1, fmin(cores, quota));
-}
-
-/* A thread that changes CPU loses its caches and its nearby memory, so threads are pinned, but only
- * if they fill the CPUs exactly. Otherwise another job might pin its threads to the same CPUs. */
-static void pin(Threads *threads, const PortTopology *topology, Sums demand) {
-    const bool left_to_user = topology->has_places || getenv("OMP_PROC_BIND");
-    const bool fill_cores = demand.sharing == topology->core_count;
-    const bool fill_cpus = demand.sharing == topology->cpu_count;
-    threads->pinned = threads->count > 1 && !left_to_user && (fill_cores || fill_cpus);
-    if (!threads->pinned) return;
-    const int *cpus = fill_cores ? topology->cores : topology->cpus;
-    memcpy(threads->cpus, cpus + demand.sharing_before, (size_t)threads->count * sizeof *cpus);
-}
-
-static void describe_binding(Threads *threads, const PortTopology *topology, Sums demand) {
-    const int cores = topology->core_count;
-    const char *how = "threads are not pinned";
-    if (threads->pinned) how = "each thread is pinned to one";
-    if (topology->has_places) how = "threads are placed by the OpenMP environment";
-    const int length =
-        snprintf(threads->binding, sizeof threads->binding, "%d core%s (%d CPU%s)", cores,
-                 cores == 1 ? "" : "s", topology->cpu_count, topology->cpu_count == 1 ? "" : "s");
-    char *rest = threads->binding + length;
-    const size_t room = sizeof threads->binding - (size_t)length;
-    if (threads->count > cores && (cores == 1 || demand.sharing > topology->cpu_count))
-        snprintf(rest, room,
-                 " for %d threads, which is slow; if mpirun bound the rank, add "
-                 "--bind-to none",
-                 threads->count);
-    else if (demand.sharing > topology->cpu_count)
-        snprintf(rest, room, " for %d threads of several ranks, which is slow", demand.sharing);
-    else if (threads->count > 1)
-        snprintf(rest, room, "; %s", how);
-}
-
-/* `wanted` is 0 for a fair share of the cores that this rank may use, once the ranks that want a
- * number have had theirs. Collective. */
-static void plan_threads(Threads *threads, Comm *comm, int wanted) {
-    PortTopology topology;
-    port_topology_find(&topology);
-    threads->count = count_threads(comm, &topology, wanted);
-    const Sums demand = sum_on_node(comm, &topology, threads->count);
-    pin(threads, &topology, demand);
-    describe_binding(threads, &topology, demand);
 }
 
 /* --- The record of the choices, for the header and the JSON report. */
@@ -262,8 +177,8 @@ static Status start(AppMachine *machine, const AppOptions *options, Comm *comm, 
     TRY(comm_agree(comm, choose_device(options, comm, choice)));
     TRY(comm_agree(comm, choose_threads(options, choice)));
 
-    Threads threads;
-    plan_threads(&threads, comm, choice->port.threads);
+    AppThreads threads;
+    app_threads_plan(&threads, comm, choice->port.threads);
     PortOptions port = choice->port;
     port.threads = threads.count;
     port.cpus = threads.pinned ? threads.cpus : NULL;

@@ -1,0 +1,44 @@
+/* The table of options, and what its rows use to take their values. */
+#ifndef APP_OPTION_TABLE_H
+#define APP_OPTION_TABLE_H
+
+#include "app/options.h"
+
+typedef struct AppOption AppOption;
+
+/* The command line while one option takes its values. */
+typedef struct {
+    AppOptions *options;
+    const AppOption *option;
+    int next;       /* in argv */
+    char *attached; /* the VALUE of --name=VALUE, until it is taken */
+} AppCursor;
+
+typedef enum {
+    OPTION_PER_RANK = 1, /* may differ from rank to rank */
+    OPTION_OUTPUT = 2,   /* rank 0 acts on it, and the others may leave it out */
+    OPTION_LAMMPS = 4,   /* means something only with an input in that dialect */
+    OPTION_MINIMD = 8,
+    OPTION_INPUT = 16, /* means nothing with --verify */
+    OPTION_INERT = 32  /* is accepted for old job scripts, and has no effect */
+} AppOptionTrait;
+
+struct AppOption {
+    const char *names[3]; /* unused ones are NULL */
+    const char *values;   /* for the help; alternatives such as a|b are also what is accepted */
+    const char *help;
+    /* `field` points `offset` bytes into the options; for an inert option it is NULL. */
+    Status (*take)(AppCursor *cursor, void *field);
+    size_t offset;
+    int traits;
+    int least, most;
+    const char *heading; /* of the part of the help that starts here */
+};
+
+extern const AppOption app_option_table[];
+extern const int app_option_count;
+
+/* NULL if no option has that name. */
+const AppOption *app_option_find(const char *name, size_t length);
+
+#endif

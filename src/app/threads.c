@@ -1,0 +1,79 @@
+#include "app/threads.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Sums of a value over all ranks of this node, over those that share our CPUs, and over the lower
+ * ranks among those. Launchers give ranks either the same CPUs or none in common, so the first CPU
+ * tells which ranks share. */
+typedef struct {
+    int node, sharing, sharing_before;
+} Sums;
+
+static Sums sum_on_node(Comm *comm, const PortTopology *topology, int value) {
+    const struct {
+        int first_cpu, value;
+    } own = {topology->cpus[0], value}, *all = comm_node_gather(comm, &own, sizeof own);
+    Sums sums = {0};
+    for (int other = 0; other < comm_node_size(comm); other++) {
+        if (other == comm_node_rank(comm)) sums.sharing_before = sums.sharing;
+        if (all[other].first_cpu == own.first_cpu) sums.sharing += all[other].value;
+        sums.node += all[other].value;
+    }
+    free((void *)all);
+    return sums;
+}
+
+/* Ranks that named a number of threads get it, and the others divide the remaining cores. */
+static int count_threads(Comm *comm, const PortTopology *topology, int wanted) {
+    const Sums named = sum_on_node(comm, topology, wanted);
+    const Sums unnamed = sum_on_node(comm, topology, !wanted);
+    if (wanted) return wanted;
+    const double cores = (double)(topology->core_count - named.sharing) / unnamed.sharing;
+    const double quota = (topology->quota - named.node) / unnamed.node;
+    return (int)fmax(1, fmin(cores, quota));
+}
+
+/* A thread that changes CPU loses its caches and its nearby memory, so threads are pinned, but only
+ * if they fill the CPUs exactly. Otherwise another job might pin its threads to the same CPUs. */
+static void pin(AppThreads *threads, const PortTopology *topology, Sums demand) {
+    const bool left_to_user = topology->has_places || getenv("OMP_PROC_BIND");
+    const bool fill_cores = demand.sharing == topology->core_count;
+    const bool fill_cpus = demand.sharing == topology->cpu_count;
+    threads->pinned = threads->count > 1 && !left_to_user && (fill_cores || fill_cpus);
+    if (!threads->pinned) return;
+    const int *cpus = fill_cores ? topology->cores : topology->cpus;
+    memcpy(threads->cpus, cpus + demand.sharing_before, (size_t)threads->count * sizeof *cpus);
+}
+
+static void describe_binding(AppThreads *threads, const PortTopology *topology, Sums demand) {
+    const int cores = topology->core_count;
+    const char *how = "threads are not pinned";
+    if (threads->pinned) how = "each thread is pinned to one";
+    if (topology->has_places) how = "threads are placed by the OpenMP environment";
+    const int length =
+        snprintf(threads->binding, sizeof threads->binding, "%d core%s (%d CPU%s)", cores,
+                 cores == 1 ? "" : "s", topology->cpu_count, topology->cpu_count == 1 ? "" : "s");
+    char *rest = threads->binding + length;
+    const size_t room = sizeof threads->binding - (size_t)length;
+    if (threads->count > cores && (cores == 1 || demand.sharing > topology->cpu_count))
+        snprintf(rest, room,
+                 " for %d threads, which is slow; if mpirun bound the rank, add "
+                 "--bind-to none",
+                 threads->count);
+    else if (demand.sharing > topology->cpu_count)
+        snprintf(rest, room, " for %d threads of several ranks, which is slow", demand.sharing);
+    else if (threads->count > 1)
+        snprintf(rest, room, "; %s", how);
+}
+
+void app_threads_plan(AppThreads *threads, Comm *comm, int wanted) {
+    PortTopology topology;
+    port_topology_find(&topology);
+    threads->count = count_threads(comm, &topology, wanted);
+    const Sums demand = sum_on_node(comm, &topology, threads->count);
+    pin(threads, &topology, demand);
+    describe_binding(threads, &topology, demand);
+}
