@@ -6,7 +6,7 @@ PORT_TEAM(touch_layout, team, a) {
     PORT_CARVE(&scratch, ten, "ten in scratch", 10);
     PORT_CARVE(&scratch, next, "next in scratch", 10);
     const MdList list = md_tiles_list(&a->tiles, 0);
-    const int segment = a->index * (int)(sizeof(MdChunk) / sizeof(MdSegment));
+    const int segment = a->index * MD_SEGMENTS_IN_CHUNK;
     PORT_TEAM_RANGE (team, once, 1) {
         PORT_ITEM(next, 0) = 1;
         if (a->kind == TOUCH_SCRATCH) PORT_ITEM(ten, a->index) = 1;

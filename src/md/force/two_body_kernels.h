@@ -105,8 +105,8 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
 PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,
                                     const Atoms *atoms, int terms) {
     const MdTraversal *t = &a->traversal;
-    const double to_script_units = COSTLY ? a->unscale : t->scale[0];
-    const Factors factors = {a->factor * (MIXED ? to_script_units : 1), a->factor};
+    const double to_script_units = !MIXED ? 1 : COSTLY ? a->unscale : t->scale[0];
+    const Factors factors = {a->factor * to_script_units, a->factor};
     forces_store(&state->forces, t, atoms, terms, factors);
     if (variant.tally) forces_store_tally(&state->forces, t, atoms, terms, factors, false);
 }

@@ -80,6 +80,7 @@ enum { MD_RECORD_WIDTH = PORT_WIDE_TEAMS ? 3 : 4 };
 /* A list is stored in segments: of eight entries on a GPU, and of two on a CPU. A group's lists are
  * interleaved, with the first segments of all its atoms side by side, then the second, and so on.
  */
+enum { MD_SEGMENTS_IN_CHUNK = PORT_WIDE_TEAMS ? 1 : MD_CHUNK / 2 };
 #if PORT_WIDE_TEAMS
 typedef uint32_t MdEntry; /* once it is loaded */
 typedef MdChunk MdSegment;
@@ -97,7 +98,7 @@ typedef union {
 typedef PORT_SPAN(MdSegment) MdList;
 
 PORT_KERNEL_INLINE int md_tiles_segment_room(const MdTiles *tiles) {
-    return tiles->chunk_room * (int)(sizeof(MdChunk) / sizeof(MdSegment));
+    return tiles->chunk_room * MD_SEGMENTS_IN_CHUNK;
 }
 
 PORT_KERNEL_INLINE MdList md_tiles_list(const MdTiles *tiles, int row) {
