@@ -113,13 +113,12 @@ typedef struct {
     typedef Value PORT_VALUE(name);                                                           \
     typedef Args PORT_ARGS(name)
 
-#define PORT_DECLARE_TEAM(name, Args)                                                           \
-    PORT_DECLARE_DISPATCH(name)                                                                 \
-    PORT_UNUSED static inline void name(PortExec *exec, PortTeams teams, const Args *args) {    \
-        PORT_DISPATCH(name)                                                                     \
-        (exec,                                                                                  \
-         port_launch_teams(teams.count, teams.lanes, teams.scratch_bytes, args, sizeof *args)); \
-    }                                                                                           \
+#define PORT_DECLARE_TEAM(name, Args)                                                        \
+    PORT_DECLARE_DISPATCH(name)                                                              \
+    PORT_UNUSED static inline void name(PortExec *exec, PortTeams teams, const Args *args) { \
+        PORT_DISPATCH(name)                                                                  \
+        (exec, port_launch_teams(teams.count, teams.lanes, teams.scratch_bytes, args));      \
+    }                                                                                        \
     typedef Args PORT_ARGS(name)
 
 #ifdef PORT_TARGET

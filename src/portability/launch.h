@@ -19,7 +19,6 @@ typedef struct {
 typedef struct {
     const char *label;
     const void *args;
-    size_t args_bytes;    /* of a team launch */
     int64_t count;        /* of indices or teams */
     const PortBox *box;   /* whose indices those are, if any */
     int lanes;            /* of a team */
@@ -55,9 +54,8 @@ static inline PortLaunch port_launch_reduce(int64_t count, const void *args, voi
 }
 
 static inline PortLaunch port_launch_teams(int64_t count, int lanes, size_t scratch_bytes,
-                                           const void *args, size_t args_bytes) {
+                                           const void *args) {
     PortLaunch launch = port_launch_range(count, args);
-    launch.args_bytes = args_bytes;
     launch.lanes = lanes;
     launch.scratch_bytes = scratch_bytes;
     return launch;

@@ -27,11 +27,13 @@ PORT_DECLARE_TEAM(md_rdf_count, MdRdfArgs);
 
 #ifdef PORT_TARGET
 
+typedef PORT_SPAN(int64_t) Counts;
+
 PORT_KERNEL_INLINE bool is_among(const MdTypePair *curve, int role, int type) {
     return type >= curve->first[role] && type <= curve->last[role];
 }
 
-PORT_KERNEL_INLINE void count_atom(const MdRdfArgs *a, int i, int64_t *counts) {
+PORT_KERNEL_INLINE void count_atom(const MdRdfArgs *a, int i, Counts counts) {
     const MdRange *range = &a->range;
     const double inverse_width = 1 / (range->distance / a->bins);
     const int type = MD_TYPE_OF(range->x, i);
@@ -40,23 +42,26 @@ PORT_KERNEL_INLINE void count_atom(const MdRdfArgs *a, int i, int64_t *counts) {
         for (int c = 0; c < a->curve_count && bin < a->bins; c++) {
             const MdTypePair *curve = &PORT_AT(a->curves, c);
             if (is_among(curve, 0, type) && is_among(curve, 1, MD_TYPE_OF(range->x, pair.row)))
-                port_atomic_add_long(&counts[c * a->bins + bin], 1);
+                port_atomic_add_long(&PORT_ITEM(counts, c * a->bins + bin), 1);
         }
     }
 }
 
 /* Counts are integers, so the order of the atomic additions leaves no trace. */
 PORT_TEAM(md_rdf_count, team, a) {
-    int64_t *counts = (int64_t *)(void *)team.scratch;
     const int size = a->bins * a->curve_count;
+    PortScratch scratch = {team.scratch, 0};
+    Counts counts;
+    PORT_CARVE(&scratch, counts, "rdf counts in scratch", size);
     const int first = (int)((int64_t)a->atoms * team.index / a->teams);
     const int end = (int)((int64_t)a->atoms * (team.index + 1) / a->teams);
-    PORT_TEAM_RANGE (team, k, size) counts[k] = 0;
+    PORT_TEAM_RANGE (team, k, size) PORT_ITEM(counts, k) = 0;
     port_team_barrier(team);
     PORT_TEAM_RANGE (team, k, end - first) count_atom(a, first + k, counts);
     port_team_barrier(team);
     PORT_TEAM_RANGE (team, k, size) {
-        if (counts[k]) port_atomic_add_long(&PORT_AT(a->counts, k), counts[k]);
+        const int64_t count = PORT_ITEM(counts, k);
+        if (count) port_atomic_add_long(&PORT_AT(a->counts, k), count);
     }
 }
 

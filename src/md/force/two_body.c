@@ -69,12 +69,10 @@ MdCoefficients md_two_body_coefficients(const MdTwoBody *self, int i, int j) {
 Status md_two_body_check(const MdTwoBody *self, int types) {
     for (int i = 0; i < types; i++) {
         if (!self->coefficients[i][i].given)
-            return base_fail(STATUS_BAD_INPUT, "the pair coefficients of atom type %d are not set",
-                             i + 1);
+            return BAD_INPUT("the pair coefficients of atom type %d are not set", i + 1);
         for (int j = i + 1; j < types && !style_of(self)->mixes; j++)
             if (!self->coefficients[i][j].given)
-                return base_fail(STATUS_BAD_INPUT,
-                                 "the pair coefficients of atom types %d and %d are not set, and "
+                return BAD_INPUT("the pair coefficients of atom types %d and %d are not set, and "
                                  "pair style %s does not mix",
                                  i + 1, j + 1, self->pair.style->syntax.name);
     }

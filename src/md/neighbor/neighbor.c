@@ -74,8 +74,8 @@ static Status choose_wraps(MdNeighbor *neighbor) {
     for (int d = 0; d < 3; d++) {
         const double length = md_box_length(&system->domain.box, d);
         if (!(length > 0 && isfinite(length)))
-            return base_fail(STATUS_RUN_FAILED, "step %lld: the box has collapsed or blown up",
-                             (long long)system->step);
+            return RUN_FAILED("step %lld: the box has collapsed or blown up",
+                              (long long)system->step);
         neighbor->wraps[d] = neighbor->style->wraps && system->domain.grid[d] == 1 &&
                              length > 1.001 * neighbor->reach;
     }

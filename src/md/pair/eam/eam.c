@@ -111,7 +111,7 @@ static void upload_tables(MdPairEam *eam, MdSystem *system) {
 static Status prepare(MdPair *pair, MdSystem *system) {
     MdPairEam *eam = (MdPairEam *)pair;
     if (!eam->tables.embedding)
-        return base_fail(STATUS_BAD_INPUT, "the EAM potential's pair coefficients are not set");
+        return BAD_INPUT("the EAM potential's pair coefficients are not set");
     for (int i = 0; i < system->type_count; i++)
         for (int j = 0; j < system->type_count; j++) pair->lists.cutoff[i][j] = eam->tables.cutoff;
     pair->lists.is_costly = true;
