@@ -214,10 +214,11 @@ static Status set_up(DriverSession *session, DriverRunPlan plan) {
         return BAD_INPUT("the run would pass step %" PRId64 ", the limit", FORMAT_MAX_STEP);
     system->ramp_before = plan.ramp_before;
     system->ramp_after = plan.ramp_after;
-    const bool resumes = plan.resumes && session->run->resumable;
+    const DriverRun last = *session->run;
     reset(session);
-    session->run->continues = plan.resumes;
-    if (!resumes) return md_run_setup(session->simulation, plan.steps, output_tally(session));
+    session->run->continues = plan.resumes && last.ended_at > 0;
+    if (!plan.resumes || !last.resumable)
+        return md_run_setup(session->simulation, plan.steps, output_tally(session));
     md_run_resume(session->simulation, plan.steps);
     return md_run_require_tally(session->simulation, output_tally(session), "run");
 }

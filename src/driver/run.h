@@ -8,7 +8,7 @@
 /* The run under way, or the last one. Times that end in _at come from base_clock_seconds. */
 typedef struct DriverRun {
     bool active;
-    bool continues;  /* it has `pre no`, so its first step is not printed again */
+    bool continues;  /* it follows another with `pre no`, so its first step is not printed again */
     bool resumable;  /* it was dynamics, and no command has changed the system since */
     bool saved;      /* write_data or write_restart has come after it */
     bool ends_early; /* a minimization stops on this step, which therefore gets every output */

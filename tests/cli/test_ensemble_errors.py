@@ -25,6 +25,8 @@ BAD_INPUT = {
     "fix 1 all temp/berendsen 1 1 0.002\nrun 1": "less than the time step",
     "fix 1 all temp/rescale 1 1 1 0 2": "at most 1",
     "fix 1 all momentum 1 rescale": "is missing",
+    "fix 1 all momentum 1 linear 1": "yflag is missing",
+    "fix 1 all langevin 1 1 1 1 zero maybe": "zero must be yes or no",
     "fix 1 all print 1 x\nfix 1 all nvt temp 1 1 1": "unfix it first",
     "fix 1 all nve\nfix 1 all print 1 x": "unfix it first",
     "fix 1 all ave/time 3 1 10 c_thermo_pe": "multiple of Nevery",

@@ -58,6 +58,11 @@ class AgainstLammps(harness.TestCase):
         printer = 'fix p all print 5 "$(step)" file out screen no\n'
         self.compare(f"{MIXTURE}{NVE}{FRICTION}{printer}{columns('temp', 5)}run 5\n{runs}")
 
+    def test_a_first_run_prints_its_first_step_despite_pre_no(self) -> None:
+        printer = 'fix p all print 5 "$(step)" append out screen no\n'
+        runs = "run 5 pre no\nrun 5 pre no\nclear\n"
+        self.compare(2 * (MIXTURE + NVE + printer + columns("temp", 5) + runs))
+
     def test_a_barostat_sees_rescaled_velocities(self) -> None:
         start = MIXTURE + "fix 1 all npt temp 1 1 0.5 iso 1 1 2\n" + columns("temp vol", 10)
         fixes = ["temp/rescale 5 2 2 0 1", "temp/berendsen 2 2 0.1", "momentum 3 angular"]

@@ -80,8 +80,7 @@ static Status take_offset(FormatRestartWords *words, FormatRestart *restart) {
     return STATUS_OK;
 }
 
-/* lj/cut has a section of its own. For any other two-body style, the section starts with a name.
- */
+/* lj/cut has a section of its own. For any other two-body style, the section starts with a name. */
 static const char lj_name[] = "lj/cut";
 
 /* Mixed coefficients are left out, so that they follow a later pair_coeff or pair_modify. */
@@ -181,8 +180,7 @@ static void put_state(FormatRestartWords *words, const char *id, const char *sty
     format_restart_put_doubles(words, state, count);
 }
 
-/* States that no fix has taken yet are saved again, so that a copy of a file loses none.
- */
+/* States that no fix has taken yet are saved again, so that a copy of a file loses none. */
 static bool put_fixes(FormatRestartWords *words, const FormatRestart *restart) {
     const int64_t before = words->count;
     for (MdFix *fix = restart->simulation->fixes; fix; fix = fix->next) {

@@ -66,8 +66,9 @@ static void take_value(Reader *reader, const MdArgument *row) {
     if (kind == MD_NOT_NEGATIVE) *(double *)member = script_take_not_negative(words, row->name);
     if (kind == MD_INTEGER)
         store_integer(member, row->size, script_take_long(words, row->name, row->least, row->most));
-    if (kind == MD_YES_NO)
-        *(bool *)member = script_take_yes_no(words, row->keyword ? row->keyword : row->name);
+    if (kind == MD_YES_NO) /* a value that the help shows as yes|no goes by its keyword */
+        *(bool *)member =
+            script_take_yes_no(words, strchr(row->name, '|') ? row->keyword : row->name);
     if (kind == MD_FLAG && row->size) *(bool *)member = true;
     if (kind == MD_TYPE_PAIRS) take_type_pairs(words, reader->type_count, (MdTypePairs *)member);
     if (kind == MD_GROUP_ID) script_take_group(words);

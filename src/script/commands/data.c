@@ -45,8 +45,7 @@ Status script_command_read_data(DriverSession *session, ScriptWords *words) {
     return status;
 }
 
-/* nofix and nolabelmap change nothing: there are no fix sections or type labels to omit.
- */
+/* nofix and nolabelmap change nothing: there are no fix sections or type labels to omit. */
 static FormatDataPairs take_write_options(ScriptWords *words) {
     enum { PAIR, NOCOEFF };
     bool all_pairs = false, no_pairs = false;

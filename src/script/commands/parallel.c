@@ -32,8 +32,7 @@ Status script_command_processors(DriverSession *session, ScriptWords *words) {
     return STATUS_OK;
 }
 
-/* This changes nothing: ghosts reach as far as the lists, and compute rdf makes its own.
- */
+/* This changes nothing: ghosts reach as far as the lists, and compute rdf makes its own. */
 Status script_command_comm_modify(DriverSession *session, ScriptWords *words) {
     enum { MODE, CUTOFF, VEL };
     (void)session;

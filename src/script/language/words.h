@@ -38,8 +38,7 @@ void script_take_types(ScriptWords *words, int type_count, int *first, int *last
 /* A group, which must be "all". */
 void script_take_group(ScriptWords *words);
 /* Takes one of the blank-separated `names`, and returns its index. The words in `lacking`, which
- * may be NULL, are refused as not supported. Any other gets the nearest name as a hint.
- */
+ * may be NULL, are refused as not supported. Any other gets the nearest name as a hint. */
 int script_take_keyword(ScriptWords *words, const char *what, const char *names,
                         const char *lacking);
 /* The same for an array of names that ends with NULL. */
