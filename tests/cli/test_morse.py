@@ -59,6 +59,15 @@ class Morse(harness.TestCase):
                 mixed = harness.run(SCRIPT, "--precision", "mixed", *where)
                 self.assert_thermo(mixed.thermo, exact.thermo, 1e-4)
 
+    def test_exact_sums_fit_the_well(self) -> None:
+        """It may be shallow, deep or narrow, or lie beyond the cutoff."""
+        for coefficients in ["3e-7 1.4 2.9", "3e5 1.4 2.9", "0.3 90 2.55", "0.3 1.4 2.9 2.6"]:
+            with self.subTest(coefficients):
+                script = alloy(1, f"pair_coeff * * {coefficients}") + "run 0\n"
+                energy = harness.run(script).thermo[0]["PotEng"]
+                exact = harness.run(script, "--reproducible").thermo[0]["PotEng"]
+                self.assert_close(exact / energy, 1, 1e-9)
+
     def test_dimers_follow_the_equation(self) -> None:
         """The exponent goes from 25 down to where the exponential underflows."""
         distances = [0.5 + 0.11 * n for n in range(40)]

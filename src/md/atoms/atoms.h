@@ -6,7 +6,7 @@
 
 /* MD_MAX_RANK_ATOMS limits owned atoms and ghosts together. It leaves 5 bits of a 32-bit index free
  * to name a periodic shift. */
-enum { MD_MAX_RANK_ATOMS = (1 << 27) - 1, MD_MAX_FIELDS = 12 };
+enum { MD_MAX_RANK_ATOMS = (1 << 27) - 1, MD_MAX_FIELDS = 12, MD_FIELD_X = 0 };
 
 /* A field is a view with a row for each atom. The row stays with the atom when the atoms are sorted
  * or migrate. Its elements have 4, 8 or 16 bytes. */

@@ -70,7 +70,7 @@ PORT_FOR(md_migrate_wrap, i, a) {
 PORT_FOR(md_migrate_pack, item, a) {
     const int atom = PORT_AT(a->leaving, item);
     md_fields_copy(&a->fields, item, atom);
-    PORT_AT(a->atoms.id, atom) = 0;
+    PORT_AT(a->atoms.id, atom) = 0; /* which marks the row for the next sort to drop */
 }
 
 PORT_FOR(md_migrate_unpack, item, a) {

@@ -8,6 +8,8 @@
 #include "md/force/engine.h"
 #include "portability/kernel.h"
 
+/* Lean views are just a pointer and strides. A GPU starts a kernel sooner if its arguments are few.
+ */
 typedef struct {
     MdPositionsLean x;
     MdVelocitiesLean v;
@@ -48,7 +50,8 @@ PORT_FOR(md_nve_kick, i, a) {
 
 #else
 
-/* `own` is the engine's loop, if it has one to be timed against the kernel. */
+/* The ref and native engines bring hand-written loops, `own`, for the timing tables to compare with
+ * these kernels. */
 static void launch(MdSystem *system, void (*kernel)(PortExec *, int64_t, const MdNveArgs *),
                    void (*own)(MdSystem *)) {
     const MdAtoms *atoms = &system->atoms;

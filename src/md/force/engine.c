@@ -56,5 +56,5 @@ void md_force_compute(MdPair *pair, MdNeighbor *neighbor, MdForceRequest request
     system->options.engine->force(pair, neighbor, &request);
     system->tallied = request.tally;
     /* The kernel wrote the new positions to a second array, as other tiles still read the old. */
-    if (request.advances) md_field_swap(&system->atoms.fields[0]);
+    if (request.advances) md_field_swap(&system->atoms.fields[MD_FIELD_X]);
 }

@@ -31,7 +31,7 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
                                        .half_kick = system->half_kick,
                                        .timestep = system->timestep};
     if (!request->advances) return;
-    traversal->epilogue.next_x.any = md_field_spare(&atoms->fields[0], system->exec);
+    traversal->epilogue.next_x.any = md_field_spare(&atoms->fields[MD_FIELD_X], system->exec);
     traversal->epilogue.displacement = md_neighbor_next_test(neighbor);
 }
 

@@ -116,6 +116,37 @@ static void add_tail(MdTwoBody *self, const MdCoefficients *c, double pairs) {
     self->pair.tail_virial += pairs * virial;
 }
 
+/* The energy and the length that set the ranges of mixed and exact arithmetic. */
+typedef struct {
+    double energy, length;
+} Scales;
+
+/* Walks downhill from the cutoff in ever smaller steps, to the depth and the place of the outermost
+ * well. A potential without one gets an energy of 1, which suits the units lj, metal and real. */
+static Scales find_well(const MdTwoBodyStyle *style, const double *parameter, double cutoff) {
+    enum { POINTS = 1 << 16, FIRST_STEP = POINTS / 64 };
+    int at = POINTS;
+    double lowest = style->energy(parameter, cutoff * cutoff);
+    for (int step = -FIRST_STEP; step && at > FIRST_STEP;) {
+        const double r = cutoff * (at + step) / POINTS, energy = style->energy(parameter, r * r);
+        if (r <= cutoff && (energy < lowest || (energy == lowest && step < 0))) {
+            at += step;
+            lowest = energy;
+        } else {
+            step = step < 0 ? -step : -step / 2;
+        }
+    }
+    if (at > FIRST_STEP && lowest < 0) return (Scales){-lowest, cutoff * at / POINTS};
+    const bool is_zero = at <= FIRST_STEP && lowest == 0;
+    return (Scales){is_zero ? 0 : 1, cutoff / 2.5};
+}
+
+static Scales find_scales(const MdTwoBody *self, const MdCoefficients *c, const double *parameter) {
+    if (style_of(self)->is_costly) return find_well(style_of(self), parameter, c->cutoff);
+    const double size = typical(self, c, MD_LENGTH);
+    return (Scales){typical(self, c, MD_ENERGY), size > 0 ? size : c->cutoff / 2.5};
+}
+
 /* Fills in the MdPair. Returns the largest typical force, which is an energy over a length. */
 static double describe_pair(MdTwoBody *self, MdSystem *system) {
     MdPair *pair = &self->pair;
@@ -128,12 +159,12 @@ static double describe_pair(MdTwoBody *self, MdSystem *system) {
         for (int j = 0; j < system->type_count; j++) {
             const MdCoefficients c = md_two_body_coefficients(self, i, j);
             pair->lists.cutoff[i][j] = c.cutoff;
-            if (!fill_row(self, c, 1, (double[MD_TWO_BODY_COLUMNS]){0})) continue;
-            const double energy = typical(self, &c, MD_ENERGY), size = typical(self, &c, MD_LENGTH);
-            const double length = size > 0 ? size : c.cutoff / 2.5;
-            shortest = fmin(shortest, length);
-            force = fmax(force, energy / length);
-            pair->energy_scale = fmax(pair->energy_scale, energy);
+            double row[MD_TWO_BODY_COLUMNS] = {0};
+            if (!fill_row(self, c, 1, row)) continue;
+            const Scales scales = find_scales(self, &c, row + MD_COLUMN_PARAMETERS);
+            shortest = fmin(shortest, scales.length);
+            force = fmax(force, scales.energy / scales.length);
+            pair->energy_scale = fmax(pair->energy_scale, scales.energy);
             if (has_tail) add_tail(self, &c, (double)counts[i] * (double)counts[j]);
         }
     pair->lists.length_scale = isinf(shortest) ? 1 : shortest;

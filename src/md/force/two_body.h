@@ -11,9 +11,7 @@ enum { MD_MAX_COEFFICIENTS = 6 };
 /* A coefficient's dimension decides how it mixes. A length may not be negative. */
 typedef enum { MD_ENERGY, MD_LENGTH, MD_OTHER } MdDimension;
 
-/* What a style says of itself. Its first energy and its first length should be the typical ones,
- * such as the depth of the well and the size of an atom, since they set the scales of the
- * arithmetic. */
+/* What a style says of itself. */
 typedef struct MdTwoBodyStyle {
     struct {
         const char *name;

@@ -8,8 +8,9 @@
 #include "md/force/two_body.h"
 
 /* A style that is as simple as Lennard-Jones may define this before the include, which saves the
- * square root and two more operations for each pair. Its coefficients must be energies and lengths.
- * Its term must use only inverse_r2, be 0 where that is 0, and be proportional to parameter[0]. */
+ * square root and two more operations for each pair. Its coefficients must be energies and lengths,
+ * of which the first two are about the depth of the well and the size of an atom. Its term must use
+ * only inverse_r2, be 0 where that is 0, and be proportional to parameter[0]. */
 #ifdef MD_TWO_BODY_POLYNOMIAL
 enum { COSTLY = 0 };
 #else

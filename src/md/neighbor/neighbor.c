@@ -40,7 +40,8 @@ static bool schedule_allows(const MdNeighbor *neighbor, int64_t step) {
     return age >= neighbor->delay && age % neighbor->every == 0;
 }
 
-/* Whether a rebuild now is the first that the schedule allows, after steps on which it did not. */
+/* Whether `every` or `delay` forbade a rebuild on all the steps since the last one. If an atom has
+ * moved too far by then, pairs may have been missed, and the rebuild counts as dangerous. */
 static bool was_held_back(const MdNeighbor *neighbor, int64_t step) {
     const int64_t age = step - neighbor->built_at;
     return age > 1 && (age - neighbor->every < neighbor->delay || age <= neighbor->every);
@@ -55,7 +56,7 @@ static bool is_due(MdNeighbor *neighbor) {
 
 Status md_neighbor_update(MdNeighbor *neighbor, bool must_rebuild) {
     if (is_due(neighbor) || must_rebuild) return md_neighbor_rebuild(neighbor);
-    md_halo_start(neighbor->halo, neighbor->system->atoms.x);
+    md_halo_start(neighbor->halo, neighbor->system->atoms.x); /* md_force_compute finishes it */
     return STATUS_OK;
 }
 
@@ -119,7 +120,7 @@ Status md_neighbor_rebuild(MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
     TRY(choose_wraps(neighbor));
     port_timer_switch(system->timer, MD_PHASE_NEIGH);
-    const int departed = md_migrate(neighbor->migration, true);
+    const int departed = md_migrate(neighbor->migration, /* running: */ true);
 
     port_timer_switch(system->timer, MD_PHASE_NEIGH);
     md_sort_lay_cells(&neighbor->cells, system, neighbor->style->cell_shape(neighbor),

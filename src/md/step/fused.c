@@ -58,7 +58,7 @@ static void advance_in_force_kernel(MdSimulation *simulation, int64_t last) {
     if (end == next) return;
     /* From the step that needs a rebuild on, the kernels did nothing. Go back to that step. */
     for (; system->step > md_displacement_exceeded_at(neighbor->displacement); system->step--)
-        md_field_swap(&system->atoms.fields[0]);
+        md_field_swap(&system->atoms.fields[MD_FIELD_X]);
 }
 
 Status md_fused_steps(MdSimulation *simulation, int64_t last, MdTally tally, bool rebuild) {

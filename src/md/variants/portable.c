@@ -1,6 +1,10 @@
 /* The portable engine: simple kernels with one atom for each index, written once through views. To
  * build the list, each atom tests those in the cells around it. To get its force, it sums the pair
- * term of lj.h over its row of the list. */
+ * term of lj.h over its row of the list.
+ *
+ * A half list has each pair once, and adds the opposite force to the neighbor, if that is among the
+ * first `list.reacting` atoms and ghosts. Where ghosts react, both ranks of a pair see it, and a
+ * `one_sided` test on its direction gives it to one of them. */
 #include "md/variants/variants.h"
 #include "md/variants/verlet.h"
 
