@@ -189,7 +189,7 @@ static Status take_batch(DriverSession *session, int64_t batch, bool closing, Po
     /* A state that has just blown up must not take the place of a good restart file. */
     if (rebuilds) TRY(md_thermo_measure(system, &(MdThermo){0}));
     if (writes) TRY(write_step(session, closing || system->step == system->run_last));
-    if (rebuilds) md_run_renew_forces(session->simulation);
+    if (rebuilds) TRY(md_run_renew(session->simulation));
     port_exec_fence(system->exec);
     poll->seconds = (base_clock_seconds() - start) / (double)steps;
     return STATUS_OK;

@@ -44,6 +44,11 @@ class SameBits(harness.TestCase):
             self.assertEqual(result.digests, self.expected.digests)
             self.assertEqual(result.thermo, self.expected.thermo)
 
+    def test_the_energy_of_a_crystal_is_right_to_twelve_digits(self) -> None:
+        script = systems.lj_crystal((4, 4, 4)) + "run 0\n"
+        exact = run("--reproducible", script=script).thermo
+        self.assert_close(exact[0]["E_pair"], run(script=script).thermo[0]["E_pair"], 1e-12)
+
     def test_each_state_has_its_own_digest(self) -> None:
         self.assertEqual(len(set(self.expected.digests)), 2 * len(SYSTEMS))
 

@@ -83,6 +83,21 @@ class Resuming(harness.TestCase):
         first, second = self.resume("{system}{again}" + once + "run 30\n", 2, 1)
         self.assertEqual(second.digests, first.digests)
 
+    def test_after_a_step_on_which_a_fix_changed_the_velocities(self) -> None:
+        nvt, npt = "nvt temp 1 1 0.2", "npt temp 1 1 0.2 iso 1 1 2"
+        for first, second in [
+            (nvt, "temp/rescale 3 1 1 0 0.5"),
+            ("momentum 3 linear 1 1 1 angular", nvt),
+            (npt, "temp/berendsen 2 2 0.1"),
+        ]:
+            with self.subTest(first=first, second=second):
+                fixes = f"unfix 1\nfix a all {first}\nfix b all {second}\nneigh_modify delay 0\n"
+                system = systems.lj_melt((4, 4, 4)) + "neigh_modify every 1 check yes\n"
+                script = f"{system}{fixes}restart 9 r.*\nrun 17\n"
+                script += f"clear\nread_restart r.9\nfix 1 all nve\n{fixes}run 17 upto\n"
+                went_on, resumed = harness.run(script, "--reproducible").digests
+                self.assertEqual(resumed, went_on)
+
     def test_matches_lammps(self) -> None:
         again = "fix 1 all nvt temp 1.5 1.5 0.2\n" + SCHEDULE + COLUMNS.replace(" time", "")
         system = MIXED.replace("type 1 type/fraction 2 0.4 11", "atom 1*100 type 2")

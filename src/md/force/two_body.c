@@ -205,6 +205,7 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
     md_traversal_upload(traversal, system->exec, &self->table[mixed], table,
                         (int64_t)count * MD_TWO_BODY_COLUMNS, mixed);
     for (int c = 0; c < 4; c++) traversal->scale[c] = self->scale;
+    args->energy_factor = args->factor / fmax(1, style_of(self)->energy_multiple);
     args->unscale = 1 / self->scale;
     traversal->force_range = md_traversal_range(typical_force / fabs(args->factor));
     traversal->energy_range = md_traversal_range(4 * self->pair.energy_scale / fabs(args->factor));

@@ -20,6 +20,7 @@ typedef struct MdTwoBodyStyle {
     bool mixes; /* unlike types need no coefficients of their own; only energies and lengths mix */
     /* Optional: turns the coefficients into parameters that are quicker to compute with. */
     void (*derive)(const double *coefficient, double *parameter);
+    double energy_multiple; /* optional: pair_term gives so many times U, to save a division */
     /* Optional: the corrections for a uniform fluid beyond the cutoff, for one ordered pair of
      * atoms: V times its energy, and V^2 times its pressure. */
     void (*tail)(const double *coefficient, double cutoff, double *energy, double *virial);
@@ -42,6 +43,7 @@ typedef struct {
     /* For a polynomial term, the largest first parameter. The table's are divided by it, which
      * saves a multiplication for each pair where there is one type. For any other term it is 1. */
     double factor;
+    double energy_factor; /* that, over the style's energy_multiple */
     double unscale; /* turns a length of mixed precision's scaled positions into the script's */
     double first_rows[2][2][MD_TWO_BODY_COLUMNS]; /* those of the first two types */
 } MdTwoBodyArgs;

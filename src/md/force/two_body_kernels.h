@@ -106,7 +106,7 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
                                     const Atoms *atoms, int terms) {
     const MdTraversal *t = &a->traversal;
     const double to_script_units = !MIXED ? 1 : COSTLY ? a->unscale : t->scale[0];
-    const Factors factors = {a->factor * to_script_units, a->factor};
+    const Factors factors = {a->factor * to_script_units, a->energy_factor};
     forces_store(&state->forces, t, atoms, terms, factors);
     if (variant.tally) forces_store_tally(&state->forces, t, atoms, terms, factors, false);
 }

@@ -5,7 +5,7 @@
  * within the cutoff, and 0 beyond. epsilon is an energy and sigma a length, in the script's units.
  * With A = 48 epsilon sigma^12 and B = 1 / (2 sigma^6), which take the fewest operations,
  *
- *     F / r = A r^-8 (r^-6 - B),    U = A / 12 r^-6 (r^-6 - 2 B) */
+ *     F / r = A r^-8 (r^-6 - B),    12 U = A r^-6 (r^-6 - 2 B) */
 #define MD_TWO_BODY_POLYNOMIAL
 #include "md/force/two_body_term.h"
 
@@ -17,8 +17,7 @@ PORT_KERNEL_INLINE PairTerm pair_term(Distance distance, const Pack parameter[])
     const Pack inverse_r6_minus_b = pack_fma(inverse_r4, inverse_r2, -parameter[B]);
     PairTerm term;
     term.force_over_r = parameter[A] * inverse_r4 * inverse_r4 * inverse_r6_minus_b;
-    term.energy = parameter[A] * pack_of(1.0 / 12) * (inverse_r4 * inverse_r2) *
-                  (inverse_r6_minus_b - parameter[B]);
+    term.energy = parameter[A] * (inverse_r4 * inverse_r2 * (inverse_r6_minus_b - parameter[B]));
     return term;
 }
 
@@ -40,4 +39,4 @@ PORT_UNUSED static void tail(const double *coefficient, double cutoff, double *e
 }
 
 MD_TWO_BODY_STYLE(lj, "lj/cut", .coefficients = {{"epsilon", MD_ENERGY}, {"sigma", MD_LENGTH}},
-                  .mixes = true, .derive = derive, .tail = tail)
+                  .mixes = true, .energy_multiple = 12, .derive = derive, .tail = tail)

@@ -85,10 +85,18 @@ Status md_run_require_tally(MdSimulation *simulation, MdTally tally, const char 
     return STATUS_OK;
 }
 
-void md_run_renew_forces(MdSimulation *simulation) {
-    const MdFix *fix = simulation->fixes;
-    while (fix && !fix->style->post_force) fix = fix->next;
-    if (!fix) return;
-    compute_forces(simulation, simulation->system->tallied);
-    md_fixes_post_force(simulation->fixes, simulation->system);
+Status md_run_renew(MdSimulation *simulation) {
+    MdSystem *system = simulation->system;
+    bool adds_forces = false;
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next) {
+        const MdFixStyle *style = fix->style;
+        if (system->velocities_changed && style->integrates && style->setup)
+            TRY(style->setup(fix, system));
+        adds_forces |= style->post_force != NULL;
+    }
+    system->velocities_changed = false;
+    if (!adds_forces) return STATUS_OK;
+    compute_forces(simulation, system->tallied);
+    md_fixes_post_force(simulation->fixes, system);
+    return STATUS_OK;
 }

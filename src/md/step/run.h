@@ -29,9 +29,9 @@ MUST_USE Status md_run_evaluate(MdSimulation *simulation, MdTally tally);
  * are none, it fails with a message that names `user`. */
 MUST_USE Status md_run_require_tally(MdSimulation *simulation, MdTally tally, const char *user);
 
-/* Computes the forces as the set-up of a new run would. A step takes its friction from the
- * velocities at the half step, which are gone by its end. So a run that is to go on exactly as one
- * resumed from its restart file calls this after writing the file. */
-void md_run_renew_forces(MdSimulation *simulation);
+/* Makes a run go on exactly as one that resumes from this step's restart file. The set-up of that
+ * run takes the friction from the present velocities, not from those at the half step, and its
+ * thermostat measures the kinetic energy again if another fix has changed it. */
+MUST_USE Status md_run_renew(MdSimulation *simulation);
 
 #endif
