@@ -12,6 +12,8 @@
   splits        every ranks x threads that fills the cores, against one core
   mixture, reproducible, nvt, langevin
                 each against the plain melt
+  workloads     the everyday runs of workloads.py at each of --sizes, against lmp -sf opt;
+                --only chooses among them
   all           every case
 
 See docs/tables.md.
@@ -32,8 +34,12 @@ from pathlib import Path
 import peers
 import timing
 from timing import Failure, Json, positive
+from workloads import POTENTIALS, WORKLOADS
 
-CASES = "lj isa mixed morse eam ref large parallel splits mixture reproducible nvt langevin"
+CASES = (
+    "lj isa mixed morse eam ref large parallel splits mixture reproducible nvt langevin workloads"
+)
+DEFAULT_CASES = "lj morse mixed workloads"
 CPU_CASES = ("isa", "ref", "parallel", "splits")
 
 
@@ -49,6 +55,7 @@ class Entry:
     arguments: tuple[str, ...] = ()
     ranks: int = 1
     threads: int = 1
+    workload: str | None = None  # takes the place of the problem
 
 
 def script_of(problem: str, options: argparse.Namespace) -> str:
@@ -73,6 +80,11 @@ def instruction_sets(minimd: Path) -> list[str]:
     return list(filter(accepts, ("avx512", "avx2", "neon", "scalar")))
 
 
+def workload_entry(name: str, size: int, program: str, options: argparse.Namespace) -> Entry:
+    label = f"{program}, {name}, size {size}"
+    return Entry(label, size, options.workload_steps, program, workload=name)
+
+
 def comparisons(case: str, options: argparse.Namespace) -> list[tuple[Entry, Entry]]:
     """Pairs of an entry and the one that it is measured against."""
     melt = Entry("minimd", options.size, options.steps)
@@ -84,6 +96,15 @@ def comparisons(case: str, options: argparse.Namespace) -> list[tuple[Entry, Ent
     def solving(problem: str, entry: Entry = melt) -> Entry:
         return replace(entry, label=f"{entry.label}, {problem}", problem=problem)
 
+    if case == "workloads":
+        return [
+            (
+                workload_entry(name, size, "minimd", options),
+                workload_entry(name, size, "lmp", options),
+            )
+            for size in options.sizes
+            for name in options.only
+        ]
     if case == "isa":
         return [(given("--isa", isa), lammps) for isa in instruction_sets(options.minimd.resolve())]
     if case == "splits":
@@ -112,13 +133,21 @@ def comparisons(case: str, options: argparse.Namespace) -> list[tuple[Entry, Ent
 def obstacle(entry: Entry, options: argparse.Namespace) -> str | None:
     if entry.program != "minimd" and not shutil.which(getattr(options, entry.program)):
         return f"{getattr(options, entry.program)} is not installed"
+    if entry.workload:
+        workload = WORKLOADS[entry.workload]
+        if workload.file and not workload.file.exists():
+            return f"there is no {workload.file}"
+        if entry.program == "lmp" and not workload.lammps_runs:
+            return "it would need too much memory"
     if entry.ranks * entry.threads > len(timing.usable_cpus()[0]) and not options.launcher:
         return "there is only one core"
     return None
 
 
 def time_entry(entry: Entry, launcher: timing.Launcher, options: argparse.Namespace) -> Json:
-    script = script_of(entry.problem, options)
+    script = (
+        WORKLOADS[entry.workload].script() if entry.workload else script_of(entry.problem, options)
+    )
     if entry.program != "minimd":
         program = os.path.abspath(shutil.which(getattr(options, entry.program)) or "")
         if entry.program == "gmx":
@@ -128,9 +157,16 @@ def time_entry(entry: Entry, launcher: timing.Launcher, options: argparse.Namesp
     sample = timing.run_minimd(
         launcher, script, entry.size, entry.steps, arguments, entry.ranks, entry.threads
     )
-    if entry.problem == "melt":
+    if entry.problem == "melt" and not entry.workload:
         timing.check_melt(sample, entry.size, 1e-4 if "mixed" in arguments else 1e-7)
     return sample
+
+
+def must_agree(entry: Entry, options: argparse.Namespace) -> bool:
+    """Whether its energies are to be those of the other runs of the same script."""
+    if entry.workload and entry.program == "lmp":
+        return WORKLOADS[entry.workload].lammps_agrees
+    return "mixed" not in (*entry.arguments, *options.args.split())
 
 
 def measure(entries: list[Entry], options: argparse.Namespace) -> dict[Entry, list[Json]]:
@@ -138,12 +174,12 @@ def measure(entries: list[Entry], options: argparse.Namespace) -> dict[Entry, li
     launcher = timing.Launcher.from_options(options)
     progress = timing.Progress(len(entries) * options.repeats)
     samples: dict[Entry, list[Json]] = {entry: [] for entry in entries}
-    first_of: dict[tuple[str, int], Json] = {}
+    first_of: dict[tuple[str, str | None, int], Json] = {}
     for entry in entries * options.repeats:
         try:
             sample = time_entry(entry, launcher, options)
-            if "energies" in sample and "mixed" not in (*entry.arguments, *options.args.split()):
-                first = first_of.setdefault((entry.problem, entry.size), sample)
+            if "energies" in sample and must_agree(entry, options):
+                first = first_of.setdefault((entry.problem, entry.workload, entry.size), sample)
                 timing.check_agreement(sample, first, 1e-7)  # lmp prints eight digits
         except Failure as failure:
             sample = {"error": str(failure)}
@@ -167,10 +203,9 @@ def print_setup(samples: dict[Entry, list[Json]], options: argparse.Namespace) -
         print(f"- {name}: {value}")
     for version in dict.fromkeys(sample["version"] for sample in firsts if "version" in sample):
         print(f"- Peer: {version}")
-    print(f"- {4 * options.size**3:,} atoms, {options.steps} steps; medians of {options.repeats}")
     if "eam" in options.cases:
         print(f"- Potential: {options.potential.name}")
-    print("- Rates in million atom-steps/s\n")
+    print(f"- Medians of {options.repeats}\n")
 
 
 def print_table(pairs: list[tuple[str, Entry, Entry]], samples: dict[Entry, list[Json]]) -> None:
@@ -201,9 +236,31 @@ def print_table(pairs: list[tuple[str, Entry, Entry]], samples: dict[Entry, list
             print(f"Peak host memory at {atoms:,} atoms: {peak / atoms:.0f} bytes an atom")
 
 
+def print_workloads(samples: dict[Entry, list[Json]], options: argparse.Namespace) -> None:
+    def microseconds(name: str, size: int, program: str) -> float | None:
+        runs = samples.get(workload_entry(name, size, program, options), [])
+        if not rates_of(runs):
+            return None
+        return float(statistics.median(1e6 * run["seconds"] / run["steps"] for run in runs))
+
+    def cells(name: str, size: int) -> list[str]:
+        ours, theirs = microseconds(name, size, "minimd"), microseconds(name, size, "lmp")
+        times = [f"{time:,.1f}" if time else "-" for time in (ours, theirs)]
+        return [*times, f"{theirs / ours:.2f}" if ours and theirs else "-"]
+
+    header = ["Workload"]
+    for size in options.sizes:
+        header += [f"{4 * size**3:,} atoms", "lmp -sf opt", "Ratio"]
+    rows = [
+        [name, *(cell for size in options.sizes for cell in cells(name, size))]
+        for name in options.only
+    ]
+    print(f"Microseconds a step, over {options.workload_steps} steps:\n")
+    print(timing.markdown_table(header, rows))
+
+
 def find_potential() -> Path:
-    folder = os.environ.get("LAMMPS_POTENTIALS", "/usr/share/lammps/potentials")
-    published = Path(folder, "Cu_u6.eam")
+    published = POTENTIALS / "Cu_u6.eam"
     return published if published.exists() else timing.OWN_POTENTIAL
 
 
@@ -211,10 +268,13 @@ def parse_options() -> argparse.Namespace:
     style = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=style)
     add = parser.add_argument
-    add("cases", nargs="*", default=["lj", "morse", "mixed"], help="default: lj morse mixed")
+    add("cases", nargs="*", default=DEFAULT_CASES.split(), help=f"default: {DEFAULT_CASES}")
     add("--size", type=positive, default=20, help="cells a side (default: 20)")
     add("--steps", type=positive, default=1000, help="default: 1000")
     add("--large-steps", type=positive, default=100, help="of the case `large` (default: 100)")
+    add("--sizes", type=positive, nargs="+", default=[10, 20], help="of workloads (default: 10 20)")
+    add("--workload-steps", type=positive, default=300, help="default: 300")
+    add("--only", nargs="+", choices=WORKLOADS, default=list(WORKLOADS), metavar="WORKLOAD")
     add("--repeats", type=positive, default=3, help="default: 3")
     add("--backend", default="openmp", help="minimd's (default: openmp)")
     add("--args", default="", help="more options for minimd, as in --args='--device 1'")
@@ -244,7 +304,13 @@ def main() -> bool:
             entries.append(entry)
     samples = measure(entries, options)
     print_setup(samples, options)
-    print_table(pairs, samples)
+    if others := [pair for pair in pairs if pair[0] != "workloads"]:
+        print(
+            f"Million atom-steps/s, for {4 * options.size**3:,} atoms and {options.steps} steps:\n"
+        )
+        print_table(others, samples)
+    if "workloads" in options.cases:
+        print_workloads(samples, options)
     return all(map(rates_of, samples.values()))
 
 

@@ -47,22 +47,23 @@ gen-seed = 87287
 """
 
 
-def find(pattern: str, text: str, what: str) -> re.Match[str]:
-    match = re.search(pattern, text, re.MULTILINE)
-    if not match:
+def find(pattern: str, text: str, what: str, which: int = 0) -> re.Match[str]:
+    matches = list(re.finditer(pattern, text, re.MULTILINE))
+    if not matches:
         raise Failure(f"the log does not give {what}")
-    return match
+    return matches[which]
 
 
 def run_lammps(launcher: timing.Launcher, lmp: str, script: str, size: int, steps: int) -> Json:
+    """Sums up the script's last run."""
     with timing.scratch_folder() as name:
         folder = Path(name).resolve()
         (folder / "in.timing").write_text(script)
         program = [lmp, "-sf", "opt", "-log", "none", *timing.script_arguments(size, steps)]
         finished = launcher.run(program, folder)
     loop = r"^Loop time of (\S+) on 1 procs for (\d+) steps with (\d+) atoms"
-    seconds, steps_run, atoms = find(loop, finished.output, "the loop time").groups()
-    table = find(r"^ *Step .*\n(.*\n)*?(?=Loop time)", finished.output, "thermo rows")
+    seconds, steps_run, atoms = find(loop, finished.output, "the loop time", -1).groups()
+    table = find(r"^ *Step .*\n(.*\n)*?(?=Loop time)", finished.output, "thermo rows", -1)
     header, *lines = (line.split() for line in table.group().splitlines())
     rows = [dict(zip(header, words)) for words in lines if words and words[0].isdigit()]
     return {

@@ -125,6 +125,21 @@ class Benchmark(harness.TestCase):
         self.assert_close(float(rows["nvt"][7]), ratio, 0.006)
         self.assertIn("Peak host memory at 6,912 atoms", result.stdout)
 
+    def test_workloads(self) -> None:
+        """The script fails if minimd's energies are not LAMMPS's."""
+        harness.need_program("lmp")
+        harness.need_file("/usr/share/lammps/potentials")
+        options = ["--sizes", 3, "--workload-steps", 10, "--json", "out.json"]
+        result = script("benchmark.py", "workloads", *TINY, *options)
+        runs = result.json()["runs"]
+        rows = table_rows(result.stdout)[2:]
+        self.assertEqual(len(rows), 21)
+        for name, ours, theirs, _ in rows:
+            for program, shown in [("minimd", ours), ("lmp", theirs)][: 1 + (name != "vacuum")]:
+                (run,) = runs[f"{program}, {name}, size 3"]
+                self.assertEqual(list(run["energies"])[-1], "210")
+                self.assertEqual(shown, f"{1e5 * run['seconds']:,.1f}")
+
     def test_splits(self) -> None:
         harness.need_mpi()
         cpus = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))

@@ -1,0 +1,128 @@
+"""The scripts of everyday runs: thermostats, mixtures, metals, uneven systems and frequent output.
+
+Each has the variables s, its cells a side, and n, the steps of the run that is timed. That run
+follows one of 200 steps, in which the crystal melts or warms up. docs/tables.md lists them.
+"""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+POTENTIALS = Path(os.environ.get("LAMMPS_POTENTIALS", "/usr/share/lammps/potentials"))
+CUBE = "region box block 0 $s 0 $s 0 $s"
+
+
+@dataclass(frozen=True)
+class Workload:
+    """By default, the melt's liquid under a thermostat, with the default neighbor settings."""
+
+    units: str = "lj"
+    lattice: float = 0.8442
+    regions: str = CUBE
+    filled: str = "box"
+    types: int = 1
+    potential: str = "mass 1 1\npair_style lj/cut 2.5\npair_coeff 1 1 1 1"
+    file: Path | None = None  # that the potential reads
+    heat: float = 1.44
+    fixes: str = "fix 1 all nvt temp 0.9 0.9 0.5"
+    settings: str = ""
+    lammps_runs: bool = True
+    lammps_agrees: bool = True  # on the energies along the run
+
+    def script(self) -> str:
+        return f"""units {self.units}
+lattice fcc {self.lattice}
+{self.regions}
+create_box {self.types} box
+create_atoms 1 {self.filled}
+{self.potential}
+velocity all create {self.heat} 87287 loop geom
+neigh_modify every 1 delay 0 check yes
+{self.fixes}
+thermo 1000
+{self.settings}
+run 200
+run $n
+"""
+
+
+def at_temperature(temperature: float) -> Workload:
+    return Workload(heat=temperature, fixes=f"fix 1 all nvt temp {temperature} {temperature} 0.5")
+
+
+def with_cutoff(cutoff: float) -> Workload:
+    return Workload(potential=Workload.potential.replace("2.5", str(cutoff)))
+
+
+def five_types() -> Workload:
+    """Each `set` takes its share of the atoms that are still of type 1."""
+    lines = [f"set type 1 type/fraction {n} {1 / (7 - n)} {n}" for n in range(2, 6)]
+    lines += ["mass * 1", "pair_style lj/cut 2.5"]
+    lines += [f"pair_coeff {n} {n} {0.85 + 0.05 * n:g} {0.94 + 0.02 * n:g}" for n in range(1, 6)]
+    return Workload(types=5, potential="\n".join(lines))
+
+
+def droplet(widths: int) -> Workload:
+    """A sphere with the cube's volume, a third of the way across a box of so many widths."""
+    side, center = f"$({widths}*v_s)", f"$({widths}*v_s/3)"
+    regions = f"region box block 0 {side} 0 {side} 0 {side}\n"
+    regions += f"region drop sphere {center} {center} {center} $(v_s*(0.75/PI)^(1/3))"
+    return replace(at_temperature(0.7), regions=regions, filled="region drop")
+
+
+def metal(lattice: float, style: str, name: str, elements: str = "", types: str = "") -> Workload:
+    file = POTENTIALS / name
+    return Workload(
+        units="metal",
+        lattice=lattice,
+        types=2 if types else 1,
+        potential=f'{types}\npair_style {style}\npair_coeff * * "{file}" {elements}',
+        file=file,
+        heat=1200,
+        fixes="fix 1 all nvt temp 900 900 0.1",
+        settings="timestep 0.002",
+    )
+
+
+KOB_ANDERSEN = """set type 1 type/fraction 2 0.2 4711
+mass * 1
+pair_style lj/cut 2.5
+pair_coeff 1 1 1.0 1.0 2.5
+pair_coeff 1 2 1.5 0.8 2.0
+pair_coeff 2 2 0.5 0.88 2.2"""
+
+WORKLOADS = {
+    "melt": Workload(fixes="fix 1 all nve", settings="neigh_modify every 20 check no\nthermo 100"),
+    "checked": Workload(fixes="fix 1 all nve"),
+    "nvt": Workload(),
+    "langevin": Workload(
+        fixes="fix 1 all nve\nfix 2 all langevin 0.9 0.9 1 4711", lammps_agrees=False
+    ),
+    "npt": Workload(fixes=Workload.fixes.replace("nvt", "npt") + " iso 1 1 5"),
+    "glass": replace(at_temperature(0.6), lattice=1.2, types=2, potential=KOB_ANDERSEN),
+    "five-types": five_types(),
+    "wca": with_cutoff(1.122462),
+    "cutoff-5": with_cutoff(5),
+    "gas": replace(at_temperature(1.5), lattice=0.02),
+    "slab": Workload(
+        regions="region box block 0 $s 0 $s 0 $(4*v_s)\nregion slab block 0 $s 0 $s 0 $(v_s-0.25)",
+        filled="region slab",
+    ),
+    "droplet": droplet(4),
+    # LAMMPS would cover this box with bins, which takes gigabytes.
+    "vacuum": replace(droplet(40), lammps_runs=False),
+    "thermo-10": Workload(settings="thermo 10"),
+    "stress-each-step": Workload(settings="fix 2 all ave/time 1 100 100 c_thermo_press[4]"),
+    "msd-10": Workload(settings="compute m all msd\nfix 2 all ave/time 10 1 10 c_m[4]"),
+    "rdf-100": Workload(
+        settings="compute g all rdf 100\nfix 2 all ave/time 100 1 100 c_g[*] mode vector"
+    ),
+    "dump-100": Workload(settings="dump 1 all custom 100 atoms.dump id type x y z"),
+    "eam": metal(3.615, "eam", "Cu_u3.eam"),
+    "eam-alloy": metal(3.615, "eam/alloy", "Cu_mishin1.eam.alloy", "Cu"),
+    "eam-fs-binary": metal(
+        4.05, "eam/fs", "CuZr_mm.eam.fs", "Cu Zr", "set type 1 type/fraction 2 0.4 4711"
+    ),
+}
