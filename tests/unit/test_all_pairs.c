@@ -39,6 +39,7 @@ static const AppRecipe hard_shapes[] = {
     {LIQUID, .cells = {14, 14, 14}, .types = 1, .cutoff = 2.5, .vacancies = 0.98},
     /* Droplets. Floats could not hold these coordinates. */
     {LIQUID, .cells = {5, 5, 5}, .types = 1, .cutoff = 2.5, .vacuum = {1e5, 1e5, 1e5}},
+    {LIQUID, .cells = {7, 7, 7}, .types = 2, .cutoff = 2.5, .vacuum = {300, 200, 400}},
     {LIQUID, .cells = {4, 4, 4}, .types = 2, .cutoff = 2.5, .vacuum = {0, 3e3, 0}, .eam = true},
     {LIQUID, .cells = {5, 4, 5}, .types = 1, .cutoff = 2.5, .origin = -1e6},
     {LIQUID, .cells = {4, 4, 4}, .types = MD_MAX_TYPES, .cutoff = 2.5},

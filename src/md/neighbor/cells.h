@@ -2,25 +2,31 @@
  *
  * The cells are bundled into columns that run along z. Atoms are stored column by column, and in a
  * column layer by layer, each layer along a winding path, so that atoms close in memory are close
- * in space. Within a cell they keep their earlier order. */
+ * in space. Within a cell they keep their earlier order.
+ *
+ * Each axis is divided into slices of equal width, and a cell is usually one slice wide. Where the
+ * subdomain is mostly empty, a cell takes in as many slices as it needs to hold some atoms. The
+ * cells are then small in a droplet, and few in the vacuum around it. */
 #ifndef MD_NEIGHBOR_CELLS_H
 #define MD_NEIGHBOR_CELLS_H
 
-#include "md/atoms/types.h"
+#include "md/domain/system.h"
 
 #include <math.h>
 
-/* The shape that the lists ask for. The grid rounds it to fit, and makes it coarser in a box that
- * is mostly empty. */
+/* The shape that the lists ask for. The grid rounds it to fit, and makes it coarser in a gas. */
 typedef struct {
     double cell[3];   /* a cell's edges */
     double column[2]; /* a column's edges */
 } MdCellShape;
 
 typedef struct {
-    double origin[3], inverse_edge[3];
-    int count[3];   /* cells in the subdomain */
-    int bundle[2];  /* cells across a column */
+    double origin[3], inverse_edge[3]; /* of the slices */
+    int slices[3];
+    bool merged;            /* whether the table below is in use */
+    PortInts cell_of_slice; /* for the slices along x, then y, then z */
+    int count[3];           /* cells in the subdomain */
+    int bundle[2];          /* cells across a column */
     int margin[3];  /* further cells on either side, for ghosts; 0 along an axis that wraps */
     PortInts start; /* the first owned atom of each cell, by md_cell_index, then their count */
     /* Rows of the positions that are listed by cell without being moved, as the ghosts are. */
@@ -28,8 +34,24 @@ typedef struct {
     PortInts bin_start; /* where each cell starts among them, by md_bin_index, then their count */
 } MdCells;
 
+/* Lays a grid of about this shape over the subdomain. Along the axes that do not wrap, it adds
+ * margins as wide as the halo. Not collective. */
+void md_cells_lay(MdCells *cells, const MdSystem *system, MdCellShape shape, double halo_width,
+                  const bool wraps[3]);
+
+/* It never falls as x rises. */
 PORT_INLINE int md_cell_coordinate(const MdCells *cells, int axis, double x) {
-    return (int)floor((x - cells->origin[axis]) * cells->inverse_edge[axis]);
+    const int slice = (int)floor((x - cells->origin[axis]) * cells->inverse_edge[axis]);
+    if (!cells->merged) return slice;
+
+    /* Beyond the subdomain lie the margins, with a cell for each slice, or its periodic images. */
+    const int slices = cells->slices[axis], period = (slice >= slices) - (slice < 0);
+    if (period && cells->margin[axis])
+        return period < 0 ? slice : slice - slices + cells->count[axis];
+    const int wrapped = slice - period * slices;
+    const int within = wrapped < 0 ? 0 : wrapped < slices ? wrapped : slices - 1;
+    const int first = (axis > 0 ? cells->slices[0] : 0) + (axis > 1 ? cells->slices[1] : 0);
+    return PORT_AT(cells->cell_of_slice, first + within) + period * cells->count[axis];
 }
 
 /* The same, but kept within the subdomain and so many cells of margin. */

@@ -67,7 +67,7 @@ Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double di
     md_halo_finish(search->halo);
 
     const MdCellShape cubes = {{edge, edge, edge}, {edge, edge}};
-    md_sort_lay_cells(&range->cells, system, cubes, distance, no_wraps);
+    md_cells_lay(&range->cells, system, cubes, distance, no_wraps);
     md_sort_bin(&search->sort, &range->cells, exec, range->x, 0, atoms->count + ghosts, false);
     return STATUS_OK;
 }

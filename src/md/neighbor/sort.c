@@ -54,7 +54,7 @@ PORT_KERNEL_INLINE void push_into_margin(const MdSortArgs *a, int64_t atom, int 
     int axis = 0, outside = -1;
     for (int d = 0; d < 3; d++) {
         const double below = (double)PORT_AT(a->x, atom, d) - cells->origin[d];
-        const double above = cells->count[d] / cells->inverse_edge[d] - below;
+        const double above = cells->slices[d] / cells->inverse_edge[d] - below;
         if (cells->margin[d] == 0 || fmin(below, above) >= nearest) continue;
         nearest = fmin(below, above);
         axis = d;
@@ -103,46 +103,10 @@ void md_sort_destroy(MdSort *sort, MdCells *cells) {
     PORT_DESTROY(&sort->cell);
     PORT_DESTROY(&sort->arrival);
     PORT_DESTROY(&sort->order);
+    PORT_DESTROY(&cells->cell_of_slice);
     PORT_DESTROY(&cells->start);
     PORT_DESTROY(&cells->bin_start);
     PORT_DESTROY(&cells->binned);
-}
-
-static double parts(double length, double edge) {
-    return fmax(1, floor(length / edge + 0.5));
-}
-
-/* Fits the shape, enlarged by `scale`, to the subdomain, unless that takes over `most` cells. */
-static bool fit_grid(MdCells *cells, const MdBox *own, const MdCellShape *shape, double scale,
-                     double most) {
-    double count[3], bundle[2];
-    for (int d = 0; d < 2; d++) {
-        const double length = md_box_length(own, d), edge = scale * shape->cell[d];
-        const double columns = parts(length, fmax(shape->column[d], edge));
-        bundle[d] = parts(length / columns, edge);
-        count[d] = columns * bundle[d];
-    }
-    count[2] = parts(md_box_length(own, 2), scale * shape->cell[2]);
-    if (count[0] * count[1] * count[2] > most) return false;
-
-    for (int d = 0; d < 3; d++) {
-        cells->origin[d] = own->lo[d];
-        cells->inverse_edge[d] = count[d] / md_box_length(own, d);
-        cells->count[d] = (int)count[d];
-        if (d < 2) cells->bundle[d] = (int)bundle[d];
-    }
-    return true;
-}
-
-void md_sort_lay_cells(MdCells *cells, const MdSystem *system, MdCellShape shape, double halo_width,
-                       const bool wraps[3]) {
-    const MdBox own = md_domain_own(&system->domain);
-    const double most = 4.0 * system->atoms.count + 4096;
-    double scale = 1;
-    while (!fit_grid(cells, &own, &shape, scale, most)) scale *= 1.25;
-    /* The halo refuses a width that would pass the bound. */
-    for (int d = 0; d < 3; d++)
-        cells->margin[d] = wraps[d] ? 0 : (int)fmin(halo_width * cells->inverse_edge[d], 1e9) + 1;
 }
 
 typedef void CountKernel(PortExec *exec, int64_t count, const MdSortArgs *args);

@@ -14,11 +14,6 @@ typedef struct {
 
 void md_sort_destroy(MdSort *sort, MdCells *cells);
 
-/* Lays a grid of about this shape over the subdomain. Along the axes that do not wrap, it adds
- * margins as wide as the halo. */
-void md_sort_lay_cells(MdCells *cells, const MdSystem *system, MdCellShape shape, double halo_width,
-                       const bool wraps[3]);
-
 /* Moves the owned atoms, which must lie in the subdomain, into the order of the cells. Drops the
  * ghosts, and the atoms whose id is 0, of which there must be `dropped`. */
 void md_sort_atoms(MdSort *sort, MdCells *cells, MdSystem *system, int dropped);

@@ -9,8 +9,8 @@ static void drop_atoms(MdSystem *system, int count) {
     const double edge = cbrt(md_box_volume(&own) / system->atoms.count);
     MdSort sort = {0};
     MdCells cells = {0};
-    md_sort_lay_cells(&cells, system, (MdCellShape){{edge, edge, edge}, {edge, edge}}, 0,
-                      (bool[]){true, true, true});
+    md_cells_lay(&cells, system, (MdCellShape){{edge, edge, edge}, {edge, edge}}, 0,
+                 (bool[]){true, true, true});
     md_sort_atoms(&sort, &cells, system, count);
     md_sort_destroy(&sort, &cells);
 }
