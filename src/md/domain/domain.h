@@ -38,6 +38,14 @@ PORT_INLINE bool md_box_has_lost(const MdBox *box, int axis, double x) {
     return !(x >= box->lo[axis] - length && x < box->hi[axis] + length);
 }
 
+/* A periodic shift of (i, j, k) box lengths, each -1, 0 or 1, has the code 13 + i + 3 j + 9 k. */
+enum { MD_SHIFTS = 27, MD_NO_SHIFT = 13 };
+
+PORT_INLINE double md_box_shift(const MdBox *box, int code, int axis) {
+    const int digit = (axis == 0 ? code : axis == 1 ? code / 3 : code / 9) % 3;
+    return (digit - 1) * md_box_length(box, axis);
+}
+
 /* Chooses the grid of ranks that gives the subdomains the least surface, among those that match
  * the nonzero entries of `wanted`. If any rank has a weight, the box is instead cut into slabs as
  * thick as the weights, where 0 counts as 1. Collective. */

@@ -65,6 +65,10 @@ typedef struct {
 
     MdUnits units;
     MdDomain domain;
+    /* The vector of each periodic shift, where kernels can read it. A barostat's kernel keeps it up
+     * to date, and otherwise md_system_upload_shifts does. */
+    MdPositions shifts;
+    MdBox uploaded_box;
     MdAtoms atoms;
     int type_count;            /* 0 until there is a box */
     double mass[MD_MAX_TYPES]; /* 0 until it is set */
@@ -109,6 +113,9 @@ MUST_USE Status md_system_check_scale(const MdSystem *system, const char *what, 
 
 /* Brings type_mass and half_kick up to date. Fails if a mass is not set, or is out of scale. */
 MUST_USE Status md_system_upload_masses(MdSystem *system);
+
+/* Brings `shifts` up to date with the box. */
+void md_system_upload_shifts(MdSystem *system);
 
 /* The number of atoms of each type on all ranks. Collective. */
 void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]);

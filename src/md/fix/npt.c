@@ -190,6 +190,7 @@ static void initial_integrate(MdFix *fix, MdSystem *system) {
     const MdNptArgs args = {.motion = md_motion_of(system),
                             .scale = scale * strain_scale(npt, system),
                             .dilation = dilate_box(npt, &system->domain.box, system->timestep)};
+    md_system_upload_shifts(system);
     md_npt_open(system->exec, system->atoms.count, &args);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     PORT_SPAN(Real) z;
     PORT_SPAN(MdChunk) table; /* a chunk serves as any 16 bytes */
     PORT_SPAN(uint8_t) types;
+    PortScratch rest; /* where further arrays can be carved */
 } Slots;
 
 /* The arrays that a variant does not use are empty. */
@@ -38,6 +39,7 @@ PORT_KERNEL_INLINE Slots slots_in(PortTeam team, const MdTraversal *t, int stagi
     PORT_CARVE(&scratch, slots.types, "types of slots", staging & MD_STAGE_TYPE ? room : 0);
     PORT_CARVE(&scratch, slots.table, "staged table", table / sizeof(MdChunk));
     (void)PORT_INDEX("scratch of a traversal", 0, scratch.bytes, t->scratch_bytes);
+    slots.rest = scratch;
     return slots;
 }
 
@@ -90,15 +92,21 @@ PORT_KERNEL_INLINE void slots_set(const Slots *slots, int64_t slot, Quad quad, i
         PORT_ITEM(slots->z, slot) = quad.at[2];
 }
 
-/* What a slot holds for the atom at this position. */
-PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, int atom) {
+PORT_KERNEL_INLINE double value_of(const Slots *slots, int atom) {
+    return slots->staging & MD_STAGE_VALUE ? PORT_AT(slots->t->values, atom) : 0;
+}
+
+/* What a slot holds for an atom with this position and value. */
+PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, double value) {
+    const double to_sign[4] = {0, 0, 0, 0.5}; /* subtracted from the types 0 and 1 */
     Quad quad;
     PORT_UNROLL
-    for (int c = 0; c < 4; c++) /* all four, so that a CPU can use one vector */
-        quad.at[c] = (Real)(MIXED ? (record->at[c] - slots->tile.center[c]) * slots->t->scale[c]
-                                  : record->at[c]);
+    for (int c = 0; c < 4; c++) { /* all four, so that a CPU can use one vector */
+        const double x = record->at[c] - (slots->staging & MD_STAGE_SIGN ? to_sign[c] : 0);
+        quad.at[c] = (Real)(MIXED ? (x - slots->tile.center[c]) * slots->t->scale[c] : x);
+    }
     if (slots->staging & MD_STAGE_VALUE)
-        quad.at[3] = (Real)PORT_AT(slots->t->values, atom);
+        quad.at[3] = (Real)value;
     else if (PORT_WIDE_TEAMS)
         quad.at[3] = 0;
     return quad;
@@ -108,20 +116,24 @@ PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, int 
 PORT_KERNEL_INLINE void stage_batch(const Slots *slots, MdStagedAtoms staged, int first, int step,
                                     int batch) {
     enum { MOST = 6 };
-    Quad quad[MOST];
-    int type[MOST];
+    const MdTiles *tiles = &slots->t->tiles;
+    uint32_t source[MOST];
+    MdRecord record[MOST];
+    double value[MOST];
     PORT_UNROLL
     for (int k = 0; k < batch; k++) {
         const bool exists = batch == 1 || first + k * step < slots->tile.slots;
-        const uint32_t source = PORT_ITEM(staged, exists ? first + k * step : first);
-        const MdRecord record = md_tiles_shifted(&slots->t->tiles, source);
-        quad[k] = quad_of(slots, &record, md_staged_atom(source));
-        type[k] = (int)record.at[MD_TYPE_COLUMN];
+        source[k] = PORT_ITEM(staged, exists ? first + k * step : first);
+        record[k] = *md_tiles_source(tiles, source[k]);
+        value[k] = value_of(slots, md_staged_atom(source[k]));
     }
     PORT_UNROLL
-    for (int k = 0; k < batch; k++)
-        if (batch == 1 || first + k * step < slots->tile.slots)
-            slots_set(slots, first + k * step, quad[k], type[k]);
+    for (int k = 0; k < batch; k++) {
+        if (batch > 1 && first + k * step >= slots->tile.slots) return;
+        const MdRecord image = md_tiles_shift(tiles, source[k], record[k]);
+        slots_set(slots, first + k * step, quad_of(slots, &image, value[k]),
+                  (int)image.at[MD_TYPE_COLUMN]);
+    }
 }
 
 /* Stages the dummies, any table, and the tile's atoms. */
@@ -166,8 +178,8 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
         const int atom = atoms->first + (k == 0 || k < atoms->count ? k : atoms->count - 1);
         const MdRecord record = *MD_RECORD(slots->t->tiles.x, atom);
         atoms->record = record;
-        quads[k] = quad_of(slots, &record, atom);
-        if (slots->staging & MD_STAGE_SIGN)
+        quads[k] = quad_of(slots, &record, value_of(slots, atom));
+        if (PORT_WIDE_TEAMS && slots->staging & MD_STAGE_SIGN)
             quads[k].at[3] = (Real)(record.at[MD_TYPE_COLUMN] - 0.5);
         atoms->type[k] = (int)record.at[MD_TYPE_COLUMN];
     }

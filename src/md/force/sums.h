@@ -6,7 +6,9 @@
 
 typedef struct {
     Sum force[3], energy, virial[6];
-    Pack force_squares, energy_squares; /* the sums of the squared terms, for sum_check */
+    Sum density; /* all that a traversal sums if it is not directed */
+    Pack force_squares, energy_squares,
+        density_squares; /* the sums of the squared terms, for sum_check */
 } Forces;
 
 /* Constant factors that a pair term leaves out, since it is cheaper to apply them to the sums. */
@@ -17,7 +19,8 @@ typedef struct {
 PORT_KERNEL_INLINE Forces forces_zero(void) {
     const Sum zero = sum_zero();
     const Forces forces = {
-        {zero, zero, zero}, zero, {zero, zero, zero, zero, zero, zero}, pack_of(0), pack_of(0)};
+        {zero, zero, zero}, zero,      {zero, zero, zero, zero, zero, zero}, zero, pack_of(0),
+        pack_of(0),         pack_of(0)};
     return forces;
 }
 

@@ -51,11 +51,20 @@ double md_traversal_range(double size) {
     return size > 0 && isfinite(size) ? ldexp(1, ilogb(size) + 14) : 1;
 }
 
-/* The size of the scratch that slots.h lays out. */
+/* A GPU that would hold only a team or two on each core gives each team more lanes than atoms. */
+static int team_lanes(const MdTileLists *lists, const PortExec *exec) {
+    const int64_t tiles = lists->report[MD_NEED_TILES], cores = exec->cores;
+    if (!exec->wide_teams || tiles > 2 * cores) return lists->lanes;
+    return tiles > cores ? 512 : MD_MAX_SPLIT_LANES;
+}
+
+/* The size of the scratch that slots.h and parts.h lay out. */
 static int scratch_bytes(const MdTraversal *args, bool wide_teams, bool mixed, int staging) {
     const int position = mixed ? 16 : wide_teams && !(staging & MD_STAGE_VALUE) ? 24 : 32;
     const int slot = position + (staging & MD_STAGE_TYPE ? 1 : 0);
-    return args->slots * slot + (staging & MD_STAGE_TABLE ? (int)args->table_bytes : 0);
+    const int table = staging & MD_STAGE_TABLE ? (int)args->table_bytes : 0;
+    const int sums = args->tally_columns ? MD_TALLY_PART_SUMS : MD_PART_SUMS;
+    return args->slots * slot + table + args->split_lanes * sums * (int)sizeof(double);
 }
 
 void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int staging,
@@ -63,12 +72,11 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     const MdTileLists *lists = neighbor->lists;
     PortExec *exec = neighbor->system->exec;
     const MdArithmetic arithmetic = md_traversal_arithmetic(neighbor);
+    const int lanes = team_lanes(lists, exec);
+    args->split_lanes = lanes > lists->lanes ? lanes : 0;
     args->scratch_bytes =
         scratch_bytes(args, exec->wide_teams, arithmetic == MD_ARITHMETIC_MIXED, staging);
-    const PortTeams teams = {lists->report[MD_NEED_TILES], lists->lanes,
-                             (size_t)args->scratch_bytes};
-    if (staging & MD_STAGE_SIGN) /* adding the shift then turns the types 0 and 1 into signs */
-        for (int code = 0; code < MD_SHIFTS; code++) args->tiles.shift[code][MD_TYPE_COLUMN] = -0.5;
+    const PortTeams teams = {lists->report[MD_NEED_TILES], lanes, (size_t)args->scratch_bytes};
     args->prefetched_tiles = exec->threads > 1 ? (int)teams.count : 0;
     const int64_t interior = teams.count - lists->report[MD_COUNT_BOUNDARY_TILES];
     const bool overlaps =

@@ -17,6 +17,9 @@ enum {
     MD_STAGE_TABLE = 8  /* one copy of `table` for the team */
 };
 
+/* The most sums that a part of a split list hands on, without and with a tally. */
+enum { MD_PART_SUMS = 4, MD_TALLY_PART_SUMS = 12 };
+
 /* What the force kernel does with an atom's force once it has the sum: see MdForceRequest. */
 typedef struct {
     bool advances, finds_kinetic;
@@ -38,6 +41,7 @@ typedef struct {
     MdTileChoice choice;
     int prefetched_tiles; /* how many tiles prefetch positions: all under threads, and else none */
     int slots;            /* that the scratch has room for: a multiple of MD_BANKS */
+    int split_lanes;      /* the lanes of a team if it may split the lists, and else 0 */
     int scratch_bytes;
     double scale[4]; /* what mixed precision multiplies a position by: a power of 2 */
 

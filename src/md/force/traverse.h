@@ -3,7 +3,7 @@
  * back to the owners of ghosts. Define the pair term before including this file:
  *
  *   Args          the kernel's arguments, whose member `traversal` is an MdTraversal
- *   State         what a pack of atoms carries along its lists, such as its sums
+ *   State         what a pack of atoms carries along its lists; its member `forces` has the sums
  *   Term          what pairs_begin hands to pairs_add: the result of the slow division or root
  *   COSTLY        whether a CPU should begin each Term well ahead, and skip the pairs that it can
  *
@@ -16,8 +16,7 @@
 #ifndef MD_FORCE_TRAVERSE_H
 #define MD_FORCE_TRAVERSE_H
 
-#include "md/force/epilogue.h"
-#include "md/force/slots.h"
+#include "md/force/parts.h"
 
 /* Loads the neighbor in entry e of each atom's segment, and finds its distance. A CPU keeps the
  * result in memory, so this stores only what the variant uses. */
@@ -52,12 +51,28 @@ PORT_KERNEL_INLINE void stride_add(const Args *a, Variant variant, State *state,
     pairs_add(a, variant, state, &pairs[1], &term[1]);
 }
 
-/* Each of these has prefetch_lists, and walk_lists, which returns the number of terms it added. */
+/* Each of these has prefetch_lists, and a walk that returns the number of terms it added. */
 #if PORT_WIDE_TEAMS
 #include "md/force/traverse_lanes.h"
 #else
 #include "md/force/traverse_simd.h"
 #endif
+
+/* Adds up the parts of each atom's list, and finishes the atom. */
+PORT_KERNEL_INLINE void join_parts(PortTeam team, const Args *a, Variant variant,
+                                   const Slots *slots, const Parts *parts) {
+    port_team_barrier(team);
+    PORT_TEAM_RANGE (team, atom, slots->tile.count) {
+        Pack position[4];
+        Atoms atoms;
+        atoms_load(&atoms, slots, atom, position);
+        State state = pack_start(a, variant, &atoms);
+        for (int part = 0; part < parts->count; part++)
+            parts_exchange(parts, variant, part * parts->rows + atom, &state.forces, true);
+        pack_finish(a, variant, &state, &atoms,
+                    PORT_AT(a->traversal.tiles.length, slots->tile.row + atom));
+    }
+}
 
 PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) {
     const MdTraversal *t = &a->traversal;
@@ -68,17 +83,29 @@ PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) 
     prefetch_lists(team, &slots);
     slots_fill(team, &slots);
 
-    PORT_TEAM_RANGE (team, pack, (slots.tile.count + PACK - 1) / PACK) {
+    const Parts parts = parts_in(&slots, variant);
+    PORT_TEAM_RANGE (team, k, parts.rows * parts.count) {
+        const int part = parts.count > 1 ? k / parts.rows : 0;
+        const int first = (k - part * parts.rows) * PACK;
+        if (first >= slots.tile.count) continue;
         Pack position[4];
         Atoms atoms;
-        atoms_load(&atoms, &slots, pack * PACK, position);
+        atoms_load(&atoms, &slots, first, position);
         epilogue_prefetch(&t->epilogue, &atoms);
-        prefetch_next_tile(&slots, team.index + 1, pack * PACK);
+        prefetch_next_tile(&slots, team.index + 1, first);
         State state = pack_start(a, variant, &atoms);
-        const int terms =
-            walk_lists(a, variant, &slots, position, slots.tile.row + pack * PACK, &state);
-        pack_finish(a, variant, &state, &atoms, terms);
+#if PORT_WIDE_TEAMS
+        const int terms = walk_list(a, variant, &slots, position, slots.tile.row + first, part,
+                                    parts.count, &state);
+#else
+        const int terms = walk_lists(a, variant, &slots, position, slots.tile.row + first, &state);
+#endif
+        if (parts.count > 1)
+            parts_exchange(&parts, variant, k, &state.forces, false);
+        else
+            pack_finish(a, variant, &state, &atoms, terms);
     }
+    if (parts.count > 1) join_parts(team, a, variant, &slots, &parts);
 }
 
 #endif

@@ -12,16 +12,25 @@ PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *s
     }
 }
 
-/* While it sums one chunk, it loads the chunk AHEAD of that and prefetches the one LEAD ahead. */
-PORT_KERNEL_INLINE int walk_lists(const Args *a, Variant variant, const Slots *slots,
-                                  const Pack position[3], int row, State *state) {
+/* Walks one of the `parts` of a list. While it sums one chunk, it loads the chunk AHEAD of that and
+ * prefetches the one LEAD ahead. */
+PORT_KERNEL_INLINE int walk_list(const Args *a, Variant variant, const Slots *slots,
+                                 const Pack position[3], int row, int part, int parts,
+                                 State *state) {
     enum { AHEAD = MIXED ? 2 : 1, LEAD = 3 };
     MdList list = md_tiles_list(&a->traversal.tiles, row);
-    const int length = PORT_AT(a->traversal.tiles.length, row);
+    int length = PORT_AT(a->traversal.tiles.length, row);
+    if (parts > 1) {
+        const int chunks = length / MD_CHUNK, first = chunks * part / parts;
+        length = (chunks * (part + 1) / parts - first) * MD_CHUNK;
+        if (length == 0) return 0; /* but a whole list is never empty */
+        md_list_drop(&list, first);
+    }
     MdChunk ahead[AHEAD];
     PORT_UNROLL
-    for (int k = 0; k < AHEAD; k++) ahead[k] = *md_list_segments(list, k, 1);
-    for (int left = length;;) { /* no list is empty */
+    for (int k = 0; k < AHEAD; k++)
+        ahead[k] = *md_list_segments(list, parts > 1 && k * MD_CHUNK >= length ? 0 : k, 1);
+    for (int left = length;;) {
         PORT_UNROLL
         for (int k = 0; k < AHEAD; k++) {
             const MdChunk chunk = ahead[k];
@@ -35,7 +44,7 @@ PORT_KERNEL_INLINE int walk_lists(const Args *a, Variant variant, const Slots *s
                 pairs_begin(a, variant, state, pairs, term);
                 stride_add(a, variant, state, pairs, term);
             }
-            md_list_drop_first(&list);
+            md_list_drop(&list, 1);
             left -= MD_CHUNK;
             if (left == 0) return length;
         }

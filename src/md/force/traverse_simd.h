@@ -42,7 +42,7 @@ PORT_KERNEL_INLINE void pipe_advance(const Args *a, Variant variant, const Slots
         port_prefetch(md_list_address(pipe->list, pipe->next_group));
         stride_load(oldest->pairs, variant, slots, position, md_list_segments(pipe->list, 0, PACK),
                     0);
-        md_list_drop_first(&pipe->list);
+        md_list_drop(&pipe->list, 1);
     }
     pipe->oldest = oldest->next;
     if (COSTLY) pipe->middle = pipe->middle->next;

@@ -124,12 +124,12 @@ PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally)
         traverse(team, a, many);
 }
 
-#define MD_TWO_BODY_DEFINE(id, ...)                                                      \
-    PORT_TEAM_BOUNDED(MD_PAIR_KERNEL(md_##id##_force), MD_MAX_LANES, 3, team, a) {       \
-        traverse_types(team, a, false);                                                  \
-    }                                                                                    \
-    PORT_TEAM_BOUNDED(MD_PAIR_KERNEL(md_##id##_force_tally), MD_MAX_LANES, 2, team, a) { \
-        traverse_types(team, a, true);                                                   \
+#define MD_TWO_BODY_DEFINE(id, ...)                                      \
+    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force), 64, team, a) {       \
+        traverse_types(team, a, false);                                  \
+    }                                                                    \
+    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force_tally), 96, team, a) { \
+        traverse_types(team, a, true);                                   \
     }
 
 #endif

@@ -123,6 +123,7 @@ Status md_neighbor_rebuild(MdNeighbor *neighbor) {
     const int departed = md_migrate(neighbor->migration, /* running: */ true);
 
     port_timer_switch(system->timer, MD_PHASE_NEIGH);
+    md_system_upload_shifts(system);
     md_cells_lay(&neighbor->cells, system, neighbor->style->cell_shape(neighbor), neighbor->reach,
                  neighbor->wraps);
     md_sort_atoms(&neighbor->sort, &neighbor->cells, system, departed);

@@ -25,7 +25,7 @@ PORT_KERNEL_INLINE void report(const Build *b, int runs, int slots) {
     if (wide) port_atomic_add_long(&item[MD_COUNT_WIDE_TILES], 1);
 }
 
-PORT_TEAM_BOUNDED(md_tiles_build, MD_ROOMY_LANES, 2, team, a) {
+MD_TILE_KERNEL(md_tiles_build, 80, team, a) {
     if (team.index >= PORT_AT(a->report, MD_NEED_TILES) ||
         PORT_AT(a->report, MD_NEED_ROWS) > a->room[MD_NEED_ROWS])
         return;

@@ -212,7 +212,7 @@ PORT_KERNEL_INLINE void write_group(const Build *b, const MdSearch *s, int first
             PORT_UNROLL
             for (int k = 0; k < 4; k++) {
                 port_vf_store(&md_list_segments(list, 0, WIDTH)->as_float, segments[k]);
-                md_list_drop_first(&list);
+                md_list_drop(&list, 1);
             }
         }
     }

@@ -59,10 +59,8 @@ MdTiles md_tile_lists_view(const MdNeighbor *neighbor) {
     MdTiles tiles = lists->tiles;
     tiles.slot_room = lists->room[MD_NEED_SLOTS];
     tiles.chunk_room = lists->room[MD_NEED_CHUNKS];
-    tiles.x = system->atoms.x;
-    for (int code = 0; code < MD_SHIFTS; code++)
-        for (int d = 0, rest = code; d < 3; d++, rest /= 3)
-            tiles.shift[code][d] = (rest % 3 - 1) * md_box_length(&system->domain.box, d);
+    tiles.x = system->atoms.x.lean;
+    tiles.shifts = system->shifts.lean;
     return tiles;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 } Fit;
 
 /* A warp's atoms form a thin slab of a tile; a SIMD group's form a short pencil along x. */
-static const Fit wide_fit = {{1.15, 1.15, 0.16}, 256, MD_MAX_LANES, 96, 0.04, 0};
+static const Fit wide_fit = {{1.15, 1.15, 0.16}, 256, MD_MAX_LANES, 32, 0.04, 0};
 static const Fit simd_fit = {{0.35, 0.9, 0.9}, 1024, 1536, 16, 0.045, 0.7};
 
 typedef struct {

@@ -9,6 +9,7 @@
 #define MD_NEIGHBOR_TILES_TILES_H
 
 #include "md/atoms/atoms.h"
+#include "md/domain/domain.h"
 #include "portability/kernel.h"
 
 #include <stdbool.h>
@@ -23,16 +24,19 @@ enum {
     MD_ENTRY_STEP = 4,
     MD_CHUNK = 8,        /* the entries in an MdChunk */
     MD_LEAST_CHUNKS = 2, /* every list has room for these, so a lane can load them without a test */
-    /* A staged atom is 32 bits: its row in the positions, and from this bit up its periodic shift.
-     * A shift of (i, j, k) box lengths, each -1, 0 or 1, has the code 13 + i + 3 j + 9 k. */
+    /* A staged atom is 32 bits: its row in the positions, and from this bit up the code of its
+     * periodic shift. */
     MD_SHIFT_BIT = 27,
-    MD_SHIFTS = 27,
-    MD_NO_SHIFT = 13,
     MD_SIMD_GROUP = 16, /* MD_GROUP on a CPU */
-    MD_MAX_LANES = 320,
-    /* A bound of two teams of this size allows 80 registers, which also fits three teams of 256. */
-    MD_ROOMY_LANES = 384
+    MD_MAX_LANES = 320, /* of a team that has one lane for each atom */
+    /* Where tiles are few, each atom's list is split into parts, and each part gets a lane. */
+    MD_MAX_PARTS = 8,
+    MD_MAX_SPLIT_LANES = 640
 };
+
+/* Defines a team kernel whose lanes get at most 64, 80 or 96 registers each on a GPU. */
+#define MD_TILE_KERNEL(name, registers, team, a) \
+    PORT_TEAM_BOUNDED(name, 512 / (registers)*128, 1, team, a)
 
 typedef struct {
     int first, count; /* its atoms */
@@ -66,8 +70,7 @@ typedef struct {
     MdChunks chunks;  /* the lists, with chunk_room chunks for each row: see MdList */
     MdLengths length; /* of each row's list, with any dummies inside it */
     int slot_room, chunk_room;
-    MdPositions x;
-    double shift[MD_SHIFTS][4]; /* the vector of each shift code */
+    MdPositionsLean x, shifts; /* as in MdSystem */
 } MdTiles;
 
 #ifdef PORT_TARGET
@@ -121,8 +124,9 @@ PORT_KERNEL_INLINE const MdSegment *md_list_address(MdList list, int64_t k) {
     return list.data + k * MD_GROUP;
 }
 
-PORT_KERNEL_INLINE void md_list_drop_first(MdList *list) {
-    PORT_SPAN_OVER(*list, list->label, list->data + MD_GROUP, list->extent - MD_GROUP);
+PORT_KERNEL_INLINE void md_list_drop(MdList *list, int64_t segments) {
+    PORT_SPAN_OVER(*list, list->label, list->data + segments * MD_GROUP,
+                   list->extent - segments * MD_GROUP);
 }
 
 /* A tile's staged atoms, by slot. Those of the dummy slots are not set. */
@@ -153,13 +157,18 @@ PORT_KERNEL_INLINE const MdRecord *md_tiles_source(const MdTiles *tiles, uint32_
 #endif
 }
 
+/* Moves a staged atom's position to its periodic image. A CPU is faster without the branch. */
+PORT_KERNEL_INLINE MdRecord md_tiles_shift(const MdTiles *tiles, uint32_t staged, MdRecord record) {
+    if (PORT_WIDE_TEAMS && staged >> MD_SHIFT_BIT == MD_NO_SHIFT) return record;
+    const MdRecord *shift = MD_RECORD(tiles->shifts, staged >> MD_SHIFT_BIT);
+    PORT_UNROLL
+    for (int c = 0; c < MD_RECORD_WIDTH; c++) record.at[c] += shift->at[c];
+    return record;
+}
+
 /* The position of the periodic image that is staged. */
 PORT_KERNEL_INLINE MdRecord md_tiles_shifted(const MdTiles *tiles, uint32_t staged) {
-    MdRecord record = *md_tiles_source(tiles, staged);
-    const double *shift = tiles->shift[staged >> MD_SHIFT_BIT];
-    PORT_UNROLL
-    for (int c = 0; c < MD_RECORD_WIDTH; c++) record.at[c] += shift[c];
-    return record;
+    return md_tiles_shift(tiles, staged, *md_tiles_source(tiles, staged));
 }
 #endif
 

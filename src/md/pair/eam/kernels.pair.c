@@ -11,14 +11,12 @@
 
 struct State {
     const Atoms *atoms;
-    Sum density;
-    Pack density_squares; /* for sum_check */
     Forces forces;
 };
 
 PORT_KERNEL_INLINE State pack_start(PORT_UNUSED const Args *a, PORT_UNUSED Variant variant,
                                     const Atoms *atoms) {
-    const State state = {atoms, sum_zero(), pack_of(0), forces_zero()};
+    const State state = {atoms, forces_zero()};
     return state;
 }
 
@@ -29,10 +27,10 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
     const void *table = state->atoms->table;
     const Lookup received = look_up(a, variant, table, DENSITY, own, other, term);
     if (!variant.directed) {
-        sum_add(&state->density, received.value, pack_of(1), a->density_range);
+        sum_add(&state->forces.density, received.value, pack_of(1), a->density_range);
         if (EXACT)
-            state->density_squares =
-                pack_fma(received.value, received.value, state->density_squares);
+            state->forces.density_squares =
+                pack_fma(received.value, received.value, state->forces.density_squares);
         return;
     }
     Pack embedding = (state->atoms->w + pairs->w) * received.slope;
@@ -74,8 +72,8 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
                                     const Atoms *atoms, int terms) {
     if (!variant.directed) {
         double rho[PACK];
-        sum_read(state->density, terms, a->density_range, rho);
-        sum_check(state->density_squares, a->density_range, rho);
+        sum_read(state->forces.density, terms, a->density_range, rho);
+        sum_check(state->forces.density_squares, a->density_range, rho);
         EACH_ATOM (atoms, k) embed(a, atoms->first + k, atoms->type[k], rho[k]);
         return;
     }
@@ -96,15 +94,15 @@ PORT_KERNEL_INLINE void traverse_elements(PortTeam team, const Args *a, bool for
         traverse(team, a, single);
 }
 
-PORT_TEAM_BOUNDED(MD_PAIR_KERNEL(md_eam_density), MD_MAX_LANES, 3, team, a) {
+MD_TILE_KERNEL(MD_PAIR_KERNEL(md_eam_density), 64, team, a) {
     traverse_elements(team, a, false, false);
 }
 
-PORT_TEAM_BOUNDED(MD_PAIR_KERNEL(md_eam_force), MD_ROOMY_LANES, 2, team, a) {
+MD_TILE_KERNEL(MD_PAIR_KERNEL(md_eam_force), 80, team, a) {
     traverse_elements(team, a, true, false);
 }
 
-PORT_TEAM_BOUNDED(MD_PAIR_KERNEL(md_eam_force_tally), MD_MAX_LANES, 2, team, a) {
+MD_TILE_KERNEL(MD_PAIR_KERNEL(md_eam_force_tally), 96, team, a) {
     traverse_elements(team, a, true, true);
 }
 
