@@ -21,6 +21,7 @@ typedef struct {
     long title_bytes; /* what `overwrite` keeps of the file */
     char *format;
 
+    int64_t first_step; /* that this run samples */
     int64_t sampled_at; /* the step of the last sample, or -1 */
     int64_t samples;    /* in the block under way */
     int64_t blocks;     /* finished */
@@ -90,15 +91,32 @@ static bool continues_block(const Average *average, int64_t step) {
     return average->samples > 0 && gap > 0 && gap <= average->settings.every;
 }
 
+/* From the first sample of a block to its last. */
+static int64_t block_span(const DriverAverageSettings *settings) {
+    return (settings->repeat - 1) * settings->every;
+}
+
 static int64_t next_step(const MdFix *fix, int64_t step) {
     const Average *average = (const Average *)fix;
     const DriverAverageSettings *settings = &average->settings;
-    if (step == average->sampled_at) step++; /* a run starts on the step that the last one ended */
-    if (continues_block(average, step)) return average->sampled_at + settings->every;
-    const int64_t span = (settings->repeat - 1) * settings->every;
+    if (step <= average->first_step) return average->first_step;
+    const int64_t end = md_next_multiple(step, settings->frequency);
+    if (end == INT64_MAX) return end;
+    return end - port_least((end - step) / settings->every * settings->every, block_span(settings));
+}
+
+/* The run goes on with the block under way, or else waits for the start of one. */
+static Status setup(MdFix *fix, MdSystem *system) {
+    Average *average = (Average *)fix;
+    const DriverAverageSettings *settings = &average->settings;
+    /* A run starts on the step on which the last one ended. */
+    const int64_t step = system->step + (system->step == average->sampled_at),
+                  span = block_span(settings);
     const int64_t earliest = step + span > settings->start ? step + span : settings->start;
     const int64_t end = md_next_multiple(earliest, settings->frequency);
-    return end == INT64_MAX ? end : end - span;
+    average->first_step = end == INT64_MAX ? end : end - span;
+    if (continues_block(average, step)) average->first_step = average->sampled_at + settings->every;
+    return md_fix_sample_if_due(fix, system);
 }
 
 static void finish_block(Average *average) {
@@ -142,7 +160,9 @@ static Status write_result(Average *average, int64_t step) {
 static Status take_sample(MdFix *fix, MdSystem *system) {
     Average *average = (Average *)fix;
     const int64_t step = system->step;
+    average->session->needs_present_state = false;
     TRY(base_status_prefix(sample_columns(average), "fix %s: ", fix->id));
+    fix->defers = !average->session->needs_present_state;
     if (!continues_block(average, step)) average->samples = 0;
     for (int64_t k = 0; k < average->size; k++)
         average->block[k] = (average->samples ? average->block[k] : 0) + average->sample[k];
@@ -180,7 +200,7 @@ static void release(MdFix *fix) {
 
 static const MdFixStyle average_style = {.syntax = {"ave/time", .size = sizeof(Average)},
                                          .samples = true,
-                                         .setup = md_fix_sample_if_due,
+                                         .setup = setup,
                                          .end_of_step = take_sample,
                                          .next_step = next_step,
                                          .output = output,

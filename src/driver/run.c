@@ -46,12 +46,22 @@ static int64_t next_row(DriverSession *session, int64_t step) {
 
 static Status write_row(DriverSession *session, bool first) {
     const MdSystem *system = session->system;
+    const DriverThermo *thermo = session->thermo;
+    session->needs_present_state = false;
     TRY(driver_thermo_write_row(session, first));
+    session->run->rows_can_wait = !session->needs_present_state && thermo->schedule.every &&
+                                  !thermo->multiline && !thermo->flush;
     session->run->row_step = system->step;
     session->run->row_seconds = driver_run_seconds(session);
     /* A variable must give the next row's step while the system is still on this one. */
     if (system->step < system->run_last) next_row(session, system->step + 1);
     return driver_schedule_check(&session->thermo->schedule);
+}
+
+static Status write_row_within_batch(void *context) {
+    DriverSession *session = context;
+    port_timer_switch(session->system->timer, MD_PHASE_OUTPUT);
+    return write_row(session, false);
 }
 
 /* `last` asks for a thermo row whatever the interval. */
@@ -169,19 +179,26 @@ static int64_t batch_steps(double step_seconds) {
     return (int64_t)ceil(fmax(0.2 * rate, fmin(30, 3 * rate)));
 }
 
-/* Takes about `batch` steps, but stops at the next step that has output, and writes that. With
- * `closing`, the last step ends the run and rebuilds the neighbor lists. */
+/* Takes about `batch` steps, but stops at the next step whose output needs the atoms, and writes
+ * that. With `closing`, the last step ends the run and rebuilds the neighbor lists. */
 static Status take_batch(DriverSession *session, int64_t batch, bool closing, Poll *poll) {
     MdSystem *system = session->system;
-    const int64_t next = system->step + 1;
+    const int64_t next = system->step + 1, row = next_row(session, next);
+    /* Rows that are further apart than this gain nothing by waiting, and so are printed at once. */
+    const int64_t every = session->thermo->schedule.every;
+    const bool rows_wait =
+        session->run->rows_can_wait && (double)every * poll->seconds < lag_seconds / 2;
+    session->simulation->observer =
+        (MdObserver){output_tally(session), rows_wait ? every : 0, write_row_within_batch, session};
+
     const int64_t due =
         port_least(port_least(system->run_last, driver_output_next_step(session, next)),
-                   port_least(next_row(session, next),
-                              md_fixes_next_step(session->simulation->fixes, next, true)));
+                   rows_wait ? INT64_MAX : row);
     /* Take up to half a batch more, rather than leave a short one over. */
     const int64_t steps = due - system->step <= batch * 3 / 2 ? due - system->step : batch;
-    const bool writes = closing || system->step + steps == due;
-    const bool rebuilds = closing || (writes && driver_output_rebuilds_on(session, due));
+    const int64_t end = system->step + steps;
+    const bool writes = closing || end == due || (rows_wait && end % every == 0);
+    const bool rebuilds = closing || (end == due && driver_output_rebuilds_on(session, due));
 
     const double start = base_clock_seconds();
     TRY(md_run_advance(session->simulation, steps, writes ? output_tally(session) : MD_TALLY_NONE,
@@ -216,6 +233,8 @@ static Status set_up(DriverSession *session, DriverRunPlan plan) {
     system->ramp_after = plan.ramp_after;
     const DriverRun last = *session->run;
     reset(session);
+    /* A dump shows the steps on which the atoms are wrapped into the box. */
+    session->simulation->neighbor->own_skin.may_lengthen = !session->outputs;
     session->run->continues = plan.resumes && last.ended_at > 0;
     if (!plan.resumes || !last.resumable)
         return md_run_setup(session->simulation, plan.steps, output_tally(session));

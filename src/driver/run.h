@@ -16,6 +16,7 @@ typedef struct DriverRun {
     double flushed_at, progress_at;
     int64_t row_step; /* the step of the last thermo row, and the run's seconds by then */
     double row_seconds;
+    bool rows_can_wait;  /* they need no more than a record of the thermo sums */
     bool warned_of_pair; /* in this run or an earlier one */
 } DriverRun;
 

@@ -34,6 +34,9 @@ struct DriverSession {
     struct DriverOutput *outputs; /* a list of the dumps and periodic restart files */
     FormatSavedFix *saved_fixes;  /* what a restart file holds for fixes yet to be defined */
 
+    /* Set by each look-up of a value that a record of the thermo sums cannot give later. */
+    bool needs_present_state;
+
     MdLattice lattice;           /* at first none, with a spacing of 1 */
     DriverRegion *regions;       /* a list */
     int processors[3];           /* the rank grid asked for, with 0 for any */

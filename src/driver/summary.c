@@ -32,6 +32,9 @@ DriverSummary driver_summary_measure(MdSimulation *simulation) {
     DriverSummary summary = {.steps = system->step - system->run_first,
                              .builds = neighbor->builds,
                              .dangerous = neighbor->dangerous,
+                             .refreshes = neighbor->refreshes,
+                             .skin = neighbor->own_skin.listed,
+                             .input_skin = neighbor->skin,
                              .has_digest = md_system_is_exact(system)};
     for (int phase = 0; phase < MD_PHASE_COUNT; phase++) {
         summary.phases[phase] = spread(comm, seconds[phase]);
@@ -156,6 +159,11 @@ static void print_lammps(DriverLog *log, const MdSystem *system, const DriverSum
                       summary->total_pairs,
                       ratio((double)summary->total_pairs, (double)system->atoms.total));
     print_builds(log, "", summary);
+    if (summary->skin != summary->input_skin)
+        driver_log_printf(log, "Skin = %.3g, chosen in place of %g\n", summary->skin,
+                          summary->input_skin);
+    if (summary->refreshes)
+        driver_log_printf(log, "Neighbor list refreshes = %" PRId64 "\n", summary->refreshes);
     driver_log_printf(log, "\n");
 }
 

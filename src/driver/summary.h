@@ -23,7 +23,8 @@ typedef struct {
     DriverSpread phases[MD_PHASE_COUNT];
     DriverSpread owned, ghosts;
     DriverSpread pairs; /* in the neighbor lists, each counted once */
-    int64_t total_pairs, builds, dangerous;
+    int64_t total_pairs, builds, dangerous, refreshes;
+    double skin, input_skin;        /* the first is that of the lists at the end */
     DriverSpread peak_bytes;        /* of host memory, since the process began */
     DriverSpread peak_device_bytes; /* that views have held */
     bool has_digest;

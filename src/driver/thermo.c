@@ -69,9 +69,7 @@ void driver_thermo_set_preset(DriverThermo *thermo, bool multi) {
 /* The styles `one` and `multi` show the volume only if a fix changes it. */
 static void fit_preset(DriverThermo *thermo, const MdFix *fixes) {
     if (!thermo->preset_count) return;
-    bool changes_box = false;
-    for (const MdFix *fix = fixes; fix; fix = fix->next) changes_box |= fix->style->changes_box;
-    thermo->column_count = thermo->preset_count + changes_box;
+    thermo->column_count = thermo->preset_count + md_fixes_change_box(fixes);
 }
 
 const char *driver_column_title(const DriverColumn *column) {

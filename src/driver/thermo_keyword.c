@@ -225,7 +225,16 @@ static Status prepare(const DriverKeyword *keyword, DriverSample *sample) {
     return driver_keyword_measure(sample);
 }
 
+/* Notes what this look-up means for the rest of the run. */
+static void note_use(const DriverKeyword *keyword, DriverSession *session) {
+    const bool counts_builds = keyword->value == counter && keyword->argument >= BUILDS;
+    if (counts_builds) session->simulation->neighbor->own_skin.may_lengthen = false;
+    session->needs_present_state |= counts_builds || keyword->value == clock_reading ||
+                                    keyword->value == coupling || keyword->value == force_norm;
+}
+
 Status driver_keyword_value(const DriverKeyword *keyword, DriverSample *sample, double *value) {
+    note_use(keyword, sample->session);
     TRY(prepare(keyword, sample));
     *value = keyword->value(sample, keyword->argument);
     if (keyword->kind == EXTENSIVE) *value = driver_thermo_normalize(sample->session, *value);

@@ -37,6 +37,7 @@ typedef struct {
     void (*copy)(PortExec *exec, void *to, const void *from, size_t bytes);
     void (*scan)(PortExec *exec, void *values, int64_t count, int value_bytes);
     void (*fence)(PortExec *exec);
+    int64_t (*await_gate)(PortExec *exec, int64_t ticket);
 
     /* An event is a moment in the sequence of launches. */
     void *(*event_create)(bool timed);
@@ -55,6 +56,8 @@ struct PortBackend {
     PortMachine machine;
     size_t scratch_limit;
     void *mark;              /* the event behind port_exec_mark */
+    PortGate gate;           /* for the next launch */
+    volatile int64_t *post;  /* on a GPU: where the first launch with each ticket reports */
     PortUsage usage;         /* of the views that the driver allocated */
     struct PortFault *fault; /* pinned, in a debug build on a GPU */
     struct PortHost *host;   /* on a host */

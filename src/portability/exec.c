@@ -93,6 +93,16 @@ void port_exec_wait_mark(PortExec *exec) {
     exec->state->driver->event_wait(exec, exec->state->mark);
 }
 
+void port_exec_gate(PortExec *exec, const int64_t *shut_from, int64_t ticket) {
+    struct PortBackend *state = exec->state;
+    if (shut_from && !state->gate.shut_from && state->post) *state->post = ticket - 1;
+    state->gate = (PortGate){shut_from, ticket, state->post};
+}
+
+int64_t port_exec_await_gate(PortExec *exec, int64_t ticket) {
+    return exec->state->gate.shut_from ? exec->state->driver->await_gate(exec, ticket) : INT64_MAX;
+}
+
 PortQuota port_exec_quota(PortExec *exec) {
     return exec->state->driver->quota(exec);
 }

@@ -71,6 +71,17 @@ void port_exec_fence(PortExec *exec);
 void port_exec_mark(PortExec *exec);
 void port_exec_wait_mark(PortExec *exec);
 
+/* A gate lets the host launch kernels before it knows whether they are wanted. Each later launch of
+ * a kernel carries `ticket`, and does nothing if *shut_from, in the default space, is at most that.
+ * A kernel shuts the gate on later tickets by lowering that word. Copies, scans and kernels written
+ * by hand pass regardless. Tickets are positive and never fall. NULL ends the gating, and the host
+ * must then wait for the device before it starts anew. */
+void port_exec_gate(PortExec *exec, const int64_t *shut_from, int64_t ticket);
+
+/* Waits until the device has begun a launch with at least this ticket, and returns INT64_MAX; or
+ * until it has found the gate shut, and returns *shut_from. Later launches stay in its queue. */
+int64_t port_exec_await_gate(PortExec *exec, int64_t ticket);
+
 /* The pools of memory that the default space draws on, and the bytes free in the tightest. */
 PortQuota port_exec_quota(PortExec *exec);
 int64_t port_exec_free_bytes(PortExec *exec);

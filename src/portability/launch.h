@@ -27,6 +27,15 @@ typedef struct {
     bool wait;            /* set if `value` is on the host, so that the launch must wait */
 } PortLaunch;
 
+/* What a launch needs to pass a gate: see port_exec_gate. */
+typedef struct {
+    const int64_t *shut_from; /* NULL without a gate */
+    int64_t ticket;
+    /* Pinned, or NULL. A GPU's launch writes its ticket here, or minus *shut_from if it is shut
+     * out. */
+    volatile int64_t *post;
+} PortGate;
+
 typedef void PortEntry(PortExec *exec, const PortLaunch *launch);
 
 static inline PortLaunch port_launch_range(int64_t count, const void *args) {

@@ -24,8 +24,9 @@ typedef struct MdCompute MdCompute;
 /* The hooks are collective. */
 typedef struct {
     MdSyntax syntax;
-    MdQuantity shape; /* what it offers, without the numbers */
-    MdTally tally[2]; /* what the forces must have tallied, for each MdWant */
+    MdQuantity shape;    /* what it offers, without the numbers */
+    MdTally tally[2];    /* what the forces must have tallied, for each MdWant */
+    bool is_recorded[2]; /* for each MdWant: it needs no more than a record of thermo.h has */
     /* Optional: runs once, when the compute is defined. It may change the shape of the quantity. */
     Status (*setup)(MdCompute *compute, MdSystem *system);
     /* Fills in the scalar or the values of the quantity. */

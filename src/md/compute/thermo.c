@@ -1,41 +1,33 @@
 #include "md/compute/thermo.h"
 
+#include "base/memory.h"
 #include "portability/kernel.h"
+
+#include <stdlib.h>
 
 typedef struct {
     MdBox box;
-    MdPositions x;
-    MdVelocities v;
-    MdForces f;
-    PortLongs id;
-    PortDoubles mass; /* for each type */
-    MdColumns tally;
+    MdPositionsLean x;
+    MdVelocitiesLean v;
+    MdForcesLean f;
+    PortLongsLean id;
+    PortDoublesLean mass; /* for each type */
+    MdColumnsLean tally;
     double mvv2e;
-    bool exact;
+    bool exact, has_tensor;
 } MdThermoArgs;
-
-enum { MD_THERMO_MVV, MD_THERMO_ENERGY, MD_THERMO_VIRIAL, MD_THERMO_SCALARS };
-
-/* A lost atom makes the first of these NaN. */
-typedef struct {
-    MdSum sum[MD_THERMO_SCALARS];
-} MdThermoScalars;
 
 /* xx, yy, zz, xy, xz and yz. */
 typedef struct {
     MdSum sum[6];
-} MdThermoTensor;
+} MdKineticTensor;
 
-typedef struct {
-    int64_t id;
-} MdThermoCulprit;
-
-PORT_DECLARE_REDUCE(md_thermo_sum_mvv, MdThermoArgs, MdSum);
-PORT_DECLARE_REDUCE(md_thermo_sum_scalars, MdThermoArgs, MdThermoScalars);
-/* The sums of m v v, plus those of the virial if `tally` is not empty. */
-PORT_DECLARE_REDUCE(md_thermo_sum_tensor, MdThermoArgs, MdThermoTensor);
-/* The lowest id of an atom that is lost or that spoils a sum, or INT64_MAX. */
-PORT_DECLARE_REDUCE(md_thermo_find_culprit, MdThermoArgs, MdThermoCulprit);
+PORT_DECLARE_REDUCE(md_thermo_sum_kinetic, MdThermoArgs, MdSum);
+PORT_DECLARE_REDUCE(md_thermo_sum_kinetic_tensor, MdThermoArgs, MdKineticTensor);
+/* Exact sums are five times as large, and so much slower to join that they have their own kernel.
+ */
+PORT_DECLARE_REDUCE(md_thermo_sum_all, MdThermoArgs, MdThermoSums);
+PORT_DECLARE_REDUCE(md_thermo_sum_all_exactly, MdThermoArgs, MdThermoExactSums);
 
 #ifdef PORT_TARGET
 
@@ -48,64 +40,91 @@ PORT_KERNEL_INLINE double mvv_trace(const MdThermoArgs *a, int64_t i) {
     return mvv(a, i, 0, 0) + mvv(a, i, 1, 1) + mvv(a, i, 2, 2);
 }
 
-PORT_KERNEL_INLINE void add_scalars(const MdThermoArgs *a, int64_t i, MdThermoScalars *scalars) {
-    bool lost = false;
-    for (int d = 0; d < 3; d++)
-        lost |= md_box_has_lost(&a->box, d, (double)PORT_AT(a->x, i, d)) ||
-                !isfinite((double)PORT_AT(a->f, i, d));
-    md_sum_add(&scalars->sum[MD_THERMO_MVV], lost ? (double)NAN : mvv_trace(a, i), a->exact);
-    md_sum_add(&scalars->sum[MD_THERMO_ENERGY], PORT_AT(a->tally, i, MD_TALLY_ENERGY), a->exact);
-    md_sum_add(&scalars->sum[MD_THERMO_VIRIAL], PORT_AT(a->tally, i, MD_TALLY_VIRIAL), a->exact);
+PORT_KERNEL_INLINE double kinetic_component(const MdThermoArgs *a, int64_t i, int k) {
+    const int first[6] = {0, 1, 2, 0, 0, 1}, second[6] = {0, 1, 2, 1, 2, 2};
+    return a->mvv2e * mvv(a, i, first[k], second[k]);
 }
 
-PORT_SUM(md_thermo_sum_mvv, i, a, sum) {
+PORT_SUM(md_thermo_sum_kinetic, i, a, sum) {
     md_sum_add(sum, mvv_trace(a, i), a->exact);
 }
 
-PORT_SUM(md_thermo_sum_scalars, i, a, scalars) {
-    add_scalars(a, i, scalars);
-}
-
-PORT_SUM(md_thermo_sum_tensor, i, a, tensor) {
-    const int first[6] = {0, 1, 2, 0, 0, 1}, second[6] = {0, 1, 2, 1, 2, 2};
+PORT_SUM(md_thermo_sum_kinetic_tensor, i, a, tensor) {
     PORT_UNROLL
-    for (int k = 0; k < 6; k++) {
-        const double kinetic = a->mvv2e * mvv(a, i, first[k], second[k]);
-        const double virial = a->tally.data ? PORT_AT(a->tally, i, MD_TALLY_XX + k) : 0;
-        md_sum_add(&tensor->sum[k], kinetic + virial, a->exact);
-    }
+    for (int k = 0; k < 6; k++) md_sum_add(&tensor->sum[k], kinetic_component(a, i, k), a->exact);
 }
 
-PORT_INLINE MdThermoCulprit no_culprit(void) {
-    const MdThermoCulprit none = {INT64_MAX};
+/* An atom's terms. If it is lost, the first is NaN. */
+PORT_KERNEL_INLINE MdThermoSums terms_of(const MdThermoArgs *a, int64_t i, bool exact) {
+    MdThermoSums atom = {INT64_MAX,
+                         {mvv_trace(a, i), PORT_AT(a->tally, i, MD_TALLY_ENERGY),
+                          PORT_AT(a->tally, i, MD_TALLY_VIRIAL)}};
+    if (a->has_tensor) {
+        PORT_UNROLL
+        for (int k = 0; k < 6; k++)
+            atom.sum[MD_THERMO_XX + k] =
+                kinetic_component(a, i, k) + PORT_AT(a->tally, i, MD_TALLY_XX + k);
+    }
+    bool lost = false, spoils = false;
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++)
+        lost |= md_box_has_lost(&a->box, d, (double)PORT_AT(a->x, i, d)) |
+                !isfinite((double)PORT_AT(a->f, i, d));
+    if (lost) atom.sum[MD_THERMO_MVV] = (double)NAN;
+    PORT_UNROLL
+    for (int k = 0; k < MD_THERMO_XX; k++)
+        spoils |= !(fabs(atom.sum[k]) < (exact ? MD_SUM_MOST_TERM : HUGE_VAL));
+    if (spoils) atom.culprit = PORT_AT(a->id, i);
+    return atom;
+}
+
+PORT_KERNEL_INLINE MdThermoSums no_sums(void) {
+    const MdThermoSums none = {INT64_MAX, {0}};
     return none;
 }
 
-PORT_INLINE void keep_lower_id(MdThermoCulprit *culprit, const MdThermoCulprit *other) {
-    if (other->id < culprit->id) *culprit = *other;
+PORT_KERNEL_INLINE void join_sums(MdThermoSums *sums, const MdThermoSums *other) {
+    sums->culprit = port_least(sums->culprit, other->culprit);
+    port_add_doubles(sums->sum, other->sum, sizeof sums->sum);
 }
 
-PORT_REDUCE(md_thermo_find_culprit, no_culprit, keep_lower_id, i, a, culprit) {
-    const MdThermoCulprit atom = {PORT_AT(a->id, i)};
-    MdThermoScalars own = {{{{0}}}};
-    add_scalars(a, i, &own);
-    for (int k = 0; k < MD_THERMO_SCALARS; k++)
-        if (!isfinite(md_sum_value(&own.sum[k]))) keep_lower_id(culprit, &atom);
+PORT_REDUCE(md_thermo_sum_all, no_sums, join_sums, i, a, sums) {
+    const MdThermoSums atom = terms_of(a, i, false);
+    join_sums(sums, &atom);
+}
+
+PORT_KERNEL_INLINE MdThermoExactSums no_exact_sums(void) {
+    const MdThermoExactSums none = {INT64_MAX, {{{0}}}};
+    return none;
+}
+
+PORT_KERNEL_INLINE void join_exact_sums(MdThermoExactSums *sums, const MdThermoExactSums *other) {
+    sums->culprit = port_least(sums->culprit, other->culprit);
+    port_add_doubles((double *)sums->sum, (const double *)other->sum, sizeof sums->sum);
+}
+
+PORT_REDUCE(md_thermo_sum_all_exactly, no_exact_sums, join_exact_sums, i, a, sums) {
+    const MdThermoSums atom = terms_of(a, i, true);
+    sums->culprit = port_least(sums->culprit, atom.culprit);
+    PORT_UNROLL
+    for (int k = 0; k < MD_THERMO_SUMS; k++)
+        if (k < MD_THERMO_XX || a->has_tensor) md_sum_add(&sums->sum[k], atom.sum[k], true);
 }
 
 #else
 
 static MdThermoArgs thermo_args(const MdSystem *system) {
     const MdAtoms *atoms = &system->atoms;
-    return (MdThermoArgs){system->domain.box,
-                          atoms->x,
-                          atoms->v,
-                          atoms->f,
-                          atoms->id,
-                          system->type_mass,
-                          system->tally,
-                          system->units.mvv2e,
-                          md_system_is_exact(system)};
+    return (MdThermoArgs){.box = system->domain.box,
+                          .x = atoms->x.lean,
+                          .v = atoms->v.lean,
+                          .f = atoms->f.lean,
+                          .id = atoms->id.lean,
+                          .mass = system->type_mass.lean,
+                          .tally = system->tally.lean,
+                          .mvv2e = system->units.mvv2e,
+                          .exact = md_system_is_exact(system),
+                          .has_tensor = system->tallied == MD_TALLY_TENSOR};
 }
 
 void md_thermo_total(MdSystem *system, MdSum *sums, int count, double *totals) {
@@ -113,18 +132,23 @@ void md_thermo_total(MdSystem *system, MdSum *sums, int count, double *totals) {
     for (int k = 0; k < count; k++) totals[k] = md_sum_value(&sums[k]);
 }
 
-double md_thermo_kinetic_energy(MdSystem *system) {
+void md_thermo_sum_mvv(MdSystem *system, MdSum *sum) {
     const MdThermoArgs args = thermo_args(system);
-    MdSum sum = md_thermo_sum_mvv(system->exec, system->atoms.count, &args);
+    md_thermo_sum_kinetic_into(system->exec, system->atoms.count, &args, sum);
+}
+
+double md_thermo_kinetic_energy(MdSystem *system) {
+    if (system->recorded) return 0.5 * system->units.mvv2e * system->recorded->sum[MD_THERMO_MVV];
+    const MdThermoArgs args = thermo_args(system);
+    MdSum sum = md_thermo_sum_kinetic(system->exec, system->atoms.count, &args);
     double mvv;
     md_thermo_total(system, &sum, 1, &mvv);
     return 0.5 * system->units.mvv2e * mvv;
 }
 
 void md_thermo_kinetic_tensor(MdSystem *system, double tensor[6]) {
-    MdThermoArgs args = thermo_args(system);
-    args.tally = (MdColumns){0};
-    MdThermoTensor sums = md_thermo_sum_tensor(system->exec, system->atoms.count, &args);
+    const MdThermoArgs args = thermo_args(system);
+    MdKineticTensor sums = md_thermo_sum_kinetic_tensor(system->exec, system->atoms.count, &args);
     md_thermo_total(system, sums.sum, 6, tensor);
 }
 
@@ -137,31 +161,55 @@ double md_thermo_temperature(const MdSystem *system, double kinetic_energy) {
     return freedom > 0 ? 2 * kinetic_energy / (freedom * system->units.boltzmann) : 0;
 }
 
-static Status report_culprit(MdSystem *system, const MdThermoArgs *args) {
-    MdThermoCulprit culprit = md_thermo_find_culprit(system->exec, system->atoms.count, args);
-    comm_reduce_longs(system->comm, COMM_MIN, &culprit.id, 1);
-    if (culprit.id != INT64_MAX) return md_system_report_lost(system, culprit.id);
+void md_thermo_record(MdSystem *system, MdThermoRecord *record) {
+    const MdThermoArgs args = thermo_args(system);
+    if (args.exact)
+        md_thermo_sum_all_exactly_into(system->exec, system->atoms.count, &args, &record->exact);
+    else
+        md_thermo_sum_all_into(system->exec, system->atoms.count, &args, &record->plain);
+}
+
+void md_thermo_total_records(MdSystem *system, const MdThermoRecord *records, int count,
+                             MdThermoSums *totals) {
+    const bool exact = md_system_is_exact(system);
+    MdSum *sums = BASE_NEW(MdSum, count * MD_THERMO_SUMS);
+    for (int k = 0; k < count * MD_THERMO_SUMS; k++) {
+        const MdThermoRecord *record = &records[k / MD_THERMO_SUMS];
+        const int which = k % MD_THERMO_SUMS;
+        sums[k] = exact ? record->exact.sum[which] : (MdSum){{record->plain.sum[which]}};
+    }
+    comm_reduce_doubles(system->comm, COMM_SUM, (double *)sums,
+                        count * MD_THERMO_SUMS * MD_SUM_SLICES);
+    for (int k = 0; k < count; k++) {
+        totals[k].culprit = records[k].plain.culprit;
+        for (int which = 0; which < MD_THERMO_SUMS; which++)
+            totals[k].sum[which] = md_sum_value(&sums[k * MD_THERMO_SUMS + which]);
+    }
+    free(sums);
+}
+
+static MdThermoSums sum_now(MdSystem *system) {
+    const MdThermoArgs args = thermo_args(system);
+    MdThermoRecord record;
+    if (args.exact)
+        record.exact = md_thermo_sum_all_exactly(system->exec, system->atoms.count, &args);
+    else
+        record.plain = md_thermo_sum_all(system->exec, system->atoms.count, &args);
+    MdThermoSums sums;
+    md_thermo_total_records(system, &record, 1, &sums);
+    return sums;
+}
+
+static Status report_culprit(MdSystem *system, int64_t culprit) {
+    comm_reduce_longs(system->comm, COMM_MIN, &culprit, 1);
+    if (culprit != INT64_MAX) return md_system_report_lost(system, culprit);
     return RUN_FAILED("step %lld: the energy or the pressure is not finite",
                       (long long)system->step);
 }
 
-static void measure_tensor(MdSystem *system, const MdThermoArgs *args, double tensor[6]) {
-    const double volume = md_box_volume(&system->domain.box);
-    MdThermoTensor sums = md_thermo_sum_tensor(system->exec, system->atoms.count, args);
-    md_thermo_total(system, sums.sum, 6, tensor);
-    for (int k = 0; k < 6; k++) {
-        const double tail = k < 3 ? system->tail_virial / volume : 0;
-        tensor[k] = (tensor[k] + tail) / volume * system->units.nktv2p;
-    }
-}
-
 Status md_thermo_measure(MdSystem *system, MdThermo *thermo) {
-    const MdThermoArgs args = thermo_args(system);
-    MdThermoScalars sums = md_thermo_sum_scalars(system->exec, system->atoms.count, &args);
-    double total[MD_THERMO_SCALARS];
-    md_thermo_total(system, sums.sum, MD_THERMO_SCALARS, total);
-
-    const double volume = md_box_volume(&system->domain.box);
+    const MdThermoSums sums = system->recorded ? *system->recorded : sum_now(system);
+    const double *total = sums.sum, volume = md_box_volume(&system->domain.box);
     *thermo = (MdThermo){.kinetic_energy = 0.5 * system->units.mvv2e * total[MD_THERMO_MVV],
                          .tail_energy = system->tail_energy / volume,
                          .virial = total[MD_THERMO_VIRIAL]};
@@ -171,11 +219,13 @@ Status md_thermo_measure(MdSystem *system, MdThermo *thermo) {
         md_thermo_degrees_of_freedom(system) > 0 ? 2 * thermo->kinetic_energy : 0;
     const double tail = system->tail_virial / volume;
     thermo->pressure = ((kinetic + thermo->virial) / 3 + tail) / volume * system->units.nktv2p;
-    if (system->tallied == MD_TALLY_TENSOR) measure_tensor(system, &args, thermo->pressure_tensor);
 
     double all = thermo->kinetic_energy + thermo->pair_energy + thermo->pressure;
-    for (int k = 0; k < 6; k++) all += thermo->pressure_tensor[k];
-    return isfinite(all) ? STATUS_OK : report_culprit(system, &args);
+    for (int k = 0; k < 6 && system->tallied == MD_TALLY_TENSOR; k++) {
+        const double sum = total[MD_THERMO_XX + k] + (k < 3 ? tail : 0);
+        all += thermo->pressure_tensor[k] = sum / volume * system->units.nktv2p;
+    }
+    return isfinite(all) ? STATUS_OK : report_culprit(system, sums.culprit);
 }
 
 #endif

@@ -31,6 +31,40 @@ void md_thermo_kinetic_tensor(MdSystem *system, double tensor[6]); /* the sums o
 double md_thermo_degrees_of_freedom(const MdSystem *system);
 double md_thermo_temperature(const MdSystem *system, double kinetic_energy);
 
+/* Stores this rank's sum of m v^2 in device memory, and does not wait. */
+void md_thermo_sum_mvv(MdSystem *system, MdSum *sum);
+
+/* --- A step's output can be written later, from a record of the step's sums. While
+ * MdSystem.recorded is set, md_thermo_measure and md_thermo_kinetic_energy give the same bits that
+ * they would have given on that step. */
+
+/* The last six are xx, yy, zz, xy, xz and yz of m v v plus the virial. */
+enum { MD_THERMO_MVV, MD_THERMO_ENERGY, MD_THERMO_VIRIAL, MD_THERMO_XX, MD_THERMO_SUMS = 9 };
+
+typedef struct MdThermoSums {
+    int64_t
+        culprit; /* this rank's lowest id of an atom that is lost or spoils a sum, or INT64_MAX */
+    double sum[MD_THERMO_SUMS];
+} MdThermoSums;
+
+typedef struct {
+    int64_t culprit;
+    MdSum sum[MD_THERMO_SUMS];
+} MdThermoExactSums;
+
+/* One rank's sums, of the kind that suits the arithmetic. */
+typedef union {
+    MdThermoSums plain;
+    MdThermoExactSums exact;
+} MdThermoRecord;
+
+/* Makes a record in device memory, and does not wait. Needs a tally of the current forces. */
+void md_thermo_record(MdSystem *system, MdThermoRecord *record);
+
+/* Adds up `count` records, which are on the host, over the ranks. */
+void md_thermo_total_records(MdSystem *system, const MdThermoRecord *records, int count,
+                             MdThermoSums *totals);
+
 /* Adds up `count` sums over the ranks. */
 void md_thermo_total(MdSystem *system, MdSum *sums, int count, double *totals);
 

@@ -32,10 +32,12 @@ static const bool all_extensive[6] = {true, true, true, true, true, true};
 const MdComputeStyle md_compute_temp = {
     .syntax = {"temp", .size = sizeof(MdCompute)},
     .shape = {.has_scalar = true, .rows = 6, .extensive = all_extensive},
+    .is_recorded = {true, false},
     .measure = measure_kinetic};
 
 const MdComputeStyle md_compute_ke = {.syntax = {"ke", .size = sizeof(MdCompute)},
                                       .shape = {.has_scalar = true, .scalar_is_extensive = true},
+                                      .is_recorded = {true},
                                       .measure = measure_kinetic};
 
 /* All of the energy is pair energy, so that keyword changes nothing. */
@@ -46,6 +48,7 @@ const MdComputeStyle md_compute_pe = {
                .unsupported = "bond angle dihedral improper kspace fix"},
     .shape = {.has_scalar = true, .scalar_is_extensive = true},
     .tally = {MD_TALLY_SCALARS},
+    .is_recorded = {true},
     .measure = measure_tally};
 
 static const MdArgument pressure_arguments[] = {{NULL, "temp-ID", .kind = MD_TEMPERATURE_ID}, {0}};
@@ -55,4 +58,5 @@ const MdComputeStyle md_compute_pressure = {
                .unsupported = "ke pair bond angle dihedral improper kspace fix virial pair/hybrid"},
     .shape = {.has_scalar = true, .rows = 6},
     .tally = {MD_TALLY_SCALARS, MD_TALLY_TENSOR},
+    .is_recorded = {true, true},
     .measure = measure_tally};

@@ -21,6 +21,7 @@ MdSystem *md_system_create(PortExec *exec, Comm *comm, const MdOptions *options)
     md_atoms_create(&system->atoms, exec);
     PORT_CREATE(exec, &system->type_mass, "mass of type", MD_MAX_TYPES);
     PORT_CREATE(exec, &system->half_kick, "half kick of type", MD_MAX_TYPES);
+    PORT_CREATE(exec, &system->device_box, "box", 1);
     PORT_CREATE(exec, &system->shifts, "periodic shifts", MD_SHIFTS, 4);
     return system;
 }
@@ -31,6 +32,7 @@ void md_system_destroy(MdSystem *system) {
     PORT_DESTROY(&system->tally);
     PORT_DESTROY(&system->type_mass);
     PORT_DESTROY(&system->half_kick);
+    PORT_DESTROY(&system->device_box);
     PORT_DESTROY(&system->shifts);
     port_timer_destroy(system->timer);
     free(system);
@@ -123,16 +125,18 @@ Status md_system_upload_masses(MdSystem *system) {
     return STATUS_OK;
 }
 
-void md_system_upload_shifts(MdSystem *system) {
+void md_system_upload_box(MdSystem *system) {
     const MdBox *box = &system->domain.box;
     bool changed = false;
     for (int d = 0; d < 3; d++)
-        changed |= md_box_length(box, d) != md_box_length(&system->uploaded_box, d);
+        changed |=
+            box->lo[d] != system->uploaded_box.lo[d] || box->hi[d] != system->uploaded_box.hi[d];
     if (!changed) return;
     MdPosition table[MD_SHIFTS][4] = {0};
     for (int code = 0; code < MD_SHIFTS; code++)
         for (int d = 0; d < 3; d++) table[code][d] = (MdPosition)md_box_shift(box, code, d);
     port_copy_bytes(system->exec, system->shifts.data, table, sizeof table);
+    port_copy_bytes(system->exec, system->device_box.data, box, sizeof *box);
     system->uploaded_box = *box;
 }
 

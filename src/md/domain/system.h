@@ -57,6 +57,8 @@ typedef enum {
     MD_TALLY_TENSOR = MD_TALLY_COLUMNS
 } MdTally;
 
+PORT_VIEW(MdBoxView, MdBox, 1, PORT_LAYOUT_RIGHT, 0);
+
 typedef struct {
     PortExec *exec;
     Comm *comm;
@@ -65,10 +67,11 @@ typedef struct {
 
     MdUnits units;
     MdDomain domain;
-    /* The vector of each periodic shift, where kernels can read it. A barostat's kernel keeps it up
-     * to date, and otherwise md_system_upload_shifts does. */
+    /* The box and the vector of each periodic shift, where kernels can read them. A barostat's
+     * kernel keeps them up to date, and otherwise md_system_upload_box does. */
+    MdBoxView device_box;
     MdPositions shifts;
-    MdBox uploaded_box;
+    MdBox uploaded_box; /* what they hold */
     MdAtoms atoms;
     int type_count;            /* 0 until there is a box */
     double mass[MD_MAX_TYPES]; /* 0 until it is set */
@@ -76,6 +79,11 @@ typedef struct {
     PortDoubles half_kick;     /* dt / 2m for each type, in units of velocity over force */
     double uploaded[2][MD_MAX_TYPES]; /* what those two views hold */
     bool velocities_changed; /* by a fix, after the integrator had finished the last step */
+
+    /* The host is launching steps that the device has not reached, so nothing may wait for it. */
+    bool is_ahead;
+    /* While the output of an earlier step is written: that step's sums, in place of the atoms. */
+    const struct MdThermoSums *recorded;
 
     double timestep;
     double time; /* simulated so far; the time step may have changed on the way */
@@ -114,8 +122,8 @@ MUST_USE Status md_system_check_scale(const MdSystem *system, const char *what, 
 /* Brings type_mass and half_kick up to date. Fails if a mass is not set, or is out of scale. */
 MUST_USE Status md_system_upload_masses(MdSystem *system);
 
-/* Brings `shifts` up to date with the box. */
-void md_system_upload_shifts(MdSystem *system);
+/* Brings device_box and shifts up to date. */
+void md_system_upload_box(MdSystem *system);
 
 /* The number of atoms of each type on all ranks. Collective. */
 void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]);
@@ -123,11 +131,14 @@ void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]);
 /* The error that ends a run in which the atom of this id is lost. Not collective. */
 MUST_USE Status md_system_report_lost(const MdSystem *system, int64_t id);
 
-/* Moves the clock on by one time step of the present run. */
+/* Sets the clock to a step of the present run. */
+static inline void md_system_set_step(MdSystem *system, int64_t step) {
+    system->step = step;
+    system->time = system->run_first_time + (double)(step - system->run_first) * system->timestep;
+}
+
 static inline void md_system_next_step(MdSystem *system) {
-    system->step++;
-    system->time =
-        system->run_first_time + (double)(system->step - system->run_first) * system->timestep;
+    md_system_set_step(system, system->step + 1);
 }
 
 /* How far along this run's ramps a step lies, from 0 to 1. */

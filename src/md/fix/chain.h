@@ -45,27 +45,26 @@ PORT_INLINE double md_chain_force(const MdChain *chain, int link, double period,
     return (link == 1 ? freedom : 1) * speed * speed - target;
 }
 
-/* Advances the chain by half a step, and returns the factor that the velocities take. */
-PORT_INLINE double md_chain_half_step(MdChain *chain, const MdChainSettings *settings,
-                                      const MdBath *bath, double kinetic_energy) {
+PORT_INLINE double md_chain_advance(MdChain *chain, const MdChainSettings *settings, int links,
+                                    const MdBath *bath, double kinetic_energy) {
     const double span = bath->timestep / (2 * settings->loops), period = settings->period;
     const double kick = span / (2 * period * period); /* the velocity that a unit force gives */
     const double damping = md_chain_damping(settings, bath->timestep);
     double *velocity = chain->velocity, friction[MD_MAX_CHAIN];
     double heat = 2 * kinetic_energy / (bath->freedom * bath->thermal_energy), scale = 1;
 
-    for (int loop = 0; loop < settings->loops && settings->length > 0; loop++) {
-        for (int j = settings->length - 1; j >= 0; j--) {
+    for (int loop = 0; loop < settings->loops && links > 0; loop++) {
+        for (int j = links - 1; j >= 0; j--) {
             /* The outer links start from the forces that the last half step ended with. */
             const double target = j > 0 && loop == 0 ? bath->earlier_target : bath->target;
             const double force = md_chain_force(chain, j, period, bath->freedom, heat, target);
-            friction[j] = j + 1 < settings->length ? md_exp(-span / 4 * velocity[j + 1]) : 1;
+            friction[j] = j + 1 < links ? md_exp(-span / 4 * velocity[j + 1]) : 1;
             velocity[j] = (velocity[j] * friction[j] + kick * force) * damping * friction[j];
         }
         const double factor = md_exp(-span * velocity[0]);
         scale *= factor;
         heat *= factor * factor;
-        for (int j = 0; j < settings->length; j++) {
+        for (int j = 0; j < links; j++) {
             const double force =
                 md_chain_force(chain, j, period, bath->freedom, heat, bath->target);
             chain->position[j] += span * velocity[j];
@@ -73,6 +72,15 @@ PORT_INLINE double md_chain_half_step(MdChain *chain, const MdChainSettings *set
         }
     }
     return scale;
+}
+
+/* Advances the chain by half a step, and returns the factor that the velocities take. A whole GPU
+ * waits for one lane to do this, so the usual length is a constant that lets the compiler unroll
+ * the links. */
+PORT_INLINE double md_chain_half_step(MdChain *chain, const MdChainSettings *settings,
+                                      const MdBath *bath, double kinetic_energy) {
+    if (settings->length == 3) return md_chain_advance(chain, settings, 3, bath, kinetic_energy);
+    return md_chain_advance(chain, settings, settings->length, bath, kinetic_energy);
 }
 
 /* The two parts of a link's energy, in units of the kT in the masses. */

@@ -1,6 +1,7 @@
 #include "md/fix/fix.h"
 
 #include "base/memory.h"
+#include "md/force/engine.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,9 +70,14 @@ void md_fixes_remove(MdFix **list, MdFix *fix) {
 
 /* --- The hooks. */
 
+/* A change of phase would take a GPU as long as a small kernel does. */
+static void enter_phase(MdSystem *system) {
+    if (!system->is_ahead) port_timer_switch(system->timer, MD_PHASE_MODIFY);
+}
+
 static void call(void (*hook)(MdFix *, MdSystem *), MdFix *fix, MdSystem *system) {
     if (!hook) return;
-    port_timer_switch(system->timer, MD_PHASE_MODIFY);
+    enter_phase(system);
     hook(fix, system);
 }
 
@@ -81,17 +87,41 @@ static int64_t next_step(const MdFix *fix, int64_t step) {
     return md_next_multiple(step, fix->every);
 }
 
-Status md_fixes_setup(MdFix *fixes, MdSystem *system) {
+/* A record is made once all fixes have ended the step, so none may act after one that defers. */
+static bool can_defer(const MdFix *fix) {
+    for (const MdFix *later = fix->next; later; later = later->next)
+        if (later->style->end_of_step && !later->style->samples) return false;
+    return fix->defers;
+}
+
+static bool is_chosen(const MdFix *fix, MdFixChoice choice) {
+    const MdFixStyle *style = fix->style;
+    if (choice == MD_WAITING_FIXES) return style->samples ? !can_defer(fix) : !style->can_run_ahead;
+    if (choice == MD_WATCHED_FIXES) return style->is_watched;
+    return choice == MD_ALL_FIXES || style->samples == (choice == MD_SAMPLING_FIXES);
+}
+
+Status md_fixes_setup(MdFix *fixes, MdNeighbor *neighbor) {
+    MdSystem *system = neighbor->system;
     system->velocities_changed = false;
     for (MdFix *fix = fixes; fix; fix = fix->next) {
+        fix->neighbor = neighbor;
+        fix->defers = false;
         if (fix->style->setup) TRY(fix->style->setup(fix, system));
         call(fix->style->post_force, fix, system);
     }
     return STATUS_OK;
 }
 
-void md_fixes_initial_integrate(MdFix *fixes, MdSystem *system) {
+Status md_fixes_catch_up(MdFix *fixes, MdSystem *system, MdFixChoice choice) {
+    for (MdFix *fix = fixes; fix && !system->is_ahead; fix = fix->next)
+        if (fix->style->catch_up && is_chosen(fix, choice)) TRY(fix->style->catch_up(fix, system));
+    return STATUS_OK;
+}
+
+Status md_fixes_initial_integrate(MdFix *fixes, MdSystem *system) {
     for (MdFix *fix = fixes; fix; fix = fix->next) call(fix->style->initial_integrate, fix, system);
+    return md_fixes_catch_up(fixes, system, MD_WATCHED_FIXES);
 }
 
 void md_fixes_post_force(MdFix *fixes, MdSystem *system) {
@@ -102,13 +132,18 @@ void md_fixes_final_integrate(MdFix *fixes, MdSystem *system) {
     for (MdFix *fix = fixes; fix; fix = fix->next) call(fix->style->final_integrate, fix, system);
 }
 
-Status md_fixes_end_of_step(MdFix *fixes, MdSystem *system) {
-    system->velocities_changed = false;
+Status md_fixes_end_of_step(MdFix *fixes, MdSystem *system, MdFixChoice choice) {
+    if (choice != MD_SAMPLING_FIXES) {
+        system->velocities_changed = false;
+        TRY(md_fixes_catch_up(fixes, system, choice == MD_ALL_FIXES ? choice : MD_WATCHED_FIXES));
+    }
     for (MdFix *fix = fixes; fix; fix = fix->next) {
-        if (next_step(fix, system->step) != system->step) continue;
-        port_timer_switch(system->timer, MD_PHASE_MODIFY);
-        TRY(fix->style->end_of_step(fix, system));
-        system->velocities_changed |= !fix->style->samples && !fix->style->integrates;
+        const MdFixStyle *style = fix->style;
+        if (!is_chosen(fix, choice) || next_step(fix, system->step) != system->step) continue;
+        enter_phase(system);
+        TRY(style->end_of_step(fix, system));
+        if (style->catch_up && !system->is_ahead) TRY(style->catch_up(fix, system));
+        system->velocities_changed |= !style->samples;
     }
     return STATUS_OK;
 }
@@ -118,11 +153,26 @@ Status md_fix_sample_if_due(MdFix *fix, MdSystem *system) {
     return due ? fix->style->end_of_step(fix, system) : STATUS_OK;
 }
 
-int64_t md_fixes_next_step(const MdFix *fixes, int64_t step, bool only_samples) {
+int64_t md_fixes_next_step(const MdFix *fixes, int64_t step, MdFixChoice choice) {
     int64_t first = INT64_MAX;
     for (const MdFix *fix = fixes; fix; fix = fix->next)
-        if (fix->style->samples || !only_samples) first = port_least(first, next_step(fix, step));
+        if (is_chosen(fix, choice)) first = port_least(first, next_step(fix, step));
     return first;
+}
+
+MdForceRequest md_fixes_request(MdFix *fixes, const MdSystem *system, MdTally tally) {
+    MdForceRequest request = {.tally = md_fixes_tally(fixes, tally)};
+    /* The epilogue is of use only if the force that it sees is the whole force. */
+    bool has_epilogue = system->options.engine->has_epilogue;
+    for (const MdFix *fix = fixes; fix; fix = fix->next) has_epilogue &= !fix->style->post_force;
+    for (MdFix *fix = fixes; fix && has_epilogue; fix = fix->next)
+        if (fix->style->request) fix->style->request(fix, &request);
+    return request;
+}
+
+bool md_fixes_change_box(const MdFix *fixes) {
+    while (fixes && !fixes->style->changes_box) fixes = fixes->next;
+    return fixes;
 }
 
 MdTally md_fixes_tally(const MdFix *fixes, MdTally tally) {

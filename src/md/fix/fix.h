@@ -47,8 +47,17 @@ typedef struct {
 
     /* It is plain velocity Verlet, so another kernel may do its kicks and its drift for it. */
     bool is_plain_verlet;
-    /* Asks the force kernel for what fused_pass will need. */
-    void (*request)(MdFix *fix, MdSystem *system, MdForceRequest *request);
+    /* On one rank, its hooks within a step only launch kernels and change nothing on the host. So
+     * the host may call them ahead of the device, and again for steps that the device has skipped.
+     */
+    bool can_run_ahead;
+    /* Its kernels change the box or can end the run, so each rebuild must wait for its catch_up. */
+    bool is_watched;
+    /* For a fix whose state is on the device: brings the host's copy up to date, and reports any
+     * failure. It is called once the device has done all that was launched. */
+    Status (*catch_up)(MdFix *fix, MdSystem *system);
+    /* Asks the force kernel for what final_integrate or fused_pass will need. */
+    void (*request)(MdFix *fix, MdForceRequest *request);
     /* Does this step's post_force and final_integrate, and the next step's initial_integrate, in
      * one pass. If the fix does not integrate, it does that work for a plain integrator too. */
     void (*fused_pass)(MdFix *fix, MdSystem *system);
@@ -57,7 +66,11 @@ typedef struct {
 struct MdFix {
     const MdFixStyle *style;
     char *id;
-    int64_t every; /* 1 unless an argument sets it */
+    int64_t every;        /* 1 unless an argument sets it */
+    MdNeighbor *neighbor; /* from its first run on */
+    /* For one that samples: it needs no more than a record of the thermo sums, and its next_step
+     * does not depend on what it has sampled. So its end_of_step may come later. */
+    bool defers;
     MdFix *next;
 };
 
@@ -77,18 +90,34 @@ MdFix *md_fixes_find(MdFix **list, const char *id);
 void md_fixes_remove(MdFix **list, MdFix *fix);
 
 /* Each calls that hook of all the fixes. */
-MUST_USE Status md_fixes_setup(MdFix *fixes, MdSystem *system);
-void md_fixes_initial_integrate(MdFix *fixes, MdSystem *system);
+MUST_USE Status md_fixes_setup(MdFix *fixes, MdNeighbor *neighbor);
+MUST_USE Status md_fixes_initial_integrate(MdFix *fixes, MdSystem *system);
 void md_fixes_post_force(MdFix *fixes, MdSystem *system);
 void md_fixes_final_integrate(MdFix *fixes, MdSystem *system);
-MUST_USE Status md_fixes_end_of_step(MdFix *fixes, MdSystem *system);
+
+/* A selection of the fixes. */
+typedef enum {
+    MD_ALL_FIXES,
+    MD_SAMPLING_FIXES,
+    MD_ACTING_FIXES,  /* those that do not sample */
+    MD_WAITING_FIXES, /* those whose end_of_step needs the device to have reached the step */
+    MD_WATCHED_FIXES
+} MdFixChoice;
+
+MUST_USE Status md_fixes_end_of_step(MdFix *fixes, MdSystem *system, MdFixChoice choice);
+/* Does nothing while the host is ahead of the device. */
+MUST_USE Status md_fixes_catch_up(MdFix *fixes, MdSystem *system, MdFixChoice choice);
 
 /* The `setup` hook of a fix that also samples on a run's first step. */
 MUST_USE Status md_fix_sample_if_due(MdFix *fix, MdSystem *system);
 
-/* The first step from `step` on at which any fix, or any that samples, has its end_of_step.
- * INT64_MAX if there is none. */
-int64_t md_fixes_next_step(const MdFix *fixes, int64_t step, bool only_samples);
+/* The first step from `step` on at which a chosen fix has its end_of_step, or INT64_MAX. */
+int64_t md_fixes_next_step(const MdFix *fixes, int64_t step, MdFixChoice choice);
+
+/* What the fixes ask of a step's force computation, which is to tally at least `tally`. */
+MdForceRequest md_fixes_request(MdFix *fixes, const MdSystem *system, MdTally tally);
+
+bool md_fixes_change_box(const MdFix *fixes);
 
 /* `tally`, or more if a fix needs more. */
 MdTally md_fixes_tally(const MdFix *fixes, MdTally tally);

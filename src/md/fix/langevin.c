@@ -21,12 +21,11 @@ typedef struct {
 } MdLangevinTotal;
 
 PORT_VIEW(MdLangevinTypes, MdLangevinType, 1, PORT_LAYOUT_RIGHT, 0);
-PORT_VIEW(MdLangevinTotalView, MdLangevinTotal, 1, PORT_LAYOUT_RIGHT, 0);
 
 typedef struct {
     MdMotion motion;
-    PortLongs id;
-    MdLangevinTypes types;
+    PortLongsLean id;
+    MdLangevinTypesLean types;
     const MdLangevinTotal *total; /* to be taken off the atoms in equal shares, or NULL */
     double share;
     uint64_t seed;
@@ -76,7 +75,8 @@ PORT_FOR(md_langevin_add_force, i, a) {
     for (int k = 0; k < 3; k++) PORT_AT(a->motion.f, i, k) = force[k];
 }
 
-PORT_FOR(md_langevin_integrate, i, a) {
+PORT_FOR(md_langevin_integrate, index, a) {
+    const int64_t i = md_motion_atom(&a->motion, index);
     MdMovingAtom atom = md_motion_load(&a->motion, i);
     MdForce force[3];
     find_force(a, i, &atom, force);
@@ -86,7 +86,7 @@ PORT_FOR(md_langevin_integrate, i, a) {
         atom.v[k] = atom.v[k] + kick + kick;
         atom.x[k] += a->motion.timestep * atom.v[k];
     }
-    md_motion_store(&a->motion, i, &atom, true);
+    md_motion_store(&a->motion, &a->motion.test, i, &atom, true);
 }
 
 #else
@@ -99,7 +99,7 @@ typedef struct {
     int64_t seed;
     bool zero; /* make the random forces add up to nothing */
     MdLangevinTypes types;
-    MdLangevinTotalView total;
+    PortDoubles total; /* an MdLangevinTotal */
 } Langevin;
 
 static const MdArgument arguments[] = {
@@ -131,7 +131,7 @@ static Status setup(MdFix *fix, MdSystem *system) {
         types[t] = (MdLangevinType){friction, .width = sqrt(12 * variance)};
     }
     PORT_RESERVE(system->exec, &langevin->types, "langevin types", MD_MAX_TYPES);
-    PORT_RESERVE(system->exec, &langevin->total, "langevin total", 1);
+    PORT_RESERVE(system->exec, &langevin->total, "langevin total", 3 * (int64_t)MD_SUM_SLICES);
     port_copy_bytes(system->exec, langevin->types.data, types, sizeof types);
     return STATUS_OK;
 }
@@ -139,10 +139,10 @@ static Status setup(MdFix *fix, MdSystem *system) {
 /* The kernels' arguments for the forces of the present step. */
 static MdLangevinArgs prepare_step(const Langevin *langevin, MdSystem *system) {
     const double temperature = fmax(0, md_ramp_at(langevin->temperature, system, system->step));
-    MdLangevinTotal *total = langevin->zero ? langevin->total.data : NULL;
+    MdLangevinTotal *total = langevin->zero ? langevin->total.any.data : NULL;
     const MdLangevinArgs args = {.motion = md_motion_of(system),
-                                 .id = system->atoms.id,
-                                 .types = langevin->types,
+                                 .id = system->atoms.id.lean,
+                                 .types = langevin->types.lean,
                                  .total = total,
                                  .share = 1 / fmax((double)system->atoms.total, 1),
                                  .seed = (uint64_t)langevin->seed,
@@ -150,7 +150,7 @@ static MdLangevinArgs prepare_step(const Langevin *langevin, MdSystem *system) {
                                  .root_temperature = sqrt(temperature)};
     if (total) {
         md_langevin_sum_noise_into(system->exec, system->atoms.count, &args, total);
-        md_motion_total(system, total->axis, 3);
+        md_motion_total(system, &(MdPartialSums){langevin->total.lean, 1, 3, MD_SUM_SLICES});
     }
     return args;
 }
@@ -161,7 +161,8 @@ static void post_force(MdFix *fix, MdSystem *system) {
 }
 
 static void fused_pass(MdFix *fix, MdSystem *system) {
-    const MdLangevinArgs args = prepare_step((Langevin *)fix, system);
+    MdLangevinArgs args = prepare_step((Langevin *)fix, system);
+    args.motion.test = md_neighbor_test_for(fix->neighbor, system->step + 1);
     md_langevin_integrate(system->exec, system->atoms.count, &args);
 }
 
@@ -175,6 +176,7 @@ const MdFixStyle md_fix_langevin = {
     .setup = setup,
     .post_force = post_force,
     .release = release,
+    .can_run_ahead = true,
     .fused_pass = fused_pass};
 
 #endif

@@ -12,22 +12,29 @@ MdMotion md_motion_of(const MdSystem *system) {
     bool one_mass = true;
     for (int type = 1; type < system->type_count; type++)
         one_mass = one_mass && system->mass[type] == system->mass[0];
-    return (MdMotion){.x = system->atoms.x,
-                      .v = system->atoms.v,
-                      .f = system->atoms.f,
-                      .mass = system->type_mass,
-                      .half_kick = system->half_kick,
+    return (MdMotion){.x = system->atoms.x.lean,
+                      .v = system->atoms.v.lean,
+                      .f = system->atoms.f.lean,
+                      .mass = system->type_mass.lean,
+                      .half_kick = system->half_kick.lean,
+                      .count = system->atoms.count,
                       .timestep = system->timestep,
                       .one_mass = one_mass,
                       .exact = md_system_is_exact(system)};
 }
 
-void md_motion_total(MdSystem *system, MdSum *sums, int count) {
+void md_motion_total(MdSystem *system, MdPartialSums *sums) {
     if (comm_size(system->comm) == 1) return;
-    const size_t bytes = (size_t)count * sizeof *sums;
-    double *slices = base_allocate(bytes, 1);
-    port_copy_bytes(system->exec, slices, sums, bytes);
-    comm_reduce_doubles(system->comm, COMM_SUM, slices, count * MD_SUM_SLICES);
-    port_copy_bytes(system->exec, sums, slices, bytes);
-    free(slices);
+    const int count = sums->rows * sums->count * sums->slices;
+    double *partial = BASE_NEW(double, count + 1);
+    MdSum *totals = BASE_NEW(MdSum, sums->count);
+    port_copy_bytes(system->exec, partial, sums->partial.data, (size_t)count * sizeof *partial);
+    for (int k = 0; k < count; k++)
+        totals[k / sums->slices % sums->count].slice[k % sums->slices] += partial[k];
+    comm_reduce_doubles(system->comm, COMM_SUM, (double *)totals, sums->count * MD_SUM_SLICES);
+    port_copy_bytes(system->exec, sums->partial.data, totals, (size_t)sums->count * sizeof *totals);
+    sums->rows = 1;
+    sums->slices = MD_SUM_SLICES;
+    free(totals);
+    free(partial);
 }

@@ -13,21 +13,23 @@ typedef struct {
 double md_ramp_at(MdRamp ramp, const MdSystem *system, int64_t step);
 
 typedef struct {
-    MdPositions x;
-    MdVelocities v;
-    MdForces f;
-    PortDoubles mass, half_kick;
+    MdPositionsLean x;
+    MdVelocitiesLean v;
+    MdForcesLean f;
+    PortDoublesLean mass, half_kick;
     double timestep;
+    MdDisplacementTest test; /* for a kernel that moves the atoms */
+    int count;               /* of atoms */
     bool one_mass; /* so that a pass over the velocities need not fetch the positions for types */
     bool exact;
 } MdMotion;
 
-/* The result is valid until the next rebuild. */
+/* The result, which has no test, is valid until the next rebuild. */
 MdMotion md_motion_of(const MdSystem *system);
 
-/* Adds up, over the ranks, sums that lie in device memory. A job of one rank does not wait for
- * them. */
-void md_motion_total(MdSystem *system, MdSum *sums, int count);
+/* Adds up, over the ranks, sums that lie in device memory, and leaves them there as one row of
+ * whole MdSums. A job of one rank leaves them as they are, and does not wait. */
+void md_motion_total(MdSystem *system, MdPartialSums *sums);
 
 /* The atom's row in `mass` and `half_kick`. */
 PORT_INLINE int md_motion_mass_type(const MdMotion *motion, int64_t i) {
@@ -57,14 +59,25 @@ PORT_INLINE MdMovingAtom md_motion_load(const MdMotion *motion, int64_t i) {
     return atom;
 }
 
-/* Stores the velocity, and the position if it has `moved`. */
-PORT_INLINE void md_motion_store(const MdMotion *motion, int64_t i, const MdMovingAtom *atom,
-                                 bool moved) {
+#ifdef PORT_TARGET
+/* A GPU takes the atoms in reverse. Its cache still holds the last atoms from the force kernel, and
+ * will then hold the first ones for the next. */
+PORT_KERNEL_INLINE int64_t md_motion_atom(const MdMotion *motion, int64_t index) {
+    return PORT_WIDE_TEAMS ? motion->count - 1 - index : index;
+}
+
+/* Stores the velocity. If the atom has `moved`, it also tests the position and stores that. */
+PORT_KERNEL_INLINE void md_motion_store(const MdMotion *motion, const MdDisplacementTest *test,
+                                        int64_t i, const MdMovingAtom *atom, bool moved) {
+    const double x[3] = {(double)(MdPosition)atom->x[0], (double)(MdPosition)atom->x[1],
+                         (double)(MdPosition)atom->x[2]};
+    if (moved) md_displacement_test_atom(test, i, x);
     PORT_UNROLL
     for (int k = 0; k < 3; k++) PORT_AT(motion->v, i, k) = (MdVelocity)atom->v[k];
     if (!moved) return;
     PORT_UNROLL
-    for (int k = 0; k < 3; k++) PORT_AT(motion->x, i, k) = (MdPosition)atom->x[k];
+    for (int k = 0; k < 3; k++) PORT_AT(motion->x, i, k) = (MdPosition)x[k];
 }
+#endif
 
 #endif

@@ -5,88 +5,153 @@
  *     x' = v + e x,    v' = f / m - (1 + 1 / N) e v - u v,    V' = 3 e V
  *     W e' = (P - P_target) V + 2 K / (3 N) - W w e,          W = (N + 1) kT tau^2
  *
- * The step is factored as by Tuckerman et al. (J. Phys. A 39, 5629). The box is kept on the host,
- * and so are both chains. */
+ * The step is factored as by Tuckerman et al. (J. Phys. A 39, 5629). The box and both chains live
+ * in device memory, so a rank on its own has to wait for them only at a rebuild. */
 #include "md/compute/thermo.h"
+#include "md/fix/pass.h"
 #include "md/fix/thermostat.h"
-#include "md/setup/velocity.h"
-#include "portability/kernel.h"
 
 #include <inttypes.h>
 
-typedef struct {
-    double fixed_point[3];
-    double factor;
-} MdDilation;
-
-PORT_INLINE double md_dilate(const MdDilation *dilation, int axis, double x) {
-    return (x - dilation->fixed_point[axis]) * dilation->factor + dilation->fixed_point[axis];
-}
-
-typedef struct {
-    MdMotion motion;
-    double scale;        /* for the velocities */
-    MdDilation dilation; /* over half a step */
-} MdNptArgs;
-
-typedef struct {
-    MdColumns tally;
-    bool exact;
-} MdNptVirialArgs;
-
-/* Scales and kicks, then drifts between two dilations. */
-PORT_DECLARE_FOR(md_npt_open, MdNptArgs);
-/* Kicks and scales, and sums m v^2. */
-PORT_DECLARE_REDUCE(md_npt_close, MdNptArgs, MdSum);
-PORT_DECLARE_REDUCE(md_npt_virial, MdNptVirialArgs, MdSum);
-
-#ifdef PORT_TARGET
-
-PORT_FOR(md_npt_open, i, a) {
-    MdMovingAtom atom = md_motion_load(&a->motion, i);
-    PORT_UNROLL
-    for (int k = 0; k < 3; k++) {
-        atom.v[k] = atom.v[k] * a->scale + atom.kick[k];
-        const double midway = md_dilate(&a->dilation, k, atom.x[k]);
-        atom.x[k] = md_dilate(&a->dilation, k, midway + a->motion.timestep * atom.v[k]);
-    }
-    md_motion_store(&a->motion, i, &atom, true);
-}
-
-PORT_SUM(md_npt_close, i, a, sum) {
-    MdMovingAtom atom = md_motion_load(&a->motion, i);
-    double square = 0;
-    PORT_UNROLL
-    for (int k = 0; k < 3; k++) {
-        atom.v[k] = (atom.v[k] + atom.kick[k]) * a->scale;
-        square += atom.v[k] * atom.v[k];
-    }
-    md_motion_store(&a->motion, i, &atom, false);
-    md_sum_add(sum, PORT_AT(a->motion.mass, atom.type) * square, a->motion.exact);
-}
-
-PORT_SUM(md_npt_virial, i, a, sum) {
-    md_sum_add(sum, PORT_AT(a->tally, i, MD_TALLY_VIRIAL), a->exact);
-}
-
-#else
-
 /* A step that would stretch the box by more than this is taken for a blow-up. */
-static const double most_strain = 0.1;
+#define MOST_STRAIN 0.1
 
+/* What a restart file keeps. */
 typedef struct {
     MdThermostat thermostat;
     MdChain chain;
     double strain_rate;
     double first_volume; /* 0 before the first run */
-} NptState;
+} MdNptKept;
+
+/* The state of the pass, which must be made of doubles. */
+typedef struct {
+    MdNptKept kept;
+    MdBox box;
+    double virial;
+    double strain_scale; /* what the strain does to the velocities in each half of the open step */
+    double is_unstable, failed_at; /* 0 unless it has blown up; the step that ended so */
+} MdNptState;
+
+/* What one half of a step aims at. */
+typedef struct {
+    MdBath atoms, box;
+    double pressure; /* as an energy for each unit of volume */
+} MdNptTargets;
+
+typedef struct {
+    MdPass pass;
+    MdChainSettings thermostat;
+    MdBarostatSettings barostat;
+    MdNptTargets closing, opening;
+    double box_mass; /* W */
+    double atoms, tail_virial, mvv2e;
+    int64_t closed; /* the step */
+    MdMark mark[2];
+    int64_t *alarm;
+    MdBox *device_box;
+    MdPositionsLean shifts;
+} MdNptArgs;
+
+PORT_DECLARE_TEAM(md_npt_pass, MdNptArgs);
+
+PORT_INLINE double box_kinetic_energy(double box_mass, double strain_rate) {
+    return 1.5 * box_mass * strain_rate * strain_rate;
+}
+
+#ifdef PORT_TARGET
+
+PORT_KERNEL_INLINE void advance_box_chain(const MdNptArgs *a, MdNptKept *kept, const MdBath *bath) {
+    kept->strain_rate *= md_chain_half_step(&kept->chain, &a->barostat.chain, bath,
+                                            box_kinetic_energy(a->box_mass, kept->strain_rate));
+}
+
+PORT_KERNEL_INLINE void accelerate_box(const MdNptArgs *a, MdNptState *state, double pressure,
+                                       double kinetic_energy) {
+    const double volume = md_box_volume(&state->box), timestep = a->pass.motion.timestep;
+    const double twice_kinetic = 2 * state->kept.thermostat.kinetic_energy;
+    double force =
+        (2 * kinetic_energy + state->virial) / 3 + a->tail_virial / volume - pressure * volume;
+    if (a->barostat.mtk) force += twice_kinetic / (3 * a->atoms);
+
+    double rate = state->kept.strain_rate + timestep / 2 * force / a->box_mass;
+    rate *= md_chain_damping(&a->barostat.chain, timestep);
+    if (!(fabs(rate * timestep) < MOST_STRAIN)) state->is_unstable = 1;
+    state->kept.strain_rate = state->is_unstable != 0 ? 0 : rate;
+}
+
+PORT_KERNEL_INLINE void close_step(const MdNptArgs *a, const MdPassScratch *scratch,
+                                   MdNptState *state, MdScaling *scaling) {
+    MdThermostat *thermostat = &state->kept.thermostat;
+    thermostat->kinetic_energy = a->mvv2e / 2 * md_pass_total(&a->pass, scratch, MD_SUM_MVV);
+    state->virial = md_pass_total(&a->pass, scratch, MD_SUM_VIRIAL);
+    accelerate_box(a, state, a->closing.pressure, thermostat->kinetic_energy);
+    scaling->strain = state->strain_scale;
+    scaling->closing = md_thermostat_half_step(thermostat, &a->thermostat, &a->closing.atoms);
+    advance_box_chain(a, &state->kept, &a->closing.box);
+    if (state->is_unstable == 0) return;
+    scaling->halts = true;
+    state->failed_at = (double)a->closed;
+    md_alarm_raise(a->alarm, a->closed + 1, MD_DUE_REBUILD);
+}
+
+/* Dilates the box for a whole step, and returns the dilation of half a step. */
+PORT_KERNEL_INLINE MdDilation dilate_box(const MdNptArgs *a, MdBox *box, double strain_rate) {
+    MdDilation half;
+    half.factor = md_exp(a->pass.motion.timestep / 2 * strain_rate);
+    PORT_UNROLL
+    for (int k = 0; k < 3; k++) {
+        const double given = a->barostat.fixed_point[k];
+        half.fixed_point[k] = isnan(given) ? (box->lo[k] + box->hi[k]) / 2 : given;
+        box->lo[k] = md_dilate(&half, k, md_dilate(&half, k, box->lo[k]));
+        box->hi[k] = md_dilate(&half, k, md_dilate(&half, k, box->hi[k]));
+    }
+    return half;
+}
+
+PORT_KERNEL_INLINE void open_step(const MdNptArgs *a, const MdPassScratch *scratch,
+                                  MdNptState *state, MdScaling *scaling) {
+    MdNptKept *kept = &state->kept;
+    advance_box_chain(a, kept, &a->opening.box);
+    const double scale =
+        md_thermostat_half_step(&kept->thermostat, &a->thermostat, &a->opening.atoms);
+    double kinetic_energy = kept->thermostat.kinetic_energy;
+    /* The pressure sees what another fix has done to the velocities since the last step. */
+    if (!a->pass.closes && a->pass.sums.rows)
+        kinetic_energy =
+            scale * scale * (0.5 * a->mvv2e * md_pass_total(&a->pass, scratch, MD_SUM_MVV));
+    accelerate_box(a, state, a->opening.pressure, kinetic_energy);
+
+    const double coupling = a->barostat.mtk ? 1 + 1 / a->atoms : 1;
+    state->strain_scale = md_exp(-a->pass.motion.timestep / 2 * coupling * kept->strain_rate);
+    scaling->opening = scale * state->strain_scale;
+    scaling->dilation = dilate_box(a, &state->box, kept->strain_rate);
+    for (int k = 0; k < a->pass.motion.test.count; k++)
+        scaling->limit[k] = md_mark_limit(&a->mark[k], &state->box);
+}
+
+PORT_TEAM_BOUNDED(md_npt_pass, MD_PASS_LANES, 4, team, a) {
+    const MdPassScratch scratch = md_pass_begin(team, &a->pass);
+    MdNptState *state = (MdNptState *)scratch.state.data;
+    PORT_TEAM_RANGE (team, once, 1) {
+        MdScaling *scaling = scratch.scaling.data;
+        scaling->halts = false;
+        if (a->pass.closes) close_step(a, &scratch, state, scaling);
+        if (a->pass.opens && !scaling->halts) open_step(a, &scratch, state, scaling);
+        if (team.index == 0) *a->device_box = state->box;
+    }
+    md_pass_finish(team, &a->pass, &scratch, true);
+    PORT_TEAM_RANGE (team, k, team.index == 0 ? 3 * MD_SHIFTS : 0)
+        PORT_AT(a->shifts, k / 3, k % 3) = (MdPosition)md_box_shift(&state->box, k / 3, k % 3);
+}
+
+#else
 
 typedef struct {
     MdNoseHoover settings;
-    NptState state;
+    MdNptKept state; /* the host's copy */
+    MdPassMemory memory;
     double mass_temperature; /* the T in W: the target at the start of the run */
-    double virial;
-    bool unstable;
     double outputs[8 * MD_MAX_CHAIN + 4];
 } Npt;
 
@@ -97,18 +162,19 @@ static Status check(void *self) {
     return STATUS_OK;
 }
 
-static MdSum own_virial(MdSystem *system) {
-    const MdNptVirialArgs args = {system->tally, md_system_is_exact(system)};
-    return md_npt_virial(system->exec, system->atoms.count, &args);
-}
-
 static Status setup(MdFix *fix, MdSystem *system) {
     Npt *npt = (Npt *)fix;
-    MdSum virial = own_virial(system);
-    md_thermo_total(system, &virial, 1, &npt->virial);
+    MdThermo thermo;
+    TRY(md_thermo_measure(system, &thermo));
     npt->mass_temperature = md_ramp_at(npt->settings.thermostat.temperature, system, system->step);
     if (npt->state.first_volume == 0) npt->state.first_volume = md_box_volume(&system->domain.box);
-    return md_thermostat_setup(&npt->state.thermostat, system);
+    TRY(md_thermostat_setup(&npt->state.thermostat, system));
+
+    const MdNptState state = {npt->state, system->domain.box, .virial = thermo.virial};
+    md_pass_setup(&npt->memory, system, &state, sizeof state, MD_HALF_STEP_SUMS);
+    npt->memory.sums.scale =
+        &((const MdNptState *)npt->memory.states.any.data)[MD_STATE_LATEST].strain_scale;
+    return STATUS_OK;
 }
 
 static double box_mass(const Npt *npt, const MdSystem *system) {
@@ -117,104 +183,86 @@ static double box_mass(const Npt *npt, const MdSystem *system) {
            period * period;
 }
 
-static double box_kinetic_energy(const Npt *npt, const MdSystem *system) {
-    return 1.5 * box_mass(npt, system) * npt->state.strain_rate * npt->state.strain_rate;
-}
-
-static MdBath box_bath(const Npt *npt, const MdSystem *system, int64_t step) {
+/* The bath of the box's chain, in a half step that aims at the temperature of `step` and follows
+ * one that aimed at that of `earlier`. */
+static MdBath box_bath(const Npt *npt, const MdSystem *system, int64_t step, int64_t earlier) {
     const MdRamp ramp = npt->settings.thermostat.temperature;
     return (MdBath){.freedom = 1,
                     .thermal_energy = system->units.boltzmann * npt->mass_temperature,
                     .target = md_ramp_at(ramp, system, step) / npt->mass_temperature,
-                    .earlier_target =
-                        md_ramp_at(ramp, system, system->step - 1) / npt->mass_temperature,
+                    .earlier_target = md_ramp_at(ramp, system, earlier) / npt->mass_temperature,
                     .timestep = system->timestep};
 }
 
-static void advance_box_chain(Npt *npt, const MdSystem *system, int64_t step) {
-    const MdBath bath = box_bath(npt, system, step);
-    npt->state.strain_rate *= md_chain_half_step(&npt->state.chain, &npt->settings.barostat.chain,
-                                                 &bath, box_kinetic_energy(npt, system));
-}
-
-static double advance_thermostat(Npt *npt, const MdSystem *system) {
-    const MdBath bath = md_thermostat_bath(&npt->settings.thermostat, system, system->step);
-    return md_thermostat_half_step(&npt->state.thermostat, &npt->settings.thermostat.chain, &bath);
-}
-
 /* The target pressure, as an energy for each unit of volume. */
-static double target_pressure(const Npt *npt, const MdSystem *system) {
-    return md_ramp_at(npt->settings.barostat.pressure, system, system->step) / system->units.nktv2p;
+static double target_pressure(const Npt *npt, const MdSystem *system, int64_t step) {
+    return md_ramp_at(npt->settings.barostat.pressure, system, step) / system->units.nktv2p;
 }
 
-static void accelerate_box(Npt *npt, const MdSystem *system, double kinetic_energy) {
-    const double volume = md_box_volume(&system->domain.box);
-    const double twice_kinetic = 2 * npt->state.thermostat.kinetic_energy;
-    const double tail = system->tail_virial / volume;
-    double force =
-        (2 * kinetic_energy + npt->virial) / 3 + tail - target_pressure(npt, system) * volume;
-    if (npt->settings.barostat.mtk) force += twice_kinetic / (3 * (double)system->atoms.total);
-
-    double rate = npt->state.strain_rate + system->timestep / 2 * force / box_mass(npt, system);
-    rate *= md_chain_damping(&npt->settings.barostat.chain, system->timestep);
-    if (!(fabs(rate * system->timestep) < most_strain)) npt->unstable = true;
-    npt->state.strain_rate = npt->unstable ? 0 : rate;
+/* As in LAMMPS, the box's chain opens a step with the target of the step before. */
+static MdNptTargets targets(const Npt *npt, const MdSystem *system, int64_t step, bool opens) {
+    return (MdNptTargets){md_thermostat_bath(&npt->settings.thermostat, system, step),
+                          box_bath(npt, system, step - opens, step - 1),
+                          target_pressure(npt, system, step)};
 }
 
-/* What the strain does to the velocities in half a step. */
-static double strain_scale(const Npt *npt, const MdSystem *system) {
-    const double coupling = npt->settings.barostat.mtk ? 1 + 1 / (double)system->atoms.total : 1;
-    return md_exp(-system->timestep / 2 * coupling * npt->state.strain_rate);
-}
-
-/* Dilates the box for a whole step, and returns the dilation of half a step. */
-static MdDilation dilate_box(const Npt *npt, MdBox *box, double timestep) {
-    MdDilation half = {.factor = md_exp(timestep / 2 * npt->state.strain_rate)};
-    for (int k = 0; k < 3; k++) {
-        const double given = npt->settings.barostat.fixed_point[k];
-        half.fixed_point[k] = isnan(given) ? (box->lo[k] + box->hi[k]) / 2 : given;
-        box->lo[k] = md_dilate(&half, k, md_dilate(&half, k, box->lo[k]));
-        box->hi[k] = md_dilate(&half, k, md_dilate(&half, k, box->hi[k]));
-    }
-    return half;
+/* Ends the step `closed`, starts the one after it, or does both. */
+static void advance(MdFix *fix, MdSystem *system, int64_t closed, bool closes, bool opens) {
+    Npt *npt = (Npt *)fix;
+    const MdDisplacement *displacement = &fix->neighbor->displacement;
+    MdNptArgs args = {.pass = md_pass_prepare(&npt->memory, fix->neighbor, closed, closes, opens),
+                      .thermostat = npt->settings.thermostat.chain,
+                      .barostat = npt->settings.barostat,
+                      .closing = targets(npt, system, closed, false),
+                      .opening = targets(npt, system, closed + 1, true),
+                      .box_mass = box_mass(npt, system),
+                      .atoms = (double)system->atoms.total,
+                      .tail_virial = system->tail_virial,
+                      .mvv2e = system->units.mvv2e,
+                      .closed = closed,
+                      .mark = {displacement->mark[0], displacement->mark[1]},
+                      .alarm = displacement->alarms.data,
+                      .device_box = system->device_box.data,
+                      .shifts = system->shifts.lean};
+    if (!closes && system->velocities_changed)
+        md_pass_measure_velocities(&npt->memory, system, &args.pass);
+    md_npt_pass(system->exec, md_pass_teams(&args.pass, system->exec), &args);
 }
 
 static void initial_integrate(MdFix *fix, MdSystem *system) {
-    Npt *npt = (Npt *)fix;
-    advance_box_chain(npt, system, system->step - 1);
-    const double scale = advance_thermostat(npt, system);
-    /* The pressure sees what another fix has done to the velocities since the last step. */
-    accelerate_box(npt, system,
-                   system->velocities_changed ? scale * scale * md_thermo_kinetic_energy(system)
-                                              : npt->state.thermostat.kinetic_energy);
-    const MdNptArgs args = {.motion = md_motion_of(system),
-                            .scale = scale * strain_scale(npt, system),
-                            .dilation = dilate_box(npt, &system->domain.box, system->timestep)};
-    md_system_upload_shifts(system);
-    md_npt_open(system->exec, system->atoms.count, &args);
+    advance(fix, system, system->step - 1, false, true);
 }
 
 static void final_integrate(MdFix *fix, MdSystem *system) {
-    Npt *npt = (Npt *)fix;
-    const MdNptArgs args = {.motion = md_motion_of(system), .scale = strain_scale(npt, system)};
-    MdSum sums[2] = {md_npt_close(system->exec, system->atoms.count, &args), own_virial(system)};
-    double totals[2];
-    md_thermo_total(system, sums, 2, totals);
-    npt->state.thermostat.kinetic_energy = system->units.mvv2e / 2 * totals[0];
-    npt->virial = totals[1];
-
-    accelerate_box(npt, system, npt->state.thermostat.kinetic_energy);
-    md_velocity_multiply(system, advance_thermostat(npt, system));
-    advance_box_chain(npt, system, system->step);
+    advance(fix, system, system->step, true, false);
 }
 
-static Status end_of_step(MdFix *fix, MdSystem *system) {
-    if (!((Npt *)fix)->unstable) return STATUS_OK;
+static void fused_pass(MdFix *fix, MdSystem *system) {
+    advance(fix, system, system->step, true, true);
+}
+
+static void request(MdFix *fix, MdForceRequest *forces) {
+    forces->sums = &((Npt *)fix)->memory.sums;
+}
+
+static Status catch_up(MdFix *fix, MdSystem *system) {
+    Npt *npt = (Npt *)fix;
+    MdNptState state;
+    md_pass_fetch(&npt->memory, system, &state);
+    npt->state = state.kept;
+    system->domain.box = system->uploaded_box = state.box;
+    if (state.failed_at == 0) return STATUS_OK;
+
+    md_system_set_step(system, (int64_t)state.failed_at);
     MdThermo thermo;
     TRY(md_thermo_measure(system, &thermo)); /* names an atom, if one is the cause */
     return RUN_FAILED("step %" PRId64 ": fix %s would change the box by over %g%% in one step, at "
                       "a pressure of %g; relax the system first, or lengthen Pdamp",
-                      system->step, fix->id, 100 * most_strain, thermo.pressure);
+                      system->step, fix->id, 100 * MOST_STRAIN, thermo.pressure);
+}
+
+static void release(MdFix *fix) {
+    md_pass_release(&((Npt *)fix)->memory);
 }
 
 /* The volume over that at the start of the first run. */
@@ -224,15 +272,17 @@ static double expansion(const Npt *npt, const MdSystem *system) {
 }
 
 static double box_potential_energy(const Npt *npt, const MdSystem *system) {
-    return target_pressure(npt, system) * npt->state.first_volume * (expansion(npt, system) - 1);
+    return target_pressure(npt, system, system->step) * npt->state.first_volume *
+           (expansion(npt, system) - 1);
 }
 
 static double energy(const MdFix *fix, const MdSystem *system) {
     const Npt *npt = (const Npt *)fix;
-    const MdBath bath = box_bath(npt, system, system->step);
+    const MdBath bath = box_bath(npt, system, system->step, system->step);
     return md_thermostat_energy(&npt->state.thermostat, &npt->settings.thermostat, system) +
            md_chain_energy(&npt->state.chain, &npt->settings.barostat.chain, &bath) +
-           box_kinetic_energy(npt, system) + box_potential_energy(npt, system);
+           box_kinetic_energy(box_mass(npt, system), npt->state.strain_rate) +
+           box_potential_energy(npt, system);
 }
 
 /* The state of the thermostat, the box and the box's chain, and then their energies. */
@@ -248,8 +298,8 @@ static void output(MdFix *fix, const MdSystem *system, MdQuantity *quantity) {
     values[box] = md_log(expansion(npt, system)) / 3;
     values[box + 1] = npt->state.strain_rate;
     energies[box] = box_potential_energy(npt, system);
-    energies[box + 1] = box_kinetic_energy(npt, system);
-    bath = box_bath(npt, system, system->step);
+    energies[box + 1] = box_kinetic_energy(box_mass(npt, system), npt->state.strain_rate);
+    bath = box_bath(npt, system, system->step, system->step);
     md_chain_report(&npt->state.chain, &npt->settings.barostat.chain, &bath, values + chain,
                     energies + chain);
     quantity->rows = 2 * half;
@@ -264,8 +314,13 @@ const MdFixStyle md_fix_npt = {
     .setup = setup,
     .initial_integrate = initial_integrate,
     .final_integrate = final_integrate,
-    .end_of_step = end_of_step,
     .energy = energy,
-    .output = output};
+    .output = output,
+    .release = release,
+    .can_run_ahead = true,
+    .is_watched = true,
+    .catch_up = catch_up,
+    .request = request,
+    .fused_pass = fused_pass};
 
 #endif

@@ -77,6 +77,7 @@ const MdFixStyle md_fix_nve = {.syntax = {"nve", .size = sizeof(MdFix)},
                                .integrates = true,
                                .initial_integrate = initial_integrate,
                                .final_integrate = final_integrate,
-                               .is_plain_verlet = true};
+                               .is_plain_verlet = true,
+                               .can_run_ahead = true};
 
 #endif

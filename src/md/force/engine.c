@@ -23,7 +23,7 @@ static void tuned_force(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest
 const MdEngine md_engine_tuned = {
     .name = "tuned", .lists = &md_tile_lists, .has_epilogue = true, .force = tuned_force};
 
-Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor) {
+Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor, bool is_dynamics) {
     MdSystem *system = neighbor->system;
     const MdListRequest *lists = &pair->lists;
     TRY(pair->style->prepare(pair, system));
@@ -37,9 +37,7 @@ Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor) {
         for (int j = 0; j < system->type_count; j++)
             system->cutoff = fmax(system->cutoff, lists->cutoff[i][j]);
 
-    neighbor->request = lists;
-    neighbor->reach = system->cutoff + neighbor->skin;
-    if (neighbor->reach == 0) neighbor->reach = lists->length_scale; /* the cells need a size */
+    md_neighbor_start(neighbor, lists, is_dynamics);
     const MdEngine *engine = system->options.engine;
     Status status = engine->check ? engine->check(pair, neighbor) : STATUS_OK;
     return comm_agree(system->comm, status ? status : neighbor->style->prepare(neighbor));

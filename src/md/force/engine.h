@@ -21,7 +21,7 @@ typedef struct MdEngine {
 extern const MdEngine md_engine_tuned;
 
 /* Makes the pair style and the lists ready for a run. Collective. */
-MUST_USE Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor);
+MUST_USE Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor, bool is_dynamics);
 
 /* Computes the pair forces with the system's engine. Collective. */
 void md_force_compute(MdPair *pair, MdNeighbor *neighbor, MdForceRequest request);

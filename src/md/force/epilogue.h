@@ -8,15 +8,15 @@
 
 /* Prefetches what the epilogue will read, so that the team does not wait for it at the end. */
 PORT_KERNEL_INLINE void epilogue_prefetch(const MdEpilogue *e, const Atoms *atoms) {
-    if (!e->advances && !e->finds_kinetic) return;
+    if (!e->advances && !e->sums.rows) return;
     for (int k = 0; k < (PACK > 1 ? atoms->count : 1); k += 2) {
         if (!PORT_WIDE_TEAMS && e->advances)
             port_prefetch_to_write(MD_RECORD(e->next_x, atoms->first + k));
         PORT_UNROLL
         for (int d = 0; d < (PORT_WIDE_TEAMS ? 3 : 1); d++) {
             port_prefetch(&PORT_AT(e->v, atoms->first + k, d));
-            if (e->displacement.tests)
-                port_prefetch(&PORT_AT(e->displacement.origin, atoms->first + k, d));
+            if (e->displacement.count)
+                port_prefetch(&PORT_AT(e->displacement.origin[0], atoms->first + k, d));
         }
     }
 }
@@ -40,23 +40,53 @@ PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms,
         for (int d = 0; d < 3; d++) v[d] = (double)PORT_AT(e->v, i, d) + kick[d][k] + kick[d][k];
         PORT_UNROLL
         for (int c = 0; c < MD_RECORD_WIDTH; c++) x.at[c] += e->timestep * v[c];
-        if (e->displacement.tests)
-            md_displacement_test_atom(&e->displacement, i, x.at[0], x.at[1], x.at[2]);
+        md_displacement_test_atom(&e->displacement, i, x.at);
         PORT_UNROLL
         for (int d = 0; d < 3; d++) PORT_AT(e->v, i, d) = (MdVelocity)v[d];
         *MD_RECORD(e->next_x, i) = x;
     }
 }
 
-/* Stores m v^2, with v as it will be after the half kick that ends this step. */
-PORT_KERNEL_INLINE void store_kinetic(const MdEpilogue *e, int i, int type, const double force[3]) {
+/* Adds the term of atom k of the pack to one of the half step's sums. A GPU keeps a sum for each
+ * warp, and a CPU one for the tile. */
+PORT_KERNEL_INLINE void epilogue_add(const MdEpilogue *e, const Atoms *atoms, int k, int which,
+                                     double term) {
+    enum { SLICES = EXACT ? MD_SUM_SLICES : 1 };
+    const int atom = atoms->place + k, warp = PORT_WIDE_TEAMS ? atom / PORT_WARP : 0;
+    MdSum sum = {{0}};
+    md_sum_add(&sum, term, EXACT);
+    double *to = PORT_ITEMS(atoms->warp_sums, (warp * e->sums.count + which) * SLICES, SLICES);
+    PORT_UNROLL
+    for (int slice = 0; slice < SLICES; slice++)
+        port_warp_sum(&to[slice], EXACT ? sum.slice[slice] : term, atom - warp * PORT_WARP,
+                      (int)port_least(atoms->in_tile - warp * PORT_WARP, PORT_WARP));
+}
+
+/* Stores the tile's row of those sums, once all its atoms are done. */
+PORT_KERNEL_INLINE void epilogue_store_sums(PortTeam team, const MdEpilogue *e, WarpSums warp_sums,
+                                            int atoms) {
+    const int columns = e->sums.count * e->sums.slices;
+    const int warps = PORT_WIDE_TEAMS ? (atoms + PORT_WARP - 1) / PORT_WARP : 1;
+    port_team_barrier(team);
+    PORT_TEAM_RANGE (team, column, columns) {
+        double sum = 0;
+        for (int warp = 0; warp < warps; warp++)
+            sum += PORT_ITEM(warp_sums, warp * columns + column);
+        PORT_AT(e->sums.partial, team.index * columns + column) = sum;
+    }
+}
+
+/* m v^2, with v as it will be after the half kick that ends this step. */
+PORT_KERNEL_INLINE double closing_mvv(const MdEpilogue *e, int i, int type, const double force[3]) {
+    const double scale = e->scale ? *e->scale : 1;
     double square = 0;
     PORT_UNROLL
     for (int d = 0; d < 3; d++) {
-        const double v = (double)PORT_AT(e->v, i, d) + PORT_AT(e->half_kick, type) * force[d];
+        const double v =
+            ((double)PORT_AT(e->v, i, d) + PORT_AT(e->half_kick, type) * force[d]) * scale;
         square += v * v;
     }
-    PORT_AT(e->twice_kinetic, i) = PORT_AT(e->mass, type) * square;
+    return PORT_AT(e->mass, type) * square;
 }
 
 /* Takes the finished forces of a pack of atoms, and either moves the atoms or stores the forces. */
@@ -68,8 +98,9 @@ PORT_KERNEL_INLINE void epilogue_run(const MdTraversal *t, const Atoms *atoms,
     }
     EACH_ATOM (atoms, k) {
         const double own[3] = {force[0][k], force[1][k], force[2][k]};
-        if (t->epilogue.finds_kinetic)
-            store_kinetic(&t->epilogue, atoms->first + k, atoms->type[k], own);
+        if (t->epilogue.sums.rows)
+            epilogue_add(&t->epilogue, atoms, k, MD_SUM_MVV,
+                         closing_mvv(&t->epilogue, atoms->first + k, atoms->type[k], own));
         PORT_UNROLL
         for (int d = 0; d < 3; d++) PORT_AT(t->f, atoms->first + k, d) = (MdForce)own[d];
     }

@@ -70,9 +70,13 @@ typedef struct {
     int type[PACK];
 } Pairs;
 
+typedef PORT_SPAN(double) WarpSums; /* in scratch: see epilogue_add */
+
 /* The atoms of a pack. If there are fewer than PACK, the last one is repeated. */
 typedef struct {
     int first, count;
+    int place, in_tile; /* of the first in its tile, and how many that holds */
+    WarpSums warp_sums;
     MdRecord record; /* of the last */
     Pack w;          /* the sign or value, as in Pairs */
     int type[PACK];

@@ -4,17 +4,17 @@
 #ifndef MD_FORCE_PAIR_H
 #define MD_FORCE_PAIR_H
 
+#include "md/force/half_step_sums.h"
 #include "md/neighbor/neighbor.h"
 #include "md/syntax.h"
 
 /* What a force computation is to do besides finding the forces. The last two make up the epilogue
- * of the force kernel, which only the fused schedule asks for. */
+ * of the force kernel, which only the tuned engine has. */
 typedef struct {
     MdTally tally;
     /* Store no forces, but use them for velocity Verlet's two half kicks and the next drift. */
     bool advances;
-    /* Unless this is empty, store here each atom's m v^2 as the next half kick will leave it. */
-    PortDoubles twice_kinetic;
+    MdHalfStepSums *sums; /* to be filled in, unless NULL */
 } MdForceRequest;
 
 /* What `pair_coeff` gives a style. */

@@ -20,6 +20,7 @@ typedef struct {
     PORT_SPAN(Real) z;
     PORT_SPAN(MdChunk) table; /* a chunk serves as any 16 bytes */
     PORT_SPAN(uint8_t) types;
+    WarpSums warp_sums;
     PortScratch rest; /* where further arrays can be carved */
 } Slots;
 
@@ -38,6 +39,7 @@ PORT_KERNEL_INLINE Slots slots_in(PortTeam team, const MdTraversal *t, int stagi
     PORT_CARVE(&scratch, slots.z, "z of slots", staging & MD_STAGE_VALUE ? 0 : split);
     PORT_CARVE(&scratch, slots.types, "types of slots", staging & MD_STAGE_TYPE ? room : 0);
     PORT_CARVE(&scratch, slots.table, "staged table", table / sizeof(MdChunk));
+    PORT_CARVE(&scratch, slots.warp_sums, "sums of warps", md_epilogue_doubles(&t->epilogue));
     (void)PORT_INDEX("scratch of a traversal", 0, scratch.bytes, t->scratch_bytes);
     slots.rest = scratch;
     return slots;
@@ -170,6 +172,9 @@ PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
 PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, Pack position[4]) {
     atoms->first = slots->tile.first + first;
     atoms->count = slots->tile.count - first < PACK ? slots->tile.count - first : PACK;
+    atoms->place = first;
+    atoms->in_tile = slots->tile.count;
+    atoms->warp_sums = slots->warp_sums;
     atoms->table = slots->staging & MD_STAGE_TABLE ? slots->table.data : slots->t->table;
     Quad quads[PACK];
     const Real *at[PACK];

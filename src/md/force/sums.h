@@ -64,7 +64,10 @@ PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTravers
         const int i = atoms->first + k;
         const double before = adds ? PORT_AT(t->tally, i, MD_TALLY_ENERGY) : 0;
         PORT_AT(t->tally, i, MD_TALLY_ENERGY) = before + 0.5 * factors.energy * energy[k];
-        PORT_AT(t->tally, i, MD_TALLY_VIRIAL) = half * (virial[0][k] + virial[1][k] + virial[2][k]);
+        const double trace = half * (virial[0][k] + virial[1][k] + virial[2][k]);
+        PORT_AT(t->tally, i, MD_TALLY_VIRIAL) = trace;
+        if (t->epilogue.sums.count > MD_SUM_VIRIAL)
+            epilogue_add(&t->epilogue, atoms, k, MD_SUM_VIRIAL, trace);
         if (t->tally_columns < MD_TALLY_TENSOR) continue;
         PORT_UNROLL
         for (int c = 0; c < 6; c++) PORT_AT(t->tally, i, MD_TALLY_XX + c) = half * virial[c][k];

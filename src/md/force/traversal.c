@@ -13,6 +13,18 @@ MdArithmetic md_traversal_arithmetic(const MdNeighbor *neighbor) {
                : wanted;
 }
 
+static void prepare_sums(MdEpilogue *epilogue, MdHalfStepSums *sums, MdSystem *system, int tiles) {
+    MdPartialSums *table = &sums->table;
+    table->rows = tiles;
+    table->slices = md_system_is_exact(system) ? MD_SUM_SLICES : 1;
+    PORT_RESERVE(system->exec, &sums->memory, "partial sums",
+                 (tiles + 1) * (int64_t)MD_MAX_SUM_COLUMNS);
+    table->partial = sums->memory.lean;
+    sums->are_current = true;
+    epilogue->sums = *table;
+    epilogue->scale = sums->scale;
+}
+
 void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
                           const MdForceRequest *request) {
     MdSystem *system = neighbor->system;
@@ -20,19 +32,21 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     MdAtoms *atoms = &system->atoms;
     traversal->tiles = md_tile_lists_view(neighbor);
     traversal->slots = (int)port_round_up(lists->report[MD_NEED_SLOTS], MD_BANKS);
-    traversal->f = atoms->f;
-    traversal->tally = system->tally;
+    traversal->f = atoms->f.lean;
+    traversal->tally = system->tally.lean;
     traversal->tally_columns = (int)request->tally;
-    traversal->epilogue = (MdEpilogue){.advances = request->advances,
-                                       .finds_kinetic = request->twice_kinetic.data != NULL,
-                                       .twice_kinetic = request->twice_kinetic,
-                                       .mass = system->type_mass,
-                                       .v = atoms->v,
-                                       .half_kick = system->half_kick,
-                                       .timestep = system->timestep};
+    MdEpilogue *epilogue = &traversal->epilogue;
+    *epilogue = (MdEpilogue){.advances = request->advances,
+                             .mass = system->type_mass.lean,
+                             .half_kick = system->half_kick.lean,
+                             .v = atoms->v.lean,
+                             .timestep = system->timestep};
+    if (request->sums)
+        prepare_sums(epilogue, request->sums, system, (int)lists->report[MD_NEED_TILES]);
     if (!request->advances) return;
-    traversal->epilogue.next_x.any = md_field_spare(&atoms->fields[MD_FIELD_X], system->exec);
-    traversal->epilogue.displacement = md_neighbor_next_test(neighbor);
+    const MdPositions next_x = {md_field_spare(&atoms->fields[MD_FIELD_X], system->exec)};
+    epilogue->next_x = next_x.lean;
+    epilogue->displacement = md_neighbor_test_for(neighbor, system->step + 1);
 }
 
 void md_traversal_upload(MdTraversal *traversal, PortExec *exec, PortBytes *view,
@@ -58,13 +72,14 @@ static int team_lanes(const MdTileLists *lists, const PortExec *exec) {
     return tiles > cores ? 512 : MD_MAX_SPLIT_LANES;
 }
 
-/* The size of the scratch that slots.h and parts.h lay out. */
+/* The size of the scratch that slots.h, epilogue.h and parts.h lay out. */
 static int scratch_bytes(const MdTraversal *args, bool wide_teams, bool mixed, int staging) {
     const int position = mixed ? 16 : wide_teams && !(staging & MD_STAGE_VALUE) ? 24 : 32;
     const int slot = position + (staging & MD_STAGE_TYPE ? 1 : 0);
     const int table = staging & MD_STAGE_TABLE ? (int)args->table_bytes : 0;
     const int sums = args->tally_columns ? MD_TALLY_PART_SUMS : MD_PART_SUMS;
-    return args->slots * slot + table + args->split_lanes * sums * (int)sizeof(double);
+    const int doubles = args->split_lanes * sums + md_epilogue_doubles(&args->epilogue);
+    return args->slots * slot + table + doubles * (int)sizeof(double);
 }
 
 void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int staging,

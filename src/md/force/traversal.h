@@ -22,14 +22,20 @@ enum { MD_PART_SUMS = 4, MD_TALLY_PART_SUMS = 12 };
 
 /* What the force kernel does with an atom's force once it has the sum: see MdForceRequest. */
 typedef struct {
-    bool advances, finds_kinetic;
-    PortDoubles twice_kinetic, mass;
-    MdVelocities v;
-    MdPositions next_x;
-    PortDoubles half_kick;
+    bool advances;
+    MdPartialSums sums; /* with no rows if they are not wanted */
+    const double *scale;
+    PortDoublesLean mass, half_kick;
+    MdVelocitiesLean v;
+    MdPositionsLean next_x;
     double timestep;
     MdDisplacementTest displacement;
 } MdEpilogue;
+
+/* The scratch for the sums of each group of a tile's atoms. */
+PORT_INLINE int md_epilogue_doubles(const MdEpilogue *epilogue) {
+    return MD_MAX_LANES / 32 * epilogue->sums.count * epilogue->sums.slices;
+}
 
 /* The first member of every traversal's arguments. */
 typedef struct {
@@ -48,8 +54,8 @@ typedef struct {
     /* Exact sums are fixed-point. These powers of 2 bound their terms. */
     double force_range, energy_range;
 
-    MdForces f;
-    MdColumns tally;
+    MdForcesLean f;
+    MdColumnsLean tally;
     int tally_columns;
 
     MdEpilogue epilogue;

@@ -79,7 +79,6 @@ PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) 
     const Slots slots = slots_in(team, t, variant.staging);
     if (t->choice != MD_ALL_TILES && slots.tile.boundary != (t->choice == MD_BOUNDARY_TILES))
         return;
-    if (md_displacement_must_skip(&t->epilogue.displacement)) return;
     prefetch_lists(team, &slots);
     slots_fill(team, &slots);
 
@@ -106,6 +105,8 @@ PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) 
             pack_finish(a, variant, &state, &atoms, terms);
     }
     if (parts.count > 1) join_parts(team, a, variant, &slots, &parts);
+    if (variant.directed && t->epilogue.sums.rows)
+        epilogue_store_sums(team, &t->epilogue, slots.warp_sums, slots.tile.count);
 }
 
 #endif

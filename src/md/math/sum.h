@@ -16,17 +16,19 @@ enum { MD_SUM_SLICES = 5 };
 /* An exact sum keeps 11 digits of terms of this size, and fewer of smaller ones. */
 #define MD_SUM_LEAST_SCALE 1e-9
 
+/* A term of this size or more makes an exact sum NaN. */
+#define MD_SUM_MOST_TERM 0x1p44
+
 typedef struct {
     double slice[MD_SUM_SLICES];
 } MdSum;
 
-/* A term of 2^44 or more makes an exact sum NaN. */
 PORT_INLINE void md_sum_add(MdSum *sum, double term, bool exact) {
     if (!exact) {
         sum->slice[0] += term;
         return;
     }
-    if (!(fabs(term) < 0x1p44)) term = (double)NAN;
+    if (!(fabs(term) < MD_SUM_MOST_TERM)) term = (double)NAN;
     double rounder = 0x1.8p74; /* adding and subtracting it rounds to a multiple of 2^22 */
     PORT_UNROLL
     for (int k = 0; k < MD_SUM_SLICES; k++) {

@@ -1,84 +1,62 @@
 #include "md/neighbor/displacement.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
-
 typedef struct {
     MdDisplacementTest test;
-    MdPositions x;
-    int64_t *before_reset;
+    MdPositionsLean x;
 } MdDisplacementArgs;
 
+typedef struct {
+    MdPositionsLean x;
+    MdOriginsLean origin;
+    PortLongsLean alarms;
+    int64_t *before_reset;
+} MdMarkArgs;
+
 PORT_DECLARE_FOR(md_displacement_test_atoms, MdDisplacementArgs);
-PORT_DECLARE_FOR(md_displacement_mark_origins, MdDisplacementArgs);
+PORT_DECLARE_FOR(md_displacement_mark_origins, MdMarkArgs);
 
 #ifdef PORT_TARGET
 
 PORT_FOR(md_displacement_test_atoms, i, a) {
-    md_displacement_test_atom(&a->test, i, (double)PORT_AT(a->x, i, 0), (double)PORT_AT(a->x, i, 1),
-                              (double)PORT_AT(a->x, i, 2));
+    const double x[3] = {(double)PORT_AT(a->x, i, 0), (double)PORT_AT(a->x, i, 1),
+                         (double)PORT_AT(a->x, i, 2)};
+    md_displacement_test_atom(&a->test, i, x);
 }
 
 PORT_FOR(md_displacement_mark_origins, i, a) {
-    for (int d = 0; d < 3; d++) PORT_AT(a->test.origin, i, d) = (double)PORT_AT(a->x, i, d);
+    const double x[3] = {(double)PORT_AT(a->x, i, 0), (double)PORT_AT(a->x, i, 1),
+                         (double)PORT_AT(a->x, i, 2)};
+    for (int d = 0; d < 3; d++) PORT_AT(a->origin, i, d) = x[d];
     if (i > 0) return;
-    *a->before_reset = *a->test.exceeded_at;
-    *a->test.exceeded_at = INT64_MAX;
+    *a->before_reset = port_least(PORT_AT(a->alarms, 0), PORT_AT(a->alarms, 1));
+    PORT_AT(a->alarms, 0) = PORT_AT(a->alarms, 1) = INT64_MAX;
 }
 
 #else
 
-struct MdDisplacement {
-    MdSystem *system;
-    MdOrigins origin;
-    MdBox box; /* at the last rebuild */
-    double skin;
-    PortLongs exceeded_at;
-    PortLongs before_reset; /* pinned: what exceeded_at held when it was last reset */
-    int64_t known;          /* exceeded_at, once the host has seen it set */
-    int64_t tested_ahead;   /* the last step that a fused kernel was told to test */
-};
-
-MdDisplacement *md_displacement_create(MdSystem *system) {
-    MdDisplacement *check = BASE_NEW(MdDisplacement, 1);
-    check->system = system;
-    PORT_CREATE(system->exec, &check->exceeded_at, "skin exceeded at", 1);
-    PORT_CREATE_IN(system->exec, PORT_SPACE_PINNED, &check->before_reset, "skin was exceeded at",
-                   1);
-    return check;
+void md_displacement_create(MdDisplacement *check, MdSystem *system) {
+    *check = (MdDisplacement){.system = system};
+    PORT_CREATE(system->exec, &check->alarms, "alarms", 2);
+    PORT_CREATE_IN(system->exec, PORT_SPACE_PINNED, &check->before_reset, "last alarm", 1);
 }
 
 void md_displacement_destroy(MdDisplacement *check) {
-    PORT_DESTROY(&check->origin);
-    PORT_DESTROY(&check->exceeded_at);
+    PORT_DESTROY(&check->origin[MD_DUE_REBUILD]);
+    PORT_DESTROY(&check->origin[MD_DUE_REFRESH]);
+    PORT_DESTROY(&check->alarms);
     PORT_DESTROY(&check->before_reset);
-    free(check);
 }
 
-static double distance(const double a[3], const double b[3]) {
-    const double x = a[0] - b[0], y = a[1] - b[1], z = a[2] - b[2];
-    return sqrt(x * x + y * y + z * z);
-}
-
-/* A box that changes moves the periodic images, which uses up some of the skin. */
-static MdDisplacementTest test_of(const MdDisplacement *check, int64_t step, bool tests) {
-    const MdBox *box = &check->system->domain.box;
-    const double used = distance(box->lo, check->box.lo) + distance(box->hi, check->box.hi);
-    const double limit = 0.5 * fmax(0, check->skin - used);
-    return (MdDisplacementTest){check->origin, limit * limit, step, check->exceeded_at.data, tests};
-}
-
-void md_displacement_reset(MdDisplacement *check, double skin) {
+void md_displacement_mark(MdDisplacement *check, MdDue due, double skin) {
     MdSystem *system = check->system;
     const int64_t rows = system->atoms.count ? system->atoms.count : 1;
-    PORT_RESERVE(system->exec, &check->origin, "position at rebuild", rows, 3);
-    check->box = system->domain.box;
-    check->skin = skin;
+    PORT_RESERVE(system->exec, &check->origin[due], "origin of displacement", rows, 3);
+    check->mark[due] = (MdMark){system->domain.box, skin};
+    check->count = (int)due + 1;
     check->known = INT64_MAX;
-    check->tested_ahead = -1;
-    const MdDisplacementArgs args = {test_of(check, system->step, false), system->atoms.x,
-                                     check->before_reset.data};
+    md_displacement_forget(check);
+    const MdMarkArgs args = {system->atoms.x.lean, check->origin[due].lean, check->alarms.lean,
+                             check->before_reset.data};
     md_displacement_mark_origins(system->exec, rows, &args);
 }
 
@@ -86,34 +64,43 @@ bool md_displacement_was_exceeded(const MdDisplacement *check) {
     return PORT_AT(check->before_reset, 0) != INT64_MAX;
 }
 
+MdDisplacementTest md_displacement_test_for(MdDisplacement *check, int64_t step, bool tests) {
+    MdDisplacementTest test = {.count = tests ? check->count : 0,
+                               .step = step,
+                               .alarm = PORT_ADDRESS(check->alarms, check->only_counts)};
+    for (int due = 0; due < test.count; due++) {
+        test.origin[due] = check->origin[due].lean;
+        test.limit[due] = md_mark_limit(&check->mark[due], &check->system->domain.box);
+    }
+    if (tests) check->tested = step;
+    return test;
+}
+
 void md_displacement_test(MdDisplacement *check) {
     MdSystem *system = check->system;
-    if (check->tested_ahead == system->step || check->known != INT64_MAX) return;
-    port_timer_switch(system->timer, MD_PHASE_NEIGH);
-    const MdDisplacementArgs args = {test_of(check, system->step, true), system->atoms.x, NULL};
+    if (check->tested == system->step || check->known != INT64_MAX) return;
+    if (!system->is_ahead) port_timer_switch(system->timer, MD_PHASE_NEIGH);
+    const MdDisplacementArgs args = {md_displacement_test_for(check, system->step, true),
+                                     system->atoms.x.lean};
     md_displacement_test_atoms(system->exec, system->atoms.count, &args);
 }
 
-MdDisplacementTest md_displacement_next_test(MdDisplacement *check, bool tests) {
-    const int64_t step = check->system->step + 1;
-    if (tests) check->tested_ahead = step;
-    return test_of(check, step, tests);
-}
-
-int64_t md_displacement_exceeded_at(MdDisplacement *check) {
-    if (check->known == INT64_MAX)
-        port_copy_bytes(check->system->exec, &check->known, check->exceeded_at.data,
+int64_t md_displacement_alarm(MdDisplacement *check) {
+    const bool is_stale = check->known == INT64_MAX && check->known_at != check->system->step;
+    check->known_at = check->system->step;
+    if (is_stale)
+        port_copy_bytes(check->system->exec, &check->known, check->alarms.data,
                         sizeof check->known);
     return check->known;
 }
 
-bool md_displacement_is_exceeded(MdDisplacement *check) {
+MdDue md_displacement_find_due(MdDisplacement *check) {
     MdSystem *system = check->system;
     md_displacement_test(check);
-    int64_t step = md_displacement_exceeded_at(check);
+    int64_t alarm = md_displacement_alarm(check);
     if (comm_size(system->comm) > 1) port_timer_switch(system->timer, MD_PHASE_NEIGH);
-    comm_reduce_longs(system->comm, COMM_MIN, &step, 1);
-    return step != INT64_MAX;
+    comm_reduce_longs(system->comm, COMM_MIN, &alarm, 1);
+    return alarm == INT64_MAX ? MD_DUE_NOTHING : (MdDue)(alarm % 2);
 }
 
 #endif

@@ -1,64 +1,114 @@
 /* The displacement check finds the first step at which some atom has moved more than half the skin
- * since the last rebuild. From then on, the neighbor lists may miss pairs.
+ * since the last rebuild. From then on, the neighbor lists may miss pairs. Lists that have a
+ * shorter skin of their own (skin.h) get a second test, of the moves since they were last
+ * refreshed.
  *
- * The step that it finds is kept in device memory, and a fused force kernel of any later step does
- * nothing. So the host can launch many steps without waiting, ask once, and repeat those that came
- * too late. */
+ * What the check finds is kept in device memory as an alarm: a number that tells the step, and what
+ * is due on it. The alarm can shut a gate on the kernels of that step and all later ones. So the
+ * host can launch steps without waiting for their checks, and repeat those that came too late. */
 #ifndef MD_NEIGHBOR_DISPLACEMENT_H
 #define MD_NEIGHBOR_DISPLACEMENT_H
 
 #include "md/domain/system.h"
 #include "portability/kernel.h"
 
+typedef enum { MD_DUE_REBUILD, MD_DUE_REFRESH, MD_DUE_NOTHING } MdDue;
+
+/* The earlier and the more urgent alarm is the lower. INT64_MAX stands for none. */
+PORT_INLINE int64_t md_alarm_at(int64_t step, MdDue due) {
+    return 2 * step + due;
+}
+
+static inline int64_t md_alarm_step(int64_t alarm) {
+    return alarm / 2;
+}
+
 PORT_VIEW(MdOrigins, double, 2, PORT_LAYOUT_DEFAULT, 3);
 
-/* What a kernel needs to check the positions of one step. */
+/* The box and the skin with which the atoms' origins were marked. */
 typedef struct {
-    MdOrigins origin; /* the positions at the last rebuild */
-    double limit;     /* the square of how far an atom may move */
+    MdBox box;
+    double skin;
+} MdMark;
+
+/* The square of how far an atom may move. A box that changes moves the periodic images, which uses
+ * up some of the skin. */
+PORT_INLINE double md_mark_limit(const MdMark *mark, const MdBox *box) {
+    double lo = 0, hi = 0;
+    for (int d = 0; d < 3; d++) {
+        lo += (box->lo[d] - mark->box.lo[d]) * (box->lo[d] - mark->box.lo[d]);
+        hi += (box->hi[d] - mark->box.hi[d]) * (box->hi[d] - mark->box.hi[d]);
+    }
+    const double limit = 0.5 * fmax(0, mark->skin - (sqrt(lo) + sqrt(hi)));
+    return limit * limit;
+}
+
+/* What a kernel needs to check the positions of one step. The arrays are indexed by MdDue. */
+typedef struct {
+    int count; /* of tests: 0 if the schedule does not check this step */
+    MdOriginsLean origin[2];
+    double limit[2];
     int64_t step;
-    int64_t *exceeded_at; /* the step found, or INT64_MAX; NULL if no step is to be skipped */
-    bool tests;           /* whether the schedule checks this step */
+    int64_t *alarm;
 } MdDisplacementTest;
 
 #ifdef PORT_TARGET
-/* Whether an earlier step needs a rebuild that has not happened yet. */
-PORT_KERNEL_INLINE bool md_displacement_must_skip(const MdDisplacementTest *test) {
-    return test->exceeded_at && port_atomic_load_long(test->exceeded_at) < test->step;
+PORT_KERNEL_INLINE void md_alarm_raise(int64_t *alarm, int64_t step, MdDue due) {
+    if (port_atomic_load_long(alarm) > md_alarm_at(step, due))
+        port_atomic_min_long(alarm, md_alarm_at(step, due));
 }
 
 PORT_KERNEL_INLINE void md_displacement_test_atom(const MdDisplacementTest *test, int64_t i,
-                                                  double x, double y, double z) {
-    const double dx = x - PORT_AT(test->origin, i, 0), dy = y - PORT_AT(test->origin, i, 1),
-                 dz = z - PORT_AT(test->origin, i, 2);
-    /* Any threads that race here store the same step. */
-    if (!(dx * dx + dy * dy + dz * dz <= test->limit) &&
-        port_atomic_load_long(test->exceeded_at) > test->step)
-        port_atomic_store_long(test->exceeded_at, test->step);
+                                                  const double x[3]) {
+    PORT_UNROLL
+    for (int due = 0; due < 2; due++) {
+        if (due == test->count) return;
+        const double dx = x[0] - PORT_AT(test->origin[due], i, 0),
+                     dy = x[1] - PORT_AT(test->origin[due], i, 1),
+                     dz = x[2] - PORT_AT(test->origin[due], i, 2);
+        if (!(dx * dx + dy * dy + dz * dz <= test->limit[due]))
+            md_alarm_raise(test->alarm, test->step, (MdDue)due);
+    }
 }
 #endif
 
-typedef struct MdDisplacement MdDisplacement;
+typedef struct {
+    MdSystem *system;
+    MdOrigins origin[2];
+    MdMark mark[2];
+    int count;        /* of tests */
+    bool only_counts; /* the check starts no rebuild, and only tells the dangerous ones */
+    PortLongs alarms; /* the one that shuts the gate, and the one of a check that only counts */
+    PortLongs before_reset;  /* pinned: the lower of the two when they were last reset */
+    int64_t known, known_at; /* the first alarm as the host last saw it, and on which step */
+    int64_t tested;          /* the last step that a kernel was told to test */
+} MdDisplacement;
 
-MdDisplacement *md_displacement_create(MdSystem *system);
+void md_displacement_create(MdDisplacement *check, MdSystem *system);
 void md_displacement_destroy(MdDisplacement *check);
 
-/* Starts to measure from where the atoms are now. */
-void md_displacement_reset(MdDisplacement *check, double skin);
+/* Starts to measure from where the atoms are now, towards the next rebuild or the next refresh. It
+ * resets the alarms, and the first also ends the test for a refresh. */
+void md_displacement_mark(MdDisplacement *check, MdDue due, double skin);
 
-/* Whether the check had found a step when it was last reset. Wait for the device first. */
+/* Call this after moving the atoms within a step, as a minimiser does. */
+static inline void md_displacement_forget(MdDisplacement *check) {
+    check->tested = check->known_at = -1;
+}
+
+/* Whether there was an alarm at the last reset. Wait for the device first. */
 bool md_displacement_was_exceeded(const MdDisplacement *check);
+
+/* For the kernel that moves the atoms into this step. If `tests`, that kernel must test them. */
+MdDisplacementTest md_displacement_test_for(MdDisplacement *check, int64_t step, bool tests);
 
 /* Tests the present positions, unless the kernel that moved them has done so. Does not wait. */
 void md_displacement_test(MdDisplacement *check);
 
-/* For a kernel that moves the atoms into the next step. If `tests`, it must test them. */
-MdDisplacementTest md_displacement_next_test(MdDisplacement *check, bool tests);
+/* This rank's alarm. Waits for the device. */
+int64_t md_displacement_alarm(MdDisplacement *check);
 
-/* The step found on this rank, or INT64_MAX. Waits for the device. */
-int64_t md_displacement_exceeded_at(MdDisplacement *check);
-
-/* Whether an atom on any rank has moved too far by now. Collective. */
-bool md_displacement_is_exceeded(MdDisplacement *check);
+/* What the moves of the atoms on all ranks call for by now. Collective. */
+MdDue md_displacement_find_due(MdDisplacement *check);
 
 #endif

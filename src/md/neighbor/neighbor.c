@@ -12,15 +12,15 @@ MdNeighbor *md_neighbor_create(MdSystem *system, const MdListStyle *style) {
                              .check = true,
                              .migration = md_migration_create(system),
                              .halo = md_halo_create(system, MD_PHASE_FORCE),
-                             .displacement = md_displacement_create(system),
                              .style = style};
+    md_displacement_create(&neighbor->displacement, system);
     return neighbor;
 }
 
 void md_neighbor_destroy(MdNeighbor *neighbor) {
     if (neighbor->lists) neighbor->style->release(neighbor);
     md_sort_destroy(&neighbor->sort, &neighbor->cells);
-    md_displacement_destroy(neighbor->displacement);
+    md_displacement_destroy(&neighbor->displacement);
     md_halo_destroy(neighbor->halo);
     md_migration_destroy(neighbor->migration);
     free(neighbor);
@@ -31,6 +31,20 @@ double md_neighbor_expected(const MdNeighbor *neighbor) {
     double atoms = 4 * M_PI / 3 * (double)system->atoms.total;
     for (int d = 0; d < 3; d++) atoms *= neighbor->reach / md_box_length(&system->domain.box, d);
     return atoms;
+}
+
+static void find_reach(MdNeighbor *neighbor) {
+    neighbor->reach = neighbor->system->cutoff + md_skin_of_rebuilds(&neighbor->own_skin);
+    if (neighbor->reach == 0) neighbor->reach = neighbor->request->length_scale; /* for the cells */
+}
+
+void md_neighbor_start(MdNeighbor *neighbor, const MdListRequest *request, bool is_dynamics) {
+    const bool misses_no_pair = neighbor->check && neighbor->every == 1 && neighbor->delay <= 1;
+    neighbor->request = request;
+    neighbor->displacement.only_counts = is_dynamics && !neighbor->check;
+    md_skin_start(&neighbor->own_skin, neighbor->system, neighbor->skin,
+                  is_dynamics && misses_no_pair && neighbor->style->has_own_skin);
+    find_reach(neighbor);
 }
 
 /* --- When to rebuild. */
@@ -47,24 +61,42 @@ static bool was_held_back(const MdNeighbor *neighbor, int64_t step) {
     return age > 1 && (age - neighbor->every < neighbor->delay || age <= neighbor->every);
 }
 
-static bool is_due(MdNeighbor *neighbor) {
-    if (!schedule_allows(neighbor, neighbor->system->step)) return false;
-    if (neighbor->check) return md_displacement_is_exceeded(neighbor->displacement);
-    md_displacement_test(neighbor->displacement); /* only to count the dangerous builds */
-    return true;
+bool md_neighbor_is_scheduled(const MdNeighbor *neighbor) {
+    const int64_t step = neighbor->system->step;
+    if (!neighbor->check) return schedule_allows(neighbor, step);
+    return md_skin_has_outlasted(&neighbor->own_skin, step - neighbor->listed_at);
 }
+
+MdDisplacementTest md_neighbor_test_for(MdNeighbor *neighbor, int64_t step) {
+    return md_displacement_test_for(&neighbor->displacement, step, schedule_allows(neighbor, step));
+}
+
+void md_neighbor_test(MdNeighbor *neighbor) {
+    if (schedule_allows(neighbor, neighbor->system->step))
+        md_displacement_test(&neighbor->displacement);
+}
+
+static MdDue find_due(MdNeighbor *neighbor) {
+    if (!schedule_allows(neighbor, neighbor->system->step)) return MD_DUE_NOTHING;
+    if (neighbor->check) return md_displacement_find_due(&neighbor->displacement);
+    md_displacement_test(&neighbor->displacement); /* only to count the dangerous builds */
+    return MD_DUE_REBUILD;
+}
+
+static Status refresh(MdNeighbor *neighbor);
 
 Status md_neighbor_update(MdNeighbor *neighbor, bool must_rebuild) {
-    if (is_due(neighbor) || must_rebuild) return md_neighbor_rebuild(neighbor);
-    md_halo_start(neighbor->halo, neighbor->system->atoms.x); /* md_force_compute finishes it */
-    return STATUS_OK;
-}
-
-MdDisplacementTest md_neighbor_next_test(MdNeighbor *neighbor) {
-    const bool tests = schedule_allows(neighbor, neighbor->system->step + 1);
-    MdDisplacementTest test = md_displacement_next_test(neighbor->displacement, tests);
-    if (!tests && !neighbor->check) test.exceeded_at = NULL;
-    return test;
+    MdSystem *system = neighbor->system;
+    MdSkin *skin = &neighbor->own_skin;
+    const MdDue due = find_due(neighbor);
+    if (due == MD_DUE_NOTHING && !must_rebuild && !md_neighbor_is_scheduled(neighbor)) {
+        md_halo_start(neighbor->halo, system->atoms.x); /* md_force_compute finishes it */
+        return STATUS_OK;
+    }
+    const bool rebuilds = due == MD_DUE_REBUILD || must_rebuild || skin->listed > skin->input;
+    const bool used_up = (int)due + 1 == neighbor->displacement.count;
+    md_skin_adapt(skin, system, system->step - neighbor->listed_at, used_up, rebuilds);
+    return rebuilds ? md_neighbor_rebuild(neighbor) : refresh(neighbor);
 }
 
 /* --- A rebuild. */
@@ -97,18 +129,24 @@ static Status make_ghosts(MdNeighbor *neighbor) {
     return STATUS_OK;
 }
 
-/* One reduction tells every rank of a lost atom, a failed build, or a rebuild that came late. */
-static Status agree_on_outcome(MdNeighbor *neighbor, Status built) {
+/* Builds the lists. One reduction then tells every rank of a lost atom, a failed build, or a
+ * rebuild that came late, and what the ranks need to choose the same skin. */
+static Status build_lists(MdNeighbor *neighbor, bool *was_late) {
     MdSystem *system = neighbor->system;
-    enum { LOST_ID, ALL_BUILT, IN_TIME, ITEMS };
+    MdSkin *skin = &neighbor->own_skin;
+    neighbor->listed_at = system->step;
+    Status built = neighbor->style->build(neighbor);
+    const int64_t entries = skin->adapts ? neighbor->style->count(neighbor) : 0;
+    enum { LOST_ID, ALL_BUILT, IN_TIME, BEST_AGE, MINUS_ENTRIES, ITEMS };
     int64_t outcome[ITEMS] = {md_migration_lost_id(neighbor->migration), built == STATUS_OK};
-    outcome[IN_TIME] = !md_displacement_was_exceeded(neighbor->displacement);
+    outcome[IN_TIME] = !md_displacement_was_exceeded(&neighbor->displacement);
+    outcome[BEST_AGE] = md_skin_best_age(skin, system, entries, neighbor->request->is_costly);
+    outcome[MINUS_ENTRIES] = -entries;
     comm_reduce_longs(system->comm, COMM_MIN, outcome, ITEMS);
 
-    neighbor->builds++;
-    neighbor->dangerous += !outcome[IN_TIME] && was_held_back(neighbor, system->step);
-    neighbor->interval = system->step - neighbor->built_at;
-    neighbor->built_at = system->step;
+    *was_late = !outcome[IN_TIME];
+    skin->best_age = outcome[BEST_AGE];
+    skin->entries = (double)-outcome[MINUS_ENTRIES];
     if (outcome[LOST_ID] != INT64_MAX) {
         base_status_destroy(built);
         return md_system_report_lost(system, outcome[LOST_ID]);
@@ -118,16 +156,39 @@ static Status agree_on_outcome(MdNeighbor *neighbor, Status built) {
 
 Status md_neighbor_rebuild(MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
+    const MdSkin *skin = &neighbor->own_skin;
+    const bool held_back = was_held_back(neighbor, system->step);
+    find_reach(neighbor);
     TRY(choose_wraps(neighbor));
     port_timer_switch(system->timer, MD_PHASE_NEIGH);
     const int departed = md_migrate(neighbor->migration, /* running: */ true);
 
     port_timer_switch(system->timer, MD_PHASE_NEIGH);
-    md_system_upload_shifts(system);
+    md_system_upload_box(system);
     md_cells_lay(&neighbor->cells, system, neighbor->style->cell_shape(neighbor), neighbor->reach,
                  neighbor->wraps);
     md_sort_atoms(&neighbor->sort, &neighbor->cells, system, departed);
-    md_displacement_reset(neighbor->displacement, neighbor->skin);
+    md_displacement_mark(&neighbor->displacement, MD_DUE_REBUILD, md_skin_of_rebuilds(skin));
+    if (skin->listed < skin->input)
+        md_displacement_mark(&neighbor->displacement, MD_DUE_REFRESH, skin->listed);
     TRY(make_ghosts(neighbor));
-    return agree_on_outcome(neighbor, neighbor->style->build(neighbor));
+
+    bool was_late = false;
+    neighbor->built_at = system->step;
+    TRY(build_lists(neighbor, &was_late));
+    neighbor->builds++;
+    neighbor->dangerous += was_late && held_back;
+    return STATUS_OK;
+}
+
+/* Lists the neighbors anew, from the cells and the ghosts of the last rebuild. Those still hold
+ * every pair that can come within the cutoff before the next one. */
+static Status refresh(MdNeighbor *neighbor) {
+    MdSystem *system = neighbor->system;
+    md_halo_start(neighbor->halo, system->atoms.x);
+    md_halo_finish(neighbor->halo);
+    port_timer_switch(system->timer, MD_PHASE_NEIGH);
+    md_displacement_mark(&neighbor->displacement, MD_DUE_REFRESH, neighbor->own_skin.listed);
+    neighbor->refreshes++;
+    return build_lists(neighbor, &(bool){false});
 }

@@ -10,6 +10,7 @@
 #include "md/domain/halo.h"
 #include "md/domain/migrate.h"
 #include "md/neighbor/displacement.h"
+#include "md/neighbor/skin.h"
 #include "md/neighbor/sort.h"
 
 typedef struct MdNeighbor MdNeighbor;
@@ -27,6 +28,7 @@ typedef struct {
     /* The lists can refer to periodic images themselves. Then an axis that is neither cut between
      * ranks nor thinner than the reach needs no ghosts. */
     bool wraps;
+    bool has_own_skin; /* its build takes MdNeighbor.own_skin, and can also be a refresh */
     Status (*prepare)(MdNeighbor *neighbor); /* at the start of every run */
     MdCellShape (*cell_shape)(MdNeighbor *neighbor);
     Status (*build)(MdNeighbor *neighbor);  /* once the atoms and the ghosts are in their cells */
@@ -44,16 +46,18 @@ struct MdNeighbor {
     bool check;
 
     const MdListRequest *request;
-    double reach;      /* the longest cutoff plus the skin */
+    MdSkin own_skin;
+    double reach;      /* of the cells and the ghosts: the longest cutoff plus the skin */
     bool wraps[3];     /* the axes that need no ghosts */
     int64_t built_at;  /* the step of the last rebuild */
-    int64_t interval;  /* the steps between the last two */
+    int64_t listed_at; /* the step of the last rebuild or refresh */
     int64_t builds;    /* in this run, not counting its set-up */
     int64_t dangerous; /* how many of those may have come too late, and so missed pairs */
+    int64_t refreshes; /* in this run */
 
     MdMigration *migration;
     MdHalo *halo;
-    MdDisplacement *displacement;
+    MdDisplacement displacement;
     MdSort sort;
     MdCells cells;
     const MdListStyle *style;
@@ -64,6 +68,9 @@ struct MdNeighbor {
 MdNeighbor *md_neighbor_create(MdSystem *system, const MdListStyle *style);
 void md_neighbor_destroy(MdNeighbor *neighbor);
 
+/* Starts a run for a pair style that asks this of the lists, and has set the system's cutoff. */
+void md_neighbor_start(MdNeighbor *neighbor, const MdListRequest *request, bool is_dynamics);
+
 /* Once a step has moved the atoms: rebuilds if the schedule says so or if `must_rebuild`, and else
  * starts to update the ghosts. Collective. */
 MUST_USE Status md_neighbor_update(MdNeighbor *neighbor, bool must_rebuild);
@@ -71,15 +78,26 @@ MUST_USE Status md_neighbor_update(MdNeighbor *neighbor, bool must_rebuild);
 /* Migrates the atoms, sorts them, chooses the ghosts and builds the lists. Collective. */
 MUST_USE Status md_neighbor_rebuild(MdNeighbor *neighbor);
 
-/* The displacement check of the next step, for a kernel that moves the atoms into that step. */
-MdDisplacementTest md_neighbor_next_test(MdNeighbor *neighbor);
+/* Whether this step renews the lists however little the atoms have moved. */
+bool md_neighbor_is_scheduled(const MdNeighbor *neighbor);
+
+/* The displacement check of a step, for the kernel that moves the atoms into that step. */
+MdDisplacementTest md_neighbor_test_for(MdNeighbor *neighbor, int64_t step);
+
+/* Launches the displacement check of this step, if it has one still to come, and does not wait. */
+void md_neighbor_test(MdNeighbor *neighbor);
 
 /* How many atoms lie within reach of a point, on average over the box. */
 double md_neighbor_expected(const MdNeighbor *neighbor);
 
-/* The volume within reach of a point. */
-static inline double md_neighbor_volume(const MdNeighbor *neighbor) {
-    return 4 * M_PI / 3 * neighbor->reach * neighbor->reach * neighbor->reach;
+/* How far the lists reach, which a short skin of their own makes less than `reach`. */
+static inline double md_neighbor_list_reach(const MdNeighbor *neighbor) {
+    const MdSkin *skin = &neighbor->own_skin;
+    return skin->listed < skin->input ? skin->cutoff + skin->listed : neighbor->reach;
+}
+
+static inline double md_sphere_volume(double radius) {
+    return 4 * M_PI / 3 * radius * radius * radius;
 }
 
 static inline bool md_neighbor_has_ghosts(const MdNeighbor *neighbor) {

@@ -3,7 +3,11 @@
  * Where nothing looks at the atoms between two steps, the half kick that ends the first can be done
  * together with the half kick and the drift that start the second. For a plain integrator alone,
  * the force kernel does all three in its epilogue, so a step is one kernel. Otherwise one fix does
- * them in its fused_pass. The roundings are those of the separate passes. */
+ * them in its fused_pass. The roundings are those of the separate passes.
+ *
+ * The host also waits for a GPU less often: see lead.h and records.h. */
+#include "md/step/lead.h"
+#include "md/step/records.h"
 #include "md/step/step.h"
 
 /* The fix that can do the work of all the fixes between two force computations, or NULL. */
@@ -11,7 +15,6 @@ static MdFix *find_fused_fix(MdFix *fixes) {
     MdFix *integrator = NULL, *other = NULL;
     for (MdFix *fix = fixes; fix; fix = fix->next) {
         const MdFixStyle *style = fix->style;
-        if (style->tally) return NULL;
         if (!style->initial_integrate && !style->post_force && !style->final_integrate) continue;
         if (!style->fused_pass && !style->is_plain_verlet) return NULL;
         if (other && !style->integrates) return NULL;
@@ -21,64 +24,66 @@ static MdFix *find_fused_fix(MdFix *fixes) {
     return integrator && integrator->style->is_plain_verlet ? other : NULL;
 }
 
-bool md_fused_is_possible(const MdSimulation *simulation) {
-    return simulation->system->options.engine->has_epilogue && find_fused_fix(simulation->fixes);
-}
-
-/* Computes the forces of this step, and has the fix move the atoms into the next. */
-static void advance_in_fix(MdSimulation *simulation, MdFix *fix) {
-    MdForceRequest request = {.tally = MD_TALLY_NONE};
-    if (fix->style->request) fix->style->request(fix, simulation->system, &request);
-    md_force_compute(simulation->pair, simulation->neighbor, request);
-    fix->style->fused_pass(fix, simulation->system);
-    md_system_next_step(simulation->system);
-}
-
-/* How many steps to launch after the present one, without waiting for their displacement checks.
- * Under `check yes`, asking a GPU after each step whether to rebuild would leave it idle. So a GPU
- * with no ghosts to update is given the steps up to the next rebuild at once, on the guess that the
- * lists will last about as long as the last ones did. */
-static int64_t steps_to_launch_ahead(const MdNeighbor *neighbor) {
-    const MdSystem *system = neighbor->system;
-    if (!neighbor->check || !system->exec->wide_teams || md_neighbor_has_ghosts(neighbor)) return 0;
-    const int64_t age = system->step - neighbor->built_at;
-    return age < neighbor->interval ? neighbor->interval - age + 1 : age / 2 + 2;
-}
-
-/* Has the force kernel move the atoms on by one step or more, but not past the step `last`. */
-static void advance_in_force_kernel(MdSimulation *simulation, int64_t last) {
+/* The forces of this step, and the second half kick. */
+static void close_step(MdSimulation *simulation, MdTally tally) {
     MdSystem *system = simulation->system;
-    MdNeighbor *neighbor = simulation->neighbor;
-    const int64_t next = system->step + 1;
-    const int64_t end = port_least(next + steps_to_launch_ahead(neighbor), last);
-    while (system->step < end) {
-        md_force_compute(simulation->pair, neighbor, (MdForceRequest){.advances = true});
-        md_system_next_step(system);
+    MdFix *fixes = simulation->fixes;
+    md_force_compute(simulation->pair, simulation->neighbor,
+                     md_fixes_request(fixes, system, tally));
+    md_fixes_post_force(fixes, system);
+    md_fixes_final_integrate(fixes, system);
+}
+
+static Status open_next_step(MdSimulation *simulation) {
+    md_system_next_step(simulation->system);
+    return md_fixes_initial_integrate(simulation->fixes, simulation->system);
+}
+
+/* Ends this step and starts the next, in as few passes as the fixes and the output allow. */
+static Status advance(MdSimulation *simulation, MdFix *fused_fix) {
+    MdSystem *system = simulation->system;
+    MdFix *fixes = simulation->fixes;
+    const bool has_output = md_step_has_output(simulation, system->step);
+    if (!fused_fix || has_output ||
+        md_fixes_next_step(fixes, system->step, MD_ALL_FIXES) == system->step) {
+        close_step(simulation, has_output ? simulation->observer.tally : MD_TALLY_NONE);
+        TRY(md_fixes_end_of_step(fixes, system, MD_ACTING_FIXES));
+        if (has_output) md_records_add(simulation);
+        return open_next_step(simulation);
     }
-    if (end == next) return;
-    /* From the step that needs a rebuild on, the kernels did nothing. Go back to that step. */
-    for (; system->step > md_displacement_exceeded_at(neighbor->displacement); system->step--)
-        md_field_swap(&system->atoms.fields[MD_FIELD_X]);
+    MdForceRequest request = md_fixes_request(fixes, system, MD_TALLY_NONE);
+    request.advances = fused_fix->style->is_plain_verlet;
+    md_force_compute(simulation->pair, simulation->neighbor, request);
+    if (!request.advances) fused_fix->style->fused_pass(fused_fix, system);
+    md_system_next_step(system);
+    return STATUS_OK;
+}
+
+/* Leaves the last step open, with its neighbor lists ready. */
+static Status advance_to_last(MdSimulation *simulation, MdLead *lead, bool rebuild) {
+    const MdRecords *records = &simulation->records;
+    MdFix *fused_fix = find_fused_fix(simulation->fixes);
+    TRY(open_next_step(simulation));
+    for (;;) {
+        TRY(md_lead_update(lead, /* waits: */ records->count == MD_MAX_RECORDS, rebuild));
+        if (simulation->system->step == lead->last) return STATUS_OK;
+        if (records->count == MD_MAX_RECORDS) TRY(md_records_write(simulation));
+        TRY(advance(simulation, fused_fix));
+    }
 }
 
 Status md_fused_steps(MdSimulation *simulation, int64_t last, MdTally tally, bool rebuild) {
-    MdSystem *system = simulation->system;
-    MdFix *fixes = simulation->fixes, *fused_fix = find_fused_fix(fixes);
-    md_system_next_step(system);
-    md_fixes_initial_integrate(fixes, system);
+    MdLead lead = md_lead_start(simulation, last);
+    Status status = advance_to_last(simulation, &lead, rebuild);
+    md_lead_end(&lead);
 
-    while (system->step < last) {
-        TRY(md_neighbor_update(simulation->neighbor, false));
-        if (fused_fix->style->is_plain_verlet)
-            advance_in_force_kernel(simulation, last);
-        else
-            advance_in_fix(simulation, fused_fix);
+    /* The steps before a failure still get their output, which may show an earlier failure. */
+    Status written = md_records_write(simulation);
+    if (written) {
+        base_status_destroy(status);
+        return written;
     }
-
-    /* The last step ends as a plain one does. */
-    TRY(md_neighbor_update(simulation->neighbor, rebuild));
-    md_force_compute(simulation->pair, simulation->neighbor, (MdForceRequest){.tally = tally});
-    md_fixes_post_force(fixes, system);
-    md_fixes_final_integrate(fixes, system);
-    return md_fixes_end_of_step(fixes, system);
+    TRY(status);
+    close_step(simulation, tally);
+    return md_fixes_end_of_step(simulation->fixes, simulation->system, MD_ALL_FIXES);
 }

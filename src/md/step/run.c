@@ -1,5 +1,6 @@
 #include "md/step/run.h"
 
+#include "md/step/records.h"
 #include "md/step/step.h"
 
 static void compute_forces(MdSimulation *simulation, MdTally tally) {
@@ -7,28 +8,31 @@ static void compute_forces(MdSimulation *simulation, MdTally tally) {
     port_timer_switch(simulation->system->timer, MD_PHASE_OTHER);
 }
 
-Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tally) {
+static Status set_up(MdSimulation *simulation, int64_t steps, MdTally tally, bool is_dynamics) {
     MdSystem *system = simulation->system;
     if (system->type_count == 0) return BAD_INPUT("there is no box yet");
     if (simulation->pair_state == MD_PAIR_MISSING)
         return BAD_INPUT("the restart file does not keep its pair style: "
                          "give pair_style and pair_coeff again");
-    if (steps > INT64_MAX / 2 - system->step)
+    if (steps > INT64_MAX / 4 - system->step)
         return BAD_INPUT("the run would pass step %lld, the last there is",
-                         (long long)(INT64_MAX / 2));
+                         (long long)(INT64_MAX / 4));
     system->run_first = system->step;
-    TRY(md_force_prepare(simulation->pair, simulation->neighbor));
+    TRY(md_force_prepare(simulation->pair, simulation->neighbor, is_dynamics));
     TRY(md_system_upload_masses(system));
     TRY(md_neighbor_rebuild(simulation->neighbor));
-    simulation->neighbor->interval = 0;
     compute_forces(simulation, tally);
     md_run_resume(simulation, steps);
     return STATUS_OK;
 }
 
+Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tally) {
+    return set_up(simulation, steps, tally, false);
+}
+
 Status md_run_setup(MdSimulation *simulation, int64_t steps, MdTally tally) {
-    TRY(md_run_setup_forces(simulation, steps, md_fixes_tally(simulation->fixes, tally)));
-    return md_fixes_setup(simulation->fixes, simulation->system);
+    TRY(set_up(simulation, steps, md_fixes_tally(simulation->fixes, tally), true));
+    return md_fixes_setup(simulation->fixes, simulation->neighbor);
 }
 
 void md_run_resume(MdSimulation *simulation, int64_t steps) {
@@ -36,7 +40,8 @@ void md_run_resume(MdSimulation *simulation, int64_t steps) {
     system->run_first = system->step;
     system->run_first_time = system->time;
     system->run_last = system->step + steps;
-    simulation->neighbor->builds = simulation->neighbor->dangerous = 0;
+    MdNeighbor *neighbor = simulation->neighbor;
+    neighbor->builds = neighbor->dangerous = neighbor->refreshes = 0;
     port_exec_fence(system->exec);
     comm_barrier(system->comm);
     port_timer_reset(system->timer, MD_PHASE_OTHER);
@@ -44,19 +49,21 @@ void md_run_resume(MdSimulation *simulation, int64_t steps) {
 
 Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bool rebuild) {
     MdSystem *system = simulation->system;
-    const MdFix *fixes = simulation->fixes;
+    const MdObserver *observer = &simulation->observer;
     const int64_t last = system->step + steps;
-    const bool fuses = md_fused_is_possible(simulation);
     while (system->step < last) {
-        /* Steps can be fused up to the next one at whose end something looks at the atoms. */
+        /* Steps can be fused up to the next one at whose end the host must look at the atoms. */
         const int64_t next = system->step + 1;
-        const int64_t stop =
-            fuses ? port_least(md_fixes_next_step(fixes, next, false), last) : next;
-        const MdTally wanted = md_fixes_tally(fixes, stop == last ? tally : MD_TALLY_NONE);
+        const int64_t waits = md_fixes_next_step(simulation->fixes, next, MD_WAITING_FIXES);
+        const int64_t stop = system->options.engine->has_epilogue ? port_least(waits, last) : next;
+        MdTally wanted = md_step_has_output(simulation, stop) ? observer->tally : MD_TALLY_NONE;
+        if (stop == last && tally > wanted) wanted = tally;
         if (stop == next)
             TRY(md_verlet_step(simulation, wanted, rebuild && stop == last));
         else
             TRY(md_fused_steps(simulation, stop, wanted, rebuild && stop == last));
+        if (stop < last && md_observer_is_due(observer, stop))
+            TRY(observer->observe(observer->context));
     }
     port_timer_switch(system->timer, MD_PHASE_OTHER);
     return STATUS_OK;
@@ -64,7 +71,8 @@ Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bo
 
 Status md_run_evaluate(MdSimulation *simulation, MdTally tally) {
     MdNeighbor *neighbor = simulation->neighbor;
-    if (md_displacement_is_exceeded(neighbor->displacement))
+    md_displacement_forget(&neighbor->displacement);
+    if (md_displacement_find_due(&neighbor->displacement) != MD_DUE_NOTHING)
         TRY(md_neighbor_rebuild(neighbor));
     else
         md_halo_start(neighbor->halo, simulation->system->atoms.x);

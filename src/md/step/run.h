@@ -16,8 +16,8 @@ MUST_USE Status md_run_setup(MdSimulation *simulation, int64_t steps, MdTally ta
 void md_run_resume(MdSimulation *simulation, int64_t steps);
 
 /* Takes `steps` steps. The last of them tallies `tally`, and with `rebuild` it rebuilds the
- * neighbor lists whatever their schedule says. How a run is cut into calls changes no bit of its
- * result. */
+ * neighbor lists whatever their schedule says. The others call the simulation's observer. How a run
+ * is cut into calls changes no bit of its result. */
 MUST_USE Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally,
                                bool rebuild);
 

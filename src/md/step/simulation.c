@@ -30,6 +30,8 @@ void md_simulation_destroy(MdSimulation *simulation) {
     while (simulation->fixes) md_fixes_remove(&simulation->fixes, simulation->fixes);
     while (simulation->computes)
         md_computes_remove(&simulation->computes, simulation->computes, simulation->system);
+    PORT_DESTROY(&simulation->records.sums);
+    PORT_DESTROY(&simulation->records.boxes);
     md_pair_destroy(simulation->pair);
     md_neighbor_destroy(simulation->neighbor);
     md_system_destroy(simulation->system);

@@ -2,6 +2,7 @@
 #ifndef MD_STEP_SIMULATION_H
 #define MD_STEP_SIMULATION_H
 
+#include "md/compute/thermo.h"
 #include "md/fix/fix.h"
 #include "md/force/engine.h"
 
@@ -11,6 +12,27 @@ typedef enum {
     MD_PAIR_MISSING /* the atoms had one, which a restart file could not keep: runs fail */
 } MdPairState;
 
+/* What a run's output asks of the steps within one md_run_advance, apart from its last. */
+typedef struct {
+    MdTally tally; /* on each step on which a fix samples or `observe` is due */
+    /* `observe` is due on the multiples of this, unless it is 0. It may be called some steps later,
+     * and so must need no more than a record of the thermo sums. Collective. */
+    int64_t every;
+    Status (*observe)(void *context);
+    void *context;
+} MdObserver;
+
+enum { MD_MAX_RECORDS = 256 };
+PORT_VIEW(MdThermoRecords, MdThermoRecord, 1, PORT_LAYOUT_RIGHT, 0);
+
+/* The steps whose output is still to be written: see records.h. */
+typedef struct {
+    int count;
+    int64_t step[MD_MAX_RECORDS];
+    MdThermoRecords sums;
+    MdBoxView boxes;
+} MdRecords;
+
 typedef struct {
     MdSystem *system;
     MdNeighbor *neighbor;
@@ -18,6 +40,8 @@ typedef struct {
     MdFix *fixes;        /* a list, in the order of their definitions */
     MdCompute *computes; /* a list */
     MdPairState pair_state;
+    MdObserver observer;
+    MdRecords records;
 } MdSimulation;
 
 /* Borrows exec and comm. */

@@ -12,16 +12,17 @@ Status md_verlet_step(MdSimulation *simulation, MdTally tally, bool rebuild) {
     md_system_next_step(system);
 
     /* The first half kick, and the drift. */
-    md_fixes_initial_integrate(fixes, system);
+    TRY(md_fixes_initial_integrate(fixes, system));
 
     /* Send the new positions to the ghosts, or rebuild the neighbor lists if they are too old. */
     TRY(md_neighbor_update(simulation->neighbor, rebuild));
 
     /* The pair forces, and then whatever the fixes add to them. */
-    md_force_compute(simulation->pair, simulation->neighbor, (MdForceRequest){.tally = tally});
+    md_force_compute(simulation->pair, simulation->neighbor,
+                     md_fixes_request(fixes, system, tally));
     md_fixes_post_force(fixes, system);
 
     /* The second half kick. */
     md_fixes_final_integrate(fixes, system);
-    return md_fixes_end_of_step(fixes, system);
+    return md_fixes_end_of_step(fixes, system, MD_ALL_FIXES);
 }

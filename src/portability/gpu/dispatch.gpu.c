@@ -55,10 +55,18 @@ void port_gpu_launch(PortExec *exec, const char *label, const void *kernel, Port
 #endif
 }
 
+/* Starts a kernel that takes the launch's Args, a PortGate, and up to two more parameters. */
+static void launch_gated(PortExec *exec, const PortLaunch *launch, const void *kernel,
+                         PortGrid grid, const void *third, const void *fourth) {
+    PortGate *gate = &exec->state->gate;
+    const void *parameters[] = {launch->args, gate, third, fourth};
+    port_gpu_launch(exec, launch->label, kernel, grid, parameters);
+    if (grid.blocks > 0) gate->post = NULL;
+}
+
 void port_gpu_for(PortExec *exec, const PortLaunch *launch, const void *kernel) {
     const PortGrid grid = {port_divide_up(launch->count, PORT_BLOCK), PORT_BLOCK, 0};
-    const void *parameters[] = {launch->args, &launch->count, launch->box};
-    port_gpu_launch(exec, launch->label, kernel, grid, parameters);
+    launch_gated(exec, launch, kernel, grid, &launch->count, launch->box);
 }
 
 void port_gpu_reduce(PortExec *exec, const PortLaunch *launch, const void *kernel,
@@ -70,8 +78,7 @@ void port_gpu_reduce(PortExec *exec, const PortLaunch *launch, const void *kerne
     const PortGrid grid = {port_least(blocks, exec->cores * per_core), PORT_BLOCK, 0};
     const PortReduction reduction = {launch->count, gpu->partials, gpu->finished,
                                      launch->wait ? gpu->result : launch->value};
-    const void *parameters[] = {launch->args, &reduction};
-    port_gpu_launch(exec, launch->label, kernel, grid, parameters);
+    launch_gated(exec, launch, kernel, grid, &reduction, NULL);
     if (!launch->wait) return;
     port_exec_fence(exec);
     memcpy(launch->value, gpu->result, value_bytes);
@@ -93,15 +100,14 @@ static void launch_spilled(PortExec *exec, const PortLaunch *launch, const void 
     const size_t stride = (size_t)port_round_up((int64_t)launch->scratch_bytes, PORT_VECTOR_BYTES);
     const PortSpill spill = {
         launch->count, spill_memory(exec, (size_t)grid.blocks * stride, launch->label), stride};
-    const void *parameters[] = {launch->args, &spill};
-    port_gpu_launch(exec, launch->label, kernel, grid, parameters);
+    launch_gated(exec, launch, kernel, grid, &spill, NULL);
 }
 
 void port_gpu_teams(PortExec *exec, const PortLaunch *launch, const void *on_chip,
                     const void *spilled) {
     const PortGrid grid = {launch->count, launch->lanes, launch->scratch_bytes};
     if (launch->scratch_bytes <= port_exec_scratch_limit(exec))
-        port_gpu_launch(exec, launch->label, on_chip, grid, &launch->args);
+        launch_gated(exec, launch, on_chip, grid, NULL, NULL);
     else
         launch_spilled(exec, launch, spilled);
 }

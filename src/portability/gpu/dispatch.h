@@ -28,8 +28,9 @@ typedef struct {
 PORT_EXTERN void port_gpu_launch(PortExec *exec, const char *label, const void *kernel,
                                  PortGrid grid, const void *const *parameters);
 
-/* Each kernel takes the launch's Args first. Then a range kernel takes the count and any PortBox, a
- * reduction a PortReduction, and a team kernel a PortSpill if its scratch is not on chip. */
+/* Each kernel takes the launch's Args and a PortGate first. Then a range kernel takes the count and
+ * any PortBox, a reduction a PortReduction, and a team kernel a PortSpill if its scratch is not on
+ * chip. */
 PORT_EXTERN void port_gpu_for(PortExec *exec, const PortLaunch *launch, const void *kernel);
 PORT_EXTERN void port_gpu_reduce(PortExec *exec, const PortLaunch *launch, const void *kernel,
                                  size_t value_bytes);

@@ -102,6 +102,7 @@ static void destroy(PortExec *exec) {
     port_gpu_release(exec, PORT_SPACE_DEVICE, gpu->finished, 0);
     port_gpu_release(exec, PORT_SPACE_DEVICE, gpu->spill, 0);
     port_gpu_release(exec, PORT_SPACE_PINNED, gpu->result, 0);
+    port_gpu_release(exec, PORT_SPACE_PINNED, (void *)exec->state->post, 0);
     port_gpu_check(exec, GPU(StreamDestroy)(gpu->stream));
     if (exec->state->fault) port_gpu_release(NULL, PORT_SPACE_PINNED, exec->state->fault, 0);
     free(gpu->opted_in);
@@ -110,6 +111,22 @@ static void destroy(PortExec *exec) {
 
 static void fence(PortExec *exec) {
     port_gpu_check(exec, GPU(StreamSynchronize)(exec->state->gpu->stream));
+}
+
+/* Spins on pinned memory, which costs the device nothing. Now and then it also asks the stream,
+ * since a device that has failed or has run out of launches will post nothing more. */
+static int64_t await_gate(PortExec *exec, int64_t ticket) {
+    enum { SPINS_TO_A_QUERY = 1 << 20 };
+    for (bool is_idle = false;;) {
+        for (int spin = 0; spin < SPINS_TO_A_QUERY; spin++) {
+            const int64_t posted = *exec->state->post;
+            if (posted < 0) return -posted;
+            if (posted >= ticket || is_idle) return INT64_MAX;
+        }
+        const GPU(Error_t) error = GPU(StreamQuery)(exec->state->gpu->stream);
+        is_idle = error != GPU(ErrorNotReady);
+        if (is_idle) port_gpu_check(exec, error);
+    }
 }
 
 static void *event_create(bool timed) {
@@ -148,6 +165,7 @@ static const PortDriver *driver(void) {
         .copy = port_gpu_copy,
         .scan = port_gpu_scan,
         .fence = fence,
+        .await_gate = await_gate,
         .event_create = event_create,
         .event_destroy = event_destroy,
         .event_record = event_record,
@@ -201,6 +219,8 @@ static void create_buffers(PortExec *exec) {
     gpu->finished =
         (unsigned *)port_gpu_allocate_for(exec, PORT_SPACE_DEVICE, sizeof(unsigned), purpose);
     gpu->result = port_gpu_allocate_for(exec, PORT_SPACE_PINNED, PORT_MAX_VALUE_BYTES, purpose);
+    exec->state->post =
+        (int64_t *)port_gpu_allocate_for(exec, PORT_SPACE_PINNED, sizeof(int64_t), "the gate");
 #ifdef PORT_DEBUG
     exec->state->fault =
         (PortFault *)port_gpu_allocate_for(exec, PORT_SPACE_PINNED, sizeof(PortFault), "checks");

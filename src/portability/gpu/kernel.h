@@ -7,9 +7,19 @@
 
 #define PORT_GLOBAL(name) PORT_JOIN(name, kernel)
 #define PORT_SPILLED(name) PORT_JOIN(name, spilled_kernel)
-#define PORT_ARGS_BY_VALUE(name)       \
-    PORT_GRID_CONSTANT PORT_ARGS(name) \
-    args
+#define PORT_PARAMETERS(name) PORT_GRID_CONSTANT PORT_ARGS(name) args, PortGate gate
+
+/* Begins a kernel, and tells whether it may run. The answer is the same on every lane, since a
+ * kernel can shut the gate only on later tickets. */
+PORT_KERNEL_INLINE bool port_gpu_enter(PortGate gate) {
+    port_gpu_begin();
+    if (!gate.shut_from) return true;
+    const int64_t shut_from = *gate.shut_from;
+    const bool passes = gate.ticket < shut_from;
+    if (gate.post && blockIdx.x == 0 && threadIdx.x == 0)
+        *gate.post = passes ? gate.ticket : -shut_from;
+    return passes;
+}
 
 PORT_KERNEL_INLINE int64_t port_gpu_index(void) {
     return (int64_t)blockIdx.x * PORT_BLOCK + threadIdx.x;
@@ -17,27 +27,27 @@ PORT_KERNEL_INLINE int64_t port_gpu_index(void) {
 
 #define PORT_WRAP_FOR(name)                                                     \
     static __global__ void __launch_bounds__(PORT_BLOCK)                        \
-        PORT_GLOBAL(name)(PORT_ARGS_BY_VALUE(name), int64_t count) {            \
-        port_gpu_begin();                                                       \
+        PORT_GLOBAL(name)(PORT_PARAMETERS(name), int64_t count) {               \
+        if (!port_gpu_enter(gate)) return;                                      \
         if (port_gpu_index() < count) PORT_BODY(name)(port_gpu_index(), &args); \
     }                                                                           \
     PORT_DEFINE_ENTRY(name, port_gpu_for(exec, launch, (const void *)PORT_GLOBAL(name)))
 
-#define PORT_WRAP_BOX(name)                                                       \
-    static __global__ void __launch_bounds__(PORT_BLOCK)                          \
-        PORT_GLOBAL(name)(PORT_ARGS_BY_VALUE(name), int64_t count, PortBox box) { \
-        port_gpu_begin();                                                         \
-        if (port_gpu_index() >= count) return;                                    \
-        int64_t at[PORT_BOX_RANK(name)];                                          \
-        port_box_locate(&box, PORT_BOX_RANK(name), port_gpu_index(), at);         \
-        PORT_BODY(name)(at, &args);                                               \
-    }                                                                             \
+#define PORT_WRAP_BOX(name)                                                    \
+    static __global__ void __launch_bounds__(PORT_BLOCK)                       \
+        PORT_GLOBAL(name)(PORT_PARAMETERS(name), int64_t count, PortBox box) { \
+        if (!port_gpu_enter(gate)) return;                                     \
+        if (port_gpu_index() >= count) return;                                 \
+        int64_t at[PORT_BOX_RANK(name)];                                       \
+        port_box_locate(&box, PORT_BOX_RANK(name), port_gpu_index(), at);      \
+        PORT_BODY(name)(at, &args);                                            \
+    }                                                                          \
     PORT_DEFINE_ENTRY(name, port_gpu_for(exec, launch, (const void *)PORT_GLOBAL(name)))
 
 #define PORT_WRAP_REDUCE(name, identity, join)                                               \
     static __global__ void __launch_bounds__(PORT_BLOCK)                                     \
-        PORT_GLOBAL(name)(PORT_ARGS_BY_VALUE(name), PortReduction reduction) {               \
-        port_gpu_begin();                                                                    \
+        PORT_GLOBAL(name)(PORT_PARAMETERS(name), PortReduction reduction) {                  \
+        if (!port_gpu_enter(gate)) return;                                                   \
         typedef PORT_VALUE(name) PortValue;                                                  \
         PortValue port_value = identity();                                                   \
         const int64_t stride = (int64_t)gridDim.x * PORT_BLOCK;                              \
@@ -50,21 +60,21 @@ PORT_KERNEL_INLINE int64_t port_gpu_index(void) {
                                             sizeof(PORT_VALUE(name))))
 
 /* The body is compiled twice, so that where scratch is on chip the compiler knows it. */
-#define PORT_WRAP_TEAM(name, bounds)                                                              \
-    static __global__ void bounds PORT_GLOBAL(name)(PORT_ARGS_BY_VALUE(name)) {                   \
-        extern __shared__ __attribute__((aligned(PORT_SCRATCH_ALIGNMENT))) char port_scratch[];   \
-        port_gpu_begin();                                                                         \
-        PORT_BODY(name)(PortTeam{blockIdx.x, (int)blockDim.x, port_scratch}, &args);              \
-    }                                                                                             \
-    static __global__ void bounds PORT_SPILLED(name)(PORT_ARGS_BY_VALUE(name), PortSpill spill) { \
-        port_gpu_begin();                                                                         \
-        PortTeam team = {blockIdx.x, (int)blockDim.x, spill.memory + blockIdx.x * spill.stride};  \
-        for (; team.index < spill.count; team.index += gridDim.x) {                               \
-            PORT_BODY(name)(team, &args);                                                         \
-            __syncthreads();                                                                      \
-        }                                                                                         \
-    }                                                                                             \
-    PORT_DEFINE_ENTRY(name, port_gpu_teams(exec, launch, (const void *)PORT_GLOBAL(name),         \
+#define PORT_WRAP_TEAM(name, bounds)                                                             \
+    static __global__ void bounds PORT_GLOBAL(name)(PORT_PARAMETERS(name)) {                     \
+        extern __shared__ __attribute__((aligned(PORT_SCRATCH_ALIGNMENT))) char port_scratch[];  \
+        if (!port_gpu_enter(gate)) return;                                                       \
+        PORT_BODY(name)(PortTeam{blockIdx.x, (int)blockDim.x, port_scratch}, &args);             \
+    }                                                                                            \
+    static __global__ void bounds PORT_SPILLED(name)(PORT_PARAMETERS(name), PortSpill spill) {   \
+        if (!port_gpu_enter(gate)) return;                                                       \
+        PortTeam team = {blockIdx.x, (int)blockDim.x, spill.memory + blockIdx.x * spill.stride}; \
+        for (; team.index < spill.count; team.index += gridDim.x) {                              \
+            PORT_BODY(name)(team, &args);                                                        \
+            __syncthreads();                                                                     \
+        }                                                                                        \
+    }                                                                                            \
+    PORT_DEFINE_ENTRY(name, port_gpu_teams(exec, launch, (const void *)PORT_GLOBAL(name),        \
                                            (const void *)PORT_SPILLED(name)))
 
 #define PORT_LANES(team, lane) \

@@ -22,6 +22,11 @@ static void work_on_share(const void *context, int thread) {
     job->work(&job->launch, &worker);
 }
 
+bool port_host_is_shut_out(const PortExec *exec) {
+    const PortGate *gate = &exec->state->gate;
+    return gate->shut_from && *gate->shut_from <= gate->ticket;
+}
+
 static void run(PortExec *exec, const PortJob *job) {
     const PortHost *host = exec->state->host;
     if (job->threads == 1)

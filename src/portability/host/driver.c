@@ -42,6 +42,12 @@ static void zero(PortExec *exec, void *memory, size_t bytes) {
 static void fence(PORT_UNUSED PortExec *exec) {
 }
 
+/* It tells no more than a GPU might, so that the simt target tests a host that learns late. */
+static int64_t await_gate(PortExec *exec, int64_t ticket) {
+    const int64_t shut_from = *exec->state->gate.shut_from;
+    return shut_from <= ticket ? shut_from : INT64_MAX;
+}
+
 static void *event_create(PORT_UNUSED bool timed) {
     return BASE_NEW(double, 1);
 }
@@ -66,6 +72,7 @@ static const PortDriver driver = {
     .copy = port_host_copy,
     .scan = port_host_scan,
     .fence = fence,
+    .await_gate = await_gate,
     .event_create = event_create,
     .event_destroy = free,
     .event_record = event_record,

@@ -9,13 +9,16 @@
 #define PORT_WORK(name) PORT_JOIN(port_work, name)
 #define PORT_COPY_ARGS(name) const PORT_ARGS(name) args = *(const PORT_ARGS(name) *)launch->args
 
+#define PORT_GATED_ENTRY(name, start) \
+    PORT_DEFINE_ENTRY(name, if (!port_host_is_shut_out(exec))(start))
+
 #define PORT_WRAP_FOR(name)                                                     \
     static void PORT_WORK(name)(const PortLaunch *launch, PortWorker *worker) { \
         PORT_COPY_ARGS(name);                                                   \
         for (int64_t i = worker->begin, end = worker->end; i < end; i++)        \
             PORT_BODY(name)(i, &args);                                          \
     }                                                                           \
-    PORT_DEFINE_ENTRY(name, port_host_for(exec, launch, PORT_WORK(name)))
+    PORT_GATED_ENTRY(name, port_host_for(exec, launch, PORT_WORK(name)))
 
 #define PORT_WRAP_BOX(name)                                                                  \
     static void PORT_WORK(name)(const PortLaunch *launch, PortWorker *worker) {              \
@@ -30,22 +33,21 @@
             position += run;                                                                 \
         }                                                                                    \
     }                                                                                        \
-    PORT_DEFINE_ENTRY(name, port_host_for(exec, launch, PORT_WORK(name)))
+    PORT_GATED_ENTRY(name, port_host_for(exec, launch, PORT_WORK(name)))
 
-#define PORT_WRAP_REDUCE(name, identity, join)                                                    \
-    static void PORT_WORK(name)(const PortLaunch *launch, PortWorker *worker) {                   \
-        PORT_COPY_ARGS(name);                                                                     \
-        PORT_VALUE(name) port_value = identity();                                                 \
-        for (int64_t i = worker->begin, end = worker->end; i < end; i++)                          \
-            PORT_BODY(name)(i, &args, &port_value);                                               \
-        *(PORT_VALUE(name) *)worker->memory = port_value;                                         \
-    }                                                                                             \
-    static void PORT_JOIN(port_join, name)(void *port_sum, const void *port_part) {               \
-        join((PORT_VALUE(name) *)port_sum, (const PORT_VALUE(name) *)port_part);                  \
-    }                                                                                             \
-    PORT_DEFINE_ENTRY(name,                                                                       \
-                      port_host_reduce(exec, launch, PORT_WORK(name), PORT_JOIN(port_join, name), \
-                                       sizeof(PORT_VALUE(name))))
+#define PORT_WRAP_REDUCE(name, identity, join)                                      \
+    static void PORT_WORK(name)(const PortLaunch *launch, PortWorker *worker) {     \
+        PORT_COPY_ARGS(name);                                                       \
+        PORT_VALUE(name) port_value = identity();                                   \
+        for (int64_t i = worker->begin, end = worker->end; i < end; i++)            \
+            PORT_BODY(name)(i, &args, &port_value);                                 \
+        *(PORT_VALUE(name) *)worker->memory = port_value;                           \
+    }                                                                               \
+    static void PORT_JOIN(port_join, name)(void *port_sum, const void *port_part) { \
+        join((PORT_VALUE(name) *)port_sum, (const PORT_VALUE(name) *)port_part);    \
+    }                                                                               \
+    PORT_GATED_ENTRY(name, port_host_reduce(exec, launch, PORT_WORK(name),          \
+                                            PORT_JOIN(port_join, name), sizeof(PORT_VALUE(name))))
 
 #define PORT_BOUNDS(lanes, resident)
 #define PORT_WRAP_TEAM(name, bounds)                                                 \
@@ -56,7 +58,7 @@
             for (team.index = worker->begin; team.index < worker->end; team.index++) \
                 PORT_BODY(name)(team, &args);                                        \
     }                                                                                \
-    PORT_DEFINE_ENTRY(name, port_host_teams(exec, launch, PORT_WORK(name)))
+    PORT_GATED_ENTRY(name, port_host_teams(exec, launch, PORT_WORK(name)))
 
 /* One thread plays all the lanes of a team in turn, so the end of a loop is a barrier. */
 #define PORT_LANES(team, lane) for (int lane = 0; lane < (team).lanes; lane++)

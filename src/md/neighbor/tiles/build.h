@@ -5,6 +5,7 @@
 
 #include "md/domain/domain.h"
 #include "md/neighbor/cells.h"
+#include "md/neighbor/displacement.h"
 #include "md/neighbor/tiles/tiles.h"
 
 /* The items of a build's report. The first MD_NEEDS also index the room that it was given. */
@@ -24,7 +25,7 @@ typedef enum {
 
 typedef struct {
     MdCells cells;
-    MdPositions x;
+    MdOrigins x; /* where the atoms were when they were sorted */
     MdTileView tile;
     /* The tiles before each column times 2^32, plus the rows before it, so one scan finds both. */
     PortLongs column_start;
@@ -44,6 +45,7 @@ typedef struct {
     PortLongs report;
     MdTypeTable reach_squared; /* of each pair of types */
     double reach;              /* the longest */
+    double cell_reach;         /* within which the cells of an atom's neighbors lie */
     double float_radius;       /* the largest half width of a tile that mixed precision allows */
     /* A CPU lists last the pairs with r^2 > (1 - unlikely_band) reach^2, which seldom interact. */
     float unlikely_band;

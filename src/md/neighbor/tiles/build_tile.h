@@ -105,8 +105,8 @@ PORT_KERNEL_INLINE bool is_within_reach(const Build *b, int atom, int slot) {
 PORT_KERNEL_INLINE void cells_near(const MdBuildArgs *a, int axis, double lo, double hi, int *first,
                                    int *last) {
     const int beyond = a->wraps[axis] ? a->cells.count[axis] : a->cells.margin[axis];
-    const int from = md_cell_coordinate(&a->cells, axis, lo - 1.001 * a->reach);
-    const int to = md_cell_coordinate(&a->cells, axis, hi + 1.001 * a->reach);
+    const int from = md_cell_coordinate(&a->cells, axis, lo - a->cell_reach);
+    const int to = md_cell_coordinate(&a->cells, axis, hi + a->cell_reach);
     *first = from > -beyond ? from : -beyond;
     *last = to < a->cells.count[axis] + beyond ? to : a->cells.count[axis] + beyond - 1;
 }

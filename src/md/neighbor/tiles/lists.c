@@ -8,17 +8,22 @@
 /* Tiles get this small only where atoms have thousands of neighbors. */
 enum { FEW_ATOMS = 128 };
 
+/* Uploads the reach of each pair of types, unless the skin is still the same. */
 static void upload_reaches(MdTileLists *lists, MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
-    double table[MD_MAX_TYPES][MD_MAX_TYPES] = {{0}};
+    if (lists->skin == neighbor->own_skin.listed) return;
+    lists->skin = neighbor->own_skin.listed;
+    double table[MD_MAX_TYPES][MD_MAX_TYPES];
+    memset(table, 0, (size_t)system->type_count * sizeof table[0]);
     lists->reaches_differ = false;
     for (int i = 0; i < system->type_count; i++)
         for (int j = 0; j < system->type_count; j++) {
-            const double reach = neighbor->request->cutoff[i][j] + neighbor->skin;
+            const double reach = neighbor->request->cutoff[i][j] + lists->skin;
             table[i][j] = reach * reach;
-            lists->reaches_differ |= reach != neighbor->reach;
+            lists->reaches_differ |= reach != md_neighbor_list_reach(neighbor);
         }
-    port_copy_bytes(system->exec, lists->reach_squared.data, table, sizeof table);
+    port_copy_bytes(system->exec, lists->reach_squared.data, table,
+                    (size_t)system->type_count * sizeof table[0]);
 }
 
 static Status prepare(MdNeighbor *neighbor) {
@@ -30,8 +35,8 @@ static Status prepare(MdNeighbor *neighbor) {
         PORT_CREATE(exec, &lists->reach_squared, "squared reach", MD_MAX_TYPES);
     }
     MdTileLists *lists = neighbor->lists;
-    lists->neighbors = 0;
-    upload_reaches(lists, neighbor);
+    lists->density = 0;
+    lists->skin = (double)NAN;
     return md_neighbor_limit_check_early(neighbor);
 }
 
@@ -72,7 +77,7 @@ static void cut_columns(MdTileLists *lists, MdNeighbor *neighbor) {
     const double layers = fmin(ceil(plan->height * cells->inverse_edge[2]), cells->count[2]);
     PORT_RESERVE(system->exec, &lists->column_start, "first tile of column", columns + 1);
     const MdCutArgs args = {*cells,
-                            system->atoms.x,
+                            neighbor->displacement.origin[MD_DUE_REBUILD],
                             lists->tiles.tile,
                             lists->column_start,
                             lists->device_report,
@@ -89,19 +94,29 @@ static void cut_columns(MdTileLists *lists, MdNeighbor *neighbor) {
 /* Within this distance of a tile's center, floats keep the relative error of a force under 1e-5. In
  * a thin gas it is shorter, because there an atom's force is that of a single pair. */
 static double float_radius(const MdTileLists *lists, const MdNeighbor *neighbor) {
-    const bool is_thin = md_neighbor_volume(neighbor) * lists->plan.density < 6;
+    const bool is_thin =
+        md_sphere_volume(neighbor->system->cutoff + neighbor->skin) * lists->plan.density < 6;
     return (is_thin ? 6 : 16) * neighbor->request->length_scale;
+}
+
+/* How far an atom, or its periodic image, may have strayed from the cell that it was sorted into.
+ */
+static double find_stray(const MdNeighbor *neighbor) {
+    if (neighbor->listed_at == neighbor->built_at) return 0;
+    const MdMark *mark = &neighbor->displacement.mark[MD_DUE_REBUILD];
+    return mark->skin - sqrt(md_mark_limit(mark, &neighbor->system->domain.box));
 }
 
 static void fill_lists(MdTileLists *lists, MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
     const bool wide = system->exec->wide_teams;
-    const double likely = 1 - 0.7 * neighbor->skin / neighbor->reach;
+    const double reach = md_neighbor_list_reach(neighbor), likely = 1 - 0.7 * lists->skin / reach;
     MdBuildArgs args = {.tiles = md_tile_lists_view(neighbor),
                         .cells = neighbor->cells,
                         .report = lists->device_report,
                         .reach_squared = lists->reach_squared,
-                        .reach = neighbor->reach,
+                        .reach = reach,
+                        .cell_reach = 1.001 * (reach + find_stray(neighbor)),
                         .float_radius = float_radius(lists, neighbor),
                         .unlikely_band =
                             neighbor->request->is_costly ? (float)(1 - likely * likely) : 0,
@@ -161,7 +176,8 @@ static void shrink_room(MdTileLists *lists) {
 /* Guesses the room for a liquid, so that most runs allocate their lists just once. */
 static void guess_room(MdTileLists *lists, const MdNeighbor *neighbor) {
     const double density = lists->plan.density;
-    const double neighbors = fmin(md_neighbor_volume(neighbor) * density, MD_MAX_SLOTS);
+    const double neighbors =
+        fmin(md_sphere_volume(md_neighbor_list_reach(neighbor)) * density, MD_MAX_SLOTS);
     const double edge = cbrt(lists->plan.most_atoms / density) + 2 * neighbor->reach;
     const double slots = fmin(edge * edge * edge * density, MD_MAX_SLOTS);
     int *room = lists->room;
@@ -175,12 +191,13 @@ static void guess_room(MdTileLists *lists, const MdNeighbor *neighbor) {
 static Status build(MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
     MdTileLists *lists = neighbor->lists;
+    upload_reaches(lists, neighbor);
     if (lists->room[MD_NEED_RUNS] == 0)
         guess_room(lists, neighbor);
     else
         shrink_room(lists);
     /* A run's first build looks for an atom with too many neighbors once its tiles grow small. */
-    bool sampled = lists->neighbors > 0;
+    bool sampled = lists->density > 0;
     for (;;) {
         if (!sampled && lists->plan.most_atoms <= FEW_ATOMS) {
             TRY(md_neighbor_limit_check_sample(neighbor));
@@ -200,7 +217,8 @@ static Status build(MdNeighbor *neighbor) {
                                            (double)lists->report[MD_NEED_SLOTS] - MD_BANKS - 1);
         }
     }
-    lists->neighbors = (double)lists->report[MD_COUNT_NEIGHBORS] / fmax(system->atoms.count, 1);
+    lists->density = (double)lists->report[MD_COUNT_NEIGHBORS] / fmax(system->atoms.count, 1) /
+                     md_sphere_volume(md_neighbor_list_reach(neighbor));
     return STATUS_OK;
 }
 
@@ -209,6 +227,7 @@ static int64_t neighbor_count(MdNeighbor *neighbor) {
 }
 
 const MdListStyle md_tile_lists = {.wraps = true,
+                                   .has_own_skin = true,
                                    .prepare = prepare,
                                    .cell_shape = cell_shape,
                                    .build = build,

@@ -20,8 +20,9 @@ typedef struct {
     MdPlan plan;
     int64_t report[MD_REPORT_LENGTH]; /* of the last build */
     int room[MD_NEEDS];               /* for the next build */
-    double neighbors;                 /* the mean for an atom in this run's last build, or 0 */
-    int group, lanes;                 /* MD_GROUP of the target, and the size of a team */
+    double density;   /* of neighbors around a mean atom in this run's last build, or 0 */
+    double skin;      /* with which reach_squared was filled */
+    int group, lanes; /* MD_GROUP of the target, and the size of a team */
     PortLongs column_start, device_report;
     MdTypeTable reach_squared;
     bool reaches_differ;

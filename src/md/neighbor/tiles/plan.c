@@ -78,14 +78,13 @@ static void fit_layers(const Problem *problem, MdPlan *plan) {
 
 MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists) {
     const MdSystem *system = neighbor->system;
-    const double reach = neighbor->reach;
+    const double reach = md_neighbor_list_reach(neighbor);
     Problem problem = {system->exec->wide_teams ? &wide_fit : &simd_fit,
                        md_domain_own(&system->domain), fmax(system->atoms.count, 1), .reach = reach,
                        .cores = system->exec->cores};
     const double mean_density = problem.atoms / md_box_volume(&problem.own);
-    const double local_density = lists->neighbors / md_neighbor_volume(neighbor);
-    const bool clustered = local_density > 1.3 * mean_density;
-    problem.density = clustered ? local_density : mean_density;
+    const bool clustered = lists->density > 1.3 * mean_density;
+    problem.density = clustered ? lists->density : mean_density;
 
     MdPlan plan = {
         .density = problem.density, .most_atoms = problem.fit->usual_atoms, .least_tiles = 1};

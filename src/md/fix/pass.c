@@ -1,0 +1,108 @@
+#include "md/fix/pass.h"
+
+#include "md/compute/thermo.h"
+
+typedef struct {
+    MdMotion motion;
+    const double *scale; /* as in MdHalfStepSums */
+    MdColumnsLean tally;
+    bool has_virial;
+} MdPassMeasureArgs;
+
+typedef struct {
+    MdSum sum[MD_HALF_STEP_SUMS];
+} MdPassTotals;
+
+/* Finds the sums of half_step_sums.h where the force kernel has not. */
+PORT_DECLARE_REDUCE(md_pass_measure, MdPassMeasureArgs, MdPassTotals);
+
+#ifdef PORT_TARGET
+
+PORT_SUM(md_pass_measure, i, a, totals) {
+    const MdMotion *motion = &a->motion;
+    const int type = md_motion_mass_type(motion, i);
+    const double scale = a->scale ? *a->scale : 1;
+    double square = 0;
+    PORT_UNROLL
+    for (int k = 0; k < 3; k++) {
+        const double v =
+            ((double)PORT_AT(motion->v, i, k) + md_motion_kick(motion, i, type, k)) * scale;
+        square += v * v;
+    }
+    md_sum_add(&totals->sum[MD_SUM_MVV], PORT_AT(motion->mass, type) * square, motion->exact);
+    if (a->has_virial)
+        md_sum_add(&totals->sum[MD_SUM_VIRIAL], PORT_AT(a->tally, i, MD_TALLY_VIRIAL),
+                   motion->exact);
+}
+
+#else
+
+void md_pass_setup(MdPassMemory *memory, MdSystem *system, const void *state, size_t bytes,
+                   int sums) {
+    const int64_t length = memory->state_length = (int)(bytes / sizeof(double));
+    PORT_RESERVE(system->exec, &memory->states, "states of a fix", MD_STATE_ROWS * length);
+    PORT_RESERVE(system->exec, &memory->sums.memory, "partial sums", MD_MAX_SUM_COLUMNS);
+    for (int row = MD_STATE_CLOSED; row <= MD_STATE_LATEST; row++)
+        port_copy_bytes(system->exec, PORT_ADDRESS(memory->states, row * length), state, bytes);
+    memory->sums.table.count = sums;
+    memory->sums.are_current = false;
+}
+
+void md_pass_release(MdPassMemory *memory) {
+    PORT_DESTROY(&memory->states);
+    PORT_DESTROY(&memory->sums.memory);
+}
+
+void md_pass_fetch(const MdPassMemory *memory, MdSystem *system, void *state) {
+    const int64_t length = memory->state_length;
+    port_copy_bytes(system->exec, state, PORT_ADDRESS(memory->states, MD_STATE_LATEST * length),
+                    (size_t)length * sizeof(double));
+}
+
+static MdPartialSums closing_sums(MdHalfStepSums *sums, MdSystem *system) {
+    MdPartialSums table = sums->table;
+    if (!sums->are_current) {
+        const MdPassMeasureArgs args = {md_motion_of(system), sums->scale, system->tally.lean,
+                                        table.count > MD_SUM_VIRIAL};
+        md_pass_measure_into(system->exec, system->atoms.count, &args, sums->memory.any.data);
+        table = (MdPartialSums){sums->memory.lean, 1, table.count, MD_SUM_SLICES};
+    }
+    sums->are_current = false;
+    md_motion_total(system, &table);
+    return table;
+}
+
+MdPass md_pass_prepare(MdPassMemory *memory, MdNeighbor *neighbor, int64_t closed, bool closes,
+                       bool opens) {
+    MdSystem *system = neighbor->system;
+    const PortExec *exec = system->exec;
+    /* One round of teams fills the hardware, and none is without a good share of atoms. */
+    const int64_t most_teams = exec->wide_teams ? 4 * exec->cores : exec->cores;
+    const int64_t teams = (system->atoms.count - 1) / (exec->wide_teams ? MD_PASS_LANES : 1024) + 1;
+    MdPass pass = {
+        .motion = md_motion_of(system),
+        .states = memory->states.lean,
+        .state_length = memory->state_length,
+        .from = closes ? (int)(closed % 2) : MD_STATE_CLOSED,
+        .to = opens ? (int)((closed + 1) % 2) : MD_STATE_CLOSED,
+        .teams = (int)(exec->wide_teams || teams == 1 ? port_least(teams, most_teams) : most_teams),
+        .closes = closes,
+        .opens = opens};
+    if (closes) pass.sums = closing_sums(&memory->sums, system);
+    if (opens) pass.motion.test = md_neighbor_test_for(neighbor, closed + 1);
+    return pass;
+}
+
+void md_pass_measure_velocities(MdPassMemory *memory, MdSystem *system, MdPass *pass) {
+    md_thermo_sum_mvv(system, memory->sums.memory.any.data);
+    pass->sums = (MdPartialSums){memory->sums.memory.lean, 1, 1, MD_SUM_SLICES};
+    md_motion_total(system, &pass->sums);
+}
+
+PortTeams md_pass_teams(const MdPass *pass, const PortExec *exec) {
+    PortScratch scratch = {NULL, 0};
+    md_pass_carve(&scratch, pass);
+    return (PortTeams){pass->teams, exec->wide_teams ? MD_PASS_LANES : 1, scratch.bytes};
+}
+
+#endif

@@ -1,0 +1,183 @@
+/* The pass over the atoms that fix nvt and fix npt share. A step opens with a scaling of the
+ * velocities, a half kick and the drift, and closes with a half kick and a scaling. One pass closes
+ * a step, opens the next, or does both.
+ *
+ * The scalings follow from a few sums over all atoms and from the fix's state, which both stay in
+ * device memory. So that one kernel can do it all, each of its teams works them out for itself:
+ *
+ *     PORT_TEAM(name, team, a) {
+ *         const MdPassScratch scratch = md_pass_begin(team, &a->pass);
+ *         PORT_TEAM_RANGE (team, once, 1) { ... advance scratch.state, and fill in scratch.scaling
+ * ... } md_pass_finish(team, &a->pass, &scratch, dilates);
+ *     }
+ */
+#ifndef MD_FIX_PASS_H
+#define MD_FIX_PASS_H
+
+#include "md/fix/motion.h"
+#include "portability/kernel.h"
+
+/* The teams read the state while the first of them writes the next, so it is kept in several rows:
+ * two for the odd and the even steps that are open, one for a step that is closed, and a copy of
+ * the latest. */
+enum { MD_STATE_CLOSED = 2, MD_STATE_LATEST, MD_STATE_ROWS };
+
+enum { MD_PASS_LANES = 256 };
+
+typedef struct {
+    MdMotion motion;
+    MdPartialSums sums; /* with no rows if the pass needs none */
+    PortDoublesLean states;
+    int state_length; /* in doubles */
+    int from, to;     /* rows of the states */
+    int teams;
+    bool closes, opens;
+} MdPass;
+
+typedef struct {
+    double fixed_point[3];
+    double factor;
+} MdDilation;
+
+PORT_INLINE double md_dilate(const MdDilation *dilation, int axis, double x) {
+    return (x - dilation->fixed_point[axis]) * dilation->factor + dilation->fixed_point[axis];
+}
+
+/* What the pass does to each atom. */
+typedef struct {
+    double closing, opening; /* the factors for the velocities */
+    /* The rest are for a pass that dilates. */
+    double strain;       /* a factor that comes before the closing one */
+    MdDilation dilation; /* before the drift, and again after it */
+    double limit[2];     /* of the displacement test, for the new box */
+    bool halts;          /* the next step is not to be opened */
+} MdScaling;
+
+typedef struct {
+    PORT_SPAN(MdScaling) scaling;
+    PORT_SPAN(double) state, warp_sums;
+} MdPassScratch;
+
+PORT_INLINE MdPassScratch md_pass_carve(PortScratch *scratch, const MdPass *pass) {
+    MdPassScratch s;
+    PORT_CARVE(scratch, s.scaling, "scaling", 1);
+    PORT_CARVE(scratch, s.state, "state of a fix", pass->state_length);
+    PORT_CARVE(scratch, s.warp_sums, "sums of warps", MD_PASS_LANES / 32 * MD_MAX_SUM_COLUMNS);
+    return s;
+}
+
+/* --- The host's side. It starts zeroed. */
+
+typedef struct {
+    MdHalfStepSums sums;
+    PortDoubles states;
+    int state_length;
+} MdPassMemory;
+
+/* Starts a run from this state, which is made of doubles. The closing passes will take the first
+ * `sums` of half_step_sums.h. */
+void md_pass_setup(MdPassMemory *memory, MdSystem *system, const void *state, size_t bytes,
+                   int sums);
+void md_pass_release(MdPassMemory *memory);
+
+/* Copies the latest state to the host. */
+void md_pass_fetch(const MdPassMemory *memory, MdSystem *system, void *state);
+
+/* Prepares a pass that ends the step `closed`, starts the one after it, or does both. Collective.
+ */
+MdPass md_pass_prepare(MdPassMemory *memory, MdNeighbor *neighbor, int64_t closed, bool closes,
+                       bool opens);
+
+/* For a pass that only opens: gives it the sum of m v^2 as the velocities are now. Collective. */
+void md_pass_measure_velocities(MdPassMemory *memory, MdSystem *system, MdPass *pass);
+
+PortTeams md_pass_teams(const MdPass *pass, const PortExec *exec);
+
+#ifdef PORT_TARGET
+
+/* Loads the state, and has each warp add up its share of the rows of the sums. */
+PORT_KERNEL_INLINE MdPassScratch md_pass_begin(PortTeam team, const MdPass *pass) {
+    PortScratch memory = {team.scratch, 0};
+    const MdPassScratch scratch = md_pass_carve(&memory, pass);
+    const MdPartialSums *sums = &pass->sums;
+    const int columns = sums->count * sums->slices;
+    PORT_TEAM_RANGE (team, k, pass->state_length)
+        PORT_ITEM(scratch.state, k) = PORT_AT(pass->states, pass->from * pass->state_length + k);
+    PORT_LANES (team, lane) {
+        for (int column = 0; column < columns; column++) {
+            double sum = 0;
+            for (int row = lane; row < sums->rows; row += team.lanes)
+                sum += PORT_AT(sums->partial, row * columns + column);
+            port_warp_sum(&PORT_ITEM(scratch.warp_sums, lane / PORT_WARP * columns + column), sum,
+                          lane % PORT_WARP, PORT_WARP);
+        }
+    }
+    port_team_barrier(team);
+    return scratch;
+}
+
+/* The total of one of the sums. */
+PORT_KERNEL_INLINE double md_pass_total(const MdPass *pass, const MdPassScratch *scratch,
+                                        int which) {
+    enum { WARPS = PORT_WIDE_TEAMS ? MD_PASS_LANES / PORT_WARP : 1 };
+    const int slices = pass->sums.slices, columns = pass->sums.count * slices;
+    double total = 0;
+    for (int slice = slices - 1; slice >= 0; slice--) { /* in the order of md_sum_value */
+        double sum = 0;
+        PORT_UNROLL
+        for (int warp = 0; warp < WARPS; warp++)
+            sum += PORT_ITEM(scratch->warp_sums, warp * columns + which * slices + slice);
+        total += sum;
+    }
+    return total;
+}
+
+PORT_KERNEL_INLINE void md_pass_move(const MdPass *pass, const MdScaling *scaling,
+                                     const MdDisplacementTest *test, int64_t i, bool dilates) {
+    const bool opens = pass->opens && !(dilates && scaling->halts);
+    MdMovingAtom atom = md_motion_load(&pass->motion, i);
+    PORT_UNROLL
+    for (int k = 0; k < 3; k++) {
+        double v = atom.v[k];
+        if (pass->closes) {
+            v += atom.kick[k];
+            v = (double)(MdVelocity)((dilates ? v * scaling->strain : v) * scaling->closing);
+        }
+        if (opens) v = (double)(MdVelocity)(v * scaling->opening + atom.kick[k]);
+        const double drift = pass->motion.timestep * v;
+        const MdDilation *dilation = &scaling->dilation;
+        atom.x[k] = dilates ? md_dilate(dilation, k, md_dilate(dilation, k, atom.x[k]) + drift)
+                            : atom.x[k] + drift;
+        atom.v[k] = v;
+    }
+    md_motion_store(&pass->motion, test, i, &atom, opens);
+}
+
+/* Stores the state, and moves this team's share of the atoms. */
+PORT_KERNEL_INLINE void md_pass_finish(PortTeam team, const MdPass *pass,
+                                       const MdPassScratch *scratch, bool dilates) {
+    port_team_barrier(team);
+    PORT_TEAM_RANGE (team, k, team.index == 0 ? pass->state_length : 0)
+        PORT_AT(pass->states, pass->to * pass->state_length + k) =
+            PORT_AT(pass->states, MD_STATE_LATEST * pass->state_length + k) =
+                PORT_ITEM(scratch->state, k);
+
+    const MdScaling scaling = PORT_ITEM(scratch->scaling, 0);
+    MdDisplacementTest test = pass->motion.test;
+    for (int k = 0; k < 2 && dilates; k++) test.limit[k] = scaling.limit[k];
+    /* A GPU's teams take turns, and each of a CPU's takes one run of atoms. */
+    const int64_t count = pass->motion.count;
+    const int64_t first =
+        PORT_WIDE_TEAMS ? team.index * team.lanes : count * team.index / pass->teams;
+    const int64_t end = PORT_WIDE_TEAMS ? count : count * (team.index + 1) / pass->teams;
+    const int step = PORT_WIDE_TEAMS ? pass->teams * team.lanes : 1;
+    PORT_LANES (team, lane) {
+        PORT_NO_UNROLL
+        for (int64_t index = first + lane; index < end; index += step)
+            md_pass_move(pass, &scaling, &test, md_motion_atom(&pass->motion, index), dilates);
+    }
+}
+
+#endif
+
+#endif

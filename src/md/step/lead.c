@@ -1,0 +1,83 @@
+#include "md/step/lead.h"
+
+#include "md/step/records.h"
+
+/* The ticket of the kernels that follow a step's displacement check. Either alarm of that step
+ * stops them. */
+static int64_t ticket_of(int64_t step) {
+    return md_alarm_at(step, MD_DUE_REFRESH);
+}
+
+static void resume(const MdLead *lead) {
+    MdSystem *system = lead->simulation->system;
+    system->is_ahead = lead->is_possible && system->step < lead->last &&
+                       !md_neighbor_has_ghosts(lead->simulation->neighbor);
+}
+
+MdLead md_lead_start(MdSimulation *simulation, int64_t last) {
+    MdLead lead = {simulation, last, .is_possible = simulation->system->exec->wide_teams,
+                   .needs_gate = simulation->neighbor->check};
+    for (const MdFix *fix = simulation->fixes; fix; fix = fix->next) {
+        const MdFixStyle *style = fix->style;
+        if (style->initial_integrate || style->post_force || style->final_integrate)
+            lead.is_possible &= style->can_run_ahead;
+        lead.needs_gate |= style->is_watched;
+    }
+    resume(&lead);
+    return lead;
+}
+
+void md_lead_end(MdLead *lead) {
+    MdSystem *system = lead->simulation->system;
+    port_exec_gate(system->exec, NULL, 0);
+    system->is_ahead = false;
+}
+
+static const void **positions_of(MdLead *lead, int64_t step) {
+    return &lead->positions[step % (MD_MOST_LEAD + 1)];
+}
+
+/* The device has skipped the kernels of this step and the later ones, so only the host has to go
+ * back. */
+static void go_back(MdLead *lead, int64_t step) {
+    MdSystem *system = lead->simulation->system;
+    if (*positions_of(lead, step) != system->atoms.x.data)
+        md_field_swap(&system->atoms.fields[MD_FIELD_X]);
+    md_records_drop_from(&lead->simulation->records, step);
+    md_system_set_step(system, step);
+}
+
+/* Looks for an alarm, and goes back to its step. Unless it `waits`, it may miss those of the latest
+ * steps. */
+static bool find_alarm(MdLead *lead, bool waits) {
+    MdSystem *system = lead->simulation->system;
+    MdDisplacement *check = &lead->simulation->neighbor->displacement;
+    if (!lead->needs_gate) return false;
+    /* A step on many atoms lasts long enough for the host to launch the next. */
+    const int steps = system->atoms.count > 100000 ? 1 : MD_MOST_LEAD;
+    check->known = waits ? md_displacement_alarm(check)
+                         : port_exec_await_gate(system->exec, ticket_of(system->step - steps));
+    if (check->known == INT64_MAX) return false;
+    go_back(lead, md_alarm_step(check->known));
+    return true;
+}
+
+Status md_lead_update(MdLead *lead, bool waits, bool must_rebuild) {
+    MdSimulation *simulation = lead->simulation;
+    MdSystem *system = simulation->system;
+    MdNeighbor *neighbor = simulation->neighbor;
+    if (system->is_ahead) {
+        *positions_of(lead, system->step) = system->atoms.x.data;
+        md_neighbor_test(neighbor);
+        waits |= system->step == lead->last || md_neighbor_is_scheduled(neighbor);
+        if (find_alarm(lead, waits) || waits) md_lead_end(lead);
+    }
+    if (!system->is_ahead) {
+        TRY(md_fixes_catch_up(simulation->fixes, system, MD_WATCHED_FIXES));
+        TRY(md_neighbor_update(neighbor, must_rebuild && system->step == lead->last));
+        resume(lead);
+    }
+    if (system->is_ahead && lead->needs_gate)
+        port_exec_gate(system->exec, neighbor->displacement.alarms.data, ticket_of(system->step));
+    return STATUS_OK;
+}

@@ -1,0 +1,30 @@
+/* The host's lead over a GPU. Asking after each step whether to rebuild would leave the GPU idle.
+ * So a rank without ghosts launches each step on the assumption that its lists are still good, and
+ * stays a step or two ahead. If they are not, the displacement check has shut a gate on that step,
+ * whose kernels then do nothing, as do those of all later ones. The host sees that, goes back to
+ * the step, and rebuilds. How far ahead it was changes no bit of the result. */
+#ifndef MD_STEP_LEAD_H
+#define MD_STEP_LEAD_H
+
+#include "md/step/simulation.h"
+
+enum { MD_MOST_LEAD = 2 };
+
+typedef struct {
+    MdSimulation *simulation;
+    int64_t last; /* the step on which the lead ends */
+    bool is_possible, needs_gate;
+    const void *positions[MD_MOST_LEAD + 1]; /* which of their two buffers the latest steps used */
+} MdLead;
+
+/* Starts to run ahead, if the hardware and the fixes allow it. */
+MdLead md_lead_start(MdSimulation *simulation, int64_t last);
+
+/* Takes the place of md_neighbor_update, but may first go back to an earlier step. `must_rebuild`
+ * applies to the last step. On that step, or if `waits`, the device has done all earlier steps on
+ * return. Collective. */
+MUST_USE Status md_lead_update(MdLead *lead, bool waits, bool must_rebuild);
+
+void md_lead_end(MdLead *lead);
+
+#endif
