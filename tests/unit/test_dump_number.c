@@ -28,6 +28,8 @@ static void test_doubles(const char *text) {
     for (int exponent = -30; exponent <= 40; exponent++)
         for (int nines = 1; nines <= 17; nines++)
             check_around(&format, pow(10, exponent) * (1 - 0.5 * pow(10, -nines)));
+    for (int exponent = -100; exponent <= 140; exponent++)
+        check_around(&format, ldexp(1, exponent));
     for (uint64_t seed = 0; seed < 4000; seed++) {
         const uint64_t bits = md_digest_mix(seed);
         const double scale = pow(10, (int)(bits % 40) - 28);
@@ -39,15 +41,23 @@ static void test_doubles(const char *text) {
     }
 }
 
+static void check_long(const FormatNumberStyle *format, int64_t value) {
+    char actual[2 * FORMAT_NUMBER_BYTES], expected[2 * FORMAT_NUMBER_BYTES];
+    *format_number_write_long(actual, format, value) = '\0';
+    format_printf_long(expected, sizeof expected, format->text, value);
+    CHECK_TEXT(actual, expected);
+}
+
 static void test_longs(const char *text) {
     const FormatNumberStyle format = format_number_style(text);
-    const int64_t values[] = {0, 1, -1, 9, 10, -100, 999999999999, INT64_MAX, INT64_MIN};
-    for (int i = 0; i < BASE_LENGTH(values); i++) {
-        char actual[2 * FORMAT_NUMBER_BYTES], expected[2 * FORMAT_NUMBER_BYTES];
-        *format_number_write_long(actual, &format, values[i]) = '\0';
-        format_printf_long(expected, sizeof expected, text, values[i]);
-        CHECK_TEXT(actual, expected);
+    check_long(&format, INT64_MAX);
+    check_long(&format, INT64_MIN);
+    for (int offset = -1; offset <= 1; offset++) {
+        for (int k = 0; k <= 18; k++) check_long(&format, (int64_t)pow(10, k) + offset);
+        for (int k = 0; k <= 62; k++) check_long(&format, offset - (INT64_C(1) << k));
     }
+    /* Every group of four digits, in each of its places. */
+    for (int64_t group = 0; group < 10000; group++) check_long(&format, group * 100010001);
 }
 
 int main(void) {

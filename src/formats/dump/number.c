@@ -7,11 +7,12 @@
 #include "base/memory.h"
 #include "formats/text/text.h"
 
+#include <endian.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_DIGITS = 15 };
+enum { MAX_DIGITS = 15, E8 = 100000000 };
 
 static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                 1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -38,21 +39,64 @@ FormatNumberStyle format_number_style(const char *text) {
     return format;
 }
 
-/* Writes digits / 10^decimals. */
-static char *write_decimal(char *out, uint64_t digits, int decimals) {
-    int length = 1;
-    for (uint64_t bound = 10; digits >= bound; bound *= 10) length++;
-    if (length <= decimals) length = decimals + 1;
-    char *const end = out + length + (decimals > 0), *cursor = end;
-    for (int place = 1; place <= length; place++, digits /= 10) {
-        *--cursor = (char)('0' + digits % 10);
-        if (place == decimals) *--cursor = '.';
+/* The eight digits of a number below 10^8, as characters, with the first in the lowest byte. The
+ * number is split into halves, quarters and eighths, which lie side by side in one word. So one
+ * multiplication and shift divides them all, by 100 and then by 10. */
+static inline uint64_t eight_digits(uint64_t number) {
+    const uint64_t halves = (number / 10000) | ((number % 10000) << 32);
+    const uint64_t hundreds = ((halves * 10486) >> 20) & 0x0000007f0000007f;
+    const uint64_t quarters = hundreds | ((halves - 100 * hundreds) << 16);
+    const uint64_t tens = ((quarters * 103) >> 10) & 0x000f000f000f000f;
+    const uint64_t eighths = tens | ((quarters - 10 * tens) << 8);
+    return eighths + '0' * UINT64_C(0x0101010101010101);
+}
+
+/* Writes the lowest `length` characters of a word, and spoils the rest of 8 bytes. */
+static inline char *write_word(char *out, uint64_t characters, int length) {
+    characters = htole64(characters);
+    memcpy(out, &characters, sizeof characters);
+    return out + length;
+}
+
+/* Writes the last `length` digits, from 1 to 16, of a number below 10^16. */
+static inline char *write_digits(char *out, uint64_t number, int length) {
+    const uint64_t low = eight_digits(number % E8);
+    if (length <= 8) return write_word(out, low >> 8 * (8 - length), length);
+    out = write_word(out, eight_digits(number / E8) >> 8 * (16 - length), length - 8);
+    return write_word(out, low, 8);
+}
+
+/* The decimal exponent of a normal double above 0, or one less. 1233 / 2^12 is about log10(2). */
+static inline int estimate_exponent(double size) {
+    uint64_t bits = 0;
+    memcpy(&bits, &size, sizeof bits);
+    const int binary_exponent = (int)(bits >> 52) - 1023;
+    return (binary_exponent * 1233) >> 12;
+}
+
+/* For a number up to 10^MAX_DIGITS. */
+static inline int count_digits(uint64_t number) {
+    const double size = (double)(int64_t)(number | 1);
+    const int length = estimate_exponent(size) + 1;
+    return length + (size >= powers[length]);
+}
+
+/* Writes digits / 10^decimals, where `digits` has that length. */
+static inline char *write_decimal(char *out, uint64_t digits, int length, int decimals) {
+    if (length <= decimals) {
+        memset(out, '0', 2 + MAX_DIGITS);
+        out[1] = '.';
+        return write_digits(out + 2 + decimals - length, digits, length);
     }
-    return end;
+    char *const point = write_digits(out, digits, length) - decimals;
+    if (!decimals) return point;
+    *point = '.';
+    /* Writing the decimals again, one place on, is quicker than reading them back to move them. */
+    return write_digits(point + 1, digits, decimals);
 }
 
 /* NaN if the power is not in the table. */
-static double scale(double size, int power) {
+static inline double scale(double size, int power) {
     if (abs(power) >= BASE_LENGTH(powers)) return (double)NAN;
     return power < 0 ? size / powers[-power] : size * powers[power];
 }
@@ -68,8 +112,8 @@ static bool round_if_certain(double scaled, uint64_t *digits) {
 /* write_fixed and write_general take an absolute value, and return NULL to leave it to printf. */
 static char *write_fixed(char *out, double size, int decimals) {
     uint64_t digits = 0;
-    return round_if_certain(scale(size, decimals), &digits) ? write_decimal(out, digits, decimals)
-                                                            : NULL;
+    if (!round_if_certain(scale(size, decimals), &digits)) return NULL;
+    return write_decimal(out, digits, count_digits(digits), decimals);
 }
 
 static char *write_exponent(char *out, int exponent) {
@@ -81,22 +125,19 @@ static char *write_exponent(char *out, int exponent) {
 }
 
 static char *write_general(char *out, double size, int precision) {
-    if (size == 0) return write_decimal(out, 0, 0);
-    if (!isfinite(size)) return NULL;
-    /* The binary exponent gives the decimal one, or one less. */
-    int exponent = (int)(ilogb(size) * 0.30102999566398120 + 400) - 400;
-    double scaled = scale(size, precision - 1 - exponent);
-    if (scaled >= powers[precision]) scaled = scale(size, precision - 1 - ++exponent);
+    if (size == 0) return write_digits(out, 0, 1);
+    int exponent = estimate_exponent(size);
+    exponent += scale(size, precision - 1 - exponent) >= powers[precision];
     uint64_t digits = 0;
-    if (!round_if_certain(scaled, &digits)) return NULL;
-    if ((double)digits == powers[precision]) {
+    if (!round_if_certain(scale(size, precision - 1 - exponent), &digits)) return NULL;
+    if ((int64_t)digits == (int64_t)powers[precision]) {
         digits /= 10;
         exponent++;
     }
     const bool plain = exponent >= -4 && exponent < precision;
-    int decimals = precision - 1 - (plain ? exponent : 0);
-    for (; decimals > 0 && digits % 10 == 0; decimals--) digits /= 10;
-    out = write_decimal(out, digits, decimals);
+    int length = precision, decimals = precision - 1 - (plain ? exponent : 0);
+    for (; decimals > 0 && digits % 10 == 0; decimals--, length--) digits /= 10;
+    out = write_decimal(out, digits, length, decimals);
     return plain ? out : write_exponent(out, exponent);
 }
 
@@ -113,11 +154,11 @@ static size_t room_for(const FormatNumberStyle *format) {
 }
 
 char *format_number_write_long(char *out, const FormatNumberStyle *format, int64_t value) {
-    if (!format->conversion)
+    const uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    if (!format->conversion || size > (uint64_t)powers[MAX_DIGITS])
         return out + format_printf_long(out, room_for(format), format->text, value);
     *out = '-';
-    const uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    return pad(out, write_decimal(out + (value < 0), size, 0), format->width);
+    return pad(out, write_digits(out + (value < 0), size, count_digits(size)), format->width);
 }
 
 char *format_number_write_double(char *out, const FormatNumberStyle *format, double value) {
