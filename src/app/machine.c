@@ -181,6 +181,7 @@ static Status start(AppMachine *machine, const AppOptions *options, Comm *comm, 
     app_threads_plan(&threads, comm, choice->port.threads);
     PortOptions port = choice->port;
     port.threads = threads.count;
+    port.idle_cores = threads.idle_cores;
     port.cpus = threads.pinned ? threads.cpus : NULL;
     TRY(comm_agree(comm, port_exec_create(&port, &machine->exec)));
     const MdOptions system = app_options_for_system(options);

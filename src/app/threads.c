@@ -26,14 +26,23 @@ static Sums sum_on_node(Comm *comm, const PortTopology *topology, int value) {
     return sums;
 }
 
+/* The cores for each of the ranks in `sharers`, if they divide what is left beside `taken`. */
+static double share_of_rest(const PortTopology *topology, Sums taken, Sums sharers) {
+    const double cores = (double)(topology->core_count - taken.sharing) / sharers.sharing;
+    return fmin(cores, (topology->quota - taken.node) / sharers.node);
+}
+
 /* Ranks that named a number of threads get it, and the others divide the remaining cores. */
 static int count_threads(Comm *comm, const PortTopology *topology, int wanted) {
     const Sums named = sum_on_node(comm, topology, wanted);
     const Sums unnamed = sum_on_node(comm, topology, !wanted);
-    if (wanted) return wanted;
-    const double cores = (double)(topology->core_count - named.sharing) / unnamed.sharing;
-    const double quota = (topology->quota - named.node) / unnamed.node;
-    return (int)fmax(1, fmin(cores, quota));
+    return wanted ? wanted : (int)fmax(1, share_of_rest(topology, named, unnamed));
+}
+
+/* If OpenMP has bound the main thread, any thread that it starts is confined to the same place. */
+static int count_idle_cores(Comm *comm, const PortTopology *topology, Sums demand) {
+    const Sums ranks = sum_on_node(comm, topology, 1);
+    return topology->has_places ? 0 : (int)fmax(0, share_of_rest(topology, demand, ranks));
 }
 
 /* A thread that changes CPU loses its caches and its nearby memory, so threads are pinned, but only
@@ -74,6 +83,7 @@ void app_threads_plan(AppThreads *threads, Comm *comm, int wanted) {
     port_topology_find(&topology);
     threads->count = count_threads(comm, &topology, wanted);
     const Sums demand = sum_on_node(comm, &topology, threads->count);
+    threads->idle_cores = count_idle_cores(comm, &topology, demand);
     pin(threads, &topology, demand);
     describe_binding(threads, &topology, demand);
 }

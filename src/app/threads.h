@@ -7,7 +7,8 @@
 
 typedef struct {
     int count;
-    bool pinned; /* thread k is to stay on cpus[k] */
+    int idle_cores; /* this rank's share of the cores that no rank's threads need */
+    bool pinned;    /* thread k is to stay on cpus[k] */
     int cpus[PORT_MAX_CPUS];
     char binding[200]; /* for the header */
 } AppThreads;

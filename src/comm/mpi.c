@@ -79,12 +79,13 @@ static void stop(Comm *comm) {
 }
 
 /* Replaces the weak definition in base/status.c. If a rank merely exits, some launchers, Slurm's
- * among them, leave the others waiting for it. */
+ * among them, leave the others waiting for it. But only the main thread may call MPI_Abort. */
 void base_abort(int status) {
-    int started = 0, stopped = 0;
+    int started = 0, stopped = 0, is_main = 0;
     MPI_Initialized(&started);
     MPI_Finalized(&stopped);
-    if (started && !stopped) MPI_Abort(MPI_COMM_WORLD, status);
+    if (started && !stopped) MPI_Is_thread_main(&is_main);
+    if (is_main) MPI_Abort(MPI_COMM_WORLD, status);
     _Exit(status);
 }
 

@@ -57,6 +57,7 @@ Status port_exec_create(const PortOptions *options, PortExec **exec) {
     }
     state->machine = machine_of(created->target);
     state->mark = state->driver->event_create(false);
+    created->idle_cores = options->idle_cores;
     created->layout = state->machine.layout;
     created->warp = state->machine.warp;
     created->wide_teams = state->machine.wide_teams;

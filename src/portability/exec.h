@@ -30,6 +30,7 @@ typedef struct {
     const char *backend; /* "serial", "openmp", "pthreads", "cuda", "hip", or NULL for the best */
     const char *isa;     /* "auto" or NULL, "avx512", "avx2", "neon", "scalar" or "simt" */
     int threads;
+    int idle_cores; /* further cores of the host that this process may keep busy */
     int device;
     const int *cpus; /* one for each thread to be bound to, or NULL to leave them alone */
 } PortOptions;
@@ -43,6 +44,7 @@ typedef struct PortExec {
     bool on_device;        /* launches are asynchronous and default views are out of host reach */
     bool wide_teams;       /* PORT_WIDE_TEAMS of the target */
     int threads;           /* host threads */
+    int idle_cores;        /* host cores that are free for work in the background: see crew.h */
     int cores;             /* threads on a host, multiprocessors on a GPU */
     int warp;              /* lanes that run in step: 1 unless teams are wide */
     PortLayout layout;     /* what PORT_LAYOUT_DEFAULT stands for */
