@@ -182,8 +182,22 @@ int64_t comm_file_reserve(CommFile *file, int64_t bytes) {
 }
 
 Status comm_file_append(CommFile *file, const void *data, size_t bytes) {
-    const int64_t offset = comm_file_reserve(file, (int64_t)bytes);
-    return comm_agree(file->comm, comm_file_write_at(file, offset, data, bytes));
+    return comm_file_append_parts(file, &(struct iovec){(void *)data, bytes}, 1);
+}
+
+Status comm_file_append_parts(CommFile *file, const struct iovec *parts, int count) {
+    int64_t bytes = 0;
+    for (int k = 0; k < count; k++) bytes += (int64_t)parts[k].iov_len;
+    int64_t offset = comm_file_reserve(file, bytes);
+    if (!bytes || pwritev(file->descriptor, parts, count, offset) == bytes)
+        return comm_agree(file->comm, STATUS_OK);
+    /* The write fell short. Doing it again part by part either completes it or finds the reason. */
+    Status status = STATUS_OK;
+    for (int k = 0; k < count && !status; k++) {
+        status = comm_file_write_at(file, offset, parts[k].iov_base, parts[k].iov_len);
+        offset += (int64_t)parts[k].iov_len;
+    }
+    return comm_agree(file->comm, status);
 }
 
 void comm_file_rewind(CommFile *file, int64_t size) {

@@ -5,6 +5,8 @@
 
 #include "comm/comm.h"
 
+#include <sys/uio.h>
+
 typedef struct CommFile CommFile;
 
 typedef enum {
@@ -30,6 +32,8 @@ int64_t comm_file_size(const CommFile *file);
 
 /* Adds each rank's bytes, which may be none, to the end of the file in rank order. Collective. */
 MUST_USE Status comm_file_append(CommFile *file, const void *data, size_t bytes);
+/* The same, where this rank's bytes are these parts, one after another. */
+MUST_USE Status comm_file_append_parts(CommFile *file, const struct iovec *parts, int count);
 
 /* Sets aside room as an append would, and returns where this rank's part starts. Collective. */
 int64_t comm_file_reserve(CommFile *file, int64_t bytes);

@@ -27,17 +27,17 @@ static Status open_file(DriverSession *session, const DriverDumpSettings *settin
     return STATUS_OK;
 }
 
-/* For a file that holds just this frame, or gains it. */
-static Status write_once(DriverSession *session, const DriverDumpSettings *settings,
-                         const char *pattern, CommFileMode mode) {
+/* Starts a frame in a file that is opened just for it. */
+static Status start_in_own_file(FormatDumpWriter *writer, DriverSession *session,
+                                const DriverDumpSettings *settings, const char *pattern,
+                                CommFileMode mode) {
     char *path = format_step_name_expand(pattern, session->system->step, settings->pad);
     CommFile *file = NULL;
     Status status = format_files_add_output(session->files, path, FORMAT_FILE_DUMP, NULL);
     if (!status) status = open_file(session, settings, path, mode, &file);
     free(path);
-    return status
-               ? status
-               : comm_file_close(file, format_dump_write(session->system, &settings->frame, file));
+    if (!status) format_dump_writer_start(writer, &settings->frame, file, true);
+    return status;
 }
 
 static bool needs_opening(const DriverDump *dump) {
@@ -66,7 +66,18 @@ static int64_t dump_next_step(DriverOutput *output, DriverSession *session, int6
     return needs_opening(dump) ? step : next_frame(dump, session, step);
 }
 
+static Status dump_collect(DriverOutput *output, bool waits) {
+    DriverDump *dump = (DriverDump *)output;
+    if (!waits && format_dump_writer_is_busy(dump->writer)) return STATUS_OK;
+    Status status = format_dump_writer_finish(dump->writer);
+    if (!status || !dump->file) return status;
+    status = comm_file_close(dump->file, status);
+    dump->file = NULL;
+    return status;
+}
+
 static Status dump_write(DriverOutput *output, DriverSession *session) {
+    TRY(dump_collect(output, true));
     DriverDump *dump = (DriverDump *)output;
     DriverDumpSettings *settings = &dump->settings;
     const int64_t step = session->system->step;
@@ -75,20 +86,21 @@ static Status dump_write(DriverOutput *output, DriverSession *session) {
     TRY(ensure_open(dump, session));
     if (due) dump->last_step = step;
     if (!due || step < settings->delay) return STATUS_OK;
-    if (!dump->file) return write_once(session, settings, dump->pattern, COMM_FILE_TRUNCATE);
-    Status status = format_dump_write(session->system, &settings->frame, dump->file);
-    if (!status) return STATUS_OK;
-    status = comm_file_close(dump->file, status);
-    dump->file = NULL;
-    return status;
+    if (!dump->file)
+        return start_in_own_file(dump->writer, session, settings, dump->pattern,
+                                 COMM_FILE_TRUNCATE);
+    format_dump_writer_start(dump->writer, &settings->frame, dump->file, false);
+    return STATUS_OK;
 }
 
 static void dump_destroy(DriverOutput *output, DriverSession *session) {
     DriverDump *dump = (DriverDump *)output;
+    Status status = dump_collect(output, true);
     /* A network file system may report a failed write only now, when there is no caller to tell. */
-    Status status = dump->file ? comm_file_close(dump->file, STATUS_OK) : STATUS_OK;
+    if (dump->file) status = comm_file_close(dump->file, status);
     if (status && comm_rank(session->system->comm) == 0) base_die("%s", status->message);
     base_status_destroy(status);
+    format_dump_writer_destroy(dump->writer);
     base_status_destroy(driver_schedule_check(&dump->settings.schedule));
     format_files_release(dump->claim);
     free(dump->pattern);
@@ -99,6 +111,7 @@ static const DriverOutputStyle dump_style = {
     .kind = DRIVER_DUMP,
     .next_step = dump_next_step,
     .write = dump_write,
+    .collect = dump_collect,
     .destroy = dump_destroy,
 };
 
@@ -115,7 +128,7 @@ static Status provide_forces(MdSimulation *simulation, const FormatDumpSettings 
 }
 
 /* The dump that writes all its frames to this file, or NULL. */
-static DriverDump *find_writer(const DriverSession *session, const char *path) {
+static DriverDump *find_dump(const DriverSession *session, const char *path) {
     for (DriverOutput *output = session->outputs; output && !strchr(path, '*');
          output = output->next)
         if (output->style == &dump_style && !strcmp(((DriverDump *)output)->pattern, path))
@@ -128,8 +141,11 @@ Status driver_dump_add(DriverSession *session, const char *id, const DriverDumpS
     if (driver_output_find(session, DRIVER_DUMP, id))
         return BAD_INPUT("there is already a dump '%s': undump it first", id);
     DriverDump *dump = BASE_NEW(DriverDump, 1);
-    *dump = (DriverDump){
-        {.style = &dump_style}, *settings, base_format("%s", pattern), .last_step = -1};
+    *dump = (DriverDump){{.style = &dump_style},
+                         *settings,
+                         base_format("%s", pattern),
+                         .writer = format_dump_writer_create(session->system),
+                         .last_step = -1};
     driver_output_add(session, id, &dump->output);
     return format_files_add_output(session->files, pattern, FORMAT_FILE_DUMP, &dump->claim);
 }
@@ -139,8 +155,15 @@ Status driver_dump_write_now(DriverSession *session, DriverDumpSettings *setting
     TRY(provide_forces(session->simulation, &settings->frame));
     /* In LAMMPS, write_data and write_restart wrap the atoms into the box. */
     settings->frame.pbc |= session->run->saved;
-    DriverDump *writer = settings->append ? find_writer(session, pattern) : NULL;
-    if (!writer) return write_once(session, settings, pattern, COMM_FILE_REPLACE);
-    TRY(ensure_open(writer, session));
-    return format_dump_write(session->system, &settings->frame, writer->file);
+    DriverDump *dump = settings->append ? find_dump(session, pattern) : NULL;
+    if (dump) {
+        TRY(ensure_open(dump, session));
+        format_dump_writer_start(dump->writer, &settings->frame, dump->file, false);
+        return dump_collect(&dump->output, true);
+    }
+    FormatDumpWriter *writer = format_dump_writer_create(session->system);
+    Status status = start_in_own_file(writer, session, settings, pattern, COMM_FILE_REPLACE);
+    if (!status) status = format_dump_writer_finish(writer);
+    format_dump_writer_destroy(writer);
+    return status;
 }

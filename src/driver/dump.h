@@ -3,7 +3,7 @@
 #define DRIVER_DUMP_H
 
 #include "driver/output.h"
-#include "formats/dump/dump.h"
+#include "formats/dump/writer.h"
 
 #define DRIVER_DUMP "dump" /* the kind of output */
 
@@ -21,6 +21,7 @@ typedef struct {
     DriverDumpSettings settings;
     char *pattern; /* the file's name, in which a `*` stands for the step */
     FormatFileEntry *claim;
+    FormatDumpWriter *writer;
     CommFile *file;    /* from the first run on, unless each frame has its own */
     int64_t last_step; /* the last step that was due, or -1 */
 } DriverDump;
@@ -29,7 +30,7 @@ typedef struct {
 MUST_USE Status driver_dump_add(DriverSession *session, const char *id,
                                 const DriverDumpSettings *settings, const char *pattern);
 
-/* Writes one frame of the present state. May change the settings. */
+/* Writes one frame of the present state, and waits for it. May change the settings. */
 MUST_USE Status driver_dump_write_now(DriverSession *session, DriverDumpSettings *settings,
                                       const char *pattern);
 

@@ -53,14 +53,44 @@ bool driver_output_rebuilds_on(DriverSession *session, int64_t step) {
     return false;
 }
 
+/* Returns the first failure among the outputs, or else `status`. */
+static Status collect(DriverSession *session, bool waits, Status status) {
+    Status first = STATUS_OK;
+    for (DriverOutput *output = session->outputs; output; output = output->next) {
+        Status failure = output->style->collect ? output->style->collect(output, waits) : STATUS_OK;
+        if (first)
+            base_status_destroy(failure);
+        else
+            first = failure;
+    }
+    if (first) base_status_destroy(status);
+    return first ? first : status;
+}
+
+Status driver_output_poll(DriverSession *session) {
+    return collect(session, false, STATUS_OK);
+}
+
+Status driver_output_finish(DriverSession *session, Status status) {
+    port_timer_switch(session->system->timer, MD_PHASE_OUTPUT);
+    status = collect(session, true, status);
+    port_timer_switch(session->system->timer, MD_PHASE_OTHER);
+    return status;
+}
+
 Status driver_output_write_due(DriverSession *session) {
-    for (DriverOutput *output = session->outputs; output; output = output->next)
-        if (wants(output, session, session->system->step))
-            TRY(output->style->write(output, session));
+    for (DriverOutput *output = session->outputs; output; output = output->next) {
+        if (!wants(output, session, session->system->step)) continue;
+        /* A job that resumes from a restart file must find all the earlier frames, so an output
+         * that is not written in the background waits for those that are. */
+        if (!output->style->collect) TRY(collect(session, true, STATUS_OK));
+        TRY(output->style->write(output, session));
+    }
     return STATUS_OK;
 }
 
 Status driver_output_interrupt(DriverSession *session) {
+    TRY(collect(session, true, STATUS_OK));
     for (DriverOutput *output = session->outputs; output; output = output->next)
         if (output->style->interrupt) TRY(output->style->interrupt(output, session));
     return STATUS_OK;

@@ -31,6 +31,9 @@ typedef struct {
     int64_t (*next_step)(DriverOutput *output, DriverSession *session, int64_t step);
     /* On those steps, with the forces tallied, and before that step's thermo row. */
     Status (*write)(DriverOutput *output, DriverSession *session);
+    /* For an output whose `write` goes on in the background: returns that write's failure, once.
+     * Unless it `waits`, it passes over a write that is still under way. May be NULL. */
+    Status (*collect)(DriverOutput *output, bool waits);
     /* When a signal ends the run early, on a step that has rebuilt. May be NULL. */
     Status (*interrupt)(DriverOutput *output, DriverSession *session);
     void (*destroy)(DriverOutput *output, DriverSession *session);
@@ -53,5 +56,13 @@ int64_t driver_output_next_step(DriverSession *session, int64_t step);
 bool driver_output_rebuilds_on(DriverSession *session, int64_t step);
 MUST_USE Status driver_output_write_due(DriverSession *session);
 MUST_USE Status driver_output_interrupt(DriverSession *session);
+
+/* Returns the failure of a write that has ended in the background, without waiting. Collective. */
+MUST_USE Status driver_output_poll(DriverSession *session);
+
+/* Waits until all that is written in the background is complete. A run must call this however it
+ * ends, and pass its status. That is returned unless a write has failed, which came before it.
+ * Collective. */
+MUST_USE Status driver_output_finish(DriverSession *session, Status status);
 
 #endif

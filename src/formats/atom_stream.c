@@ -137,11 +137,11 @@ static void *next_batch(Sorter *sorter, int64_t done, int *count) {
     return batch;
 }
 
-static Sorter sorter_create(MdSystem *system, const void *records, size_t record_bytes) {
-    const int count = system->atoms.count, ranks = comm_size(system->comm);
-    Sorter sorter = {system->comm,   records,
-                     record_bytes,   sorted_keys(records, record_bytes, count),
-                     .count = count, .total = system->atoms.total};
+static Sorter sorter_create(Comm *comm, FormatRecords records) {
+    const int count = records.count, ranks = comm_size(comm);
+    Sorter sorter = {comm,           records.data,
+                     records.bytes,  sorted_keys(records.data, records.bytes, count),
+                     .count = count, .total = records.total};
     int64_t ends[2] = {count ? -sorter.keys[0].id : -INT64_MAX,
                        count ? sorter.keys[count - 1].id : 0};
     comm_reduce_longs(sorter.comm, COMM_MAX, ends, 2);
@@ -154,11 +154,9 @@ static Sorter sorter_create(MdSystem *system, const void *records, size_t record
     return sorter;
 }
 
-/* Takes over the records. */
-static Status stream_by_id(MdSystem *system, void *records, size_t record_bytes,
-                           FormatAtomSink *sink, void *context) {
-    Sorter sorter = sorter_create(system, records, record_bytes);
-    const int64_t round_atoms = sorter.batch_atoms * comm_size(system->comm);
+static Status stream_by_id(Comm *comm, FormatRecords records, FormatAtomSink *sink, void *context) {
+    Sorter sorter = sorter_create(comm, records);
+    const int64_t round_atoms = sorter.batch_atoms * comm_size(comm);
     Status status = STATUS_OK;
     for (int64_t done = 0; done < sorter.total && !status; done += round_atoms) {
         int count = 0;
@@ -168,34 +166,43 @@ static Status stream_by_id(MdSystem *system, void *records, size_t record_bytes,
     }
     free(sorter.keys);
     free(sorter.low);
-    free(records);
     return status;
 }
 
-static Status stream_as_stored(MdSystem *system, FormatAtomSink *sink, void *context) {
-    const int owned = system->atoms.count;
-    int64_t most = owned;
-    comm_reduce_longs(system->comm, COMM_MAX, &most, 1);
-    MdAtom *batch = base_reallocate(NULL, (size_t)port_least(BATCH_ATOMS, owned), sizeof(MdAtom));
-    Status status = STATUS_OK;
-    for (int first = 0; first < most && !status; first += BATCH_ATOMS) {
-        const int count = first < owned ? (int)port_least(BATCH_ATOMS, owned - first) : 0;
-        if (count) md_atoms_read(&system->atoms, system->exec, first, count, batch);
-        status = sink(context, batch, count);
+static Status stream_as_stored(Comm *comm, FormatRecords records, FormatAtomSink *sink,
+                               void *context) {
+    int64_t most = records.count;
+    comm_reduce_longs(comm, COMM_MAX, &most, 1);
+    for (int64_t done = 0; done < most; done += BATCH_ATOMS) {
+        const int64_t first = port_least(done, records.count);
+        const int count = (int)port_least(BATCH_ATOMS, records.count - first);
+        TRY(sink(context, (const char *)records.data + (size_t)first * records.bytes, count));
     }
-    free(batch);
+    return STATUS_OK;
+}
+
+Status format_record_stream(Comm *comm, FormatRecords records, FormatAtomOrder order,
+                            FormatAtomSink *sink, void *context) {
+    return order == FORMAT_ORDER_BY_ID ? stream_by_id(comm, records, sink, context)
+                                       : stream_as_stored(comm, records, sink, context);
+}
+
+/* Streams a record for each of the system's atoms by id, and frees the records. */
+static Status stream_and_free(MdSystem *system, void *data, size_t record_bytes,
+                              FormatAtomSink *sink, void *context) {
+    const FormatRecords records = {data, record_bytes, system->atoms.count, system->atoms.total};
+    Status status = stream_by_id(system->comm, records, sink, context);
+    free(data);
     return status;
 }
 
-Status format_atom_stream(MdSystem *system, FormatAtomOrder order, FormatAtomSink *sink,
-                          void *context) {
-    if (order == FORMAT_ORDER_ANY) return stream_as_stored(system, sink, context);
+Status format_atom_stream(MdSystem *system, FormatAtomSink *sink, void *context) {
     const int count = system->atoms.count;
     MdAtom *atoms = base_reallocate(NULL, (size_t)count, sizeof(MdAtom));
     for (int first = 0; first < count; first += BATCH_ATOMS)
         md_atoms_read(&system->atoms, system->exec, first,
                       (int)port_least(BATCH_ATOMS, count - first), atoms + first);
-    return stream_by_id(system, atoms, sizeof(MdAtom), sink, context);
+    return stream_and_free(system, atoms, sizeof(MdAtom), sink, context);
 }
 
 Status format_atom_stream_values(MdSystem *system, MdColumns values, FormatAtomSink *sink,
@@ -209,5 +216,5 @@ Status format_atom_stream_values(MdSystem *system, MdColumns values, FormatAtomS
                         port_view_rows(system->atoms.id.any, 0, count));
     port_view_deep_copy(exec, port_view_range(table, 1, 1, columns),
                         port_view_rows(values.any, 0, count));
-    return stream_by_id(system, rows, (size_t)(1 + columns) * sizeof *rows, sink, context);
+    return stream_and_free(system, rows, (size_t)(1 + columns) * sizeof *rows, sink, context);
 }

@@ -62,12 +62,18 @@ static Status check_batch(void *context, const void *records, int count) {
 
 static void test_stream(MdSystem *system, Spread spread) {
     fill(system, &spread, NULL);
+    MdAtom *atoms = BASE_NEW(MdAtom, system->atoms.count);
+    md_atoms_read(&system->atoms, system->exec, 0, system->atoms.count, atoms);
+    const FormatRecords records = {atoms, sizeof *atoms, system->atoms.count, spread.total};
     for (FormatAtomOrder order = FORMAT_ORDER_ANY; order <= FORMAT_ORDER_BY_ID; order++) {
         Sink sink = {system->comm, &spread, order, {0, 0}};
-        CHECK_OK(format_atom_stream(system, order, check_batch, &sink));
+        CHECK_OK(order == FORMAT_ORDER_BY_ID
+                     ? format_atom_stream(system, check_batch, &sink)
+                     : format_record_stream(system->comm, records, order, check_batch, &sink));
         CHECK_EQUAL(sink.seen[0], spread.total);
         CHECK_EQUAL(sink.seen[1], spread.total * (spread.total - 1) / 2);
     }
+    free(atoms);
 }
 
 static uint64_t digest_of(MdSystem *system, int64_t stride, const MdAtom *changed) {

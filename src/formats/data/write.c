@@ -130,7 +130,7 @@ static Status write_section(Writer *writer, bool velocities) {
     writer->velocities = velocities;
     fputs(velocities ? "\nVelocities\n\n" : "\nAtoms # atomic\n\n", writer->text);
     TRY(append(writer, false));
-    return format_atom_stream(writer->system, FORMAT_ORDER_BY_ID, write_batch, writer);
+    return format_atom_stream(writer->system, write_batch, writer);
 }
 
 Status format_data_write(const MdSimulation *simulation, const char *path, FormatDataPairs pairs,

@@ -1,8 +1,7 @@
-/* Writes snapshots of the atoms as text: LAMMPS dumps, XYZ and extended XYZ. */
+/* What a dump shows of the atoms, in LAMMPS's formats, XYZ or extended XYZ. writer.h writes it. */
 #ifndef FORMATS_DUMP_DUMP_H
 #define FORMATS_DUMP_DUMP_H
 
-#include "comm/file.h"
 #include "md/domain/system.h"
 
 typedef enum {
@@ -77,10 +76,6 @@ const char *format_dump_column_format(const FormatDumpSettings *settings,
 /* Fails unless each column's format suits its values. */
 MUST_USE Status format_dump_check_formats(const FormatDumpSettings *settings);
 
-/* Appends a frame to the file, whole or not at all. Collective. */
-MUST_USE Status format_dump_write(MdSystem *system, const FormatDumpSettings *settings,
-                                  CommFile *file);
-
 /* A job that is killed while it writes leaves an incomplete frame at the end of the file. Returns
  * the size of the file without that frame, or `size` if the file ends in any other way. `xyz` is
  * true for XYZ and extended XYZ. */
@@ -101,7 +96,7 @@ typedef struct {
 /* Borrows a format that has passed format_printf_check. */
 FormatNumberStyle format_number_style(const char *text);
 
-/* Each returns the end of what it wrote, which need not be terminated. */
+/* Each returns the end of the number. The rest of the room may hold anything afterwards. */
 char *format_number_write_long(char *out, const FormatNumberStyle *format, int64_t value);
 char *format_number_write_double(char *out, const FormatNumberStyle *format, double value);
 

@@ -82,7 +82,7 @@ static Status write_atoms(Writer *writer) {
     open_section(writer, "ATOMS", length);
     TRY(flush_once(writer));
     const int64_t start = comm_file_size(writer->file);
-    TRY(format_atom_stream(writer->system, FORMAT_ORDER_BY_ID, write_batch, writer));
+    TRY(format_atom_stream(writer->system, write_batch, writer));
     if (comm_file_size(writer->file) - start != length * FORMAT_RESTART_WORD)
         return RUN_FAILED("step %" PRId64 ": atoms were lost, so no restart file is written",
                           writer->system->step);

@@ -32,7 +32,7 @@ static const struct {
     [EVERY] = {"every", ALL, 0},
     [DELAY] = {"delay", ALL, 0},
     [PAD] = {"pad", ALL, 0},
-    /* These three change nothing, since all ranks write each frame at once. */
+    /* These three change nothing, since all ranks write each frame as soon as they can. */
     {"flush", ALL, 0},
     {"buffer", ALL, 0},
     {"balance", ALL, 0},

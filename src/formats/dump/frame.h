@@ -1,0 +1,36 @@
+/* One frame of a dump, as text. Once it is taken, it no longer depends on the system. */
+#ifndef FORMATS_DUMP_FRAME_H
+#define FORMATS_DUMP_FRAME_H
+
+#include "formats/dump/snapshot.h"
+
+/* Text that starts zeroed and grows as it is needed. Release `start` with free(). */
+typedef struct {
+    char *start;
+    size_t length, capacity;
+} FormatFrameText;
+
+/* It starts zeroed, and can be taken again and again. */
+typedef struct {
+    int64_t step;
+    FormatAtomOrder order;
+    char *header; /* only rank 0 has any */
+    size_t header_length;
+    FormatSnapshot snapshot;
+    FormatColumns columns;
+    FormatNumberStyle formats[FORMAT_MAX_COLUMNS];
+    FormatDumpWord elements[MD_MAX_TYPES];
+} FormatFrame;
+
+/* Takes the present state, and borrows the settings. `opens_file` says that nothing will come
+ * before this frame in its file. */
+void format_frame_take(FormatFrame *frame, const MdSystem *system,
+                       const FormatDumpSettings *settings, bool opens_file);
+void format_frame_destroy(FormatFrame *frame);
+
+/* Replaces the text by a line for each of these records of the snapshot. Several threads may print
+ * from one frame at once. */
+void format_frame_print(const FormatFrame *frame, const void *records, int count,
+                        FormatFrameText *text);
+
+#endif
