@@ -106,6 +106,7 @@ typedef struct {
 } Poll;
 
 static Status poll_ranks(DriverSession *session, Poll *poll) {
+    TRY(driver_output_poll(session));
     Status status = flush_log(session);
     double values[] = {status != STATUS_OK, driver_signal_pending(), poll->seconds};
     comm_reduce_doubles(session->system->comm, COMM_MAX, values, BASE_LENGTH(values));
@@ -136,7 +137,7 @@ static void reset(DriverSession *session) {
 static Status begin(DriverSession *session) {
     MdSystem *system = session->system;
     DriverRun *run = session->run;
-    TRY(driver_output_write_due(session));
+    TRY(driver_output_finish(session, driver_output_write_due(session)));
     TRY(write_row(session, true));
     TRY(comm_agree(system->comm, driver_log_flush(session->log)));
     port_timer_reset(system->timer, MD_PHASE_OTHER);
@@ -246,7 +247,7 @@ Status driver_run_steps(DriverSession *session, DriverRunPlan plan) {
     int signal = 0;
     TRY(set_up(session, plan));
     TRY(begin(session));
-    TRY(take_steps(session, &signal));
+    TRY(driver_output_finish(session, take_steps(session, &signal)));
     /* The outputs come before the summary, as a batch system soon follows up with SIGKILL. */
     Status interrupted = interrupt(session, signal);
     Status finished = finish(session, plan.summary);
@@ -282,15 +283,20 @@ static bool ends_early(const MdMinimizer *minimizer) {
     return minimizer->stop && strcmp(minimizer->stop, "max iterations") != 0;
 }
 
-static Status descend(DriverSession *session, MdMinimizer *minimizer) {
-    session->run->ends_early = ends_early(minimizer);
-    TRY(begin(session));
+static Status take_iterations(DriverSession *session, MdMinimizer *minimizer) {
     while (!minimizer->stop) {
         TRY(md_minimizer_iterate(minimizer, session->system));
         session->run->ends_early = ends_early(minimizer);
         TRY(write_step(session, false));
         TRY(driver_run_poll(session));
     }
+    return STATUS_OK;
+}
+
+static Status descend(DriverSession *session, MdMinimizer *minimizer) {
+    session->run->ends_early = ends_early(minimizer);
+    TRY(begin(session));
+    TRY(driver_output_finish(session, take_iterations(session, minimizer)));
     TRY(finish(session, DRIVER_SUMMARY_MINIMIZE));
     print_statistics(session, minimizer);
     return STATUS_OK;
