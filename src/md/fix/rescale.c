@@ -42,7 +42,7 @@ PORT_FOR(md_rescale_velocities, i, a) {
         md_alarm_raise(a->alarm, a->step + 1, MD_DUE_REBUILD);
     }
     if (temperature == 0 || !(fabs(gap) > a->window)) return;
-    const double ratio = fmax(0, 1 + a->fraction * gap / temperature);
+    const double ratio = fmax(0.0, 1 + a->fraction * gap / temperature);
     if (i == 0) a->state->energy += (1 - ratio) * kinetic_energy;
     const MdVelocity factor = (MdVelocity)sqrt(ratio);
     for (int k = 0; k < 3 && i < a->count; k++) PORT_AT(a->v, i, k) *= factor;

@@ -39,7 +39,7 @@ PORT_INLINE double md_mark_limit(const MdMark *mark, const MdBox *box) {
         lo += (box->lo[d] - mark->box.lo[d]) * (box->lo[d] - mark->box.lo[d]);
         hi += (box->hi[d] - mark->box.hi[d]) * (box->hi[d] - mark->box.hi[d]);
     }
-    const double limit = 0.5 * fmax(0, mark->skin - (sqrt(lo) + sqrt(hi)));
+    const double limit = 0.5 * fmax(0.0, mark->skin - (sqrt(lo) + sqrt(hi)));
     return limit * limit;
 }
 

@@ -26,10 +26,10 @@ typedef void PortJoin(void *sum, const void *part);
  * the variable's offset into a mask register, and the linker cannot relocate that instruction. */
 extern _Thread_local bool port_host_contended __attribute__((tls_model("local-exec")));
 
-/* Gives each thread one contiguous share of the range, the same in every launch of that count. */
 /* Whether a gate stops the next launch: see port_exec_gate. */
 bool port_host_is_shut_out(const PortExec *exec);
 
+/* Gives each thread one contiguous share of the range, the same in every launch of that count. */
 void port_host_for(PortExec *exec, const PortLaunch *launch, PortWork *work);
 
 /* The same, and then joins the workers' partial results in the order of their shares. */
