@@ -39,6 +39,22 @@ PORT_KERNEL_INLINE double port_rsqrt_estimate(double x) {
 }
 #endif
 
+/* 1 / x, correctly rounded wherever both are normal numbers. On NVIDIA's GPUs a division takes the
+ * same two steps of Newton's method, but then branches for other numbers, which halves its speed.
+ * The estimate has only 32 bits, and any nonzero lower ones settle the hardest case, a mantissa of
+ * all ones. */
+PORT_KERNEL_INLINE double port_reciprocal(double x) {
+#ifdef PORT_TARGET_CUDA
+    const double estimate =
+        __hiloint2double(__double2hiint(port_reciprocal_estimate(x)), __double2hiint(x) + 0x300402);
+    const double error = fma(-x, estimate, 1.0),
+                 close = fma(estimate, fma(error, error, error), estimate);
+    return fma(close, fma(-x, close, 1.0), close);
+#else
+    return 1 / x;
+#endif
+}
+
 /* The largest `value` among the warp's first `lanes` lanes, all of which must call this. Where
  * that is not one instruction it is the lane's own value, so it serves as a hint only. */
 PORT_KERNEL_INLINE int port_warp_max_hint(int value, PORT_UNUSED int lanes) {
@@ -74,6 +90,14 @@ PORT_KERNEL_INLINE void port_prefetch(PORT_UNUSED const void *at) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(at)));
 #elif !PORT_ON_GPU
     __builtin_prefetch(at);
+#endif
+}
+
+/* On a GPU, prefetches into the core's own cache, for a lane that has nothing to hide a wait
+ * behind. */
+PORT_KERNEL_INLINE void port_prefetch_nearby(PORT_UNUSED const void *at) {
+#if defined(PORT_TARGET_CUDA)
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(__cvta_generic_to_global(at)));
 #endif
 }
 

@@ -14,7 +14,8 @@ typedef struct {
     PortDoublesLean mass; /* for each type */
     MdColumnsLean tally;
     double mvv2e;
-    bool exact, has_tensor;
+    bool exact, has_tensor, one_mass;
+    bool has_moved_on; /* v is what closing.h has kept, and x and f are no longer of this step */
 } MdThermoArgs;
 
 /* xx, yy, zz, xy, xz and yz. */
@@ -32,8 +33,8 @@ PORT_DECLARE_REDUCE(md_thermo_sum_all_exactly, MdThermoArgs, MdThermoExactSums);
 #ifdef PORT_TARGET
 
 PORT_KERNEL_INLINE double mvv(const MdThermoArgs *a, int64_t i, int first, int second) {
-    return PORT_AT(a->mass, MD_TYPE_OF(a->x, i)) * (double)PORT_AT(a->v, i, first) *
-           (double)PORT_AT(a->v, i, second);
+    return PORT_AT(a->mass, a->one_mass ? 0 : MD_TYPE_OF(a->x, i)) *
+           (double)PORT_AT(a->v, i, first) * (double)PORT_AT(a->v, i, second);
 }
 
 PORT_KERNEL_INLINE double mvv_trace(const MdThermoArgs *a, int64_t i) {
@@ -66,8 +67,7 @@ PORT_KERNEL_INLINE MdThermoSums terms_of(const MdThermoArgs *a, int64_t i, bool 
                 kinetic_component(a, i, k) + PORT_AT(a->tally, i, MD_TALLY_XX + k);
     }
     bool lost = false, spoils = false;
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++)
+    for (int d = 0; d < 3 && !a->has_moved_on; d++)
         lost |= md_box_has_lost(&a->box, d, (double)PORT_AT(a->x, i, d)) |
                 !isfinite((double)PORT_AT(a->f, i, d));
     if (lost) atom.sum[MD_THERMO_MVV] = (double)NAN;
@@ -115,15 +115,18 @@ PORT_REDUCE(md_thermo_sum_all_exactly, no_exact_sums, join_exact_sums, i, a, sum
 
 static MdThermoArgs thermo_args(const MdSystem *system) {
     const MdAtoms *atoms = &system->atoms;
+    const MdVelocities v = {system->keeps_closing ? atoms->f.any : atoms->v.any};
     return (MdThermoArgs){.box = system->domain.box,
                           .x = atoms->x.lean,
-                          .v = atoms->v.lean,
+                          .v = v.lean,
                           .f = atoms->f.lean,
                           .id = atoms->id.lean,
                           .mass = system->type_mass.lean,
                           .tally = system->tally.lean,
                           .mvv2e = system->units.mvv2e,
                           .exact = md_system_is_exact(system),
+                          .one_mass = md_system_has_one_mass(system),
+                          .has_moved_on = system->keeps_closing,
                           .has_tensor = system->tallied == MD_TALLY_TENSOR};
 }
 

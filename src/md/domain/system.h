@@ -82,6 +82,8 @@ typedef struct {
 
     /* The host is launching steps that the device has not reached, so nothing may wait for it. */
     bool is_ahead;
+    bool
+        keeps_closing; /* this fused step leaves the closing velocities in atoms.f: see closing.h */
     /* While the output of an earlier step is written: that step's sums, in place of the atoms. */
     const struct MdThermoSums *recorded;
 
@@ -146,6 +148,13 @@ static inline double md_system_ramp_fraction(const MdSystem *system, int64_t ste
     const int64_t first = system->run_first - system->ramp_before;
     const int64_t steps = system->run_last + system->ramp_after - first;
     return steps ? (double)(step - first) / (double)steps : 0;
+}
+
+/* If so, a pass over the velocities need not fetch the positions for their types. */
+static inline bool md_system_has_one_mass(const MdSystem *system) {
+    for (int type = 1; type < system->type_count; type++)
+        if (system->mass[type] != system->mass[0]) return false;
+    return true;
 }
 
 static inline bool md_system_is_exact(const MdSystem *system) {

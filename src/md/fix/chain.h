@@ -29,12 +29,20 @@ typedef struct {
     double thermal_energy; /* the kT in the masses */
     double target;         /* the kT aimed at, as a multiple of that */
     double earlier_target; /* the same in the half step before */
-    double timestep;
+    /* These follow from the settings and the time step, and spare a GPU the slow divisions. */
+    double span;    /* the time of one loop */
+    double kick;    /* the velocity that a unit force gives a link in half of that */
+    double damping; /* the factor that `drag` applies to a velocity once in each loop */
 } MdBath;
 
-/* The factor that `drag` applies to a velocity once in each loop. */
-PORT_INLINE double md_chain_damping(const MdChainSettings *settings, double timestep) {
-    return 1 - timestep * settings->drag / (settings->period * settings->loops);
+/* A bath that aims at the kT in the masses. */
+static inline MdBath md_chain_bath(const MdChainSettings *settings, double freedom,
+                                   double thermal_energy, double timestep) {
+    const double span = timestep / (2 * settings->loops), period = settings->period;
+    const double kick = span / (2 * period * period);
+    const double damping = 1 - timestep * settings->drag / (period * settings->loops);
+    const MdBath bath = {freedom, thermal_energy, 1, 1, span, kick, damping};
+    return bath;
 }
 
 /* tau^2 u_j', without the friction from the next link. `heat` is 2 K / (n kT). */
@@ -47,9 +55,8 @@ PORT_INLINE double md_chain_force(const MdChain *chain, int link, double period,
 
 PORT_INLINE double md_chain_advance(MdChain *chain, const MdChainSettings *settings, int links,
                                     const MdBath *bath, double kinetic_energy) {
-    const double span = bath->timestep / (2 * settings->loops), period = settings->period;
-    const double kick = span / (2 * period * period); /* the velocity that a unit force gives */
-    const double damping = md_chain_damping(settings, bath->timestep);
+    const double span = bath->span, kick = bath->kick, damping = bath->damping,
+                 period = settings->period;
     double *velocity = chain->velocity, friction[MD_MAX_CHAIN];
     double heat = 2 * kinetic_energy / (bath->freedom * bath->thermal_energy), scale = 1;
 

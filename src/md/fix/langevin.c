@@ -83,6 +83,7 @@ PORT_FOR(md_langevin_integrate, index, a) {
     PORT_UNROLL
     for (int k = 0; k < 3; k++) {
         const double kick = PORT_AT(a->motion.half_kick, atom.type) * (double)force[k];
+        md_closing_keep(&a->motion.closing, a->motion.f, i, k, atom.x[k], atom.v[k] + kick);
         atom.v[k] = atom.v[k] + kick + kick;
         atom.x[k] += a->motion.timestep * atom.v[k];
     }

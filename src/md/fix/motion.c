@@ -9,17 +9,15 @@ double md_ramp_at(MdRamp ramp, const MdSystem *system, int64_t step) {
 }
 
 MdMotion md_motion_of(const MdSystem *system) {
-    bool one_mass = true;
-    for (int type = 1; type < system->type_count; type++)
-        one_mass = one_mass && system->mass[type] == system->mass[0];
     return (MdMotion){.x = system->atoms.x.lean,
                       .v = system->atoms.v.lean,
                       .f = system->atoms.f.lean,
                       .mass = system->type_mass.lean,
                       .half_kick = system->half_kick.lean,
+                      .closing = md_closing_of(system),
                       .count = system->atoms.count,
                       .timestep = system->timestep,
-                      .one_mass = one_mass,
+                      .one_mass = md_system_has_one_mass(system),
                       .exact = md_system_is_exact(system)};
 }
 

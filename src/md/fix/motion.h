@@ -2,6 +2,7 @@
 #ifndef MD_FIX_MOTION_H
 #define MD_FIX_MOTION_H
 
+#include "md/domain/closing.h"
 #include "md/fix/fix.h"
 #include "md/math/sum.h"
 
@@ -19,9 +20,9 @@ typedef struct {
     PortDoublesLean mass, half_kick;
     double timestep;
     MdDisplacementTest test; /* for a kernel that moves the atoms */
-    int count;               /* of atoms */
-    bool one_mass; /* so that a pass over the velocities need not fetch the positions for types */
-    bool exact;
+    MdClosing closing;
+    int count; /* of atoms */
+    bool one_mass, exact;
 } MdMotion;
 
 /* The result, which has no test, is valid until the next rebuild. */

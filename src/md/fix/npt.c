@@ -75,7 +75,7 @@ PORT_KERNEL_INLINE void accelerate_box(const MdNptArgs *a, MdNptState *state, do
     if (a->barostat.mtk) force += twice_kinetic / (3 * a->atoms);
 
     double rate = state->kept.strain_rate + timestep / 2 * force / a->box_mass;
-    rate *= md_chain_damping(&a->barostat.chain, timestep);
+    rate *= a->closing.box.damping;
     if (!(fabs(rate * timestep) < MOST_STRAIN)) state->is_unstable = 1;
     state->kept.strain_rate = state->is_unstable != 0 ? 0 : rate;
 }
@@ -187,11 +187,11 @@ static double box_mass(const Npt *npt, const MdSystem *system) {
  * one that aimed at that of `earlier`. */
 static MdBath box_bath(const Npt *npt, const MdSystem *system, int64_t step, int64_t earlier) {
     const MdRamp ramp = npt->settings.thermostat.temperature;
-    return (MdBath){.freedom = 1,
-                    .thermal_energy = system->units.boltzmann * npt->mass_temperature,
-                    .target = md_ramp_at(ramp, system, step) / npt->mass_temperature,
-                    .earlier_target = md_ramp_at(ramp, system, earlier) / npt->mass_temperature,
-                    .timestep = system->timestep};
+    MdBath bath = md_chain_bath(&npt->settings.barostat.chain, 1,
+                                system->units.boltzmann * npt->mass_temperature, system->timestep);
+    bath.target = md_ramp_at(ramp, system, step) / npt->mass_temperature;
+    bath.earlier_target = md_ramp_at(ramp, system, earlier) / npt->mass_temperature;
+    return bath;
 }
 
 /* The target pressure, as an energy for each unit of volume. */

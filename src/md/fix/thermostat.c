@@ -45,11 +45,8 @@ MdBath md_thermostat_bath(const MdThermostatSettings *settings, const MdSystem *
                           int64_t step) {
     /* The masses follow the ramp, so that the chain keeps its period. */
     const double temperature = md_ramp_at(settings->temperature, system, step);
-    return (MdBath){.freedom = md_thermo_degrees_of_freedom(system),
-                    .thermal_energy = system->units.boltzmann * temperature,
-                    .target = 1,
-                    .earlier_target = 1,
-                    .timestep = system->timestep};
+    return md_chain_bath(&settings->chain, md_thermo_degrees_of_freedom(system),
+                         system->units.boltzmann * temperature, system->timestep);
 }
 
 double md_thermostat_energy(const MdThermostat *thermostat, const MdThermostatSettings *settings,

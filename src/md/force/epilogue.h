@@ -22,7 +22,7 @@ PORT_KERNEL_INLINE void epilogue_prefetch(const MdEpilogue *e, const Atoms *atom
 }
 
 /* The half kick that ends this step, and the half kick and the drift that start the next. */
-PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms,
+PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms, bool tally,
                                       double force[3][PACK]) {
     const MdEpilogue *e = &t->epilogue;
     double kick[3][PACK];
@@ -37,7 +37,12 @@ PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms,
         MdRecord x = MIXED || !PORT_WIDE_TEAMS ? *MD_RECORD(t->tiles.x, i) : atoms->record;
         double v[4] = {0};
         PORT_UNROLL
-        for (int d = 0; d < 3; d++) v[d] = (double)PORT_AT(e->v, i, d) + kick[d][k] + kick[d][k];
+        for (int d = 0; d < 3; d++) v[d] = (double)PORT_AT(e->v, i, d) + kick[d][k];
+        PORT_UNROLL
+        for (int d = 0; d < 3; d++) {
+            if (tally) md_closing_keep(&e->closing, t->f, i, d, x.at[d], v[d]);
+            v[d] += kick[d][k];
+        }
         PORT_UNROLL
         for (int c = 0; c < MD_RECORD_WIDTH; c++) x.at[c] += e->timestep * v[c];
         md_displacement_test_atom(&e->displacement, i, x.at);
@@ -90,10 +95,10 @@ PORT_KERNEL_INLINE double closing_mvv(const MdEpilogue *e, int i, int type, cons
 }
 
 /* Takes the finished forces of a pack of atoms, and either moves the atoms or stores the forces. */
-PORT_KERNEL_INLINE void epilogue_run(const MdTraversal *t, const Atoms *atoms,
+PORT_KERNEL_INLINE void epilogue_run(const MdTraversal *t, const Atoms *atoms, bool tally,
                                      double force[3][PACK]) {
     if (t->epilogue.advances) {
-        advance_atoms(t, atoms, force);
+        advance_atoms(t, atoms, tally, force);
         return;
     }
     EACH_ATOM (atoms, k) {

@@ -96,6 +96,7 @@ typedef struct {
     int staging;
     bool directed; /* the term looks at a pair's direction, and not just at its length */
     bool tally;    /* it also sums the energy and the virial */
+    bool tensor;   /* all six components of the virial; only traverse sets this */
 } Variant;
 
 /* A Duo or a Quad is aligned, so that a GPU lane needs few loads for it. */
@@ -112,8 +113,13 @@ enum { EXACT = 1 };
 
 /* Only correctly rounded operations give the same bits everywhere. */
 PORT_KERNEL_INLINE void pack_reciprocals_below(const Pack x[2], const Pack limit[2], Pack out[2]) {
-    out[0] = pack_below(x[0], limit[0], pack_of(1) / x[0]);
-    out[1] = pack_below(x[1], limit[1], pack_of(1) / x[1]);
+    PORT_UNROLL
+    for (int k = 0; k < 2; k++)
+#if PORT_WIDE_TEAMS
+        out[k] = pack_below(x[k], limit[k], port_reciprocal(x[k]));
+#else
+        out[k] = pack_below(x[k], limit[k], pack_of(1) / x[k]);
+#endif
 }
 
 PORT_KERNEL_INLINE void pack_root(Pack square, Pack *root, Pack *inverse) {

@@ -7,10 +7,10 @@
 #include "md/force/slots.h"
 #include "md/force/sums.h"
 
-/* Lane k works on part k / rows of atom k % rows. */
+/* The warps of a group's parts follow one another. */
 typedef struct {
-    int count; /* of each list */
-    int rows;  /* the tile's atoms, rounded up to whole groups if lists are split */
+    int bits; /* a list has 2^bits parts */
+    int work; /* how many lanes, or on a CPU packs, have some */
     int lanes;
     PORT_SPAN(Sum) sums;     /* [sum][lane] */
     PORT_SPAN(Pack) squares; /* likewise */
@@ -19,11 +19,12 @@ typedef struct {
 PORT_KERNEL_INLINE Parts parts_in(const Slots *slots, Variant variant) {
     Parts parts;
     parts.lanes = PORT_WIDE_TEAMS ? slots->t->split_lanes : 0;
-    parts.count = 1;
-    parts.rows = (slots->tile.count + PACK - 1) / PACK;
+    parts.bits = 0;
+    parts.work = (slots->tile.count + PACK - 1) / PACK;
     if (parts.lanes) {
-        parts.rows = (parts.rows + MD_GROUP - 1) & -MD_GROUP;
-        parts.count = (int)port_least(parts.lanes / parts.rows, MD_MAX_PARTS);
+        parts.work = (parts.work + MD_GROUP - 1) & -MD_GROUP;
+        for (; 2 * parts.work <= parts.lanes && 1 << parts.bits < MD_MAX_PARTS; parts.work *= 2)
+            parts.bits++;
     }
     PortScratch scratch = slots->rest;
     const int squares = variant.tally ? 2 : 1;
@@ -32,6 +33,18 @@ PORT_KERNEL_INLINE Parts parts_in(const Slots *slots, Variant variant) {
     PORT_CARVE(&scratch, parts.squares, "squares of parts", squares * parts.lanes);
     (void)PORT_INDEX("scratch of a traversal", 0, scratch.bytes, slots->t->scratch_bytes);
     return parts;
+}
+
+PORT_KERNEL_INLINE int parts_atom(const Parts *parts, unsigned lane) {
+    return (int)((lane / MD_GROUP >> parts->bits) * MD_GROUP + lane % MD_GROUP) * PACK;
+}
+
+PORT_KERNEL_INLINE int parts_part(const Parts *parts, unsigned lane) {
+    return (int)(lane / MD_GROUP & ((1U << parts->bits) - 1));
+}
+
+PORT_KERNEL_INLINE int parts_lane(const Parts *parts, unsigned atom, unsigned part) {
+    return (int)(((atom / MD_GROUP << parts->bits) + part) * MD_GROUP + atom % MD_GROUP);
 }
 
 /* Stores a lane's sums, or with `adds` adds the stored ones to `forces`. */
@@ -51,7 +64,8 @@ PORT_KERNEL_INLINE void parts_exchange(const Parts *parts, Variant variant, int 
     if (!variant.tally) return;
     EXCHANGE(parts->sums, 3, forces->energy);
     PORT_UNROLL
-    for (int c = 0; c < 6; c++) EXCHANGE(parts->sums, 4 + c, forces->virial[c]);
+    for (int c = 0; c < 6; c++)
+        if (is_summed(variant, c)) EXCHANGE(parts->sums, 4 + c, forces->virial[c]);
     if (EXACT) EXCHANGE(parts->squares, 1, forces->energy_squares);
 #undef EXCHANGE
 }

@@ -114,27 +114,27 @@ PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, doub
     return quad;
 }
 
-/* Stages up to `batch` slots, `step` apart. It starts all their loads before it waits for one. */
+/* Stages up to `batch` slots, `step` apart. It starts all their loads before it waits for one,
+ * which a branch would prevent. So in place of a slot past the end, it stages the first again. */
 PORT_KERNEL_INLINE void stage_batch(const Slots *slots, MdStagedAtoms staged, int first, int step,
                                     int batch) {
     enum { MOST = 6 };
     const MdTiles *tiles = &slots->t->tiles;
+    int slot[MOST];
     uint32_t source[MOST];
     MdRecord record[MOST];
     double value[MOST];
     PORT_UNROLL
     for (int k = 0; k < batch; k++) {
-        const bool exists = batch == 1 || first + k * step < slots->tile.slots;
-        source[k] = PORT_ITEM(staged, exists ? first + k * step : first);
+        slot[k] = k == 0 || first + k * step < slots->tile.slots ? first + k * step : first;
+        source[k] = PORT_ITEM(staged, slot[k]);
         record[k] = *md_tiles_source(tiles, source[k]);
         value[k] = value_of(slots, md_staged_atom(source[k]));
     }
     PORT_UNROLL
     for (int k = 0; k < batch; k++) {
-        if (batch > 1 && first + k * step >= slots->tile.slots) return;
         const MdRecord image = md_tiles_shift(tiles, source[k], record[k]);
-        slots_set(slots, first + k * step, quad_of(slots, &image, value[k]),
-                  (int)image.at[MD_TYPE_COLUMN]);
+        slots_set(slots, slot[k], quad_of(slots, &image, value[k]), (int)image.at[MD_TYPE_COLUMN]);
     }
 }
 

@@ -35,14 +35,24 @@ PORT_KERNEL_INLINE void forces_add(Forces *forces, const MdTraversal *t, const P
             pack_fma(force_over_r * pairs->r2, force_over_r, forces->force_squares);
 }
 
-PORT_KERNEL_INLINE void forces_tally(Forces *forces, const MdTraversal *t, const Pairs *pairs,
-                                     Pack force_over_r, Pack energy) {
+/* The virial's sums are xx, yy, zz, xy, xz and yz. Unless they are exact, the trace takes the place
+ * of zz, and is then the only one that the scalars need. */
+PORT_KERNEL_INLINE bool is_summed(Variant variant, int component) {
+    return variant.tensor || component == 2 || (EXACT && component < 2);
+}
+
+PORT_KERNEL_INLINE void forces_tally(Forces *forces, const MdTraversal *t, Variant variant,
+                                     const Pairs *pairs, Pack force_over_r, Pack energy) {
     const int first[6] = {0, 1, 2, 0, 0, 1}, second[6] = {0, 1, 2, 1, 2, 2};
     sum_add(&forces->energy, energy, pack_of(1), t->energy_range);
     PORT_UNROLL
-    for (int k = 0; k < 6; k++)
-        sum_add(&forces->virial[k], force_over_r * pairs->d[first[k]], pairs->d[second[k]],
-                t->energy_range);
+    for (int k = 0; k < 6; k++) {
+        if (!EXACT && k == 2)
+            sum_add(&forces->virial[k], force_over_r, pairs->r2, t->energy_range);
+        else if (is_summed(variant, k))
+            sum_add(&forces->virial[k], force_over_r * pairs->d[first[k]], pairs->d[second[k]],
+                    t->energy_range);
+    }
     if (!EXACT) return;
     const Pack virial = force_over_r * pairs->r2;
     forces->energy_squares += pack_fma(virial, virial, energy * energy);
@@ -51,8 +61,8 @@ PORT_KERNEL_INLINE void forces_tally(Forces *forces, const MdTraversal *t, const
 /* Each atom gets half of its pairs' energy and virial. With `adds`, the energy is added to what is
  * already in the tally. */
 PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTraversal *t,
-                                           const Atoms *atoms, int terms, Factors factors,
-                                           bool adds) {
+                                           Variant variant, const Atoms *atoms, int terms,
+                                           Factors factors, bool adds) {
     double energy[PACK], virial[6][PACK];
     sum_read(forces->energy, terms, t->energy_range, energy);
     sum_check(forces->energy_squares, t->energy_range, energy);
@@ -64,18 +74,20 @@ PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTravers
         const int i = atoms->first + k;
         const double before = adds ? PORT_AT(t->tally, i, MD_TALLY_ENERGY) : 0;
         PORT_AT(t->tally, i, MD_TALLY_ENERGY) = before + 0.5 * factors.energy * energy[k];
-        const double trace = half * (virial[0][k] + virial[1][k] + virial[2][k]);
+        const double xx_yy = virial[0][k] + virial[1][k];
+        const double trace = half * (EXACT ? xx_yy + virial[2][k] : virial[2][k]);
+        if (!EXACT) virial[2][k] -= xx_yy;
         PORT_AT(t->tally, i, MD_TALLY_VIRIAL) = trace;
         if (t->epilogue.sums.count > MD_SUM_VIRIAL)
             epilogue_add(&t->epilogue, atoms, k, MD_SUM_VIRIAL, trace);
-        if (t->tally_columns < MD_TALLY_TENSOR) continue;
+        if (!variant.tensor) continue;
         PORT_UNROLL
         for (int c = 0; c < 6; c++) PORT_AT(t->tally, i, MD_TALLY_XX + c) = half * virial[c][k];
     }
 }
 
-PORT_KERNEL_INLINE void forces_store(const Forces *forces, const MdTraversal *t, const Atoms *atoms,
-                                     int terms, Factors factors) {
+PORT_KERNEL_INLINE void forces_store(const Forces *forces, const MdTraversal *t, Variant variant,
+                                     const Atoms *atoms, int terms, Factors factors) {
     double force[3][PACK];
     PORT_UNROLL
     for (int d = 0; d < 3; d++) {
@@ -83,7 +95,7 @@ PORT_KERNEL_INLINE void forces_store(const Forces *forces, const MdTraversal *t,
         for (int k = 0; k < PACK; k++) force[d][k] *= factors.force;
     }
     sum_check(forces->force_squares, t->force_range, force[0]);
-    epilogue_run(t, atoms, force);
+    epilogue_run(t, atoms, variant.tally, force);
 }
 
 #endif

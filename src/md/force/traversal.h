@@ -3,6 +3,7 @@
 #ifndef MD_FORCE_TRAVERSAL_H
 #define MD_FORCE_TRAVERSAL_H
 
+#include "md/domain/closing.h"
 #include "md/force/pair.h"
 #include "md/neighbor/tiles/tiles.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     MdPositionsLean next_x;
     double timestep;
     MdDisplacementTest displacement;
+    MdClosing closing;
 } MdEpilogue;
 
 /* The scratch for the sums of each group of a tile's atoms. */
@@ -48,6 +50,7 @@ typedef struct {
     int prefetched_tiles; /* how many tiles prefetch positions: all under threads, and else none */
     int slots;            /* that the scratch has room for: a multiple of MD_BANKS */
     int split_lanes;      /* the lanes of a team if it may split the lists, and else 0 */
+    int exp;
     int scratch_bytes;
     double scale[4]; /* what mixed precision multiplies a position by: a power of 2 */
 

@@ -67,14 +67,14 @@ PORT_KERNEL_INLINE void join_parts(PortTeam team, const Args *a, Variant variant
         Atoms atoms;
         atoms_load(&atoms, slots, atom, position);
         State state = pack_start(a, variant, &atoms);
-        for (int part = 0; part < parts->count; part++)
-            parts_exchange(parts, variant, part * parts->rows + atom, &state.forces, true);
+        for (int part = 0; part < 1 << parts->bits; part++)
+            parts_exchange(parts, variant, parts_lane(parts, atom, part), &state.forces, true);
         pack_finish(a, variant, &state, &atoms,
                     PORT_AT(a->traversal.tiles.length, slots->tile.row + atom));
     }
 }
 
-PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) {
+PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant variant) {
     const MdTraversal *t = &a->traversal;
     const Slots slots = slots_in(team, t, variant.staging);
     if (t->choice != MD_ALL_TILES && slots.tile.boundary != (t->choice == MD_BOUNDARY_TILES))
@@ -83,9 +83,8 @@ PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) 
     slots_fill(team, &slots);
 
     const Parts parts = parts_in(&slots, variant);
-    PORT_TEAM_RANGE (team, k, parts.rows * parts.count) {
-        const int part = parts.count > 1 ? k / parts.rows : 0;
-        const int first = (k - part * parts.rows) * PACK;
+    PORT_TEAM_RANGE (team, k, parts.work) {
+        const int first = parts_atom(&parts, k);
         if (first >= slots.tile.count) continue;
         Pack position[4];
         Atoms atoms;
@@ -94,19 +93,28 @@ PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) 
         prefetch_next_tile(&slots, team.index + 1, first);
         State state = pack_start(a, variant, &atoms);
 #if PORT_WIDE_TEAMS
-        const int terms = walk_list(a, variant, &slots, position, slots.tile.row + first, part,
-                                    parts.count, &state);
+        const int terms = walk_list(a, variant, &slots, position, slots.tile.row + first,
+                                    parts_part(&parts, k), parts.bits, &state);
 #else
         const int terms = walk_lists(a, variant, &slots, position, slots.tile.row + first, &state);
 #endif
-        if (parts.count > 1)
+        if (parts.bits)
             parts_exchange(&parts, variant, k, &state.forces, false);
         else
             pack_finish(a, variant, &state, &atoms, terms);
     }
-    if (parts.count > 1) join_parts(team, a, variant, &slots, &parts);
+    if (parts.bits) join_parts(team, a, variant, &slots, &parts);
     if (variant.directed && t->epilogue.sums.rows)
         epilogue_store_sums(team, &t->epilogue, slots.warp_sums, slots.tile.count);
+}
+
+/* Most steps that tally need only the scalars, which are much cheaper than the tensor. */
+PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) {
+    const Variant with_tensor = {variant.staging, variant.directed, variant.tally, true};
+    if (variant.tally && a->traversal.tally_columns == MD_TALLY_TENSOR)
+        traverse_tile(team, a, with_tensor);
+    else
+        traverse_tile(team, a, variant);
 }
 
 #endif

@@ -5,6 +5,24 @@
 /* Fetches the first chunks of each list from main memory while the slots are being filled. */
 PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *slots) {
     const MdTiles *tiles = &slots->t->tiles;
+    if (slots->t->split_lanes &&
+        slots->t->exp) { /* every wait then shows, even one for the second level of cache */
+        const int rows = (slots->tile.count + MD_GROUP - 1) & -MD_GROUP;
+        const MdChunk *chunks = md_list_address(md_tiles_list(tiles, slots->tile.row), 0);
+        PORT_TEAM_RANGE (team, k, rows * tiles->chunk_room / 2)
+            port_prefetch_nearby(chunks + 2 * k);
+        const MdEpilogue *e = &slots->t->epilogue;
+        PORT_TEAM_RANGE (team, atom, slots->tile.count) {
+            port_prefetch_nearby(&PORT_AT(tiles->length, slots->tile.row + atom));
+            for (int d = 0; d < 3; d++) {
+                port_prefetch_nearby(&PORT_AT(e->v, slots->tile.first + atom, d));
+                if (e->displacement.count)
+                    port_prefetch_nearby(
+                        &PORT_AT(e->displacement.origin[0], slots->tile.first + atom, d));
+            }
+        }
+        return;
+    }
     PORT_TEAM_RANGE (team, atom, slots->tile.count) {
         for (int k = 0; k < MD_LEAST_CHUNKS; k++)
             port_prefetch(md_list_address(md_tiles_list(tiles, slots->tile.row + atom), k));
@@ -12,24 +30,24 @@ PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *s
     }
 }
 
-/* Walks one of the `parts` of a list. While it sums one chunk, it loads the chunk AHEAD of that and
- * prefetches the one LEAD ahead. */
+/* Walks one of the 2^bits parts of a list. While it sums one chunk, it loads the chunk AHEAD of
+ * that and prefetches the one LEAD ahead. */
 PORT_KERNEL_INLINE int walk_list(const Args *a, Variant variant, const Slots *slots,
-                                 const Pack position[3], int row, int part, int parts,
+                                 const Pack position[3], int row, int part, int bits,
                                  State *state) {
     enum { AHEAD = MIXED ? 2 : 1, LEAD = 3 };
     MdList list = md_tiles_list(&a->traversal.tiles, row);
     int length = PORT_AT(a->traversal.tiles.length, row);
-    if (parts > 1) {
-        const int chunks = length / MD_CHUNK, first = chunks * part / parts;
-        length = (chunks * (part + 1) / parts - first) * MD_CHUNK;
+    if (bits) {
+        const int chunks = length / MD_CHUNK, first = chunks * part >> bits;
+        length = ((chunks * (part + 1) >> bits) - first) * MD_CHUNK;
         if (length == 0) return 0; /* but a whole list is never empty */
         md_list_drop(&list, first);
     }
     MdChunk ahead[AHEAD];
     PORT_UNROLL
     for (int k = 0; k < AHEAD; k++)
-        ahead[k] = *md_list_segments(list, parts > 1 && k * MD_CHUNK >= length ? 0 : k, 1);
+        ahead[k] = *md_list_segments(list, bits && k * MD_CHUNK >= length ? 0 : k, 1);
     for (int left = length;;) {
         PORT_UNROLL
         for (int k = 0; k < AHEAD; k++) {

@@ -99,7 +99,7 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
     forces_add(&state->forces, &a->traversal, pairs, force_over_r);
     if (!variant.tally) return;
     const Pack energy = pack_below(r2, cutoff_squared, term.energy - row[MD_COLUMN_SHIFT]);
-    forces_tally(&state->forces, &a->traversal, pairs, force_over_r, energy);
+    forces_tally(&state->forces, &a->traversal, variant, pairs, force_over_r, energy);
 }
 
 PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,
@@ -107,15 +107,15 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
     const MdTraversal *t = &a->traversal;
     const double to_script_units = !MIXED ? 1 : COSTLY ? a->unscale : t->scale[0];
     const Factors factors = {a->factor * to_script_units, a->energy_factor};
-    forces_store(&state->forces, t, atoms, terms, factors);
-    if (variant.tally) forces_store_tally(&state->forces, t, atoms, terms, factors, false);
+    forces_store(&state->forces, t, variant, atoms, terms, factors);
+    if (variant.tally) forces_store_tally(&state->forces, t, variant, atoms, terms, factors, false);
 }
 
 #include "md/force/traverse.h"
 
 PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally) {
-    const Variant one = {0, true, tally}, two = {MD_STAGE_SIGN, true, tally};
-    const Variant many = {MD_STAGE_TYPE, true, tally};
+    const Variant one = {0, true, tally, false}, two = {MD_STAGE_SIGN, true, tally, false};
+    const Variant many = {MD_STAGE_TYPE, true, tally, false};
     if (a->staging == 0)
         traverse(team, a, one);
     else if (a->staging == MD_STAGE_SIGN)
@@ -128,7 +128,7 @@ PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally)
     MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force), 64, team, a) {       \
         traverse_types(team, a, false);                                  \
     }                                                                    \
-    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force_tally), 96, team, a) { \
+    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force_tally), 80, team, a) { \
         traverse_types(team, a, true);                                   \
     }
 

@@ -14,18 +14,24 @@
 #define MD_LN2_HIGH 0x1.62e42feep-1
 #define MD_LN2_LOW 0x1.a39ef35793c76p-33
 
-/* With x = k ln 2 + r, exp x = 2^k exp r, and Taylor's series gives exp r. */
-PORT_INLINE double md_exp(double x) {
-    if (!(fabs(x) < 750)) return x < 0 ? 0 : x * HUGE_VAL;
-    const double k = floor(x * MD_LOG2_E + 0.5);
-    const double r = (x - k * MD_LN2_HIGH) - k * MD_LN2_LOW;
-    double tail = 1.0 / 87178291200.0, factorial = 87178291200.0; /* 14! */
+/* Taylor's series of exp r, up to the power whose factorial is given. */
+PORT_INLINE double md_exp_series(double r, int degree, double factorial) {
+    double tail = 1 / factorial;
     PORT_UNROLL
-    for (int n = 14; n > 2; n--) {
+    for (int n = degree; n > 2; n--) {
         factorial /= n;
         tail = tail * r + 1 / factorial;
     }
-    const double near_one = 1 + (r + r * r * tail);
+    return 1 + (r + r * r * tail);
+}
+
+/* With x = k ln 2 + r, exp x = 2^k exp r. A thermostat's x is small, and needs few terms. */
+PORT_INLINE double md_exp(double x) {
+    if (fabs(x) < 0x1p-7) return md_exp_series(x, 9, 362880.0);
+    if (!(fabs(x) < 750)) return x < 0 ? 0 : x * HUGE_VAL;
+    const double k = floor(x * MD_LOG2_E + 0.5);
+    const double near_one =
+        md_exp_series((x - k * MD_LN2_HIGH) - k * MD_LN2_LOW, 14, 87178291200.0);
     return k == 0 ? near_one : ldexp(near_one, (int)k);
 }
 

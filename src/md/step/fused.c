@@ -44,17 +44,21 @@ static Status advance(MdSimulation *simulation, MdFix *fused_fix) {
     MdSystem *system = simulation->system;
     MdFix *fixes = simulation->fixes;
     const bool has_output = md_step_has_output(simulation, system->step);
-    if (!fused_fix || has_output ||
-        md_fixes_next_step(fixes, system->step, MD_ALL_FIXES) == system->step) {
-        close_step(simulation, has_output ? simulation->observer.tally : MD_TALLY_NONE);
+    const MdTally tally = has_output ? simulation->observer.tally : MD_TALLY_NONE;
+    if (has_output) md_records_add(simulation);
+    if (!fused_fix || md_fixes_next_step(fixes, system->step, MD_ACTING_FIXES) == system->step) {
+        close_step(simulation, tally);
         TRY(md_fixes_end_of_step(fixes, system, MD_ACTING_FIXES));
-        if (has_output) md_records_add(simulation);
+        if (has_output) md_records_complete(simulation);
         return open_next_step(simulation);
     }
-    MdForceRequest request = md_fixes_request(fixes, system, MD_TALLY_NONE);
+    MdForceRequest request = md_fixes_request(fixes, system, tally);
     request.advances = fused_fix->style->is_plain_verlet;
+    system->keeps_closing = has_output;
     md_force_compute(simulation->pair, simulation->neighbor, request);
     if (!request.advances) fused_fix->style->fused_pass(fused_fix, system);
+    if (has_output) md_records_complete(simulation);
+    system->keeps_closing = false;
     md_system_next_step(system);
     return STATUS_OK;
 }

@@ -16,10 +16,14 @@ void md_records_add(MdSimulation *simulation) {
     PORT_RESERVE(system->exec, &records->sums, "recorded sums", MD_MAX_RECORDS);
     PORT_RESERVE(system->exec, &records->boxes, "recorded boxes", MD_MAX_RECORDS);
     records->step[k] = system->step;
-    md_thermo_record(system, PORT_ADDRESS(records->sums, k));
     if (md_fixes_change_box(simulation->fixes))
         port_copy_bytes(system->exec, PORT_ADDRESS(records->boxes, k), system->device_box.data,
                         sizeof(MdBox));
+}
+
+void md_records_complete(MdSimulation *simulation) {
+    const MdRecords *records = &simulation->records;
+    md_thermo_record(simulation->system, PORT_ADDRESS(records->sums, records->count - 1));
 }
 
 void md_records_drop_from(MdRecords *records, int64_t step) {

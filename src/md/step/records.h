@@ -14,8 +14,11 @@ static inline bool md_observer_is_due(const MdObserver *observer, int64_t step) 
 /* Whether a fix samples on this step, or the observer is due. */
 bool md_step_has_output(const MdSimulation *simulation, int64_t step);
 
-/* Records the present step, which must have ended, and does not wait. There must be room. */
+/* Starts the record of the present step, with its box. There must be room. */
 void md_records_add(MdSimulation *simulation);
+
+/* Completes that record with the thermo sums, once the step has closed. Neither function waits. */
+void md_records_complete(MdSimulation *simulation);
 
 /* Forgets the records of this step and of later ones. */
 void md_records_drop_from(MdRecords *records, int64_t step);

@@ -59,6 +59,7 @@ void port_gpu_launch(PortExec *exec, const char *label, const void *kernel, Port
 static void launch_gated(PortExec *exec, const PortLaunch *launch, const void *kernel,
                          PortGrid grid, const void *third, const void *fourth) {
     PortGate *gate = &exec->state->gate;
+    gate->early = !getenv("NOEARLY") && grid.blocks <= exec->cores;
     const void *parameters[] = {launch->args, gate, third, fourth};
     port_gpu_launch(exec, launch->label, kernel, grid, parameters);
     if (grid.blocks > 0) gate->post = NULL;

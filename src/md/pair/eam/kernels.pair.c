@@ -47,7 +47,8 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
     const Pack force_over_r =
         pack_fma(slope, pack_of(-a->inverse_r_step), phi * inverse_r) * inverse_r;
     forces_add(&state->forces, &a->traversal, pairs, force_over_r);
-    if (variant.tally) forces_tally(&state->forces, &a->traversal, pairs, force_over_r, phi);
+    if (variant.tally)
+        forces_tally(&state->forces, &a->traversal, variant, pairs, force_over_r, phi);
 }
 
 /* Stores F'(rho), and F(rho) if there is a tally. Below 0, F continues its first cubic piece, and
@@ -78,16 +79,17 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
         return;
     }
     const Factors none = {1, 1};
-    forces_store(&state->forces, &a->traversal, atoms, terms, none);
-    if (variant.tally) forces_store_tally(&state->forces, &a->traversal, atoms, terms, none, true);
+    forces_store(&state->forces, &a->traversal, variant, atoms, terms, none);
+    if (variant.tally)
+        forces_store_tally(&state->forces, &a->traversal, variant, atoms, terms, none, true);
 }
 
 #include "md/force/traverse.h"
 
 PORT_KERNEL_INLINE void traverse_elements(PortTeam team, const Args *a, bool forces, bool tally) {
     const int values = forces ? MD_STAGE_VALUE : 0;
-    const Variant general = {values | MD_STAGE_TYPE, forces, tally};
-    const Variant single = {values | (PORT_WIDE_TEAMS ? MD_STAGE_TABLE : 0), forces, tally};
+    const Variant general = {values | MD_STAGE_TYPE, forces, tally, false};
+    const Variant single = {values | (PORT_WIDE_TEAMS ? MD_STAGE_TABLE : 0), forces, tally, false};
     if (a->staging == MD_STAGE_TYPE)
         traverse(team, a, general);
     else
