@@ -14,7 +14,7 @@ enum {
     MD_STAGE_SIGN =
         1, /* for two types: a number below 0 for the first, and above 0 for the second */
     MD_STAGE_VALUE = 2, /* each atom's element of `values` */
-    MD_STAGE_TYPE = 4,  /* each atom's type */
+    MD_STAGE_TYPE = 4,  /* each atom's type, as `kind_of` renames it */
     MD_STAGE_TABLE = 8  /* one copy of `table` for the team */
 };
 
@@ -43,9 +43,10 @@ PORT_INLINE int md_epilogue_doubles(const MdEpilogue *epilogue) {
 typedef struct {
     MdTiles tiles;
     PortDoubles values;
-    const void *table;     /* the pair style's own, in the kernel's Real */
-    int64_t table_bytes;   /* a multiple of 16 */
-    double cutoff_squared; /* the largest */
+    const void *table;             /* the pair style's own, in the kernel's Real */
+    int64_t table_bytes;           /* a multiple of 16 */
+    double cutoff_squared;         /* the largest */
+    uint8_t kind_of[MD_MAX_TYPES]; /* types of one kind share their part of the table */
     MdTileChoice choice;
     int prefetched_tiles; /* how many tiles prefetch positions: all under threads, and else none */
     int slots;            /* that the scratch has room for: a multiple of MD_BANKS */
@@ -63,6 +64,12 @@ typedef struct {
 
     MdEpilogue epilogue;
 } MdTraversal;
+
+/* Numbers the pairs of kinds in either order: (0, 0), (1, 0), (1, 1), (2, 0), and so on. */
+PORT_INLINE int md_unordered_pair(int a, int b) {
+    const int low = a < b ? a : b, high = a < b ? b : a;
+    return (high * (high + 1) >> 1) + low;
+}
 
 /* Declares a kernel for each arithmetic, and a launcher that picks among them. */
 #define MD_DECLARE_TRAVERSAL(name, Args)                                                          \
