@@ -52,7 +52,7 @@ typedef struct {
     bool wraps[3];
     bool reaches_differ, tags_types;
     bool scattered; /* a tile's atoms may lie far apart, so being near their box is not enough */
-    int most_atoms, room[MD_NEEDS];
+    int types, most_atoms, room[MD_NEEDS];
 } MdBuildArgs;
 
 PORT_DECLARE_TEAM(md_tiles_build, MdBuildArgs);
@@ -87,6 +87,7 @@ typedef struct {
     MdWordSpan candidates;        /* the atoms in the runs, coded as staged atoms */
     PORT_SPAN(uint16_t) own_slot; /* of each atom of the tile */
     PORT_SPAN(uint8_t) types;     /* of each slot; a CPU sets them only if reaches differ */
+    MdFloatSpan reaches;          /* if they differ: [type][type], squared, in units of points */
     /* Only on a GPU: */
     PORT_SPAN(int32_t) ranks;  /* for each candidate, how many before it are near the tile */
     PORT_SPAN(uint16_t) spare; /* [MD_MOST_SPARE][lane]; it reuses the candidates and ranks */
@@ -111,6 +112,8 @@ PORT_INLINE MdBuildScratch md_build_carve(PortScratch *scratch, const MdBuildArg
     PORT_CARVE(scratch, s.y, "y of points", wide ? 0 : slots);
     PORT_CARVE(scratch, s.z, "z of points", wide ? 0 : slots);
     PORT_CARVE(scratch, s.types, "types of slots", slots);
+    PORT_CARVE(scratch, s.reaches, "reaches of points",
+               a->reaches_differ ? a->types * a->types : 0);
     PORT_CARVE(scratch, s.group_box, "boxes of groups", (unsigned)a->most_atoms / group + 1);
     PORT_CARVE(scratch, s.run_start, "run starts", a->room[MD_NEED_RUNS] + 1);
     PORT_CARVE(scratch, s.own_slot, "slots of own atoms", a->most_atoms + 1);

@@ -34,6 +34,7 @@ MD_TILE_KERNEL(md_tiles_build, 80, team, a) {
     const MdBuildScratch s = md_build_carve(&scratch, a, PORT_WIDE_TEAMS, MD_GROUP);
     const MdStagedAtoms staged = md_tiles_staged(&a->tiles, team.index);
     const Build b = {a, tile, tile->first, tile->count, tile->row, staged, s.head.data, s, scratch};
+    find_reaches(team, &b);
     find_boxes(team, &b);
     const Frame frame = frame_of(&b);
     const int runs = b.head->cell_count[1] * b.head->cell_count[2];

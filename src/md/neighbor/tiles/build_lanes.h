@@ -46,13 +46,15 @@ PORT_KERNEL_INLINE void test_lines(const Lane *lane, int first, int end, bool re
     PORT_NO_UNROLL
     for (int line = end - 1; line >= first; line--) {
         float closest = lane->error;
+        MdChunk types = {{0}}; /* the whole line's, in one load */
+        if (reaches_differ)
+            types = *(const MdChunk *)PORT_ITEMS(lane->b->s.types, line * MD_BANKS, MD_BANKS);
         PORT_UNROLL
         for (int bank = 0; bank < MD_BANKS; bank++) {
             const int slot = line * MD_BANKS + bank;
             const MdPoint other = PORT_ITEM(lane->b->s.points, slot);
-            const float reach =
-                reaches_differ ? point_reach(lane->b, lane->type, PORT_ITEM(lane->b->s.types, slot))
-                               : 1;
+            const int type = (int)(types.pair[bank / 4] >> bank % 4 * 8 & 0xff);
+            const float reach = reaches_differ ? point_reach(lane->b, lane->type, type) : 1;
             const float rest = other.at[3] + (own[3] - reach);
             const float excess = fmaf(own[0], other.at[0],
                                       fmaf(own[1], other.at[1], fmaf(own[2], other.at[2], rest)));

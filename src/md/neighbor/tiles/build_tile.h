@@ -52,10 +52,18 @@ PORT_KERNEL_INLINE void find_point(const Frame *frame, const MdRecord *record, f
         point[c] = (float)((record->at[c] - frame->center[c]) * frame->scale);
 }
 
-/* The squared reach of a pair of types, in the units of points. */
+/* Fills the table that point_reach reads after the next barrier. */
+PORT_KERNEL_INLINE void find_reaches(PORT_UNUSED PortTeam team, const Build *b) {
+    const MdBuildArgs *a = b->a;
+    PORT_TEAM_RANGE (team, k, a->reaches_differ ? a->types * a->types : 0) {
+        const double square = PORT_AT(a->reach_squared, k / a->types, k % a->types);
+        PORT_ITEM(b->s.reaches, k) = (float)(square * (1 / (a->reach * a->reach)));
+    }
+}
+
+/* The squared reach of a pair of types in the units of points, if the reaches differ. */
 PORT_KERNEL_INLINE float point_reach(const Build *b, int type, int other) {
-    const double scale = 1 / (b->a->reach * b->a->reach);
-    return (float)(PORT_AT(b->a->reach_squared, type, other) * scale);
+    return PORT_ITEM(b->s.reaches, type * b->a->types + other);
 }
 
 /* A box in the units of points, the same in each element of the vectors. */

@@ -122,6 +122,7 @@ static void fill_lists(MdTileLists *lists, MdNeighbor *neighbor) {
                             neighbor->request->is_costly ? (float)(1 - likely * likely) : 0,
                         .wraps = {neighbor->wraps[0], neighbor->wraps[1], neighbor->wraps[2]},
                         .reaches_differ = lists->reaches_differ,
+                        .types = system->type_count,
                         .tags_types = neighbor->request->tags_types,
                         .scattered = lists->plan.most_atoms <= 2 * lists->group,
                         .most_atoms = lists->plan.most_atoms};
