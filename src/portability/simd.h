@@ -11,6 +11,8 @@
  *   floor(v, int32_t *whole)                for 0 <= v < 2^31; also stores the lanes as integers
  *   signs(v)                                a bit for each lane
  *   records(at[lanes], out[4])              out[c] holds at[lane][c]
+ *   select(from, int32_t index[lanes])      from[index[lane]]; it may read 32 numbers, and each
+ *                                           index is below PORT_VD_CHOICES or PORT_VF_CHOICES
  *   root(v, &root, &inverse)                sqrt(v) and 1 / sqrt(v), to a few ulp, for v > 0
  *   reciprocals_below(x[2], limit[2], out[2])
  *                                           1 / x to a few ulp where x < limit, else 0; the two

@@ -111,6 +111,7 @@ class AgainstLammps(harness.TestCase):
                 metal("eam", "1 1 Cu_u3.eam", "2 2 Ni_smf7.eam", "3 3 Au_u3.eam"),
                 metal("eam/alloy", "* * NiAlH_jea.eam.alloy Ni Al Ni"),
                 metal("eam/alloy", "* * Cu_mishin1.eam.alloy Cu Cu Cu"),
+                metal("eam/fs", "* * CuZr_mm.eam.fs Zr Cu Zr"),  # its densities are symmetric
                 metal("eam/fs", "* * FeP_mm.eam.fs Fe Fe P", lattice="bcc 2.86"),
             ]
         )

@@ -11,7 +11,7 @@ PORT_KERNEL_INLINE double draw(uint64_t *state) {
 }
 
 /* Vectors x and y are positive; z has both signs, and w is x with some NaNs. */
-#define DEFINE_CHECKS(v, Vector, Real, LANES, suffix, epsilon)                                     \
+#define DEFINE_CHECKS(v, Vector, Real, LANES, CHOICES, suffix, epsilon)                            \
     PORT_KERNEL_INLINE void check_##v(uint64_t *state, LayerSimdErrors *errors) {                  \
         Real in[4][LANES], rows[LANES][4], out[LANES];                                             \
         const Real *at[LANES];                                                                     \
@@ -36,6 +36,10 @@ PORT_KERNEL_INLINE double draw(uint64_t *state) {
         EXPECT(v, LANES, pick, port_##v##_pick(vz, vx, vy), out[k] == (z[k] < 0 ? y[k] : x[k]));   \
         EXPECT(v, LANES, floor, port_##v##_floor(vx, whole),                                       \
                out[k] == floor##suffix(x[k]) && (Real)whole[k] == out[k]);                         \
+        Real choices[32];                                                                          \
+        for (int k = 0; k < 32; k++) choices[k] = (Real)draw(state);                               \
+        for (int k = 0; k < LANES; k++) whole[k] = (int32_t)(2 * x[k]) % CHOICES;                  \
+        EXPECT(v, LANES, select, port_##v##_select(choices, whole), out[k] == choices[whole[k]]);  \
         port_##v##_root(vx, &results[0], &results[1]);                                             \
         EXPECT(v, LANES, root, results[0],                                                         \
                fabs##suffix(out[k] / sqrt##suffix(x[k]) - 1) <= 4 * (epsilon));                    \
@@ -59,8 +63,8 @@ PORT_KERNEL_INLINE double draw(uint64_t *state) {
         for (int k = 0; k < (LANES); k++) errors->name += !(right); \
     } while (0)
 
-DEFINE_CHECKS(vd, PortVd, double, PORT_VD_LANES, , DBL_EPSILON)
-DEFINE_CHECKS(vf, PortVf, float, PORT_VF_LANES, f, FLT_EPSILON)
+DEFINE_CHECKS(vd, PortVd, double, PORT_VD_LANES, PORT_VD_CHOICES, , DBL_EPSILON)
+DEFINE_CHECKS(vf, PortVf, float, PORT_VF_LANES, PORT_VF_CHOICES, f, FLT_EPSILON)
 
 PORT_KERNEL_INLINE void check_search(uint64_t *state, LayerSimdErrors *errors) {
     float x[PORT_VF_LANES], chosen[PORT_VF_LANES], out[PORT_VF_LANES];

@@ -42,6 +42,9 @@ static const AppRecipe hard_shapes[] = {
     {LIQUID, .cells = {7, 7, 7}, .types = 2, .cutoff = 2.5, .vacuum = {300, 200, 400}},
     {LIQUID, .cells = {4, 4, 4}, .types = 2, .cutoff = 2.5, .vacuum = {0, 3e3, 0}, .eam = true},
     {LIQUID, .cells = {5, 4, 5}, .types = 1, .cutoff = 2.5, .origin = -1e6},
+    /* The most types whose coefficients AVX-512 keeps in registers, in double and in float. */
+    {LIQUID, .cells = {4, 3, 4}, .types = 5, .cutoff = 2.5},
+    {LIQUID, .cells = {3, 4, 4}, .types = 7, .cutoff = 2.5},
     {LIQUID, .cells = {4, 4, 4}, .types = MD_MAX_TYPES, .cutoff = 2.5},
 };
 

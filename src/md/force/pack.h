@@ -18,12 +18,12 @@
 #ifdef MD_PAIR_MIXED
 typedef float Real;
 typedef PortVf Pack;
-enum { PACK = PORT_VF_LANES, MIXED = 1 };
+enum { PACK = PORT_VF_LANES, CHOICES = PORT_VF_CHOICES, MIXED = 1 };
 #define PACK_FUNCTION(name) port_vf_##name
 #else
 typedef double Real;
 typedef PortVd Pack;
-enum { PACK = PORT_VD_LANES, MIXED = 0 };
+enum { PACK = PORT_VD_LANES, CHOICES = PORT_VD_CHOICES, MIXED = 0 };
 #define PACK_FUNCTION(name) port_vd_##name
 #endif
 
@@ -40,6 +40,7 @@ enum { PACK = PORT_VD_LANES, MIXED = 0 };
 #define pack_pick PACK_FUNCTION(pick)
 #define pack_floor PACK_FUNCTION(floor)
 #define pack_signs PACK_FUNCTION(signs)
+#define pack_select PACK_FUNCTION(select)
 #define pack_records PACK_FUNCTION(records)
 
 /* e^x, to about one unit in the last place, for x as far as +-700, or +-85 in floats. Beyond that
@@ -65,9 +66,9 @@ PORT_KERNEL_INLINE Pack pack_exp(Pack x) {
 
 /* One neighbor of each atom of a pack. */
 typedef struct {
-    Pack d[3], r2; /* from the neighbor to the atom */
-    Pack w;        /* the staged sign or value */
-    int type[PACK];
+    Pack d[3], r2;      /* from the neighbor to the atom */
+    Pack w;             /* the staged sign or value */
+    int32_t type[PACK]; /* if they are staged, as the traversal's kinds */
 } Pairs;
 
 typedef PORT_SPAN(double) WarpSums; /* in scratch: see epilogue_add */
@@ -87,6 +88,11 @@ typedef struct {
 #define TABLE_AT(Type, traversal, table, i) \
     ((const Type *)(table))[PORT_INDEX("pair table", i, 1, (traversal).table_bytes / sizeof(Type))]
 
+/* A loop that is left whole, so that the compiler makes vector instructions of it. */
+#define EACH_LANE(k) \
+    PORT_NO_UNROLL   \
+    for (int k = 0; k < PACK; k++)
+
 #define EACH_ATOM(atoms, k) \
     PORT_NO_UNROLL          \
     for (int k = 0; k < (PACK > 1 ? (atoms)->count : 1); k++)
@@ -94,9 +100,10 @@ typedef struct {
 /* Compile-time constants, so that each variant of a traversal has only the code that it needs. */
 typedef struct {
     int staging;
-    bool directed; /* the term looks at a pair's direction, and not just at its length */
-    bool tally;    /* it also sums the energy and the virial */
-    bool tensor;   /* all six components of the virial; only traverse sets this */
+    bool directed;  /* the term looks at a pair's direction, and not just at its length */
+    bool tally;     /* it also sums the energy and the virial */
+    bool unordered; /* it finds a pair of staged types in its table by md_unordered_pair */
+    bool tensor;    /* it tallies all six components of the virial; only traverse sets this */
 } Variant;
 
 /* A Duo or a Quad is aligned, so that a GPU lane needs few loads for it. */

@@ -11,6 +11,13 @@
 /* A GPU lane loads at most 16 bytes at once, so it keeps doubles as (x, y) and then z or (z, w). */
 enum { SPLITS_SLOTS = PORT_WIDE_TEAMS && !MIXED };
 
+/* A GPU is short of scratch. On a CPU, a list entry is the byte offset of a 32-bit type. */
+#if PORT_WIDE_TEAMS
+typedef uint8_t SlotType;
+#else
+typedef int32_t SlotType;
+#endif
+
 typedef struct {
     const MdTraversal *t;
     int staging;
@@ -19,10 +26,15 @@ typedef struct {
     PORT_SPAN(Duo) xy, zw;
     PORT_SPAN(Real) z;
     PORT_SPAN(MdChunk) table; /* a chunk serves as any 16 bytes */
-    PORT_SPAN(uint8_t) types;
+    PORT_SPAN(SlotType) types;
     WarpSums warp_sums;
     PortScratch rest; /* where further arrays can be carved */
 } Slots;
+
+/* A type travels for free in a slot's w, if the slot has one that holds nothing else. */
+PORT_KERNEL_INLINE bool types_are_apart(int staging) {
+    return staging & MD_STAGE_TYPE && (SPLITS_SLOTS || staging & MD_STAGE_VALUE);
+}
 
 /* The arrays that a variant does not use are empty. */
 PORT_KERNEL_INLINE Slots slots_in(PortTeam team, const MdTraversal *t, int staging) {
@@ -37,7 +49,7 @@ PORT_KERNEL_INLINE Slots slots_in(PortTeam team, const MdTraversal *t, int stagi
     PORT_CARVE(&scratch, slots.xy, "x and y of slots", split);
     PORT_CARVE(&scratch, slots.zw, "z and w of slots", staging & MD_STAGE_VALUE ? split : 0);
     PORT_CARVE(&scratch, slots.z, "z of slots", staging & MD_STAGE_VALUE ? 0 : split);
-    PORT_CARVE(&scratch, slots.types, "types of slots", staging & MD_STAGE_TYPE ? room : 0);
+    PORT_CARVE(&scratch, slots.types, "types of slots", types_are_apart(staging) ? room : 0);
     PORT_CARVE(&scratch, slots.table, "staged table", table / sizeof(MdChunk));
     PORT_CARVE(&scratch, slots.warp_sums, "sums of warps", md_epilogue_doubles(&t->epilogue));
     (void)PORT_INDEX("scratch of a traversal", 0, scratch.bytes, t->scratch_bytes);
@@ -47,14 +59,17 @@ PORT_KERNEL_INLINE Slots slots_in(PortTeam team, const MdTraversal *t, int stagi
 
 /* The element that a list entry names. An entry is 4 times its slot, so a byte offset takes just
  * one multiplication, which the address of a load often has for free. */
-#define SLOT_AT(slots, array, entry)                                                      \
-    ((void)PORT_INDEX("staged slots", (entry) / MD_ENTRY_STEP, 1, (slots)->tile.slots),   \
-     (__typeof__((slots)->array.data))((char *)(slots)->array.data +                      \
-                                       (entry) * (uint32_t)(sizeof *(slots)->array.data / \
-                                                            MD_ENTRY_STEP)))
+#define SLOT_AT(slots, array, entry)                                                             \
+    ((void)PORT_INDEX("staged slots", (entry) / MD_ENTRY_STEP, 1, (slots)->tile.slots),          \
+     (__typeof__((slots)->array.data))((char *)(slots)->array.data +                             \
+                                       (sizeof *(slots)->array.data < MD_ENTRY_STEP              \
+                                            ? (entry) / MD_ENTRY_STEP                            \
+                                            : (entry) * (uint32_t)(sizeof *(slots)->array.data / \
+                                                                   MD_ENTRY_STEP))))
 
-/* Loads x, y, z and w from one slot for each atom of a pack. */
-PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdEntry entry[PACK], Pack out[4]) {
+/* Loads x, y, z and w from one slot for each atom of a pack, and the types if they are staged. */
+PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdEntry entry[PACK], Pack out[4],
+                                  int32_t type[PACK]) {
 #if PORT_WIDE_TEAMS
     /* A GPU's lists carry the sign in the lowest bit of each entry, which saves a load. */
     const bool tagged = slots->staging & MD_STAGE_SIGN;
@@ -78,10 +93,20 @@ PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdEntry entry[PACK],
     for (int k = 0; k < PACK; k++) at[k] = SLOT_AT(slots, xyzw, (size_t)entry[k])->at;
     pack_records(at, out);
 #endif
+    if (types_are_apart(slots->staging)) {
+        PORT_UNROLL
+        for (int k = 0; k < PACK; k++) type[k] = *SLOT_AT(slots, types, entry[k]);
+    } else if (slots->staging & MD_STAGE_TYPE) {
+        pack_floor(out[3], type);
+    }
 }
 
 PORT_KERNEL_INLINE void slots_set(const Slots *slots, int64_t slot, Quad quad, int type) {
-    if (slots->staging & MD_STAGE_TYPE) PORT_ITEM(slots->types, slot) = (uint8_t)type;
+    const uint8_t kind = slots->staging & MD_STAGE_TYPE ? slots->t->kind_of[type] : 0;
+    if (types_are_apart(slots->staging))
+        PORT_ITEM(slots->types, slot) = kind;
+    else if (slots->staging & MD_STAGE_TYPE)
+        quad.at[3] = kind;
     if (!SPLITS_SLOTS) {
         PORT_ITEM(slots->xyzw, slot) = quad;
         return;

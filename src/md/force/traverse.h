@@ -24,13 +24,9 @@ PORT_KERNEL_INLINE void pairs_load(Pairs *pairs, Variant variant, const Slots *s
                                    const Pack position[3], const MdSegment segment[PACK], int e) {
     MdEntry entry[PACK];
     PORT_UNROLL
-    for (int k = 0; k < PACK; k++) {
-        entry[k] = MD_ENTRY(segment[k], e);
-        if (slots->staging & MD_STAGE_TYPE)
-            pairs->type[k] = PORT_ITEM(slots->types, entry[k] / MD_ENTRY_STEP);
-    }
+    for (int k = 0; k < PACK; k++) entry[k] = MD_ENTRY(segment[k], e);
     Pack neighbor[4], d[3];
-    slots_get(slots, entry, neighbor);
+    slots_get(slots, entry, neighbor, pairs->type);
     PORT_UNROLL
     for (int c = 0; c < 3; c++) d[c] = position[c] - neighbor[c];
     pairs->r2 = pack_fma(d[2], d[2], pack_fma(d[1], d[1], d[0] * d[0]));
@@ -110,7 +106,8 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
 
 /* Most steps that tally need only the scalars, which are much cheaper than the tensor. */
 PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) {
-    const Variant with_tensor = {variant.staging, variant.directed, variant.tally, true};
+    Variant with_tensor = variant;
+    with_tensor.tensor = true;
     if (variant.tally && a->traversal.tally_columns == MD_TALLY_TENSOR)
         traverse_tile(team, a, with_tensor);
     else

@@ -180,6 +180,7 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
     *args = (MdTwoBodyArgs){.types = types, .factor = is_costly ? 1 : 0};
     if (types > 1) args->staging = types == 2 ? MD_STAGE_SIGN : MD_STAGE_TYPE;
     MdTraversal *traversal = &args->traversal;
+    for (int type = 0; type < types; type++) traversal->kind_of[type] = (uint8_t)type;
 
     double(*rows)[MD_TWO_BODY_COLUMNS] = base_allocate((size_t)count, sizeof *rows);
     for (int k = 0; k < count; k++) {
@@ -190,7 +191,9 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
         traversal->cutoff_squared =
             fmax(traversal->cutoff_squared, rows[k][MD_COLUMN_CUTOFF_SQUARED]);
     }
-    double *table = BASE_NEW(double, count *MD_TWO_BODY_COLUMNS);
+    const int length = args->column_length = (int)port_round_up(md_unordered_pair(types, 0), 32);
+    const int size = (length + count) * MD_TWO_BODY_COLUMNS;
+    double *table = BASE_NEW(double, size), *halves = table + (size_t)length * MD_TWO_BODY_COLUMNS;
     for (int k = 0; k < count; k++) {
         double *row = rows[k], *parameter = row + MD_COLUMN_PARAMETERS;
         if (parameter[0] != 0) parameter[0] /= args->factor;
@@ -199,11 +202,12 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
         if (self->shift && cutoff_squared > 0)
             row[MD_COLUMN_SHIFT] = style_of(self)->energy(parameter, cutoff_squared);
         for (int c = 0; c < MD_TWO_BODY_COLUMNS; c++)
-            table[(c / 4 * count + k) * 4 + c % 4] = row[c];
+            table[c * length + md_unordered_pair(k / types, k % types)] =
+                halves[(c / 4 * count + k) * 4 + c % 4] = row[c];
+        args->cutoffs_differ |= row[MD_COLUMN_CUTOFF_SQUARED] != traversal->cutoff_squared;
         if (types <= 2) memcpy(args->first_rows[k / types][k % types], row, sizeof *rows);
     }
-    md_traversal_upload(traversal, system->exec, &self->table[mixed], table,
-                        (int64_t)count * MD_TWO_BODY_COLUMNS, mixed);
+    md_traversal_upload(traversal, system->exec, &self->table[mixed], table, size, mixed);
     for (int c = 0; c < 4; c++) traversal->scale[c] = self->scale;
     args->energy_factor = args->factor / fmax(1, style_of(self)->energy_multiple);
     args->unscale = 1 / self->scale;

@@ -31,8 +31,9 @@ typedef struct MdTwoBodyStyle {
     MdTraversalKernel *force, *force_tally;
 } MdTwoBodyStyle;
 
-/* The columns of the traversal's table, which has a row for each pair of types. Most steps read
- * only the first half of a row, so the table is stored as [half][type][type][4]. */
+/* The columns of the traversal's table, which has a row for each pair of types. It is stored twice:
+ * as [column][unordered pair] for pack_select, and then as [half][type][type][4] for loading rows,
+ * of which most steps need only the first half. */
 enum { MD_COLUMN_CUTOFF_SQUARED, MD_COLUMN_PARAMETERS, MD_COLUMN_SHIFT = 7, MD_TWO_BODY_COLUMNS };
 
 typedef struct {
@@ -40,6 +41,8 @@ typedef struct {
     /* 0 if all types are alike, MD_STAGE_SIGN for two types, and MD_STAGE_TYPE for more. */
     int staging;
     int types;
+    int column_length; /* the unordered pairs of types, padded to whole cache lines */
+    bool cutoffs_differ;
     /* For a polynomial term, the largest first parameter. The table's are divided by it, which
      * saves a multiplication for each pair where there is one type. For any other term it is 1. */
     double factor;

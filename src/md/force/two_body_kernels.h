@@ -13,7 +13,8 @@ enum { COLUMNS = MD_TWO_BODY_COLUMNS };
 typedef struct {
     Forces forces;
     Pack row_with[2][COLUMNS]; /* for up to two types: the row with a neighbor of each */
-    const Quad *rows[PACK];    /* for more: each atom's rows in the table */
+    const Atoms *atoms;        /* for more, if the variant is unordered */
+    const Quad *rows[PACK];    /* and if it is not: each atom's rows in the table */
 } State;
 
 typedef Distance Term; /* pairs_begin fills in r and inverse_r if COSTLY, and else inverse_r2 */
@@ -29,27 +30,52 @@ PORT_KERNEL_INLINE State pack_start(const Args *a, Variant variant, const Atoms 
         state.row_with[other][c] =
             variant.staging == MD_STAGE_SIGN ? pack_pick(atoms->w, second, first) : first;
     }
-    if (variant.staging != MD_STAGE_TYPE) return state;
+    state.atoms = atoms;
+    if (variant.staging != MD_STAGE_TYPE || variant.unordered) return state;
+    const int first = COLUMNS * a->column_length / 4;
     PORT_UNROLL
     for (int k = 0; k < PACK; k++)
-        state.rows[k] = &TABLE_AT(Quad, a->traversal, atoms->table, atoms->type[k] * a->types);
+        state.rows[k] =
+            &TABLE_AT(Quad, a->traversal, atoms->table, first + atoms->type[k] * a->types);
     return state;
+}
+
+/* A short column fits in a CPU's registers, or in one line of a GPU's cache. */
+PORT_KERNEL_INLINE void select_row(const Args *a, const State *state, const Pairs *pairs,
+                                   Pack row[COLUMNS]) {
+    int32_t pair[PACK];
+    EACH_LANE (k)
+        pair[k] = md_unordered_pair(state->atoms->type[k],
+                                    (int)PORT_INDEX("types", pairs->type[k], 1, a->types));
+    PORT_UNROLL
+    for (int c = 0; c < COLUMNS; c++) {
+        const Real *column =
+            &TABLE_AT(Real, a->traversal, state->atoms->table, c * a->column_length);
+        const bool skips = PORT_WIDE_TEAMS && c == MD_COLUMN_CUTOFF_SQUARED && !a->cutoffs_differ;
+        row[c] = skips ? pack_of(a->traversal.cutoff_squared) : pack_select(column, pair);
+    }
+}
+
+PORT_KERNEL_INLINE void load_row(const Args *a, const State *state, const Pairs *pairs,
+                                 Pack row[COLUMNS]) {
+    PORT_UNROLL
+    for (int half = 0; half < 2; half++) {
+        const int first = half * a->types * a->types;
+        const Real *at[PACK];
+        PORT_UNROLL
+        for (int k = 0; k < PACK; k++)
+            at[k] = state->rows[k][first + PORT_INDEX("types", pairs->type[k], 1, a->types)].at;
+        pack_records(at, row + 4 * half);
+    }
 }
 
 PORT_KERNEL_INLINE void look_up_row(const Args *a, Variant variant, const State *state,
                                     const Pairs *pairs, Pack row[COLUMNS]) {
     if (variant.staging == MD_STAGE_TYPE) {
-        PORT_UNROLL
-        for (int half = 0; half < 2; half++) {
-            const Real *at[PACK];
-            PORT_UNROLL
-            for (int k = 0; k < PACK; k++)
-                at[k] = state
-                            ->rows[k][half * a->types * a->types +
-                                      PORT_INDEX("types", pairs->type[k], 1, a->types)]
-                            .at;
-            pack_records(at, row + 4 * half);
-        }
+        if (variant.unordered)
+            select_row(a, state, pairs, row);
+        else
+            load_row(a, state, pairs, row);
         return;
     }
     PORT_UNROLL
@@ -114,12 +140,16 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
 #include "md/force/traverse.h"
 
 PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally) {
-    const Variant one = {0, true, tally, false}, two = {MD_STAGE_SIGN, true, tally, false};
-    const Variant many = {MD_STAGE_TYPE, true, tally, false};
+    const Variant one = {0, true, tally, false, false},
+                  two = {MD_STAGE_SIGN, true, tally, false, false};
+    const Variant few = {MD_STAGE_TYPE, true, tally, true, false},
+                  many = {MD_STAGE_TYPE, true, tally, false, false};
     if (a->staging == 0)
         traverse(team, a, one);
     else if (a->staging == MD_STAGE_SIGN)
         traverse(team, a, two);
+    else if (PACK == 1 || (CHOICES > 1 && md_unordered_pair(a->types, 0) <= CHOICES))
+        traverse(team, a, few);
     else
         traverse(team, a, many);
 }

@@ -10,10 +10,11 @@ typedef double PortVd __attribute__((vector_size(32)));
 typedef float PortVf __attribute__((vector_size(32)));
 typedef uint64_t PortVu __attribute__((vector_size(32)));
 typedef uint32_t PortVu32 __attribute__((vector_size(32)));
-enum { PORT_VD_LANES = 4, PORT_VF_LANES = 8 };
+enum { PORT_VD_LANES = 4, PORT_VF_LANES = 8, PORT_VD_CHOICES = 1, PORT_VF_CHOICES = 1 };
 
 #define PORT_SIMD_AVX2(v, Vector, Real, suffix)                                         \
     PORT_SIMD_X86(v, Vector, Real, _mm256_, suffix)                                     \
+    PORT_SIMD_SELECT_BY_LOADS(v, Vector, Real)                                          \
     PORT_KERNEL_INLINE Vector port_##v##_below(Vector a, Vector b, Vector x) {          \
         return _mm256_and##suffix(_mm256_cmp##suffix(a, b, _CMP_LT_OQ), x);             \
     }                                                                                   \

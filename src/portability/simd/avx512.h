@@ -10,7 +10,7 @@ typedef double PortVd __attribute__((vector_size(64)));
 typedef float PortVf __attribute__((vector_size(64)));
 typedef uint64_t PortVu __attribute__((vector_size(64)));
 typedef uint32_t PortVu32 __attribute__((vector_size(64)));
-enum { PORT_VD_LANES = 8, PORT_VF_LANES = 16 };
+enum { PORT_VD_LANES = 8, PORT_VF_LANES = 16, PORT_VD_CHOICES = 16, PORT_VF_CHOICES = 32 };
 
 #define PORT_SIMD_AVX512(v, Vector, Real, suffix)                                                \
     PORT_SIMD_X86(v, Vector, Real, _mm512_, suffix)                                              \
@@ -32,8 +32,7 @@ PORT_SIMD_AVX512(vd, PortVd, double, _pd)
 PORT_SIMD_AVX512(vf, PortVf, float, _ps)
 PORT_SIMD_ONE_DIVISION(vd, PortVd)
 PORT_SIMD_ONE_DIVISION(vf, PortVf)
-PORT_SIMD_ESTIMATED_ROOT(vd, PortVd,
-                         port_vd_refine_rsqrt(x, port_vd_refine_rsqrt(x, _mm512_rsqrt14_pd(x))))
+PORT_SIMD_DIVIDED_ROOT(vd, PortVd)
 PORT_SIMD_ESTIMATED_ROOT(vf, PortVf, port_vf_refine_rsqrt(x, _mm512_rsqrt14_ps(x)))
 
 PORT_KERNEL_INLINE PortVd port_vd_floor(PortVd x, int32_t *whole) {
@@ -44,6 +43,16 @@ PORT_KERNEL_INLINE PortVd port_vd_floor(PortVd x, int32_t *whole) {
 PORT_KERNEL_INLINE PortVf port_vf_floor(PortVf x, int32_t *whole) {
     _mm512_storeu_si512(whole, _mm512_cvttps_epi32(x));
     return _mm512_floor_ps(x);
+}
+
+PORT_KERNEL_INLINE PortVd port_vd_select(const double *from, const int32_t *index) {
+    const __m512i wide = _mm512_cvtepu32_epi64(_mm256_loadu_si256((const __m256i *)index));
+    return _mm512_permutex2var_pd(port_vd_load(from), wide, port_vd_load(from + 8));
+}
+
+PORT_KERNEL_INLINE PortVf port_vf_select(const float *from, const int32_t *index) {
+    return _mm512_permutex2var_ps(port_vf_load(from), _mm512_loadu_si512(index),
+                                  port_vf_load(from + 16));
 }
 
 PORT_KERNEL_INLINE PortVd port_vd_two_records(const double *low, const double *high) {

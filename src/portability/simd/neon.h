@@ -10,7 +10,7 @@ typedef float64x2_t PortVd;
 typedef float32x4_t PortVf;
 typedef uint64x2_t PortVu;
 typedef uint32x4_t PortVu32;
-enum { PORT_VD_LANES = 2, PORT_VF_LANES = 4 };
+enum { PORT_VD_LANES = 2, PORT_VF_LANES = 4, PORT_VD_CHOICES = 1, PORT_VF_CHOICES = 1 };
 
 /* Arm's own minimum and maximum treat NaN and -0 unlike the other targets, so these compare. */
 #define PORT_SIMD_NEON(v, Vector, Real, bits)                                                  \
@@ -24,6 +24,7 @@ enum { PORT_VD_LANES = 2, PORT_VF_LANES = 4 };
     PORT_KERNEL_INLINE Vector port_##v##_sqrt(Vector x) {                                      \
         return vsqrtq_f##bits(x);                                                              \
     }                                                                                          \
+    PORT_SIMD_SELECT_BY_LOADS(v, Vector, Real)                                                 \
     PORT_SIMD_DIVIDED_ROOT(v, Vector)                                                          \
     PORT_KERNEL_INLINE Vector port_##v##_min(Vector a, Vector b) {                             \
         return vbslq_f##bits(vcltq_f##bits(a, b), a, b);                                       \

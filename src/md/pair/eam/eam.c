@@ -5,14 +5,15 @@
 #include "md/pair/eam/traversals.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { MOST_STAGED_TABLE_BYTES = 24 * 1024 };
+enum { MOST_STAGED_PIECES = 768 }; /* which take 24 KiB of a GPU's shared memory */
 
 typedef struct {
     MdPair pair;
     MdEamTables tables;
-    MdEamArgs args[2]; /* with splines of doubles and of floats */
-    PortBytes splines[2];
+    MdEamArgs args[2];                  /* with splines of doubles and of floats */
+    PortBytes splines[2], densities[2]; /* the tables of the second traversal and of the first */
     MdSplinePieces embedding;
     PortDoubles slopes; /* F'(rho) of each atom and ghost */
     PortInts exceeded;
@@ -20,49 +21,62 @@ typedef struct {
 
 /* Lists the distinct elements that the atom types use, and each type's place in that list. */
 static int list_elements(const MdEamTables *tables, int types, int used[MD_MAX_TYPES],
-                         int8_t *place_of) {
+                         uint8_t *place_of) {
     int count = 0;
     for (int type = 0; type < types; type++) {
         int place = 0;
         while (place < count && used[place] != tables->element_of[type]) place++;
         if (place == count) used[count++] = tables->element_of[type];
-        place_of[type] = (int8_t)place;
+        place_of[type] = (uint8_t)place;
     }
     return count;
 }
 
-/* Fits the density and r phi, from tables of [other][own] to splines of [function][own][other]. */
-static MdSplinePiece *fit_pairs(const MdEamTables *tables, const int *used, const MdEamArgs *args) {
-    const int elements = args->elements, pairs = elements * elements;
-    MdSplinePiece *splines = BASE_NEW(MdSplinePiece, 2 * (size_t)args->function_pieces);
-    for (int k = 0; k < 2 * pairs; k++) {
-        const size_t table =
-            (size_t)used[k % elements] * tables->elements + used[k % pairs / elements];
-        md_spline_fit((k < pairs ? tables->density : tables->r_phi) + table * tables->r_count,
-                      tables->r_count, splines + (size_t)k * args->pieces);
-    }
+/* The samples of the density or of r phi, for an atom and a neighbor of these elements. */
+static const double *samples_of(const MdEamTables *tables, const double *function, int own,
+                                int other) {
+    return function + ((size_t)other * tables->elements + own) * tables->r_count;
+}
+
+static bool is_symmetric(const MdEamTables *tables, const int *used, int elements) {
+    for (int own = 0; own < elements; own++)
+        for (int other = 0; other < own; other++)
+            if (memcmp(samples_of(tables, tables->density, used[own], used[other]),
+                       samples_of(tables, tables->density, used[other], used[own]),
+                       (size_t)tables->r_count * sizeof(double)) != 0)
+                return false;
+    return true;
+}
+
+/* Returns the splines of one function for all pairs of elements, in a new array. */
+static MdSplinePiece *fit_pairs(const MdEamTables *tables, const double *function, const int *used,
+                                const MdEamArgs *args) {
+    MdSplinePiece *splines = BASE_NEW(MdSplinePiece, args->function_pieces);
+    for (int own = 0; own < args->elements; own++)
+        for (int other = 0; other < args->elements; other++)
+            md_spline_fit(samples_of(tables, function, used[own], used[other]), tables->r_count,
+                          splines + md_eam_first_piece(args, args->symmetric, own, other));
     return splines;
 }
 
-/* Fills in the traversal's table, as traversals.h describes it. */
-static void upload_splines(MdPairEam *eam, PortExec *exec, const MdSplinePiece *splines,
+/* Makes the two traversals' tables, as traversals.h describes them. */
+static void upload_splines(MdPairEam *eam, PortExec *exec, MdSplinePiece *const splines[2],
                            bool mixed) {
     MdEamArgs *args = &eam->args[mixed];
-    const int kept = exec->wide_teams && !mixed ? 2 : 4;
-    const int64_t pieces = args->function_pieces,
-                  count = (2 * pieces + 1) * kept; /* one more ends the last */
-    double *values = BASE_NEW(double, count), *next = values;
-    for (int64_t k = 0; k < 2 * pieces; k++)
-        for (int c = 4 - kept; c < 4; c++)
-            *next++ = splines[exec->wide_teams ? k : k % 2 * pieces + k / 2].c[c];
-    md_traversal_upload(&args->traversal, exec, &eam->splines[mixed], values, count, mixed);
-    free(values);
+    const int64_t pieces = args->function_pieces, kept = exec->wide_teams && !mixed ? 2 : 4;
+    const bool staged = exec->wide_teams && args->elements == 1 && pieces <= MOST_STAGED_PIECES;
+    args->staging = args->elements > 1 ? MD_STAGE_TYPE : staged ? MD_STAGE_TABLE : 0;
 
-    if (args->elements > 1)
-        args->staging = MD_STAGE_TYPE;
-    else if (exec->wide_teams)
-        args->staging =
-            args->traversal.table_bytes <= MOST_STAGED_TABLE_BYTES ? MD_STAGE_TABLE : MD_STAGE_TYPE;
+    double *values = BASE_NEW(double, 2 * pieces * kept);
+    for (int functions = 1; functions <= 2; functions++) {
+        for (int f = 0; f < functions; f++)
+            for (int64_t k = 0; k < pieces; k++)
+                memcpy(values + (staged ? f * pieces + k : k * functions + f) * kept,
+                       splines[f][k].c + 4 - kept, (size_t)kept * sizeof *values);
+        PortBytes *view = functions == 1 ? &eam->densities[mixed] : &eam->splines[mixed];
+        md_traversal_upload(&args->traversal, exec, view, values, functions * pieces * kept, mixed);
+    }
+    free(values);
 }
 
 static void upload_embedding(MdPairEam *eam, PortExec *exec, const int *used, MdEamArgs *args) {
@@ -89,8 +103,10 @@ static void upload_tables(MdPairEam *eam, MdSystem *system) {
         .rho_max = tables->rho_max,
         .exceeded = eam->exceeded.data};
     int used[MD_MAX_TYPES];
-    args.elements = list_elements(tables, system->type_count, used, args.element_of);
-    args.function_pieces = args.elements * args.elements * args.pieces;
+    args.elements = list_elements(tables, system->type_count, used, args.traversal.kind_of);
+    args.symmetric = is_symmetric(tables, used, args.elements);
+    const int last = args.elements - 1; /* a GPU reads one piece beyond the last */
+    args.function_pieces = md_eam_first_piece(&args, args.symmetric, last, last) + args.pieces + 1;
     upload_embedding(eam, system->exec, used, &args);
 
     /* The ranges of the exact sums cannot come from the tables, which are huge where no atom goes.
@@ -100,12 +116,14 @@ static void upload_tables(MdPairEam *eam, MdSystem *system) {
     args.traversal.energy_range = 0x1p14;
     args.density_range = ldexp(1, ilogb(args.rho_max) + 6);
 
-    MdSplinePiece *splines = fit_pairs(tables, used, &args);
+    MdSplinePiece *const splines[2] = {fit_pairs(tables, tables->density, used, &args),
+                                       fit_pairs(tables, tables->r_phi, used, &args)};
     for (int mixed = 0; mixed <= (system->options.arithmetic == MD_ARITHMETIC_MIXED); mixed++) {
         eam->args[mixed] = args;
         upload_splines(eam, system->exec, splines, mixed);
     }
-    free(splines);
+    free(splines[0]);
+    free(splines[1]);
 }
 
 static Status prepare(MdPair *pair, MdSystem *system) {
@@ -125,15 +143,16 @@ static Status prepare(MdPair *pair, MdSystem *system) {
 static void compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request) {
     MdSystem *system = neighbor->system;
     MdPairEam *eam = (MdPairEam *)pair;
-    MdEamArgs args = eam->args[md_traversal_arithmetic(neighbor) == MD_ARITHMETIC_MIXED];
+    const bool mixed = md_traversal_arithmetic(neighbor) == MD_ARITHMETIC_MIXED;
+    MdEamArgs args = eam->args[mixed];
     PORT_RESERVE(system->exec, &eam->slopes, "embedding slope",
                  (int64_t)system->atoms.count + system->atoms.ghosts);
     args.traversal.values = eam->slopes;
     md_traversal_prepare(&args.traversal, neighbor, request);
 
-    MdEamArgs first = args; /* the densities need only the first half of the table */
-    if (args.staging == MD_STAGE_TABLE)
-        first.traversal.table_bytes = ((int64_t)args.function_pieces + 1) * 16;
+    MdEamArgs first = args;
+    first.traversal.table = eam->densities[mixed].data;
+    first.traversal.table_bytes /= 2;
     md_traversal_run(neighbor, md_eam_density, args.staging, &first.traversal);
     md_halo_start_values(neighbor->halo, eam->slopes);
     md_traversal_run(neighbor, request->tally ? md_eam_force_tally : md_eam_force,
@@ -149,8 +168,10 @@ static void free_tables(MdEamTables *tables) {
 static void release(MdPair *pair) {
     MdPairEam *eam = (MdPairEam *)pair;
     free_tables(&eam->tables);
-    PORT_DESTROY(&eam->splines[0]);
-    PORT_DESTROY(&eam->splines[1]);
+    for (int mixed = 0; mixed < 2; mixed++) {
+        PORT_DESTROY(&eam->splines[mixed]);
+        PORT_DESTROY(&eam->densities[mixed]);
+    }
     PORT_DESTROY(&eam->embedding);
     PORT_DESTROY(&eam->slopes);
     PORT_DESTROY(&eam->exceeded);

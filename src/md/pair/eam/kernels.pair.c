@@ -6,26 +6,21 @@
  * Only the second needs the direction of a pair, so variant.directed tells the two apart. */
 #ifdef PORT_TARGET
 
-#include "md/force/sums.h"
 #include "md/pair/eam/lookup.h"
 
-struct State {
-    const Atoms *atoms;
-    Forces forces;
-};
-
-PORT_KERNEL_INLINE State pack_start(PORT_UNUSED const Args *a, PORT_UNUSED Variant variant,
-                                    const Atoms *atoms) {
-    const State state = {atoms, forces_zero()};
+PORT_KERNEL_INLINE State pack_start(const Args *a, Variant variant, const Atoms *atoms) {
+    State state;
+    state.forces = forces_zero();
+    state.atoms = atoms;
+    for (int k = 0; k < PACK && variant.staging & MD_STAGE_TYPE; k++)
+        state.element[k] = a->traversal.kind_of[atoms->type[k]];
     return state;
 }
 
 /* The w of an atom or a neighbor is its F'(rho). */
 PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, const Pairs *pairs,
                                   const Term *term) {
-    const int *own = state->atoms->type, *other = pairs->type;
-    const void *table = state->atoms->table;
-    const Lookup received = look_up(a, variant, table, DENSITY, own, other, term);
+    const Lookup received = look_up(a, variant, state, DENSITY, term->piece, term);
     if (!variant.directed) {
         sum_add(&state->forces.density, received.value, pack_of(1), a->density_range);
         if (EXACT)
@@ -34,14 +29,12 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
         return;
     }
     Pack embedding = (state->atoms->w + pairs->w) * received.slope;
-    /* One element comes here too if its table is too large for a GPU's chip. Exact arithmetic must
-     * then round as it does for one element everywhere else. */
-    const bool as_one_element = EXACT && PORT_WIDE_TEAMS && a->elements == 1;
-    if (variant.staging & MD_STAGE_TYPE && !as_one_element) {
-        const Pack given = look_up(a, variant, table, DENSITY, other, own, term).slope;
-        embedding = pack_fma(state->atoms->w, received.slope, pairs->w * given);
+    if (variant.staging & MD_STAGE_TYPE) {
+        const Lookup given =
+            variant.unordered ? received : look_up(a, variant, state, DENSITY, term->reverse, term);
+        embedding = pack_fma(state->atoms->w, received.slope, pairs->w * given.slope);
     }
-    const Lookup r_phi = look_up(a, variant, table, R_PHI, own, other, term);
+    const Lookup r_phi = look_up(a, variant, state, R_PHI, term->piece, term);
     const Pack inverse_r = term->inverse_r, phi = r_phi.value * inverse_r;
     const Pack slope = pack_fma(r_phi.slope, inverse_r, embedding);
     const Pack force_over_r =
@@ -57,7 +50,7 @@ PORT_KERNEL_INLINE void embed(const Args *a, int atom, int type, double rho) {
     const double last = a->rho_pieces - 1, unbounded = rho * a->inverse_rho_step + 1;
     const double place = unbounded > last ? last : unbounded;
     const int piece = place > 1 ? (int)place : 1;
-    const double *c = PORT_AT(a->embedding, a->element_of[type] * a->rho_pieces + piece).c;
+    const double *c = PORT_AT(a->embedding, a->traversal.kind_of[type] * a->rho_pieces + piece).c;
     const double p = place - piece;
     const double slope = ((3 * c[0] * p + 2 * c[1]) * p + c[2]) * a->inverse_rho_step;
     PORT_AT(a->traversal.values, atom) = slope;
@@ -88,12 +81,18 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
 
 PORT_KERNEL_INLINE void traverse_elements(PortTeam team, const Args *a, bool forces, bool tally) {
     const int values = forces ? MD_STAGE_VALUE : 0;
-    const Variant general = {values | MD_STAGE_TYPE, forces, tally, false};
-    const Variant single = {values | (PORT_WIDE_TEAMS ? MD_STAGE_TABLE : 0), forces, tally, false};
-    if (a->staging == MD_STAGE_TYPE)
-        traverse(team, a, general);
+    const Variant several = {values | MD_STAGE_TYPE, forces, tally, false, false};
+    const Variant symmetric = {values | MD_STAGE_TYPE, forces, tally, true, false};
+    const Variant one = {values, forces, tally, false, false};
+    const Variant staged = {values | MD_STAGE_TABLE, forces, tally, false, false};
+    if (a->staging == MD_STAGE_TYPE && a->symmetric)
+        traverse(team, a, symmetric);
+    else if (a->staging == MD_STAGE_TYPE)
+        traverse(team, a, several);
+    else if (PORT_WIDE_TEAMS && a->staging == MD_STAGE_TABLE)
+        traverse(team, a, staged);
     else
-        traverse(team, a, single);
+        traverse(team, a, one);
 }
 
 MD_TILE_KERNEL(MD_PAIR_KERNEL(md_eam_density), 64, team, a) {

@@ -7,25 +7,31 @@
 
 PORT_VIEW(MdSplinePieces, MdSplinePiece, 1, PORT_LAYOUT_RIGHT, 0);
 
-/* The traversal's values are F'(rho). Its table holds the splines of two functions of r: the
- * density that the other element adds to the atom's own, and r phi. Each is [own][other][pieces].
+/* A traversal's kinds are the elements, and its values are F'(rho). Its table holds the splines of
+ * functions of r, as [pair of elements][piece][function]. Splines of 10,000 points strain the
+ * caches, so each traversal has a table of its own, with just what it reads. The first has the
+ * density that the other element adds to the atom's own. The second has that and r phi.
  *
- * A CPU keeps the two functions' pieces side by side, so that one address serves both. A GPU keeps
- * one function after the other. In double it keeps only the slope and the value at the start of
- * each piece, so that the table is more likely to fit on the chip. */
+ * A GPU that stages a table keeps one function after the other, which spreads them over more banks.
+ * In double it keeps only the slope and the value at the start of each piece. */
 typedef struct {
     MdTraversal traversal;
     int staging; /* MD_STAGE_TYPE; but for one element 0, or on a GPU MD_STAGE_TABLE if that fits */
     int elements, pieces;
-    int8_t element_of[MD_MAX_TYPES];
+    bool symmetric; /* any two elements give each other the same density, and so are one pair */
     double inverse_r_step, last_piece;
-    int function_pieces; /* of the density, or of r phi, for all pairs of elements */
+    int function_pieces; /* of one function, for all pairs of elements */
 
     MdSplinePiecesLean embedding; /* F, as [element][rho_pieces] */
     int rho_pieces;
     double inverse_rho_step, rho_max, density_range;
     int32_t *exceeded; /* set if a density passes rho_max */
 } MdEamArgs;
+
+/* The first piece of an atom and a neighbor of these elements. */
+PORT_INLINE int md_eam_first_piece(const MdEamArgs *a, bool symmetric, int own, int other) {
+    return (symmetric ? md_unordered_pair(own, other) : own * a->elements + other) * a->pieces;
+}
 
 MD_DECLARE_TRAVERSAL(md_eam_density, MdEamArgs);
 MD_DECLARE_TRAVERSAL(md_eam_force, MdEamArgs);
