@@ -97,7 +97,7 @@ void port_exec_wait_mark(PortExec *exec) {
 void port_exec_gate(PortExec *exec, const int64_t *shut_from, int64_t ticket) {
     struct PortBackend *state = exec->state;
     if (shut_from && !state->gate.shut_from && state->post) *state->post = ticket - 1;
-    state->gate = (PortGate){shut_from, ticket, state->post, 0};
+    state->gate = (PortGate){shut_from, ticket, state->post};
 }
 
 int64_t port_exec_await_gate(PortExec *exec, int64_t ticket) {

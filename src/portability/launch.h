@@ -34,7 +34,6 @@ typedef struct {
     /* Pinned, or NULL. A GPU's launch writes its ticket here, or minus *shut_from if it is shut
      * out. */
     volatile int64_t *post;
-    int early;
 } PortGate;
 
 typedef void PortEntry(PortExec *exec, const PortLaunch *launch);

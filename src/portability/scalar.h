@@ -93,14 +93,6 @@ PORT_KERNEL_INLINE void port_prefetch(PORT_UNUSED const void *at) {
 #endif
 }
 
-/* On a GPU, prefetches into the core's own cache, for a lane that has nothing to hide a wait
- * behind. */
-PORT_KERNEL_INLINE void port_prefetch_nearby(PORT_UNUSED const void *at) {
-#if defined(PORT_TARGET_CUDA)
-    asm volatile("prefetch.global.L1 [%0];" ::"l"(__cvta_generic_to_global(at)));
-#endif
-}
-
 /* On a host, prefetches a line that is about to be written, which takes it from other cores. */
 PORT_KERNEL_INLINE void port_prefetch_to_write(PORT_UNUSED const void *at) {
 #if !PORT_ON_GPU

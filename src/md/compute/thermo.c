@@ -57,19 +57,26 @@ PORT_SUM(md_thermo_sum_kinetic_tensor, i, a, tensor) {
 
 /* An atom's terms. If it is lost, the first is NaN. */
 PORT_KERNEL_INLINE MdThermoSums terms_of(const MdThermoArgs *a, int64_t i, bool exact) {
-    MdThermoSums atom = {INT64_MAX,
-                         {mvv_trace(a, i), PORT_AT(a->tally, i, MD_TALLY_ENERGY),
-                          PORT_AT(a->tally, i, MD_TALLY_VIRIAL)}};
-    if (a->has_tensor) {
-        PORT_UNROLL
-        for (int k = 0; k < 6; k++)
-            atom.sum[MD_THERMO_XX + k] =
-                kinetic_component(a, i, k) + PORT_AT(a->tally, i, MD_TALLY_XX + k);
+    MdThermoSums atom = {INT64_MAX, {0}};
+    double x[3], f[3];
+    PORT_UNROLL /* The loads come first, so that a GPU waits for them all at once. */
+    for (int k = MD_THERMO_ENERGY; k < MD_THERMO_SUMS; k++)
+        atom.sum[k] =
+            k < MD_THERMO_XX || a->has_tensor ? PORT_AT(a->tally, i, k - MD_THERMO_ENERGY) : 0;
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++) {
+        x[d] = a->has_moved_on ? a->box.lo[d] : (double)PORT_AT(a->x, i, d);
+        f[d] = a->has_moved_on ? 0 : (double)PORT_AT(a->f, i, d);
     }
+    atom.sum[MD_THERMO_MVV] = mvv_trace(a, i);
+    PORT_UNROLL
+    for (int k = 0; k < 6; k++)
+        if (PORT_WIDE_TEAMS || a->has_tensor)
+            atom.sum[MD_THERMO_XX + k] += kinetic_component(a, i, k);
+
     bool lost = false, spoils = false;
-    for (int d = 0; d < 3 && !a->has_moved_on; d++)
-        lost |= md_box_has_lost(&a->box, d, (double)PORT_AT(a->x, i, d)) |
-                !isfinite((double)PORT_AT(a->f, i, d));
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++) lost |= md_box_has_lost(&a->box, d, x[d]) | !isfinite(f[d]);
     if (lost) atom.sum[MD_THERMO_MVV] = (double)NAN;
     PORT_UNROLL
     for (int k = 0; k < MD_THERMO_XX; k++)

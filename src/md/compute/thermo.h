@@ -38,7 +38,8 @@ void md_thermo_sum_mvv(MdSystem *system, MdSum *sum);
  * MdSystem.recorded is set, md_thermo_measure and md_thermo_kinetic_energy give the same bits that
  * they would have given on that step. */
 
-/* The last six are xx, yy, zz, xy, xz and yz of m v v plus the virial. */
+/* All but the first follow the columns of the tally. The last six are xx, yy, zz, xy, xz and yz of
+ * m v v plus the virial. */
 enum { MD_THERMO_MVV, MD_THERMO_ENERGY, MD_THERMO_VIRIAL, MD_THERMO_XX, MD_THERMO_SUMS = 9 };
 
 typedef struct MdThermoSums {

@@ -1,7 +1,6 @@
 #include "md/fix/pass.h"
 
 #include "md/compute/thermo.h"
-#include <stdlib.h>
 
 typedef struct {
     MdMotion motion;
@@ -89,7 +88,6 @@ MdPass md_pass_prepare(MdPassMemory *memory, MdNeighbor *neighbor, int64_t close
         .teams = (int)(exec->wide_teams || teams == 1 ? port_least(teams, most_teams) : most_teams),
         .closes = closes,
         .opens = opens};
-    pass.exp = !getenv("NOPF");
     if (closes) pass.sums = closing_sums(&memory->sums, system);
     if (opens) pass.motion.test = md_neighbor_test_for(neighbor, closed + 1);
     return pass;

@@ -30,7 +30,7 @@ typedef struct {
     PortDoublesLean states;
     int state_length; /* in doubles */
     int from, to;     /* rows of the states */
-    int teams, exp;
+    int teams;
     bool closes, opens;
 } MdPass;
 
@@ -104,17 +104,6 @@ PORT_KERNEL_INLINE MdPassScratch md_pass_begin(PortTeam team, const MdPass *pass
     PORT_TEAM_RANGE (team, k, pass->state_length)
         PORT_ITEM(scratch.state, k) = PORT_AT(pass->states, pass->from * pass->state_length + k);
     PORT_LANES (team, lane) {
-        const int64_t index = team.index * team.lanes + lane;
-        if (PORT_WIDE_TEAMS && pass->exp && index < pass->motion.count) {
-            const int64_t i = md_motion_atom(&pass->motion, index);
-            port_prefetch_nearby(&PORT_AT(pass->motion.x, i, 0));
-            for (int k = 0; k < 3; k++) {
-                port_prefetch_nearby(&PORT_AT(pass->motion.v, i, k));
-                port_prefetch_nearby(&PORT_AT(pass->motion.f, i, k));
-                if (pass->motion.test.count)
-                    port_prefetch_nearby(&PORT_AT(pass->motion.test.origin[0], i, k));
-            }
-        }
         for (int column = 0; column < columns; column++) {
             double sum = 0;
             for (int row = lane; row < sums->rows; row += team.lanes)

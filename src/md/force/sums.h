@@ -80,7 +80,7 @@ PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTravers
         PORT_AT(t->tally, i, MD_TALLY_VIRIAL) = trace;
         if (t->epilogue.sums.count > MD_SUM_VIRIAL)
             epilogue_add(&t->epilogue, atoms, k, MD_SUM_VIRIAL, trace);
-        if (!variant.tensor) continue;
+        if (!variant.tensor || t->tally_columns < MD_TALLY_TENSOR) continue;
         PORT_UNROLL
         for (int c = 0; c < 6; c++) PORT_AT(t->tally, i, MD_TALLY_XX + c) = half * virial[c][k];
     }

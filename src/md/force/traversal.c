@@ -70,7 +70,6 @@ double md_traversal_range(double size) {
 static int team_lanes(const MdTileLists *lists, const PortExec *exec) {
     const int64_t tiles = lists->report[MD_NEED_TILES], cores = exec->cores;
     if (!exec->wide_teams || tiles > 2 * cores) return lists->lanes;
-    if (getenv("LANES")) return atoi(getenv("LANES"));
     return tiles > cores ? 512 : MD_MAX_SPLIT_LANES;
 }
 
@@ -90,7 +89,6 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     PortExec *exec = neighbor->system->exec;
     const MdArithmetic arithmetic = md_traversal_arithmetic(neighbor);
     const int lanes = team_lanes(lists, exec);
-    args->exp = !getenv("NOPF");
     args->split_lanes = lanes > lists->lanes ? lanes : 0;
     args->scratch_bytes =
         scratch_bytes(args, exec->wide_teams, arithmetic == MD_ARITHMETIC_MIXED, staging);

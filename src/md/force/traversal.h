@@ -51,7 +51,6 @@ typedef struct {
     int prefetched_tiles; /* how many tiles prefetch positions: all under threads, and else none */
     int slots;            /* that the scratch has room for: a multiple of MD_BANKS */
     int split_lanes;      /* the lanes of a team if it may split the lists, and else 0 */
-    int exp;
     int scratch_bytes;
     double scale[4]; /* what mixed precision multiplies a position by: a power of 2 */
 

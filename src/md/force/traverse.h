@@ -104,11 +104,11 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
         epilogue_store_sums(team, &t->epilogue, slots.warp_sums, slots.tile.count);
 }
 
-/* Most steps that tally need only the scalars, which are much cheaper than the tensor. */
+/* Most steps that tally need only the scalars, which saves much if the term is cheap. */
 PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) {
     Variant with_tensor = variant;
     with_tensor.tensor = true;
-    if (variant.tally && a->traversal.tally_columns == MD_TALLY_TENSOR)
+    if (variant.tally && (COSTLY || a->traversal.tally_columns == MD_TALLY_TENSOR))
         traverse_tile(team, a, with_tensor);
     else
         traverse_tile(team, a, variant);

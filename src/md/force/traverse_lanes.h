@@ -5,24 +5,6 @@
 /* Fetches the first chunks of each list from main memory while the slots are being filled. */
 PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *slots) {
     const MdTiles *tiles = &slots->t->tiles;
-    if (slots->t->split_lanes &&
-        slots->t->exp) { /* every wait then shows, even one for the second level of cache */
-        const int rows = (slots->tile.count + MD_GROUP - 1) & -MD_GROUP;
-        const MdChunk *chunks = md_list_address(md_tiles_list(tiles, slots->tile.row), 0);
-        PORT_TEAM_RANGE (team, k, rows * tiles->chunk_room / 2)
-            port_prefetch_nearby(chunks + 2 * k);
-        const MdEpilogue *e = &slots->t->epilogue;
-        PORT_TEAM_RANGE (team, atom, slots->tile.count) {
-            port_prefetch_nearby(&PORT_AT(tiles->length, slots->tile.row + atom));
-            for (int d = 0; d < 3; d++) {
-                port_prefetch_nearby(&PORT_AT(e->v, slots->tile.first + atom, d));
-                if (e->displacement.count)
-                    port_prefetch_nearby(
-                        &PORT_AT(e->displacement.origin[0], slots->tile.first + atom, d));
-            }
-        }
-        return;
-    }
     PORT_TEAM_RANGE (team, atom, slots->tile.count) {
         for (int k = 0; k < MD_LEAST_CHUNKS; k++)
             port_prefetch(md_list_address(md_tiles_list(tiles, slots->tile.row + atom), k));

@@ -14,24 +14,36 @@
 #define MD_LN2_HIGH 0x1.62e42feep-1
 #define MD_LN2_LOW 0x1.a39ef35793c76p-33
 
-/* Taylor's series of exp r, up to the power whose factorial is given. */
-PORT_INLINE double md_exp_series(double r, int degree, double factorial) {
-    double tail = 1 / factorial;
+/* Taylor's series of exp r, up to a degree of at most 14. */
+PORT_INLINE double md_exp_series(double r, int degree) {
+    const double inverse_factorial[] = {1,
+                                        1,
+                                        1.0 / 2,
+                                        1.0 / 6,
+                                        1.0 / 24,
+                                        1.0 / 120,
+                                        1.0 / 720,
+                                        1.0 / 5040,
+                                        1.0 / 40320,
+                                        1.0 / 362880,
+                                        1.0 / 3628800,
+                                        1.0 / 39916800,
+                                        1.0 / 479001600,
+                                        1.0 / 6227020800,
+                                        1.0 / 87178291200};
+    double tail = inverse_factorial[degree];
     PORT_UNROLL
-    for (int n = degree; n > 2; n--) {
-        factorial /= n;
-        tail = tail * r + 1 / factorial;
-    }
+    for (int n = 13; n >= 2; n--)
+        if (n < degree) tail = tail * r + inverse_factorial[n];
     return 1 + (r + r * r * tail);
 }
 
 /* With x = k ln 2 + r, exp x = 2^k exp r. A thermostat's x is small, and needs few terms. */
 PORT_INLINE double md_exp(double x) {
-    if (fabs(x) < 0x1p-7) return md_exp_series(x, 9, 362880.0);
+    if (fabs(x) < 0x1p-7) return md_exp_series(x, 9);
     if (!(fabs(x) < 750)) return x < 0 ? 0 : x * HUGE_VAL;
     const double k = floor(x * MD_LOG2_E + 0.5);
-    const double near_one =
-        md_exp_series((x - k * MD_LN2_HIGH) - k * MD_LN2_LOW, 14, 87178291200.0);
+    const double near_one = md_exp_series((x - k * MD_LN2_HIGH) - k * MD_LN2_LOW, 14);
     return k == 0 ? near_one : ldexp(near_one, (int)k);
 }
 

@@ -59,7 +59,6 @@ void port_gpu_launch(PortExec *exec, const char *label, const void *kernel, Port
 static void launch_gated(PortExec *exec, const PortLaunch *launch, const void *kernel,
                          PortGrid grid, const void *third, const void *fourth) {
     PortGate *gate = &exec->state->gate;
-    gate->early = !getenv("NOEARLY") && grid.blocks <= exec->cores;
     const void *parameters[] = {launch->args, gate, third, fourth};
     port_gpu_launch(exec, launch->label, kernel, grid, parameters);
     if (grid.blocks > 0) gate->post = NULL;
@@ -75,7 +74,7 @@ void port_gpu_reduce(PortExec *exec, const PortLaunch *launch, const void *kerne
     const PortGpu *gpu = exec->state->gpu;
     const int64_t blocks = launch->count > 0 ? port_divide_up(launch->count, PORT_BLOCK) : 1;
     /* Each block ends by joining its lanes' values. Large ones are slow to join: use few blocks. */
-    const int per_core = value_bytes > LARGE_VALUE_BYTES ? 2 : (int)PORT_GPU_BLOCKS_PER_CORE;
+    const int per_core = value_bytes > LARGE_VALUE_BYTES ? 2 : (int)PORT_GPU_BLOCKS_PER_CORE / 2;
     const PortGrid grid = {port_least(blocks, exec->cores * per_core), PORT_BLOCK, 0};
     const PortReduction reduction = {launch->count, gpu->partials, gpu->finished,
                                      launch->wait ? gpu->result : launch->value};

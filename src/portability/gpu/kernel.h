@@ -13,7 +13,6 @@
  * kernel can shut the gate only on later tickets. */
 PORT_KERNEL_INLINE bool port_gpu_enter(PortGate gate) {
     port_gpu_begin();
-    if (gate.early) cudaTriggerProgrammaticLaunchCompletion();
     if (!gate.shut_from) return true;
     const int64_t shut_from = *gate.shut_from;
     const bool passes = gate.ticket < shut_from;
