@@ -52,10 +52,19 @@ typedef union __attribute__((aligned(16))) {
     uint32_t pair[MD_CHUNK / 2];
 } MdChunk;
 
-/* A row of the positions (x, y, z, type) as one aligned value, which takes fewer, wider loads. */
+/* A row of the positions (x, y, z, type) as one aligned value, which takes fewer, wider loads. A
+ * CPU computes with `all` four at once: compilers do not see that for themselves. */
+#if defined(PORT_TARGET) && !PORT_WIDE_TEAMS
+typedef double MdFour __attribute__((vector_size(32), aligned(8)));
+typedef union __attribute__((aligned(16))) {
+    double at[4];
+    MdFour all;
+} MdRecord;
+#else
 typedef struct __attribute__((aligned(16))) {
     double at[4];
 } MdRecord;
+#endif
 
 #define MD_RECORD(positions, atom) ((MdRecord *)(void *)&PORT_AT(positions, atom, 0))
 
@@ -161,8 +170,12 @@ PORT_KERNEL_INLINE const MdRecord *md_tiles_source(const MdTiles *tiles, uint32_
 PORT_KERNEL_INLINE MdRecord md_tiles_shift(const MdTiles *tiles, uint32_t staged, MdRecord record) {
     if (PORT_WIDE_TEAMS && staged >> MD_SHIFT_BIT == MD_NO_SHIFT) return record;
     const MdRecord *shift = MD_RECORD(tiles->shifts, staged >> MD_SHIFT_BIT);
+#if PORT_WIDE_TEAMS
     PORT_UNROLL
-    for (int c = 0; c < MD_RECORD_WIDTH; c++) record.at[c] += shift->at[c];
+    for (int c = 0; c < 3; c++) record.at[c] += shift->at[c];
+#else
+    record.all += shift->all;
+#endif
     return record;
 }
 
