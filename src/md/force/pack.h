@@ -111,8 +111,11 @@ typedef struct __attribute__((aligned(2 * sizeof(Real)))) {
     Real at[2];
 } Duo;
 
-typedef struct __attribute__((aligned(16))) {
+typedef union __attribute__((aligned(16))) {
     Real at[4];
+#if defined(PORT_TARGET) && !PORT_WIDE_TEAMS
+    Real all __attribute__((vector_size(4 * sizeof(Real)), aligned(16), packed));
+#endif
 } Quad;
 
 #ifdef MD_PAIR_EXACT

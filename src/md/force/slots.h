@@ -125,17 +125,22 @@ PORT_KERNEL_INLINE double value_of(const Slots *slots, int atom) {
 
 /* What a slot holds for an atom with this position and value. */
 PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, double value) {
-    const double to_sign[4] = {0, 0, 0, 0.5}; /* subtracted from the types 0 and 1 */
     Quad quad;
+#if PORT_WIDE_TEAMS
     PORT_UNROLL
-    for (int c = 0; c < 4; c++) { /* all four, so that a CPU can use one vector */
-        const double x = record->at[c] - (slots->staging & MD_STAGE_SIGN ? to_sign[c] : 0);
+    for (int c = 0; c < 3; c++) {
+        const double x = record->at[c];
         quad.at[c] = (Real)(MIXED ? (x - slots->tile.center[c]) * slots->t->scale[c] : x);
     }
-    if (slots->staging & MD_STAGE_VALUE)
-        quad.at[3] = (Real)value;
-    else if (PORT_WIDE_TEAMS)
-        quad.at[3] = 0;
+    quad.at[3] = slots->staging & MD_STAGE_VALUE ? (Real)value : 0;
+#else
+    const MdFour to_sign = {0, 0, 0, 0.5}; /* subtracted from the types 0 and 1 */
+    MdFour x = record->all;
+    if (slots->staging & MD_STAGE_SIGN) x -= to_sign;
+    if (MIXED) x = (x - *(const MdFour *)slots->tile.center) * *(const MdFour *)slots->t->scale;
+    quad.all = __builtin_convertvector(x, __typeof__(quad.all));
+    if (slots->staging & MD_STAGE_VALUE) quad.all[3] = (Real)value;
+#endif
     return quad;
 }
 
