@@ -2,8 +2,9 @@
  * one stride.
  *
  * The chain from a list entry to a force is longer than a core can look ahead by itself. So the
- * walk is a software pipeline: each turn loads one stride, begins an earlier one, and sums the
- * oldest. */
+ * walk is a software pipeline: each turn loads one stride, and sums an earlier one. A cheap term
+ * keeps that one in registers. A term that is costly, or looks up its coefficients, needs more time
+ * and more registers, so its strides wait in memory. */
 #ifndef MD_FORCE_TRAVERSE_SIMD_H
 #define MD_FORCE_TRAVERSE_SIMD_H
 
@@ -14,7 +15,34 @@ PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *s
     for (int k = 0; k < md_tiles_segment_room(tiles); k++) port_prefetch(md_list_address(list, k));
 }
 
-/* The strides in the pipeline form a ring. */
+/* `next_group` is how many segments further on the same place of the next group's lists is. */
+PORT_KERNEL_INLINE void load_next(Pairs pairs[2], Variant variant, const Slots *slots,
+                                  const Pack position[3], MdList *list, int64_t next_group) {
+    port_prefetch(md_list_address(*list, next_group));
+    stride_load(pairs, variant, slots, position, md_list_segments(*list, 0, PACK), 0);
+    md_list_drop(list, 1);
+}
+
+PORT_KERNEL_INLINE void walk_in_registers(const Args *a, Variant variant, const Slots *slots,
+                                          const Pack position[3], State *state, MdList list,
+                                          int strides) {
+    const int64_t next_group = md_tiles_segment_room(&a->traversal.tiles);
+    Pairs pairs[2], next[2];
+    Term term[2];
+    load_next(pairs, variant, slots, position, &list, next_group);
+    PORT_NO_UNROLL
+    for (int k = 1; k < strides; k++) {
+        pairs_begin(a, variant, state, pairs, term);
+        load_next(next, variant, slots, position, &list, next_group);
+        stride_add(a, variant, state, pairs, term);
+        pairs[0] = next[0];
+        pairs[1] = next[1];
+    }
+    pairs_begin(a, variant, state, pairs, term);
+    stride_add(a, variant, state, pairs, term);
+}
+
+/* The strides that wait in memory form a ring. */
 typedef struct Stride {
     Pairs pairs[2];
     Term term[2];
@@ -22,8 +50,8 @@ typedef struct Stride {
 } Stride;
 
 typedef struct {
-    MdList list;        /* what is still to load */
-    int64_t next_group; /* how many segments further on the same place of the next group is */
+    MdList list; /* what is still to load */
+    int64_t next_group;
     Stride *oldest, *middle;
 } Pipe;
 
@@ -38,14 +66,27 @@ PORT_KERNEL_INLINE void pipe_advance(const Args *a, Variant variant, const Slots
         stride_add(a, variant, state, oldest->pairs, COSTLY ? oldest->term : term);
     }
     if (COSTLY && begins) pairs_begin(a, variant, state, pipe->middle->pairs, pipe->middle->term);
-    if (loads) {
-        port_prefetch(md_list_address(pipe->list, pipe->next_group));
-        stride_load(oldest->pairs, variant, slots, position, md_list_segments(pipe->list, 0, PACK),
-                    0);
-        md_list_drop(&pipe->list, 1);
-    }
+    if (loads) load_next(oldest->pairs, variant, slots, position, &pipe->list, pipe->next_group);
     pipe->oldest = oldest->next;
     if (COSTLY) pipe->middle = pipe->middle->next;
+}
+
+PORT_KERNEL_INLINE void walk_in_ring(const Args *a, Variant variant, const Slots *slots,
+                                     const Pack position[3], State *state, MdList list,
+                                     int strides) {
+    enum { RING = 4 };
+    Stride ring[RING];
+    for (int k = 0; k < RING; k++) ring[k].next = &ring[(k + 1) % RING];
+    Pipe pipe = {list, md_tiles_segment_room(&a->traversal.tiles), ring, ring + RING / 2};
+    for (int k = 0; k < strides + RING; k++) {
+        if (k == RING) { /* the ring is full, and stays so to the end of the lists */
+            PORT_NO_UNROLL
+            for (; k < strides; k++)
+                pipe_advance(a, variant, slots, position, state, &pipe, true, true, true);
+        }
+        const bool begins = k >= RING / 2 && k < strides + RING / 2;
+        pipe_advance(a, variant, slots, position, state, &pipe, k >= RING, begins, k < strides);
+    }
 }
 
 /* How many strides are left without the last ones whose pairs are all beyond the cutoff. */
@@ -62,7 +103,6 @@ PORT_KERNEL_INLINE int trim(Variant variant, const Slots *slots, const Pack posi
 
 PORT_KERNEL_INLINE int walk_lists(const Args *a, Variant variant, const Slots *slots,
                                   const Pack position[3], int row, State *state) {
-    enum { RING = 4 };
     const MdTiles *tiles = &a->traversal.tiles;
     const uint16_t *lengths = PORT_ELEMENTS(tiles->length, row, PACK);
     uint16_t length = 0;
@@ -73,18 +113,10 @@ PORT_KERNEL_INLINE int walk_lists(const Args *a, Variant variant, const Slots *s
     const int strides = COSTLY ? trim(variant, slots, position, list, listed) : listed;
     for (int k = strides; k < listed; k++) port_prefetch(md_list_address(list, next_group + k));
 
-    Stride ring[RING];
-    for (int k = 0; k < RING; k++) ring[k].next = &ring[(k + 1) % RING];
-    Pipe pipe = {list, next_group, ring, ring + RING / 2};
-    for (int k = 0; k < strides + RING; k++) {
-        if (k == RING) { /* the ring is full, and stays so to the end of the lists */
-            PORT_NO_UNROLL
-            for (; k < strides; k++)
-                pipe_advance(a, variant, slots, position, state, &pipe, true, true, true);
-        }
-        const bool begins = k >= RING / 2 && k < strides + RING / 2;
-        pipe_advance(a, variant, slots, position, state, &pipe, k >= RING, begins, k < strides);
-    }
+    if (COSTLY || variant.staging & MD_STAGE_TYPE)
+        walk_in_ring(a, variant, slots, position, state, list, strides);
+    else if (strides > 0)
+        walk_in_registers(a, variant, slots, position, state, list, strides);
     return 2 * strides;
 }
 
