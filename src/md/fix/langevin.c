@@ -57,9 +57,10 @@ PORT_SUM(md_langevin_sum_noise, i, a, total) {
 /* The whole force on an atom, with friction and noise. */
 PORT_KERNEL_INLINE void find_force(const MdLangevinArgs *a, int64_t i, const MdMovingAtom *atom,
                                    MdForce force[3]) {
-    const double friction = PORT_AT(a->types, atom->type).friction;
+    const int type = MD_TYPE_OF(a->motion.x, i);
+    const double friction = PORT_AT(a->types, type).friction;
     double noise[3];
-    draw_noise(a, i, atom->type, noise);
+    draw_noise(a, i, type, noise);
     PORT_UNROLL
     for (int k = 0; k < 3; k++) {
         if (a->total) noise[k] -= a->share * md_sum_value(&a->total->axis[k]);
@@ -80,9 +81,10 @@ PORT_FOR(md_langevin_integrate, index, a) {
     MdMovingAtom atom = md_motion_load(&a->motion, i);
     MdForce force[3];
     find_force(a, i, &atom, force);
+    const double half_kick = PORT_AT(a->motion.half_kick, md_motion_mass_type(&a->motion, i));
     PORT_UNROLL
     for (int k = 0; k < 3; k++) {
-        const double kick = PORT_AT(a->motion.half_kick, atom.type) * (double)force[k];
+        const double kick = half_kick * (double)force[k];
         md_closing_keep(&a->motion.closing, a->motion.f, i, k, atom.x[k], atom.v[k] + kick);
         atom.v[k] = atom.v[k] + kick + kick;
         atom.x[k] += a->motion.timestep * atom.v[k];

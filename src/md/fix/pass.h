@@ -101,9 +101,11 @@ PORT_KERNEL_INLINE MdPassScratch md_pass_begin(PortTeam team, const MdPass *pass
     const MdPassScratch scratch = md_pass_carve(&memory, pass);
     const MdPartialSums *sums = &pass->sums;
     const int columns = sums->count * sums->slices;
-    PORT_TEAM_RANGE (team, k, pass->state_length)
-        PORT_ITEM(scratch.state, k) = PORT_AT(pass->states, pass->from * pass->state_length + k);
     PORT_LANES (team, lane) {
+        /* The last lanes take the state, since the first are the likeliest to have rows. */
+        for (int k = team.lanes - 1 - lane; k < pass->state_length; k += team.lanes)
+            PORT_ITEM(scratch.state, k) =
+                PORT_AT(pass->states, pass->from * pass->state_length + k);
         for (int column = 0; column < columns; column++) {
             double sum = 0;
             for (int row = lane; row < sums->rows; row += team.lanes)

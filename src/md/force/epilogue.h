@@ -35,6 +35,7 @@ PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms, 
         const int64_t i = (int64_t)atoms->first + k;
         /* A GPU in double precision still has the position in its registers. */
         MdRecord x = MIXED || !PORT_WIDE_TEAMS ? *MD_RECORD(t->tiles.x, i) : atoms->record;
+        const MdOrigin origin = md_displacement_origin(&e->displacement, i);
         double v[4] = {0};
         PORT_UNROLL
         for (int d = 0; d < 3; d++) v[d] = (double)PORT_AT(e->v, i, d) + kick[d][k];
@@ -45,7 +46,7 @@ PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms, 
         }
         PORT_UNROLL
         for (int c = 0; c < MD_RECORD_WIDTH; c++) x.at[c] += e->timestep * v[c];
-        md_displacement_test_atom(&e->displacement, i, x.at);
+        md_displacement_test_atom(&e->displacement, i, origin, x.at);
         PORT_UNROLL
         for (int d = 0; d < 3; d++) PORT_AT(e->v, i, d) = (MdVelocity)v[d];
         *MD_RECORD(e->next_x, i) = x;
@@ -57,21 +58,22 @@ PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms, 
 PORT_KERNEL_INLINE void epilogue_add(const MdEpilogue *e, const Atoms *atoms, int k, int which,
                                      double term) {
     enum { SLICES = EXACT ? MD_SUM_SLICES : 1 };
-    const int atom = atoms->place + k, warp = PORT_WIDE_TEAMS ? atom / PORT_WARP : 0;
+    const int before = atoms->warp * atoms->warp_atoms;
     MdSum sum = {{0}};
     md_sum_add(&sum, term, EXACT);
-    double *to = PORT_ITEMS(atoms->warp_sums, (warp * e->sums.count + which) * SLICES, SLICES);
+    double *to =
+        PORT_ITEMS(atoms->warp_sums, (atoms->warp * e->sums.count + which) * SLICES, SLICES);
     PORT_UNROLL
     for (int slice = 0; slice < SLICES; slice++)
-        port_warp_sum(&to[slice], EXACT ? sum.slice[slice] : term, atom - warp * PORT_WARP,
-                      (int)port_least(atoms->in_tile - warp * PORT_WARP, PORT_WARP));
+        port_warp_sum(&to[slice], EXACT ? sum.slice[slice] : term, atoms->place + k - before,
+                      (int)port_least(atoms->in_tile - before, atoms->warp_atoms));
 }
 
 /* Stores the tile's row of those sums, once all its atoms are done. */
 PORT_KERNEL_INLINE void epilogue_store_sums(PortTeam team, const MdEpilogue *e, WarpSums warp_sums,
-                                            int atoms) {
+                                            int lanes) {
     const int columns = e->sums.count * e->sums.slices;
-    const int warps = PORT_WIDE_TEAMS ? (atoms + PORT_WARP - 1) / PORT_WARP : 1;
+    const int warps = PORT_WIDE_TEAMS ? (lanes + PORT_WARP - 1) / PORT_WARP : 1;
     port_team_barrier(team);
     PORT_TEAM_RANGE (team, column, columns) {
         double sum = 0;

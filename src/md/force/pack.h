@@ -77,6 +77,8 @@ typedef PORT_SPAN(double) WarpSums; /* in scratch: see epilogue_add */
 typedef struct {
     int first, count;
     int place, in_tile; /* of the first in its tile, and how many that holds */
+    int warp,
+        warp_atoms; /* on a GPU: which warp of the team has it, and how many atoms each takes */
     WarpSums warp_sums;
     MdRecord record; /* of the last */
     Pack w;          /* the sign or value, as in Pairs */

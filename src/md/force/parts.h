@@ -1,73 +1,59 @@
 /* Where a GPU has more lanes than atoms, each list is split into parts, and each part gets a lane.
- * A warp walks the same part of the lists of one group. The lanes leave their sums in scratch, and
- * after a barrier one lane adds up those of each atom, always in the same order. */
+ * A warp then takes fewer atoms: its first lanes walk the first parts of their lists, the next ones
+ * the second parts, and so on. At the end the lanes of each atom add up their sums, always in the
+ * same order. */
 #ifndef MD_FORCE_PARTS_H
 #define MD_FORCE_PARTS_H
 
-#include "md/force/slots.h"
 #include "md/force/sums.h"
 
-/* The warps of a group's parts follow one another. */
 typedef struct {
-    int bits; /* a list has 2^bits parts */
-    int work; /* how many lanes, or on a CPU packs, have some */
-    int lanes;
-    PORT_SPAN(Sum) sums;     /* [sum][lane] */
-    PORT_SPAN(Pack) squares; /* likewise */
+    int bits;       /* a list has 2^bits parts */
+    int warp_atoms; /* how many atoms a warp takes */
+    int work;       /* how many lanes, or on a CPU packs, have some */
 } Parts;
 
-PORT_KERNEL_INLINE Parts parts_in(const Slots *slots, Variant variant) {
-    Parts parts;
-    parts.lanes = PORT_WIDE_TEAMS ? slots->t->split_lanes : 0;
-    parts.bits = 0;
-    parts.work = (slots->tile.count + PACK - 1) / PACK;
-    if (parts.lanes) {
-        parts.work = (parts.work + MD_GROUP - 1) & -MD_GROUP;
-        for (; 2 * parts.work <= parts.lanes && 1 << parts.bits < MD_MAX_PARTS; parts.work *= 2)
-            parts.bits++;
+/* `lanes` is that of the team, or 0 if lists are not to be split. */
+PORT_KERNEL_INLINE Parts parts_of(int atoms, int lanes) {
+    Parts parts = {0, PORT_WARP, (atoms + PACK - 1) / PACK};
+    while (PORT_WIDE_TEAMS && 2 * atoms << parts.bits <= lanes && 1 << parts.bits < MD_MAX_PARTS)
+        parts.bits++;
+    if (PORT_ON_GPU && parts.bits) {
+        parts.warp_atoms >>= parts.bits;
+        parts.work = ((atoms << parts.bits) + PORT_WARP - 1) & -PORT_WARP;
     }
-    PortScratch scratch = slots->rest;
-    const int squares = variant.tally ? 2 : 1;
-    const int sums = (variant.tally ? MD_TALLY_PART_SUMS : MD_PART_SUMS) - squares;
-    PORT_CARVE(&scratch, parts.sums, "sums of parts", sums * parts.lanes);
-    PORT_CARVE(&scratch, parts.squares, "squares of parts", squares * parts.lanes);
-    (void)PORT_INDEX("scratch of a traversal", 0, scratch.bytes, slots->t->scratch_bytes);
     return parts;
 }
 
+/* The atom of a lane, or the first atom of a pack. In a tile's last warp it may lie past the end.
+ */
 PORT_KERNEL_INLINE int parts_atom(const Parts *parts, unsigned lane) {
-    return (int)((lane / MD_GROUP >> parts->bits) * MD_GROUP + lane % MD_GROUP) * PACK;
+    if (!PORT_ON_GPU) return (int)lane * PACK;
+    return (int)(lane / PORT_WARP) * parts->warp_atoms + (int)(lane & (parts->warp_atoms - 1));
 }
 
 PORT_KERNEL_INLINE int parts_part(const Parts *parts, unsigned lane) {
-    return (int)(lane / MD_GROUP & ((1U << parts->bits) - 1));
+    return PORT_ON_GPU ? (int)((lane % PORT_WARP << parts->bits) / PORT_WARP) : 0;
 }
 
-PORT_KERNEL_INLINE int parts_lane(const Parts *parts, unsigned atom, unsigned part) {
-    return (int)(((atom / MD_GROUP << parts->bits) + part) * MD_GROUP + atom % MD_GROUP);
-}
-
-/* Stores a lane's sums, or with `adds` adds the stored ones to `forces`. */
-PORT_KERNEL_INLINE void parts_exchange(const Parts *parts, Variant variant, int lane,
-                                       Forces *forces, bool adds) {
-#define EXCHANGE(span, row, value)                                  \
-    (adds ? ((value) += PORT_ITEM(span, (row)*parts->lanes + lane)) \
-          : (PORT_ITEM(span, (row)*parts->lanes + lane) = (value)))
-    if (!variant.directed) {
-        EXCHANGE(parts->sums, 0, forces->density);
-        if (EXACT) EXCHANGE(parts->squares, 0, forces->density_squares);
-        return;
+/* Gives the lanes of each atom the total of their sums. */
+PORT_KERNEL_INLINE void parts_join(const Parts *parts, Variant variant, Forces *forces) {
+#define JOIN(sum) ((sum) += PORT_WARP_SWAP(sum, apart))
+    for (int apart = parts->warp_atoms; apart < PORT_WARP; apart *= 2) {
+        if (!variant.directed) {
+            JOIN(forces->density);
+            if (EXACT) JOIN(forces->density_squares);
+            continue;
+        }
+        for (int d = 0; d < 3; d++) JOIN(forces->force[d]);
+        if (EXACT) JOIN(forces->force_squares);
+        if (!variant.tally) continue;
+        JOIN(forces->energy);
+        for (int c = 0; c < 6; c++)
+            if (is_summed(variant, c)) JOIN(forces->virial[c]);
+        if (EXACT) JOIN(forces->energy_squares);
     }
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++) EXCHANGE(parts->sums, d, forces->force[d]);
-    if (EXACT) EXCHANGE(parts->squares, 0, forces->force_squares);
-    if (!variant.tally) return;
-    EXCHANGE(parts->sums, 3, forces->energy);
-    PORT_UNROLL
-    for (int c = 0; c < 6; c++)
-        if (is_summed(variant, c)) EXCHANGE(parts->sums, 4 + c, forces->virial[c]);
-    if (EXACT) EXCHANGE(parts->squares, 1, forces->energy_squares);
-#undef EXCHANGE
+#undef JOIN
 }
 
 #endif

@@ -28,7 +28,6 @@ typedef struct {
     PORT_SPAN(MdChunk) table; /* a chunk serves as any 16 bytes */
     PORT_SPAN(SlotType) types;
     WarpSums warp_sums;
-    PortScratch rest; /* where further arrays can be carved */
 } Slots;
 
 /* A type travels for free in a slot's w, if the slot has one that holds nothing else. */
@@ -53,7 +52,6 @@ PORT_KERNEL_INLINE Slots slots_in(PortTeam team, const MdTraversal *t, int stagi
     PORT_CARVE(&scratch, slots.table, "staged table", table / sizeof(MdChunk));
     PORT_CARVE(&scratch, slots.warp_sums, "sums of warps", md_epilogue_doubles(&t->epilogue));
     (void)PORT_INDEX("scratch of a traversal", 0, scratch.bytes, t->scratch_bytes);
-    slots.rest = scratch;
     return slots;
 }
 
@@ -144,29 +142,16 @@ PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, doub
     return quad;
 }
 
-/* Stages up to `batch` slots, `step` apart. It starts all their loads before it waits for one,
- * which a branch would prevent. So in place of a slot past the end, it stages the first again. */
-PORT_KERNEL_INLINE void stage_batch(const Slots *slots, MdStagedAtoms staged, int first, int step,
-                                    int batch) {
-    enum { MOST = 6 };
-    const MdTiles *tiles = &slots->t->tiles;
-    int slot[MOST];
-    uint32_t source[MOST];
-    MdRecord record[MOST];
-    double value[MOST];
-    PORT_UNROLL
-    for (int k = 0; k < batch; k++) {
-        slot[k] = k == 0 || first + k * step < slots->tile.slots ? first + k * step : first;
-        source[k] = PORT_ITEM(staged, slot[k]);
-        record[k] = *md_tiles_source(tiles, source[k]);
-        value[k] = value_of(slots, md_staged_atom(source[k]));
-    }
-    PORT_UNROLL
-    for (int k = 0; k < batch; k++) {
-        const MdRecord image = md_tiles_shift(tiles, source[k], record[k]);
-        slots_set(slots, slot[k], quad_of(slots, &image, value[k]), (int)image.at[MD_TYPE_COLUMN]);
-    }
+#if PORT_WIDE_TEAMS
+#include "md/force/stage_lanes.h"
+#else
+PORT_KERNEL_INLINE void stage_slot(const Slots *slots, MdStagedAtoms staged, int slot) {
+    const uint32_t source = PORT_ITEM(staged, slot);
+    const MdRecord image = md_tiles_shifted(&slots->t->tiles, source);
+    slots_set(slots, slot, quad_of(slots, &image, value_of(slots, md_staged_atom(source))),
+              (int)image.at[MD_TYPE_COLUMN]);
 }
+#endif
 
 /* Stages the dummies, any table, and the tile's atoms. */
 PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
@@ -179,21 +164,17 @@ PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
     }
     const MdStagedAtoms staged = md_tiles_staged(&t->tiles, team.index);
 #if PORT_WIDE_TEAMS
-    enum { BATCH = MIXED ? 6 : 3 };
-    PORT_LANES (team, lane) {
-        for (int slot = MD_BANKS + lane; slot < slots->tile.slots; slot += BATCH * team.lanes)
-            stage_batch(slots, staged, slot, team.lanes, BATCH);
-    }
+    stage_halves(team, slots, staged);
 #else
     /* A CPU prefetches well ahead, for every other atom: most share a cache line with the next. */
     enum { LEAD = 64 };
     int slot = MD_BANKS;
     for (; slot + LEAD < slots->tile.slots; slot += 2) {
         port_prefetch(md_tiles_source(&t->tiles, PORT_ITEM(staged, slot + LEAD)));
-        stage_batch(slots, staged, slot, 1, 1);
-        stage_batch(slots, staged, slot + 1, 1, 1);
+        stage_slot(slots, staged, slot);
+        stage_slot(slots, staged, slot + 1);
     }
-    for (; slot < slots->tile.slots; slot++) stage_batch(slots, staged, slot, 1, 1);
+    for (; slot < slots->tile.slots; slot++) stage_slot(slots, staged, slot);
 #endif
     port_team_barrier(team);
 }

@@ -73,13 +73,12 @@ static int team_lanes(const MdTileLists *lists, const PortExec *exec) {
     return tiles > cores ? 512 : MD_MAX_SPLIT_LANES;
 }
 
-/* The size of the scratch that slots.h, epilogue.h and parts.h lay out. */
+/* The size of the scratch that slots.h lays out. */
 static int scratch_bytes(const MdTraversal *args, bool wide_teams, bool mixed, int staging) {
     const int position = mixed ? 16 : wide_teams && !(staging & MD_STAGE_VALUE) ? 24 : 32;
     const int slot = position + (!(staging & MD_STAGE_TYPE) ? 0 : wide_teams ? 1 : 4);
     const int table = staging & MD_STAGE_TABLE ? (int)args->table_bytes : 0;
-    const int sums = args->tally_columns ? MD_TALLY_PART_SUMS : MD_PART_SUMS;
-    const int doubles = args->split_lanes * sums + md_epilogue_doubles(&args->epilogue);
+    const int doubles = md_epilogue_doubles(&args->epilogue);
     return args->slots * slot + table + doubles * (int)sizeof(double);
 }
 

@@ -18,9 +18,6 @@ enum {
     MD_STAGE_TABLE = 8  /* one copy of `table` for the team */
 };
 
-/* The most sums that a part of a split list hands on, without and with a tally. */
-enum { MD_PART_SUMS = 4, MD_TALLY_PART_SUMS = 12 };
-
 /* What the force kernel does with an atom's force once it has the sum: see MdForceRequest. */
 typedef struct {
     bool advances;
@@ -34,9 +31,9 @@ typedef struct {
     MdClosing closing;
 } MdEpilogue;
 
-/* The scratch for the sums of each group of a tile's atoms. */
+/* The scratch for the sums of each warp of a tile's atoms. */
 PORT_INLINE int md_epilogue_doubles(const MdEpilogue *epilogue) {
-    return MD_MAX_LANES / 32 * epilogue->sums.count * epilogue->sums.slices;
+    return MD_MAX_SPLIT_LANES / 32 * epilogue->sums.count * epilogue->sums.slices;
 }
 
 /* The first member of every traversal's arguments. */

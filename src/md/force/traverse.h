@@ -17,6 +17,7 @@
 #define MD_FORCE_TRAVERSE_H
 
 #include "md/force/parts.h"
+#include "md/force/slots.h"
 
 /* Loads the neighbor in entry e of each atom's segment, and finds its distance. A CPU keeps the
  * result in memory, so this stores only what the variant uses. */
@@ -54,54 +55,37 @@ PORT_KERNEL_INLINE void stride_add(const Args *a, Variant variant, State *state,
 #include "md/force/traverse_simd.h"
 #endif
 
-/* Adds up the parts of each atom's list, and finishes the atom. */
-PORT_KERNEL_INLINE void join_parts(PortTeam team, const Args *a, Variant variant,
-                                   const Slots *slots, const Parts *parts) {
-    port_team_barrier(team);
-    PORT_TEAM_RANGE (team, atom, slots->tile.count) {
-        Pack position[4];
-        Atoms atoms;
-        atoms_load(&atoms, slots, atom, position);
-        State state = pack_start(a, variant, &atoms);
-        for (int part = 0; part < 1 << parts->bits; part++)
-            parts_exchange(parts, variant, parts_lane(parts, atom, part), &state.forces, true);
-        pack_finish(a, variant, &state, &atoms,
-                    PORT_AT(a->traversal.tiles.length, slots->tile.row + atom));
-    }
-}
-
 PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant variant) {
     const MdTraversal *t = &a->traversal;
     const Slots slots = slots_in(team, t, variant.staging);
     if (t->choice != MD_ALL_TILES && slots.tile.boundary != (t->choice == MD_BOUNDARY_TILES))
         return;
-    prefetch_lists(team, &slots);
+    if (!PORT_WIDE_TEAMS || !t->split_lanes) prefetch_lists(team, &slots);
     slots_fill(team, &slots);
 
-    const Parts parts = parts_in(&slots, variant);
+    const int count = slots.tile.count;
+    const Parts parts = parts_of(count, t->split_lanes);
     PORT_TEAM_RANGE (team, k, parts.work) {
-        const int first = parts_atom(&parts, k);
-        if (first >= slots.tile.count) continue;
+        const int place = parts_atom(&parts, k), part = parts_part(&parts, k);
+        const int first = PORT_ON_GPU && place >= count ? count - 1 : place;
         Pack position[4];
         Atoms atoms;
         atoms_load(&atoms, &slots, first, position);
-        epilogue_prefetch(&t->epilogue, &atoms);
+        atoms.warp = PORT_WIDE_TEAMS ? k / PORT_WARP : 0;
+        atoms.warp_atoms = parts.warp_atoms;
+        if (!parts.bits) epilogue_prefetch(&t->epilogue, &atoms);
         prefetch_next_tile(&slots, team.index + 1, first);
         State state = pack_start(a, variant, &atoms);
 #if PORT_WIDE_TEAMS
-        const int terms = walk_list(a, variant, &slots, position, slots.tile.row + first,
-                                    parts_part(&parts, k), parts.bits, &state);
+        const int terms =
+            walk_parts(a, variant, &slots, position, slots.tile.row + first, &parts, part, &state);
 #else
         const int terms = walk_lists(a, variant, &slots, position, slots.tile.row + first, &state);
 #endif
-        if (parts.bits)
-            parts_exchange(&parts, variant, k, &state.forces, false);
-        else
-            pack_finish(a, variant, &state, &atoms, terms);
+        if (part == 0 && place == first) pack_finish(a, variant, &state, &atoms, terms);
     }
-    if (parts.bits) join_parts(team, a, variant, &slots, &parts);
     if (variant.directed && t->epilogue.sums.rows)
-        epilogue_store_sums(team, &t->epilogue, slots.warp_sums, slots.tile.count);
+        epilogue_store_sums(team, &t->epilogue, slots.warp_sums, parts.work);
 }
 
 /* Most steps that tally need only the scalars, which saves much if the term is cheap. */

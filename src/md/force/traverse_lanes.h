@@ -14,16 +14,15 @@ PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *s
 
 /* Walks one of the 2^bits parts of a list. While it sums one chunk, it loads the chunk AHEAD of
  * that and prefetches the one LEAD ahead. */
-PORT_KERNEL_INLINE int walk_list(const Args *a, Variant variant, const Slots *slots,
-                                 const Pack position[3], int row, int part, int bits,
-                                 State *state) {
+PORT_KERNEL_INLINE void walk_list(const Args *a, Variant variant, const Slots *slots,
+                                  const Pack position[3], int row, int length, int part, int bits,
+                                  State *state) {
     enum { AHEAD = MIXED ? 2 : 1, LEAD = 3 };
     MdList list = md_tiles_list(&a->traversal.tiles, row);
-    int length = PORT_AT(a->traversal.tiles.length, row);
     if (bits) {
         const int chunks = length / MD_CHUNK, first = chunks * part >> bits;
         length = ((chunks * (part + 1) >> bits) - first) * MD_CHUNK;
-        if (length == 0) return 0; /* but a whole list is never empty */
+        if (length == 0) return; /* but a whole list is never empty */
         md_list_drop(&list, first);
     }
     MdChunk ahead[AHEAD];
@@ -46,9 +45,21 @@ PORT_KERNEL_INLINE int walk_list(const Args *a, Variant variant, const Slots *sl
             }
             md_list_drop(&list, 1);
             left -= MD_CHUNK;
-            if (left == 0) return length;
+            if (left == 0) return;
         }
     }
+}
+
+/* Leaves the sums over the atom's whole list in `state`. A host that stands in for a GPU gives the
+ * atom one lane, which walks all the parts in turn. */
+PORT_KERNEL_INLINE int walk_parts(const Args *a, Variant variant, const Slots *slots,
+                                  const Pack position[3], int row, const Parts *parts, int part,
+                                  State *state) {
+    const int length = PORT_AT(a->traversal.tiles.length, row);
+    do walk_list(a, variant, slots, position, row, length, part, parts->bits, state);
+    while (!PORT_ON_GPU && ++part < 1 << parts->bits);
+    parts_join(parts, variant, &state->forces);
+    return length;
 }
 
 #endif

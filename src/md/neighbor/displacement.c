@@ -20,7 +20,7 @@ PORT_DECLARE_FOR(md_displacement_mark_origins, MdMarkArgs);
 PORT_FOR(md_displacement_test_atoms, i, a) {
     const double x[3] = {(double)PORT_AT(a->x, i, 0), (double)PORT_AT(a->x, i, 1),
                          (double)PORT_AT(a->x, i, 2)};
-    md_displacement_test_atom(&a->test, i, x);
+    md_displacement_test_atom(&a->test, i, md_displacement_origin(&a->test, i), x);
 }
 
 PORT_FOR(md_displacement_mark_origins, i, a) {

@@ -58,14 +58,28 @@ PORT_KERNEL_INLINE void md_alarm_raise(int64_t *alarm, int64_t step, MdDue due) 
         port_atomic_min_long(alarm, md_alarm_at(step, due));
 }
 
+typedef struct {
+    double at[3];
+} MdOrigin;
+
+/* Where an atom was at the last rebuild, if it is to be tested. Load it with the atom's other
+ * values. */
+PORT_KERNEL_INLINE MdOrigin md_displacement_origin(const MdDisplacementTest *test, int64_t i) {
+    MdOrigin origin;
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++)
+        origin.at[d] = test->count ? PORT_AT(test->origin[MD_DUE_REBUILD], i, d) : 0;
+    return origin;
+}
+
 PORT_KERNEL_INLINE void md_displacement_test_atom(const MdDisplacementTest *test, int64_t i,
-                                                  const double x[3]) {
+                                                  MdOrigin origin, const double x[3]) {
     PORT_UNROLL
     for (int due = 0; due < 2; due++) {
         if (due == test->count) return;
-        const double dx = x[0] - PORT_AT(test->origin[due], i, 0),
-                     dy = x[1] - PORT_AT(test->origin[due], i, 1),
-                     dz = x[2] - PORT_AT(test->origin[due], i, 2);
+        for (int d = 0; d < 3 && due == MD_DUE_REFRESH; d++)
+            origin.at[d] = PORT_AT(test->origin[due], i, d);
+        const double dx = x[0] - origin.at[0], dy = x[1] - origin.at[1], dz = x[2] - origin.at[2];
         if (!(dx * dx + dy * dy + dz * dz <= test->limit[due]))
             md_alarm_raise(test->alarm, test->step, (MdDue)due);
     }

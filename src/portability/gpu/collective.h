@@ -42,20 +42,27 @@ template <typename Value> PORT_KERNEL_INLINE Value port_gpu_shuffle_down(Value v
     return value;
 }
 
-/* Joins the values of a block of PORT_BLOCK lanes into that of lane 0. */
+/* Joins the values of a warp's first `lanes` lanes, a power of 2, into that of its lane 0. */
 template <typename Value, typename Join>
-PORT_KERNEL_INLINE void port_gpu_join_block(Value *value, Join join) {
-    __shared__ Value warp_values[PORT_BLOCK / PORT_WARP];
+PORT_KERNEL_INLINE void port_gpu_join_warp(Value *value, Join join, unsigned lanes) {
     PORT_NO_UNROLL
-    for (unsigned by = PORT_WARP / 2; by > 0; by /= 2) {
+    for (unsigned by = lanes / 2; by > 0; by /= 2) {
         const Value above = port_gpu_shuffle_down(*value, by);
         if (threadIdx.x % PORT_WARP < by) join(value, &above);
     }
+}
+
+/* Joins the values of a block of PORT_BLOCK lanes into that of lane 0. */
+template <typename Value, typename Join>
+PORT_KERNEL_INLINE void port_gpu_join_block(Value *value, Join join) {
+    enum { WARPS = PORT_BLOCK / PORT_WARP };
+    __shared__ Value warp_values[WARPS];
+    port_gpu_join_warp(value, join, PORT_WARP);
     if (threadIdx.x % PORT_WARP == 0) warp_values[threadIdx.x / PORT_WARP] = *value;
     __syncthreads();
-    if (threadIdx.x > 0) return;
-    PORT_NO_UNROLL
-    for (int warp = 1; warp < PORT_BLOCK / PORT_WARP; warp++) join(value, &warp_values[warp]);
+    if (threadIdx.x >= PORT_WARP) return;
+    *value = warp_values[threadIdx.x % WARPS];
+    port_gpu_join_warp(value, join, WARPS);
 }
 
 /* True in the block that gets here last, which then sees what lane 0 of each block wrote. */
@@ -80,10 +87,15 @@ PORT_KERNEL_INLINE void port_gpu_join_grid(Value value, Value identity, Join joi
         if (threadIdx.x == 0) partials[blockIdx.x] = value;
         if (!port_gpu_is_last_block(reduction.finished)) return;
         value = identity;
+        const unsigned lanes = gridDim.x <= PORT_WARP ? PORT_WARP : PORT_BLOCK;
+        if (threadIdx.x >= lanes) return;
         PORT_NO_UNROLL
-        for (unsigned block = threadIdx.x; block < gridDim.x; block += PORT_BLOCK)
+        for (unsigned block = threadIdx.x; block < gridDim.x; block += lanes)
             join(&value, &partials[block]);
-        port_gpu_join_block(&value, join);
+        if (lanes == PORT_WARP)
+            port_gpu_join_warp(&value, join, PORT_WARP);
+        else
+            port_gpu_join_block(&value, join);
     }
     if (threadIdx.x == 0) *(Value *)reduction.result = value;
 }

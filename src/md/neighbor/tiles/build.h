@@ -27,15 +27,14 @@ typedef struct {
     MdCells cells;
     MdOrigins x; /* where the atoms were when they were sorted */
     MdTileView tile;
-    /* The tiles before each column times 2^32, plus the rows before it, so one scan finds both. */
-    PortLongs column_start;
     PortLongs report;
     int columns, most_atoms, least_tiles, most_layers;
     int tile_room;
 } MdCutArgs;
 
-PORT_DECLARE_FOR(md_tiles_count_in_column, MdCutArgs);
-PORT_DECLARE_FOR(md_tiles_cut_column, MdCutArgs);
+/* For one team, with scratch for 2 (columns + 1) ints. */
+PORT_DECLARE_TEAM(md_tiles_cut, MdCutArgs);
+enum { MD_CUT_LANES = 512 };
 
 PORT_VIEW(MdTypeTable, double, 2, PORT_LAYOUT_RIGHT, MD_MAX_TYPES);
 

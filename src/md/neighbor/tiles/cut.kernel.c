@@ -1,5 +1,5 @@
 /* Cuts each column of cells into tiles. One pass counts the tiles, and after a scan a second pass
- * writes them. */
+ * writes them. That is so little work that one team does it all. */
 #include "md/neighbor/tiles/build.h"
 
 /* In 32 bits, which a GPU divides several times as fast. */
@@ -32,37 +32,51 @@ PORT_KERNEL_INLINE int tile_size(const MdCutArgs *a, int64_t column, int first, 
     return (int)port_least(divide_up(even, MD_GROUP) * MD_GROUP, a->most_atoms);
 }
 
+/* Numbers of tiles, and of the rows of their lists. */
+typedef struct {
+    int tiles, rows;
+} Place;
+
 /* Cuts a column into tiles of about equal size, and starts anew where one would grow too tall.
- * Returns `place`, which counts tiles and rows as column_start does, advanced past them. */
-PORT_KERNEL_INLINE int64_t walk_column(const MdCutArgs *a, int64_t column, int64_t place,
-                                       bool writes) {
+ * Returns `place` advanced past them. */
+PORT_KERNEL_INLINE Place walk_column(const MdCutArgs *a, int64_t column, Place place, bool writes) {
     const int end = layer_start(a, column, a->cells.count[2]);
     for (int first = layer_start(a, column, 0), wanted = a->least_tiles; first < end; wanted--) {
         const int needed = divide_up(end - first, a->most_atoms);
         const int even = divide_up(end - first, wanted > needed ? wanted : needed);
         const int ceiling = layer_start(a, column, layer_of(a, first) + a->most_layers);
         const int count = (int)port_least(tile_size(a, column, first, even), ceiling - first);
-        if (writes && place >> 32 < a->tile_room) {
-            MdTile *tile = &PORT_AT(a->tile, place >> 32);
+        if (writes && place.tiles < a->tile_room) {
+            MdTile *tile = &PORT_AT(a->tile, place.tiles);
             tile->first = first;
             tile->count = count;
-            tile->row = (int)(place & INT32_MAX);
+            tile->row = place.rows;
         }
-        place += ((int64_t)1 << 32) + (int64_t)divide_up(count, MD_GROUP) * MD_GROUP;
+        place.tiles++;
+        place.rows += divide_up(count, MD_GROUP) * MD_GROUP;
         first += count;
     }
     return place;
 }
 
-PORT_FOR(md_tiles_count_in_column, column, a) {
-    PORT_AT(a->column_start, column) = walk_column(a, column, 0, false);
-}
-
-PORT_FOR(md_tiles_cut_column, column, a) {
-    walk_column(a, column, PORT_AT(a->column_start, column), true);
-    if (column > 0) return;
-    const int64_t total = PORT_AT(a->column_start, a->columns);
-    for (int item = 0; item < MD_REPORT_LENGTH; item++) PORT_AT(a->report, item) = 0;
-    PORT_AT(a->report, MD_NEED_TILES) = total >> 32;
-    PORT_AT(a->report, MD_NEED_ROWS) = total & UINT32_MAX;
+PORT_TEAM_BOUNDED(md_tiles_cut, MD_CUT_LANES, 1, team, a) {
+    PortScratch scratch = {team.scratch, 0};
+    PORT_SPAN(int32_t) tiles, rows;
+    PORT_CARVE(&scratch, tiles, "tiles before column", a->columns + 1);
+    PORT_CARVE(&scratch, rows, "rows before column", a->columns + 1);
+    PORT_TEAM_RANGE (team, column, a->columns) {
+        const Place none = {0, 0}, size = walk_column(a, column, none, false);
+        PORT_ITEM(tiles, column) = size.tiles;
+        PORT_ITEM(rows, column) = size.rows;
+    }
+    port_team_scan(team, tiles.data, a->columns);
+    port_team_scan(team, rows.data, a->columns);
+    PORT_TEAM_RANGE (team, column, a->columns) {
+        const Place start = {PORT_ITEM(tiles, column), PORT_ITEM(rows, column)};
+        walk_column(a, column, start, true);
+    }
+    PORT_TEAM_RANGE (team, item, MD_REPORT_LENGTH)
+        PORT_AT(a->report, item) = item == MD_NEED_TILES  ? PORT_ITEM(tiles, a->columns)
+                                   : item == MD_NEED_ROWS ? PORT_ITEM(rows, a->columns)
+                                                          : 0;
 }

@@ -46,7 +46,6 @@ static void release(MdNeighbor *neighbor) {
     PORT_DESTROY(&lists->tiles.staged);
     PORT_DESTROY(&lists->tiles.chunks);
     PORT_DESTROY(&lists->tiles.length);
-    PORT_DESTROY(&lists->column_start);
     PORT_DESTROY(&lists->device_report);
     PORT_DESTROY(&lists->reach_squared);
     free(lists);
@@ -75,20 +74,18 @@ static void cut_columns(MdTileLists *lists, MdNeighbor *neighbor) {
     const MdPlan *plan = &lists->plan;
     const int columns = cells->count[0] / cells->bundle[0] * (cells->count[1] / cells->bundle[1]);
     const double layers = fmin(ceil(plan->height * cells->inverse_edge[2]), cells->count[2]);
-    PORT_RESERVE(system->exec, &lists->column_start, "first tile of column", columns + 1);
     const MdCutArgs args = {*cells,
                             neighbor->displacement.origin[MD_DUE_REBUILD],
                             lists->tiles.tile,
-                            lists->column_start,
                             lists->device_report,
                             columns,
                             plan->most_atoms,
                             plan->least_tiles,
                             (int)layers,
                             lists->room[MD_NEED_TILES]};
-    md_tiles_count_in_column(system->exec, columns, &args);
-    port_scan_longs(system->exec, lists->column_start, columns);
-    md_tiles_cut_column(system->exec, columns, &args);
+    const PortTeams team = {1, system->exec->wide_teams ? MD_CUT_LANES : 1,
+                            2 * ((size_t)columns + 1) * sizeof(int32_t)};
+    md_tiles_cut(system->exec, team, &args);
 }
 
 /* Within this distance of a tile's center, floats keep the relative error of a force under 1e-5. In

@@ -23,7 +23,7 @@ typedef struct {
     double density;   /* of neighbors around a mean atom in this run's last build, or 0 */
     double skin;      /* with which reach_squared was filled */
     int group, lanes; /* MD_GROUP of the target, and the size of a team */
-    PortLongs column_start, device_report;
+    PortLongs device_report;
     MdTypeTable reach_squared;
     bool reaches_differ;
 } MdTileLists;
