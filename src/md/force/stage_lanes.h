@@ -34,7 +34,7 @@ PORT_KERNEL_INLINE void set_half(const Slots *slots, int slot, int half, Half x,
 /* Each lane takes one half of a batch of slots, and starts all their loads before it waits for one.
  * A branch would prevent that, so in place of a slot past the end it stages its first again. */
 PORT_KERNEL_INLINE void stage_halves(PortTeam team, const Slots *slots, MdStagedAtoms staged) {
-    enum { BATCH = 5, STEP = PORT_WARP / 2 };
+    enum { BATCH = 6, STEP = PORT_WARP / 2 };
     const MdTiles *tiles = &slots->t->tiles;
     PORT_LANES (team, lane) {
         const int half = lane & 1, end = slots->tile.slots;
@@ -53,16 +53,19 @@ PORT_KERNEL_INLINE void stage_halves(PortTeam team, const Slots *slots, MdStaged
                 x[k] = ((const Half *)md_tiles_source(tiles, source[k]))[half];
                 value[k] = half ? value_of(slots, md_staged_atom(source[k])) : 0;
             }
+            uint32_t shifts = 0;
             PORT_UNROLL
-            for (int k = 0; k < BATCH; k++) {
-                const uint32_t code = source[k] >> MD_SHIFT_BIT;
-                if (code != MD_NO_SHIFT) {
-                    const Half shift = ((const Half *)MD_RECORD(tiles->shifts, code))[half];
+            for (int k = 0; k < BATCH; k++) shifts |= source[k] ^ (uint32_t)MD_NO_SHIFT << MD_SHIFT_BIT;
+            if (shifts >> MD_SHIFT_BIT) {
+                PORT_UNROLL
+                for (int k = 0; k < BATCH; k++) {
+                    const Half shift = ((const Half *)MD_RECORD(tiles->shifts, source[k] >> MD_SHIFT_BIT))[half];
                     x[k].at[0] += shift.at[0];
                     x[k].at[1] += shift.at[1];
                 }
-                set_half(slots, slot[k], half, x[k], value[k]);
             }
+            PORT_UNROLL
+            for (int k = 0; k < BATCH; k++) set_half(slots, slot[k], half, x[k], value[k]);
         }
     }
 }

@@ -139,6 +139,18 @@ PORT_KERNEL_INLINE void fill_slot(const Build *b, const Frame *frame, int slot, 
     note_own_slot(b, slot, staged);
 }
 
+/* Item n of a lane's batch. Past the end it is the first again, which saves a branch. */
+PORT_KERNEL_INLINE int batch_item(PortTeam team, int first, int n, int count) {
+    return first + n * team.lanes < count ? first + n * team.lanes : first;
+}
+
+PORT_KERNEL_INLINE bool needs_slot(const Build *b, const Frame *frame, const PointBox *box, uint32_t staged, MdRecord source) {
+    const MdRecord record = md_tiles_shift(&b->a->tiles, staged, source);
+    float at[4];
+    find_point(frame, &record, at);
+    return near_box(box, at, 1) && (!b->a->scattered || is_near_an_own_atom(b, staged));
+}
+
 /* A GPU's lanes count, scan the counts and then write: first the candidates, and then the slots. */
 PORT_KERNEL_INLINE int assign_slots(PortTeam team, const Build *b, const Frame *frame, int runs) {
     int32_t *start = PORT_ITEMS(b->s.run_start, 0, runs + 1);
@@ -152,9 +164,19 @@ PORT_KERNEL_INLINE int assign_slots(PortTeam team, const Build *b, const Frame *
 
     int32_t *rank = PORT_ITEMS(b->s.ranks, 0, count + 1);
     const PointBox box = point_box(frame, &b->head->box);
-    PORT_TEAM_RANGE (team, k, count) {
-        PortVf at[4];
-        rank[k] = (int32_t)test_candidates(b, frame, &box, k, 1, at);
+    PORT_LANES (team, lane) { /* in batches, whose loads overlap */
+        enum { BATCH = 4 };
+        for (int first = lane; first < count; first += BATCH * team.lanes) {
+            MdRecord record[BATCH];
+            PORT_UNROLL
+            for (int n = 0; n < BATCH; n++)
+                record[n] = *md_tiles_source(&b->a->tiles, PORT_ITEM(b->s.candidates, batch_item(team, first, n, count)));
+            PORT_UNROLL
+            for (int n = 0; n < BATCH; n++) {
+                const int k = batch_item(team, first, n, count);
+                rank[k] = needs_slot(b, frame, &box, PORT_ITEM(b->s.candidates, k), record[n]);
+            }
+        }
     }
     port_team_scan(team, rank, count);
     PORT_TEAM_RANGE (team, k, count) {
