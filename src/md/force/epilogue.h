@@ -53,19 +53,19 @@ PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms, 
     }
 }
 
-/* Adds the term of atom k of the pack to one of the half step's sums. A GPU keeps a sum for each
+/* Adds the terms of a pack's atoms to one of the half step's sums. A GPU keeps a sum for each
  * warp, and a CPU one for the tile. */
-PORT_KERNEL_INLINE void epilogue_add(const MdEpilogue *e, const Atoms *atoms, int k, int which,
-                                     double term) {
+PORT_KERNEL_INLINE void epilogue_add(const MdEpilogue *e, const Atoms *atoms, int which,
+                                     const double term[PACK]) {
     enum { SLICES = EXACT ? MD_SUM_SLICES : 1 };
     const int before = atoms->warp * atoms->warp_atoms;
     MdSum sum = {{0}};
-    md_sum_add(&sum, term, EXACT);
+    EACH_ATOM (atoms, k) md_sum_add(&sum, term[k], EXACT);
     double *to =
         PORT_ITEMS(atoms->warp_sums, (atoms->warp * e->sums.count + which) * SLICES, SLICES);
     PORT_UNROLL
     for (int slice = 0; slice < SLICES; slice++)
-        port_warp_sum(&to[slice], EXACT ? sum.slice[slice] : term, atoms->place + k - before,
+        port_warp_sum(&to[slice], sum.slice[slice], atoms->place - before,
                       (int)port_least(atoms->in_tile - before, atoms->warp_atoms));
 }
 
@@ -103,14 +103,15 @@ PORT_KERNEL_INLINE void epilogue_run(const MdTraversal *t, const Atoms *atoms, b
         advance_atoms(t, atoms, tally, force);
         return;
     }
+    double mvv[PACK];
     EACH_ATOM (atoms, k) {
         const double own[3] = {force[0][k], force[1][k], force[2][k]};
         if (t->epilogue.sums.rows)
-            epilogue_add(&t->epilogue, atoms, k, MD_SUM_MVV,
-                         closing_mvv(&t->epilogue, atoms->first + k, atoms->type[k], own));
+            mvv[k] = closing_mvv(&t->epilogue, atoms->first + k, atoms->type[k], own);
         PORT_UNROLL
         for (int d = 0; d < 3; d++) PORT_AT(t->f, atoms->first + k, d) = (MdForce)own[d];
     }
+    if (t->epilogue.sums.rows) epilogue_add(&t->epilogue, atoms, MD_SUM_MVV, mvv);
 }
 
 #endif

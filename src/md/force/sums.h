@@ -63,7 +63,7 @@ PORT_KERNEL_INLINE void forces_tally(Forces *forces, const MdTraversal *t, Varia
 PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTraversal *t,
                                            Variant variant, const Atoms *atoms, int terms,
                                            Factors factors, bool adds) {
-    double energy[PACK], virial[6][PACK];
+    double energy[PACK], virial[6][PACK], trace[PACK];
     sum_read(forces->energy, terms, t->energy_range, energy);
     sum_check(forces->energy_squares, t->energy_range, energy);
     PORT_UNROLL
@@ -75,15 +75,15 @@ PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTravers
         const double before = adds ? PORT_AT(t->tally, i, MD_TALLY_ENERGY) : 0;
         PORT_AT(t->tally, i, MD_TALLY_ENERGY) = before + 0.5 * factors.energy * energy[k];
         const double xx_yy = virial[0][k] + virial[1][k];
-        const double trace = half * (EXACT ? xx_yy + virial[2][k] : virial[2][k]);
+        trace[k] = half * (EXACT ? xx_yy + virial[2][k] : virial[2][k]);
         if (!EXACT) virial[2][k] -= xx_yy;
-        PORT_AT(t->tally, i, MD_TALLY_VIRIAL) = trace;
-        if (t->epilogue.sums.count > MD_SUM_VIRIAL)
-            epilogue_add(&t->epilogue, atoms, k, MD_SUM_VIRIAL, trace);
+        PORT_AT(t->tally, i, MD_TALLY_VIRIAL) = trace[k];
         if (!variant.tensor || t->tally_columns < MD_TALLY_TENSOR) continue;
         PORT_UNROLL
         for (int c = 0; c < 6; c++) PORT_AT(t->tally, i, MD_TALLY_XX + c) = half * virial[c][k];
     }
+    if (t->epilogue.sums.count > MD_SUM_VIRIAL)
+        epilogue_add(&t->epilogue, atoms, MD_SUM_VIRIAL, trace);
 }
 
 PORT_KERNEL_INLINE void forces_store(const Forces *forces, const MdTraversal *t, Variant variant,
