@@ -80,7 +80,7 @@ typedef struct {
     int warp,
         warp_atoms; /* on a GPU: which warp of the team has it, and how many atoms each takes */
     WarpSums warp_sums;
-    MdRecord record; /* of the last */
+    MdRecord record; /* only on a GPU: the atom's position */
     Pack w;          /* the sign or value, as in Pairs */
     int type[PACK];
     const void *table; /* the traversal's, or its copy in scratch */

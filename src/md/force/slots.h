@@ -101,12 +101,11 @@ PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdEntry entry[PACK],
 
 PORT_KERNEL_INLINE void slots_set(const Slots *slots, int64_t slot, Quad quad, int type) {
     const uint8_t kind = slots->staging & MD_STAGE_TYPE ? slots->t->kind_of[type] : 0;
-    if (types_are_apart(slots->staging))
-        PORT_ITEM(slots->types, slot) = kind;
-    else if (slots->staging & MD_STAGE_TYPE)
-        quad.at[3] = kind;
+    if (types_are_apart(slots->staging)) PORT_ITEM(slots->types, slot) = kind;
     if (!SPLITS_SLOTS) {
         PORT_ITEM(slots->xyzw, slot) = quad;
+        if (slots->staging & MD_STAGE_TYPE && !types_are_apart(slots->staging))
+            PORT_ITEM(slots->xyzw, slot).at[3] = kind;
         return;
     }
     const Duo xy = {{quad.at[0], quad.at[1]}}, zw = {{quad.at[2], quad.at[3]}};
@@ -147,9 +146,9 @@ PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, doub
 #else
 PORT_KERNEL_INLINE void stage_slot(const Slots *slots, MdStagedAtoms staged, int slot) {
     const uint32_t source = PORT_ITEM(staged, slot);
+    const int type = (int)md_tiles_source(&slots->t->tiles, source)->at[MD_TYPE_COLUMN];
     const MdRecord image = md_tiles_shifted(&slots->t->tiles, source);
-    slots_set(slots, slot, quad_of(slots, &image, value_of(slots, md_staged_atom(source))),
-              (int)image.at[MD_TYPE_COLUMN]);
+    slots_set(slots, slot, quad_of(slots, &image, value_of(slots, md_staged_atom(source))), type);
 }
 #endif
 
@@ -192,12 +191,15 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
     PORT_UNROLL
     for (int k = 0; k < PACK; k++) {
         const int atom = atoms->first + (k == 0 || k < atoms->count ? k : atoms->count - 1);
-        const MdRecord record = *MD_RECORD(slots->t->tiles.x, atom);
-        atoms->record = record;
-        quads[k] = quad_of(slots, &record, value_of(slots, atom));
+        const MdRecord *record = MD_RECORD(slots->t->tiles.x, atom);
+        if (PORT_WIDE_TEAMS) {
+            atoms->record = *record;
+            record = &atoms->record;
+        }
+        quads[k] = quad_of(slots, record, value_of(slots, atom));
         if (PORT_WIDE_TEAMS && slots->staging & MD_STAGE_SIGN)
-            quads[k].at[3] = (Real)(record.at[MD_TYPE_COLUMN] - 0.5);
-        atoms->type[k] = (int)record.at[MD_TYPE_COLUMN];
+            quads[k].at[3] = (Real)(record->at[MD_TYPE_COLUMN] - 0.5);
+        atoms->type[k] = (int)record->at[MD_TYPE_COLUMN];
     }
     PORT_UNROLL
     for (int k = 0; k < PACK; k++) at[k] = quads[k].at;

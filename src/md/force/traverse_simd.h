@@ -2,9 +2,9 @@
  * one stride.
  *
  * The chain from a list entry to a force is longer than a core can look ahead by itself. So the
- * walk is a software pipeline: each turn loads one stride, and sums an earlier one. A cheap term
- * keeps that one in registers. A term that is costly, or looks up its coefficients, needs more time
- * and more registers, so its strides wait in memory. */
+ * walk is a software pipeline: each turn loads one stride, and sums an earlier one. With AVX-512,
+ * that one can wait in registers if the term is cheap and looks nothing up. Otherwise there are too
+ * few registers, or one turn is too short a wait, and the strides wait in memory. */
 #ifndef MD_FORCE_TRAVERSE_SIMD_H
 #define MD_FORCE_TRAVERSE_SIMD_H
 
@@ -113,7 +113,7 @@ PORT_KERNEL_INLINE int walk_lists(const Args *a, Variant variant, const Slots *s
     const int strides = COSTLY ? trim(variant, slots, position, list, listed) : listed;
     for (int k = strides; k < listed; k++) port_prefetch(md_list_address(list, next_group + k));
 
-    if (COSTLY || variant.staging & MD_STAGE_TYPE)
+    if (COSTLY || variant.staging & MD_STAGE_TYPE || sizeof(Pack) < 64)
         walk_in_ring(a, variant, slots, position, state, list, strides);
     else if (strides > 0)
         walk_in_registers(a, variant, slots, position, state, list, strides);
