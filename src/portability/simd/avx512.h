@@ -12,28 +12,29 @@ typedef uint64_t PortVu __attribute__((vector_size(64)));
 typedef uint32_t PortVu32 __attribute__((vector_size(64)));
 enum { PORT_VD_LANES = 8, PORT_VF_LANES = 16, PORT_VD_CHOICES = 16, PORT_VF_CHOICES = 32 };
 
-#define PORT_SIMD_AVX512(v, Vector, Real, suffix)                                                \
-    PORT_SIMD_X86(v, Vector, Real, _mm512_, suffix)                                              \
-    PORT_KERNEL_INLINE Vector port_##v##_below(Vector a, Vector b, Vector x) {                   \
-        return _mm512_maskz_mov##suffix(_mm512_cmp##suffix##_mask(a, b, _CMP_LT_OQ), x);         \
-    }                                                                                            \
-    PORT_KERNEL_INLINE Vector port_##v##_pick(Vector sign, Vector plus, Vector minus) {          \
-        return _mm512_mask_blend##suffix(                                                        \
-            _mm512_cmp##suffix##_mask(sign, port_##v##_splat(0), _CMP_LT_OQ), plus, minus);      \
-    }                                                                                            \
-    /* From an estimate of 1 / sqrt(x), one with over twice as many bits. */                     \
-    PORT_KERNEL_INLINE Vector port_##v##_refine_rsqrt(Vector x, Vector estimate) {               \
-        const Vector half = estimate * port_##v##_splat((Real)0.5);                              \
-        return port_##v##_fma(                                                                   \
-            half, _mm512_fnmadd##suffix(x * estimate, estimate, port_##v##_splat(1)), estimate); \
+#define PORT_SIMD_AVX512(v, Vector, Real, suffix)                                           \
+    PORT_SIMD_X86(v, Vector, Real, _mm512_, suffix)                                         \
+    PORT_KERNEL_INLINE Vector port_##v##_below(Vector a, Vector b, Vector x) {              \
+        return _mm512_maskz_mov##suffix(_mm512_cmp##suffix##_mask(a, b, _CMP_LT_OQ), x);    \
+    }                                                                                       \
+    PORT_KERNEL_INLINE Vector port_##v##_pick(Vector sign, Vector plus, Vector minus) {     \
+        return _mm512_mask_blend##suffix(                                                   \
+            _mm512_cmp##suffix##_mask(sign, port_##v##_splat(0), _CMP_LT_OQ), plus, minus); \
     }
 
 PORT_SIMD_AVX512(vd, PortVd, double, _pd)
 PORT_SIMD_AVX512(vf, PortVf, float, _ps)
 PORT_SIMD_ONE_DIVISION(vd, PortVd)
-PORT_SIMD_ONE_DIVISION(vf, PortVf)
+PORT_SIMD_TWO_DIVISIONS(vf, PortVf)
 PORT_SIMD_DIVIDED_ROOT(vd, PortVd)
-PORT_SIMD_ESTIMATED_ROOT(vf, PortVf, port_vf_refine_rsqrt(x, _mm512_rsqrt14_ps(x)))
+
+/* An estimate of 1 / sqrt(x), and one Newton step. */
+PORT_KERNEL_INLINE PortVf port_vf_rsqrt(PortVf x) {
+    const PortVf estimate = _mm512_rsqrt14_ps(x), half = estimate * port_vf_splat(0.5F);
+    return port_vf_fma(half, _mm512_fnmadd_ps(x * estimate, estimate, port_vf_splat(1)), estimate);
+}
+
+PORT_SIMD_ESTIMATED_ROOT(vf, PortVf, port_vf_rsqrt(x))
 
 PORT_KERNEL_INLINE PortVd port_vd_floor(PortVd x, int32_t *whole) {
     _mm256_storeu_si256((__m256i *)whole, _mm512_cvttpd_epi32(x));
