@@ -69,7 +69,11 @@ PORT_KERNEL_INLINE uint32_t port_vf_signs(PortVf x) {
     return (uint32_t)_mm256_movemask_ps(x);
 }
 
-PORT_SIMD_X86_COMPRESS_SHORTS(8)
+PORT_KERNEL_INLINE void port_compress_shorts(uint16_t *at, uint32_t bits, const uint16_t *from) {
+    const __m128i order = _mm_load_si128((const __m128i *)port_chosen_shorts[bits]);
+    _mm_storeu_si128((__m128i *)at,
+                     _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)from), order));
+}
 
 PORT_KERNEL_INLINE void port_vf_compress(float *at, uint32_t bits, PortVf x) {
     const __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadu_si64(&port_chosen_lanes[bits]));

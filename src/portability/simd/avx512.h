@@ -97,7 +97,11 @@ PORT_KERNEL_INLINE uint32_t port_vf_signs(PortVf x) {
     return _mm512_movepi32_mask(_mm512_castps_si512(x));
 }
 
-PORT_SIMD_X86_COMPRESS_SHORTS(16)
+PORT_KERNEL_INLINE void port_compress_shorts(uint16_t *at, uint32_t bits, const uint16_t *from) {
+    const __m512i wide = _mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)from));
+    _mm256_storeu_si256((__m256i *)at, _mm512_cvtepi32_epi16(_mm512_mask_compress_epi32(
+                                           wide, (__mmask16)bits, wide)));
+}
 
 /* Through a register, since compressing straight to memory is very slow on Zen 4. */
 PORT_KERNEL_INLINE void port_vf_compress(float *at, uint32_t bits, PortVf x) {

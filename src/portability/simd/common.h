@@ -7,19 +7,6 @@
  * and the second lists their bytes if each lane has 16 bits. */
 extern const uint64_t port_chosen_lanes[256], port_chosen_shorts[256][2];
 
-#define PORT_SIMD_X86_COMPRESS_SHORTS(lanes)                                                   \
-    PORT_KERNEL_INLINE void port_compress_shorts(uint16_t *at, uint32_t bits,                  \
-                                                 const uint16_t *from) {                       \
-        for (int first = 0; first < (lanes); first += 8) {                                     \
-            const uint32_t chosen = (lanes) == 8 ? bits : bits >> first & 0xff;                \
-            const __m128i order = _mm_load_si128((const __m128i *)port_chosen_shorts[chosen]); \
-            _mm_storeu_si128(                                                                  \
-                (__m128i *)at,                                                                 \
-                _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)(from + first)), order));    \
-            at += port_popcount(chosen);                                                       \
-        }                                                                                      \
-    }
-
 #define PORT_SIMD_MEMORY(v, Vector, Real)                               \
     PORT_KERNEL_INLINE Vector port_##v##_load(const Real *at) {         \
         Vector vector;                                                  \

@@ -122,6 +122,7 @@ PORT_INLINE MdBuildScratch md_build_carve(PortScratch *scratch, const MdBuildArg
 /* What a CPU carves after that, to search the slots near one group of atoms: see build_simd.h. */
 typedef struct {
     PORT_SPAN(uint16_t) slot_entry; /* the list entry of every slot of the tile */
+    MdWordSpan sifted; /* a vector's first slot times 2^16, plus a bit for each that is nearby */
     /* For each nearby slot: its entry, its point, and the point's square less the squared reach. */
     PORT_SPAN(uint16_t) entry;
     MdFloatSpan at[3], excess;
@@ -141,6 +142,7 @@ PORT_INLINE MdSearch md_search_carve(PortScratch *scratch, const MdBuildArgs *a)
     PORT_CARVE(scratch, s.excess, "nearby squares", slots);
     PORT_UNROLL
     for (int k = 0; k < 4; k++) PORT_CARVE(scratch, s.near[k / 2][k % 2], "neighbor bits", slots);
+    PORT_CARVE(scratch, s.sifted, "vectors with nearby slots", slots);
     PORT_CARVE(scratch, s.entry, "nearby entries", slots);
     PORT_CARVE(scratch, s.slot_entry, "entries of slots", slots);
     /* A list that is too long runs into the next. The build then reports it, and is repeated. */

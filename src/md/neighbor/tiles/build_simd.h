@@ -7,18 +7,32 @@
 
 #include "md/neighbor/tiles/stage.h"
 
-/* Appends those of the slots [first, end) that are near the box to the nearby slots. */
-PORT_KERNEL_INLINE void gather_slots(const Build *b, MdSearch *s, const PointBox *box, int first,
-                                     int end) {
-    size_t count = (size_t)s->count;
+/* Tests the slots [first, end) against the box. Notes each vector with a slot that is near it,
+ * after the `vectors` so far, and returns their new number. */
+PORT_KERNEL_INLINE size_t sift_slots(const Build *b, const MdSearch *s, const PointBox *box,
+                                     int first, int end, size_t vectors) {
     for (int64_t slot = first; slot < end; slot += WIDTH) {
         PortVf at[3];
         PORT_UNROLL
         for (int d = 0; d < 3; d++) at[d] = port_vf_load(coordinates(b, d, slot, WIDTH));
         const uint32_t near = near_box(box, at, end - (int)slot);
+        PORT_ITEM(s->sifted, vectors) = (uint32_t)slot << 16 | near;
+        vectors += near != 0;
+    }
+    return vectors;
+}
+
+/* Copies the slots that were sifted out to the nearby slots. It is a loop apart from the tests,
+ * which keeps the chains of dependent instructions short in both. */
+PORT_KERNEL_INLINE void gather_slots(const Build *b, MdSearch *s, size_t vectors) {
+    size_t count = 0;
+    for (size_t v = 0; v < vectors; v++) {
+        const uint32_t slot = PORT_ITEM(s->sifted, v) >> 16,
+                       near = PORT_ITEM(s->sifted, v) & 0xffff;
         PORT_UNROLL
         for (int d = 0; d < 3; d++)
-            port_vf_compress(PORT_ITEMS(s->at[d], count, WIDTH), near, at[d]);
+            port_vf_compress(PORT_ITEMS(s->at[d], count, WIDTH), near,
+                             port_vf_load(coordinates(b, d, slot, WIDTH)));
         port_compress_shorts(PORT_ITEMS(s->entry, count, WIDTH), near,
                              PORT_ITEMS(s->slot_entry, slot, WIDTH));
         count += (size_t)port_popcount(near);
@@ -32,9 +46,12 @@ PORT_KERNEL_INLINE void find_nearby(const Build *b, const Frame *frame, MdSearch
     int first[3], last[3];
     for (int d = 1; d < 3; d++)
         cells_near(b->a, d, group->lo[d], group->hi[d], &first[d], &last[d]);
-    s->count = s->found = 0;
+    size_t vectors = 0;
     for (int z = first[2]; z <= last[2]; z++)
-        gather_slots(b, s, &box, run_start(b, first[1], z), run_start(b, last[1] + 1, z));
+        vectors = sift_slots(b, s, &box, run_start(b, first[1], z), run_start(b, last[1] + 1, z),
+                             vectors);
+    gather_slots(b, s, vectors);
+    s->found = 0;
     for (int d = 0; d < 3; d++)
         port_vf_store(PORT_ITEMS(s->at[d], s->count, WIDTH), port_vf_splat(FAR_POINT));
 }
