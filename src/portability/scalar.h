@@ -104,6 +104,32 @@ PORT_KERNEL_INLINE void port_prefetch(PORT_UNUSED const void *at) {
 #endif
 }
 
+/* The same for a multiple of 16 bytes, on a GPU. A warp's lanes share the work, so all call it
+ * alike. */
+PORT_KERNEL_INLINE void port_prefetch_by_warp(PORT_UNUSED const void *at, PORT_UNUSED int bytes,
+                                              PORT_UNUSED int lane) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    if (lane == 0)
+        asm volatile(
+            "cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(__cvta_generic_to_global(at)),
+            "r"(bytes));
+#elif defined(PORT_TARGET_CUDA)
+    for (int k = 64 * lane; k < bytes; k += 64 * PORT_WARP) port_prefetch((const char *)at + k);
+#endif
+}
+
+/* Loads 16 aligned bytes that will not be read again, so that a GPU keeps its nearest cache for
+ * others. */
+PORT_KERNEL_INLINE void port_load_once(uint32_t to[4], const uint32_t from[4]) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+    asm("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+        : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
+        : "l"(__cvta_generic_to_global(from)));
+#else
+    __builtin_memcpy(to, __builtin_assume_aligned(from, 16), 16);
+#endif
+}
+
 /* On a host, prefetches a line that is about to be written, which takes it from other cores. */
 PORT_KERNEL_INLINE void port_prefetch_to_write(PORT_UNUSED const void *at) {
 #if !PORT_ON_GPU

@@ -142,7 +142,32 @@ PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, doub
 }
 
 #if PORT_WIDE_TEAMS
-#include "md/force/stage_lanes.h"
+/* Stages a batch of slots that lie a warp apart. It starts all their loads before it waits for one.
+ * A branch would prevent that, so in place of a slot past the end it stages the first again. */
+enum { BATCH = MIXED ? 6 : 3 };
+PORT_KERNEL_INLINE void stage_batch(const Slots *slots, MdStagedAtoms staged, int first) {
+    const MdTiles *tiles = &slots->t->tiles;
+    int slot[BATCH];
+    uint32_t source[BATCH], shifts = 0;
+    MdRecord record[BATCH];
+    double value[BATCH];
+    PORT_UNROLL
+    for (int k = 0; k < BATCH; k++) {
+        slot[k] = first + k * PORT_WARP < slots->tile.slots ? first + k * PORT_WARP : first;
+        source[k] = PORT_ITEM(staged, slot[k]);
+        record[k] = *md_tiles_source(tiles, source[k]);
+        value[k] = value_of(slots, md_staged_atom(source[k]));
+        shifts |= source[k] ^ (uint32_t)MD_NO_SHIFT << MD_SHIFT_BIT;
+    }
+    if (shifts >> MD_SHIFT_BIT) { /* few batches of a large system have any */
+        PORT_UNROLL
+        for (int k = 0; k < BATCH; k++) record[k] = md_tiles_shift(tiles, source[k], record[k]);
+    }
+    PORT_UNROLL
+    for (int k = 0; k < BATCH; k++)
+        slots_set(slots, slot[k], quad_of(slots, &record[k], value[k]),
+                  (int)record[k].at[MD_TYPE_COLUMN]);
+}
 #else
 PORT_KERNEL_INLINE void stage_slot(const Slots *slots, MdStagedAtoms staged, int slot) {
     const uint32_t source = PORT_ITEM(staged, slot);
@@ -163,7 +188,11 @@ PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
     }
     const MdStagedAtoms staged = md_tiles_staged(&t->tiles, team.index);
 #if PORT_WIDE_TEAMS
-    stage_halves(team, slots, staged);
+    PORT_LANES (team, lane) {
+        const int start = (lane & -PORT_WARP) * BATCH + (lane & (PORT_WARP - 1));
+        for (int slot = MD_BANKS + start; slot < slots->tile.slots; slot += BATCH * team.lanes)
+            stage_batch(slots, staged, slot);
+    }
 #else
     /* A CPU prefetches well ahead, for every other atom: most share a cache line with the next. */
     enum { LEAD = 64 };

@@ -92,6 +92,8 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     args->scratch_bytes =
         scratch_bytes(args, exec->wide_teams, arithmetic == MD_ARITHMETIC_MIXED, staging);
     const PortTeams teams = {lists->report[MD_NEED_TILES], lanes, (size_t)args->scratch_bytes};
+    const bool reverses = args->epilogue.advances && neighbor->system->step % 2 && teams.count > 0;
+    args->last_tile_first = reverses ? (int)teams.count - 1 : 0;
     args->prefetched_tiles = exec->threads > 1 ? (int)teams.count : 0;
     const int64_t interior = teams.count - lists->report[MD_COUNT_BOUNDARY_TILES];
     const bool overlaps =

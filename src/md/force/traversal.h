@@ -48,6 +48,9 @@ typedef struct {
     int prefetched_tiles; /* how many tiles prefetch positions: all under threads, and else none */
     int slots;            /* that the scratch has room for: a multiple of MD_BANKS */
     int split_lanes;      /* the lanes of a team if it may split the lists, and else 0 */
+    /* The last tile, if the tiles are to be taken in reverse, and else 0. A GPU's cache then still
+     * has the first ones from the kernel before. */
+    int last_tile_first;
     int scratch_bytes;
     double scale[4]; /* what mixed precision multiplies a position by: a power of 2 */
 

@@ -57,6 +57,7 @@ PORT_KERNEL_INLINE void stride_add(const Args *a, Variant variant, State *state,
 
 PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant variant) {
     const MdTraversal *t = &a->traversal;
+    if (PORT_WIDE_TEAMS && t->last_tile_first) team.index = t->last_tile_first - team.index;
     const Slots slots = slots_in(team, t, variant.staging);
     if (t->choice != MD_ALL_TILES && slots.tile.boundary != (t->choice == MD_BOUNDARY_TILES))
         return;

@@ -2,39 +2,47 @@
 #ifndef MD_FORCE_TRAVERSE_LANES_H
 #define MD_FORCE_TRAVERSE_LANES_H
 
-/* Fetches the first chunks of each list from main memory while the slots are being filled. */
+/* Fetches the chunks [first, end) of the lists of this row's group from main memory. */
+PORT_KERNEL_INLINE void prefetch_chunks(const MdTiles *tiles, int row, int first, int end) {
+    port_prefetch_by_warp(md_list_address(md_tiles_list(tiles, row & -MD_GROUP), first),
+                          (end - first) * MD_GROUP * (int)sizeof(MdChunk), row & (MD_GROUP - 1));
+}
+
+/* Fetches the start of each list while the slots are being filled. */
 PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *slots) {
     const MdTiles *tiles = &slots->t->tiles;
     PORT_TEAM_RANGE (team, atom, slots->tile.count) {
-        for (int k = 0; k < MD_LEAST_CHUNKS; k++)
-            port_prefetch(md_list_address(md_tiles_list(tiles, slots->tile.row + atom), k));
+        prefetch_chunks(tiles, slots->tile.row + atom, 0, MD_LEAST_CHUNKS);
         port_prefetch(&PORT_AT(tiles->length, slots->tile.row + atom));
     }
 }
 
 /* Walks one of the 2^bits parts of a list. While it sums one chunk, it loads the chunk AHEAD of
- * that and prefetches the one LEAD ahead. */
+ * that. */
 PORT_KERNEL_INLINE void walk_list(const Args *a, Variant variant, const Slots *slots,
                                   const Pack position[3], int row, int length, int part, int bits,
                                   State *state) {
-    enum { AHEAD = MIXED ? 2 : 1, LEAD = 3 };
+    enum { AHEAD = MIXED ? 2 : 1 };
     MdList list = md_tiles_list(&a->traversal.tiles, row);
     if (bits) {
         const int chunks = length / MD_CHUNK, first = chunks * part >> bits;
         length = ((chunks * (part + 1) >> bits) - first) * MD_CHUNK;
         if (length == 0) return; /* but a whole list is never empty */
         md_list_drop(&list, first);
+    } else if (length > MD_LEAST_CHUNKS * MD_CHUNK) {
+        prefetch_chunks(&a->traversal.tiles, row, MD_LEAST_CHUNKS, length / MD_CHUNK);
     }
     MdChunk ahead[AHEAD];
     PORT_UNROLL
     for (int k = 0; k < AHEAD; k++)
-        ahead[k] = *md_list_segments(list, bits && k * MD_CHUNK >= length ? 0 : k, 1);
+        port_load_once(ahead[k].pair,
+                       md_list_segments(list, bits && k * MD_CHUNK >= length ? 0 : k, 1)->pair);
     for (int left = length;;) {
         PORT_UNROLL
         for (int k = 0; k < AHEAD; k++) {
             const MdChunk chunk = ahead[k];
-            if (left > AHEAD * MD_CHUNK) ahead[k] = *md_list_segments(list, AHEAD, 1);
-            if (left > LEAD * MD_CHUNK) port_prefetch(md_list_address(list, LEAD));
+            if (left > AHEAD * MD_CHUNK)
+                port_load_once(ahead[k].pair, md_list_segments(list, AHEAD, 1)->pair);
             PORT_UNROLL
             for (int e = 0; e < MD_CHUNK; e += 2) {
                 Pairs pairs[2];

@@ -55,17 +55,17 @@ typedef struct {
     Stride *oldest, *middle;
 } Pipe;
 
-/* Sums the oldest stride, begins the one halfway round, and loads a new one over the oldest. */
+/* Begins the stride halfway round, sums the oldest, and loads a new one over the oldest. */
 PORT_KERNEL_INLINE void pipe_advance(const Args *a, Variant variant, const Slots *slots,
                                      const Pack position[3], State *state, Pipe *pipe, bool adds,
                                      bool begins, bool loads) {
     Stride *oldest = pipe->oldest;
+    if (COSTLY && begins) pairs_begin(a, variant, state, pipe->middle->pairs, pipe->middle->term);
     if (adds) {
         Term term[2];
         if (!COSTLY) pairs_begin(a, variant, state, oldest->pairs, term);
         stride_add(a, variant, state, oldest->pairs, COSTLY ? oldest->term : term);
     }
-    if (COSTLY && begins) pairs_begin(a, variant, state, pipe->middle->pairs, pipe->middle->term);
     if (loads) load_next(oldest->pairs, variant, slots, position, &pipe->list, pipe->next_group);
     pipe->oldest = oldest->next;
     if (COSTLY) pipe->middle = pipe->middle->next;
@@ -74,7 +74,7 @@ PORT_KERNEL_INLINE void pipe_advance(const Args *a, Variant variant, const Slots
 PORT_KERNEL_INLINE void walk_in_ring(const Args *a, Variant variant, const Slots *slots,
                                      const Pack position[3], State *state, MdList list,
                                      int strides) {
-    enum { RING = 4 };
+    enum { RING = COSTLY ? 6 : 4 };
     Stride ring[RING];
     for (int k = 0; k < RING; k++) ring[k].next = &ring[(k + 1) % RING];
     Pipe pipe = {list, md_tiles_segment_room(&a->traversal.tiles), ring, ring + RING / 2};

@@ -19,7 +19,6 @@ enum { WINDOW = 64, LINE_STEP = MD_BANKS * MD_ENTRY_STEP };
 typedef struct {
     const Build *b;
     int atom, slot, type; /* of the lane's own atom */
-    int slots;            /* of the tile */
     MdPoint
         probe;   /* -2 p and p^2 for its point p: the squared distance to q is p^2 - 2 p.q + q^2 */
     float error; /* as in the Frame */
@@ -27,20 +26,33 @@ typedef struct {
     int chunks, neighbors; /* so far */
 } Lane;
 
-/* Tests a line in double, and returns a bit for each hit. */
-PORT_KERNEL_INLINE uint32_t test_line_exactly(const Lane *lane, int line) {
+PORT_KERNEL_INLINE float excess_of(const Lane *lane, int slot, float reach) {
+    const float *own = lane->probe.at;
+    const MdPoint other = PORT_ITEM(lane->b->s.points, slot);
+    const float rest = other.at[3] + (own[3] - reach);
+    return fmaf(own[0], other.at[0], fmaf(own[1], other.at[1], fmaf(own[2], other.at[2], rest)));
+}
+
+/* Tests a line again, with its close calls in double, and returns a bit for each hit. */
+PORT_KERNEL_INLINE uint32_t retest_line(const Lane *lane, int line, bool reaches_differ) {
+    const Build *b = lane->b;
     uint32_t hits = 0;
-    const int left = lane->slots - line * MD_BANKS, banks = left < MD_BANKS ? left : MD_BANKS;
     PORT_NO_UNROLL
-    for (int bank = 0; bank < banks; bank++)
-        hits |= (uint32_t)is_within_reach(lane->b, lane->atom, line * MD_BANKS + bank) << bank;
+    for (int bank = 0; bank < MD_BANKS; bank++) {
+        const int slot = line * MD_BANKS + bank;
+        const float excess =
+            excess_of(lane, slot,
+                      reaches_differ ? point_reach(b, lane->type, PORT_ITEM(b->s.types, slot)) : 1);
+        const bool is_hit =
+            fabsf(excess) < lane->error ? is_within_reach(b, lane->atom, slot) : excess < 0;
+        hits |= (uint32_t)is_hit << bank;
+    }
     return hits;
 }
 
 /* Tests up to 32 lines. Bit k of mask[bank] tells whether that slot of line first + k is a hit. */
 PORT_KERNEL_INLINE void test_lines(const Lane *lane, int first, int end, bool reaches_differ,
                                    uint32_t mask[MD_BANKS]) {
-    const float *own = lane->probe.at;
     PORT_UNROLL
     for (int bank = 0; bank < MD_BANKS; bank++) mask[bank] = 0;
     PORT_NO_UNROLL
@@ -51,18 +63,14 @@ PORT_KERNEL_INLINE void test_lines(const Lane *lane, int first, int end, bool re
             types = *(const MdChunk *)PORT_ITEMS(lane->b->s.types, line * MD_BANKS, MD_BANKS);
         PORT_UNROLL
         for (int bank = 0; bank < MD_BANKS; bank++) {
-            const int slot = line * MD_BANKS + bank;
-            const MdPoint other = PORT_ITEM(lane->b->s.points, slot);
             const int type = (int)(types.pair[bank / 4] >> bank % 4 * 8 & 0xff);
             const float reach = reaches_differ ? point_reach(lane->b, lane->type, type) : 1;
-            const float rest = other.at[3] + (own[3] - reach);
-            const float excess = fmaf(own[0], other.at[0],
-                                      fmaf(own[1], other.at[1], fmaf(own[2], other.at[2], rest)));
+            const float excess = excess_of(lane, line * MD_BANKS + bank, reach);
             closest = fminf(closest, fabsf(excess));
             mask[bank] = port_shift_in_sign(mask[bank], excess);
         }
         if (closest >= lane->error) continue;
-        const uint32_t hits = test_line_exactly(lane, line);
+        const uint32_t hits = retest_line(lane, line, reaches_differ);
         PORT_UNROLL
         for (int bank = 0; bank < MD_BANKS; bank++)
             mask[bank] = (mask[bank] & ~1U) | (hits >> bank & 1);
@@ -206,11 +214,11 @@ PORT_KERNEL_INLINE void list_window(Lane *lane, int first_line, int end_line) {
     append(lane, mask, first_line, hits, length);
 }
 
-PORT_KERNEL_INLINE void list_atom(const Build *b, const Frame *frame, int atom, int slots) {
+PORT_KERNEL_INLINE void list_atom(const Build *b, const Frame *frame, int atom) {
     const int slot = PORT_ITEM(b->s.own_slot, atom), type = PORT_ITEM(b->s.types, slot);
     const MdPoint point = PORT_ITEM(b->s.points, slot);
     const MdList list = md_tiles_list(&b->a->tiles, b->row + atom);
-    Lane lane = {b, atom, slot, type, slots, point, frame->error, list, 0, 0};
+    Lane lane = {b, atom, slot, type, point, frame->error, list, 0, 0};
     PORT_UNROLL
     for (int d = 0; d < 3; d++) lane.probe.at[d] *= -2;
 
@@ -230,8 +238,8 @@ PORT_KERNEL_INLINE void list_atom(const Build *b, const Frame *frame, int atom, 
 }
 
 PORT_KERNEL_INLINE void list_tile(PORT_UNUSED PortTeam team, const Build *b, const Frame *frame,
-                                  int slots) {
-    PORT_TEAM_RANGE (team, atom, b->count) list_atom(b, frame, atom, slots);
+                                  PORT_UNUSED int slots) {
+    PORT_TEAM_RANGE (team, atom, b->count) list_atom(b, frame, atom);
 }
 
 #endif

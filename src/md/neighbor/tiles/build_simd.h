@@ -181,14 +181,16 @@ PORT_KERNEL_INLINE void add_hits(const MdSearch *s, int part, uint16_t *end[2]) 
 PORT_KERNEL_INLINE void list_atoms(const Build *b, const Frame *frame, MdSearch *s,
                                    const int atoms[2]) {
     const Probe probes[2] = {probe_of(b, atoms[0]), probe_of(b, atoms[1])};
+    int own[2];
+    for (int k = 0; k < 2; k++)
+        own[k] = s->found = find_slot(s, PORT_ITEM(b->s.own_slot, atoms[k]));
     const float band = b->a->unlikely_band;
     const bool is_close = band > 0 ? test_atoms(s, probes, frame->error, band)
                                    : test_atoms(s, probes, frame->error, 0);
     PORT_UNROLL
     for (int k = 0; k < 2; k++) {
         if (is_close) retest_in_double(b, s, atoms[k], frame->error, s->near[k]);
-        s->found = find_slot(s, PORT_ITEM(b->s.own_slot, atoms[k]));
-        set_bit(s->near[k], s->found, false); /* an atom is not its own neighbor */
+        set_bit(s->near[k], own[k], false); /* an atom is not its own neighbor */
     }
     uint16_t *end[2] = {hits_of(s, atoms[0], 0, 0), hits_of(s, atoms[1], 0, 0)};
     add_hits(s, 0, end);

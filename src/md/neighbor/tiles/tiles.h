@@ -166,9 +166,8 @@ PORT_KERNEL_INLINE const MdRecord *md_tiles_source(const MdTiles *tiles, uint32_
 #endif
 }
 
-/* Moves a staged atom's position to its periodic image. A CPU is faster without the branch. */
+/* Moves a staged atom's position to its periodic image. */
 PORT_KERNEL_INLINE MdRecord md_tiles_shift(const MdTiles *tiles, uint32_t staged, MdRecord record) {
-    if (PORT_WIDE_TEAMS && staged >> MD_SHIFT_BIT == MD_NO_SHIFT) return record;
     const MdRecord *shift = MD_RECORD(tiles->shifts, staged >> MD_SHIFT_BIT);
 #if PORT_WIDE_TEAMS
     PORT_UNROLL
