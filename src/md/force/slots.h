@@ -144,7 +144,7 @@ PORT_KERNEL_INLINE Quad quad_of(const Slots *slots, const MdRecord *record, doub
 #if PORT_WIDE_TEAMS
 /* Stages a batch of slots that lie a warp apart. It starts all their loads before it waits for one.
  * A branch would prevent that, so in place of a slot past the end it stages the first again. */
-enum { BATCH = MIXED ? 6 : 3 };
+enum { BATCH = 3 };
 PORT_KERNEL_INLINE void stage_batch(const Slots *slots, MdStagedAtoms staged, int first) {
     const MdTiles *tiles = &slots->t->tiles;
     int slot[BATCH];

@@ -17,12 +17,10 @@ PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *s
     }
 }
 
-/* Walks one of the 2^bits parts of a list. While it sums one chunk, it loads the chunk AHEAD of
- * that. */
+/* Walks one of the 2^bits parts of a list. While it sums one chunk, it loads the next. */
 PORT_KERNEL_INLINE void walk_list(const Args *a, Variant variant, const Slots *slots,
                                   const Pack position[3], int row, int length, int part, int bits,
                                   State *state) {
-    enum { AHEAD = MIXED ? 2 : 1 };
     MdList list = md_tiles_list(&a->traversal.tiles, row);
     if (bits) {
         const int chunks = length / MD_CHUNK, first = chunks * part >> bits;
@@ -32,30 +30,22 @@ PORT_KERNEL_INLINE void walk_list(const Args *a, Variant variant, const Slots *s
     } else if (length > MD_LEAST_CHUNKS * MD_CHUNK) {
         prefetch_chunks(&a->traversal.tiles, row, MD_LEAST_CHUNKS, length / MD_CHUNK);
     }
-    MdChunk ahead[AHEAD];
-    PORT_UNROLL
-    for (int k = 0; k < AHEAD; k++)
-        port_load_once(ahead[k].pair,
-                       md_list_segments(list, bits && k * MD_CHUNK >= length ? 0 : k, 1)->pair);
-    for (int left = length;;) {
+    MdChunk next;
+    port_load_once(next.pair, md_list_segments(list, 0, 1)->pair);
+    do {
+        const MdChunk chunk = next;
+        if (length > MD_CHUNK) port_load_once(next.pair, md_list_segments(list, 1, 1)->pair);
         PORT_UNROLL
-        for (int k = 0; k < AHEAD; k++) {
-            const MdChunk chunk = ahead[k];
-            if (left > AHEAD * MD_CHUNK)
-                port_load_once(ahead[k].pair, md_list_segments(list, AHEAD, 1)->pair);
-            PORT_UNROLL
-            for (int e = 0; e < MD_CHUNK; e += 2) {
-                Pairs pairs[2];
-                Term term[2];
-                stride_load(pairs, variant, slots, position, &chunk, e);
-                pairs_begin(a, variant, state, pairs, term);
-                stride_add(a, variant, state, pairs, term);
-            }
-            md_list_drop(&list, 1);
-            left -= MD_CHUNK;
-            if (left == 0) return;
+        for (int e = 0; e < MD_CHUNK; e += 2) {
+            Pairs pairs[2];
+            Term term[2];
+            stride_load(pairs, variant, slots, position, &chunk, e);
+            pairs_begin(a, variant, state, pairs, term);
+            stride_add(a, variant, state, pairs, term);
         }
-    }
+        md_list_drop(&list, 1);
+        length -= MD_CHUNK;
+    } while (length > 0);
 }
 
 /* Leaves the sums over the atom's whole list in `state`. A host that stands in for a GPU gives the

@@ -6,7 +6,6 @@
  *
  * Lists that last less than this best age call for a longer skin, and others for a shorter one. */
 #include "md/neighbor/skin.h"
-#include <stdlib.h>
 
 /* Runs that are shorter than this gain too little, and keep the input's skin. */
 enum { STEPS_BEFORE_ADAPTING = 60 };
@@ -20,7 +19,7 @@ typedef struct {
     double costly_entry; /* the cost of an entry beyond the cutoff, for a costly potential */
 } Costs;
 
-static const Costs wide_costs = {200, 2.7, 4e7, 8000, 3};
+static const Costs wide_costs = {200, 2.7, 4.5e7, 6000, 3};
 static const Costs simd_costs = {130, 0.8, 2e4, 0, 1.2};
 
 void md_skin_start(MdSkin *skin, const MdSystem *system, double input, bool adapts) {
@@ -47,7 +46,7 @@ int64_t md_skin_best_age(const MdSkin *skin, const MdSystem *system, int64_t ent
     /* A list is padded to the longest of its group, and its slots have to be staged. */
     const double step = (n + sqrt(n)) * (is_costly ? costs->costly_entry : 1);
     const double age = build * (skin->cutoff + skin->listed) / (3 * step * skin->listed);
-    return (int64_t)fmin(age * (getenv("AGE") ? atof(getenv("AGE")) : 1), most) + 1;
+    return (int64_t)fmin(age, most) + 1;
 }
 
 static double shortest(const MdSkin *skin) {

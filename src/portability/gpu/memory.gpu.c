@@ -60,26 +60,43 @@ PortQuota port_gpu_quota(PortExec *exec) {
     return quota;
 }
 
-static __global__ void zero_words(uint32_t *words, unsigned count) {
+/* Zeroes the words if there is nothing to copy from. */
+static __global__ void set_words(uint32_t *to, const uint32_t *from, unsigned count) {
     port_gpu_begin();
     const unsigned i = blockIdx.x * PORT_BLOCK + threadIdx.x;
-    if (i < count) words[i] = 0;
+    if (i < count) to[i] = from ? from[i] : 0;
+}
+
+static bool is_whole_words(const void *memory, size_t bytes) {
+    return ((uintptr_t)memory | bytes) % sizeof(uint32_t) == 0;
+}
+
+static void launch_set_words(PortExec *exec, const char *label, void *to, const void *from,
+                             size_t bytes) {
+    const unsigned count = (unsigned)(bytes / sizeof(uint32_t));
+    const PortGrid grid = {port_divide_up(count, PORT_BLOCK), PORT_BLOCK, 0};
+    const void *parameters[] = {&to, &from, &count};
+    port_gpu_launch(exec, label, (const void *)set_words, grid, parameters);
 }
 
 void port_gpu_zero(PortExec *exec, void *memory, size_t bytes) {
-    if (bytes >= LARGE_ZERO_BYTES || ((uintptr_t)memory | bytes) % sizeof(uint32_t) != 0) {
+    if (bytes < LARGE_ZERO_BYTES && is_whole_words(memory, bytes))
+        launch_set_words(exec, "port_view_zero", memory, NULL, bytes);
+    else
         port_gpu_check(exec, GPU(MemsetAsync)(memory, 0, bytes, exec->state->gpu->stream));
-        return;
-    }
-    const unsigned count = (unsigned)(bytes / sizeof(uint32_t));
-    const PortGrid grid = {port_divide_up(count, PORT_BLOCK), PORT_BLOCK, 0};
-    const void *parameters[] = {&memory, &count};
-    port_gpu_launch(exec, "port_view_zero", (const void *)zero_words, grid, parameters);
 }
 
 void port_gpu_copy(PortExec *exec, void *to, const void *from, size_t bytes) {
-    port_gpu_check(exec,
-                   GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDefault), exec->state->gpu->stream));
-    if (space_of(to) != PORT_SPACE_DEVICE || space_of(from) == PORT_SPACE_HOST)
-        port_exec_fence(exec);
+    const PortGpu *gpu = exec->state->gpu;
+    const PortSpace to_space = space_of(to), from_space = space_of(from);
+    /* A kernel moves a few numbers off or within the device sooner than the vendor's copy does. */
+    const bool by_kernel = from_space == PORT_SPACE_DEVICE && bytes <= PORT_MAX_VALUE_BYTES &&
+                           is_whole_words(from, bytes) && is_whole_words(to, bytes);
+    const bool is_staged = by_kernel && to_space == PORT_SPACE_HOST;
+    if (by_kernel)
+        launch_set_words(exec, "port_copy_bytes", is_staged ? gpu->result : to, from, bytes);
+    else
+        port_gpu_check(exec, GPU(MemcpyAsync)(to, from, bytes, GPU(MemcpyDefault), gpu->stream));
+    if (to_space != PORT_SPACE_DEVICE || from_space == PORT_SPACE_HOST) port_exec_fence(exec);
+    if (is_staged) memcpy(to, gpu->result, bytes);
 }

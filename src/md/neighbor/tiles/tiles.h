@@ -23,7 +23,7 @@ enum {
      * neighbor's type is added to it. */
     MD_ENTRY_STEP = 4,
     MD_CHUNK = 8,        /* the entries in an MdChunk */
-    MD_LEAST_CHUNKS = 2, /* every list has room for these, so a lane can load them without a test */
+    MD_LEAST_CHUNKS = 2, /* every list has room for these, so they can be prefetched at once */
     /* A staged atom is 32 bits: its row in the positions, and from this bit up the code of its
      * periodic shift. */
     MD_SHIFT_BIT = 27,

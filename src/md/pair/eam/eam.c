@@ -65,7 +65,7 @@ static void upload_splines(MdPairEam *eam, PortExec *exec, MdSplinePiece *const 
     MdEamArgs *args = &eam->args[mixed];
     const int64_t pieces = args->function_pieces;
     const bool staged = exec->wide_teams && args->elements == 1 && pieces <= MOST_STAGED_PIECES;
-    const int64_t kept = staged && !mixed ? 2 : 4;
+    const int64_t kept = exec->wide_teams && args->elements == 1 && !mixed ? 2 : 4;
     args->staging = args->elements > 1 ? MD_STAGE_TYPE : staged ? MD_STAGE_TABLE : 0;
 
     double *values = BASE_NEW(double, 2 * pieces * kept);

@@ -75,7 +75,7 @@ PORT_KERNEL_INLINE void load_pieces(const Args *a, Variant variant, const void *
                                     Pack c[4]) {
     const size_t apart = variant.staging & MD_STAGE_TABLE ? (size_t)a->function_pieces : 1;
     const size_t index = pieces[0] + function * apart;
-    if (MIXED || !(variant.staging & MD_STAGE_TABLE)) {
+    if (MIXED || variant.staging & MD_STAGE_TYPE) {
         Quad quad = {{0}};
         if (term->within) quad = TABLE_AT(Quad, a->traversal, table, index);
         for (int k = 0; k < 4; k++) c[k] = quad.at[k];

@@ -13,7 +13,9 @@ PORT_VIEW(MdSplinePieces, MdSplinePiece, 1, PORT_LAYOUT_RIGHT, 0);
  * density that the other element adds to the atom's own. The second has that and r phi.
  *
  * A GPU that stages a table keeps one function after the other, which spreads them over more banks.
- * In double it then keeps only the slope and the value at the start of each piece. */
+ * For one element in double, a GPU keeps only the slope and the value at the start of each piece,
+ * so that more of the table stays in its cache. The tables of several elements never stay there,
+ * and whole pieces then take fewer requests. */
 typedef struct {
     MdTraversal traversal;
     int staging; /* MD_STAGE_TYPE; but for one element 0, or on a GPU MD_STAGE_TABLE if that fits */
