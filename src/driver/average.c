@@ -160,9 +160,9 @@ static Status write_result(Average *average, int64_t step) {
 static Status take_sample(MdFix *fix, MdSystem *system) {
     Average *average = (Average *)fix;
     const int64_t step = system->step;
-    average->session->needs_present_state = false;
+    average->session->needs = (DriverNeeds){0};
     TRY(base_status_prefix(sample_columns(average), "fix %s: ", fix->id));
-    fix->defers = !average->session->needs_present_state;
+    driver_session_note_needs(average->session, fix);
     if (!continues_block(average, step)) average->samples = 0;
     for (int64_t k = 0; k < average->size; k++)
         average->block[k] = (average->samples ? average->block[k] : 0) + average->sample[k];

@@ -47,9 +47,9 @@ static int64_t next_row(DriverSession *session, int64_t step) {
 static Status write_row(DriverSession *session, bool first) {
     const MdSystem *system = session->system;
     const DriverThermo *thermo = session->thermo;
-    session->needs_present_state = false;
+    session->needs = (DriverNeeds){0};
     TRY(driver_thermo_write_row(session, first));
-    session->run->rows_can_wait = !session->needs_present_state && thermo->schedule.every &&
+    session->run->rows_can_wait = !session->needs.present_state && thermo->schedule.every &&
                                   !thermo->multiline && !thermo->flush;
     session->run->row_step = system->step;
     session->run->row_seconds = driver_run_seconds(session);

@@ -17,6 +17,13 @@ typedef struct DriverRegion {
 
 typedef struct DriverSession DriverSession;
 
+/* A formula looks up the same values on every step. So what one evaluation needed tells whether the
+ * later ones can work from a record of the thermo sums (md/step/records.h). */
+typedef struct {
+    bool present_state; /* something that a record does not hold */
+    bool energy;        /* the potential energy */
+} DriverNeeds;
+
 struct DriverSession {
     /* These outlast `clear`. */
     FormatFiles *files;          /* the files that the job reads and writes */
@@ -34,8 +41,7 @@ struct DriverSession {
     struct DriverOutput *outputs; /* a list of the dumps and periodic restart files */
     FormatSavedFix *saved_fixes;  /* what a restart file holds for fixes yet to be defined */
 
-    /* Set by each look-up of a value that a record of the thermo sums cannot give later. */
-    bool needs_present_state;
+    DriverNeeds needs; /* of the values that were looked up since it was last cleared */
 
     MdLattice lattice;           /* at first none, with a spacing of 1 */
     DriverRegion *regions;       /* a list */
@@ -50,6 +56,12 @@ void driver_session_destroy(DriverSession *session);
 
 /* Starts again with an empty system, as the command `clear` does. */
 void driver_session_clear(DriverSession *session);
+
+/* Call this when a fix has sampled, after clearing the needs before it did. */
+static inline void driver_session_note_needs(const DriverSession *session, MdFix *fix) {
+    fix->defers = !session->needs.present_state;
+    fix->skips_energy = !session->needs.energy;
+}
 
 /* Unlinks and frees the region that *link points to. */
 void driver_region_remove(DriverRegion **link);

@@ -229,7 +229,9 @@ static Status prepare(const DriverKeyword *keyword, DriverSample *sample) {
 static void note_use(const DriverKeyword *keyword, DriverSession *session) {
     const bool counts_builds = keyword->value == counter && keyword->argument >= BUILDS;
     if (counts_builds) session->simulation->neighbor->own_skin.may_lengthen = false;
-    session->needs_present_state |= counts_builds || keyword->value == clock_reading ||
+    session->needs.energy |=
+        keyword->source == DRIVER_SOURCE_FORCES && keyword->argument != PRESSURE;
+    session->needs.present_state |= counts_builds || keyword->value == clock_reading ||
                                     keyword->value == coupling || keyword->value == force_norm;
 }
 

@@ -47,7 +47,7 @@ static Status get_fix(DriverSession *session, const char *id, MdQuantity *quanti
     if (!fix) return BAD_INPUT("there is no fix '%s'", id);
     const MdFixStyle *style = fix->style;
     if (!style->energy && !style->output) return BAD_INPUT("fix %s computes no value", id);
-    session->needs_present_state |= !style->samples;
+    session->needs.present_state |= !style->samples;
     *quantity = (MdQuantity){.has_scalar = style->energy, .scalar_is_extensive = true};
     if (style->energy) quantity->scalar = style->energy(fix, session->system);
     if (style->output) style->output(fix, session->system, quantity);
@@ -68,7 +68,8 @@ Status driver_quantity_measure(DriverSession *session, const DriverReference *re
                                MdWant part, MdQuantity *quantity) {
     MdCompute *compute = reference->compute;
     if (!compute) return STATUS_OK; /* a fix's values are always up to date */
-    session->needs_present_state |= !compute->style->is_recorded[part];
+    session->needs.present_state |= !compute->style->is_recorded[part];
+    session->needs.energy |= compute->style->tally[part] && compute->style != &md_compute_pressure;
     TRY(md_run_require_tally(session->simulation, compute->style->tally[part],
                              compute->style->syntax.name));
     TRY(compute->style->measure(compute, session->system, part));

@@ -99,13 +99,15 @@ typedef struct {
     PORT_NO_UNROLL          \
     for (int k = 0; k < (PACK > 1 ? (atoms)->count : 1); k++)
 
+enum { SKIPS_ENERGY = 1, SKIPS_TENSOR = 2 };
+
 /* Compile-time constants, so that each variant of a traversal has only the code that it needs. */
 typedef struct {
     int staging;
     bool directed;  /* the term looks at a pair's direction, and not just at its length */
     bool tally;     /* it also sums the energy and the virial */
     bool unordered; /* it finds a pair of staged types in its table by md_unordered_pair */
-    bool tensor;    /* it tallies all six components of the virial; only traverse sets this */
+    int skips;      /* what it leaves out of the tally; only traverse sets this */
 } Variant;
 
 /* A Duo or a Quad is aligned, so that a GPU lane needs few loads for it. */

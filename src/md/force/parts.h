@@ -48,7 +48,7 @@ PORT_KERNEL_INLINE void parts_join(const Parts *parts, Variant variant, Forces *
         for (int d = 0; d < 3; d++) JOIN(forces->force[d]);
         if (EXACT) JOIN(forces->force_squares);
         if (!variant.tally) continue;
-        JOIN(forces->energy);
+        if (!(variant.skips & SKIPS_ENERGY)) JOIN(forces->energy);
         for (int c = 0; c < 6; c++)
             if (is_summed(variant, c)) JOIN(forces->virial[c]);
         if (EXACT) JOIN(forces->energy_squares);

@@ -38,13 +38,14 @@ PORT_KERNEL_INLINE void forces_add(Forces *forces, const MdTraversal *t, const P
 /* The virial's sums are xx, yy, zz, xy, xz and yz. Unless they are exact, the trace takes the place
  * of zz, and is then the only one that the scalars need. */
 PORT_KERNEL_INLINE bool is_summed(Variant variant, int component) {
-    return variant.tensor || component == 2 || (EXACT && component < 2);
+    return !(variant.skips & SKIPS_TENSOR) || component == 2;
 }
 
 PORT_KERNEL_INLINE void forces_tally(Forces *forces, const MdTraversal *t, Variant variant,
                                      const Pairs *pairs, Pack force_over_r, Pack energy) {
     const int first[6] = {0, 1, 2, 0, 0, 1}, second[6] = {0, 1, 2, 1, 2, 2};
-    sum_add(&forces->energy, energy, pack_of(1), t->energy_range);
+    if (!(variant.skips & SKIPS_ENERGY))
+        sum_add(&forces->energy, energy, pack_of(1), t->energy_range);
     PORT_UNROLL
     for (int k = 0; k < 6; k++) {
         if (!EXACT && k == 2)
@@ -78,7 +79,7 @@ PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTravers
         trace[k] = half * (EXACT ? xx_yy + virial[2][k] : virial[2][k]);
         if (!EXACT) virial[2][k] -= xx_yy;
         PORT_AT(t->tally, i, MD_TALLY_VIRIAL) = trace[k];
-        if (!variant.tensor || t->tally_columns < MD_TALLY_TENSOR) continue;
+        if (variant.skips & SKIPS_TENSOR || t->tally_columns < MD_TALLY_TENSOR) continue;
         PORT_UNROLL
         for (int c = 0; c < 6; c++) PORT_AT(t->tally, i, MD_TALLY_XX + c) = half * virial[c][k];
     }

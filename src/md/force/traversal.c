@@ -35,6 +35,7 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     traversal->f = atoms->f.lean;
     traversal->tally = system->tally.lean;
     traversal->tally_columns = (int)request->tally;
+    traversal->skips_energy = request->skips_energy;
     MdEpilogue *epilogue = &traversal->epilogue;
     *epilogue = (MdEpilogue){.advances = request->advances,
                              .mass = system->type_mass.lean,

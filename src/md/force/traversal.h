@@ -60,6 +60,7 @@ typedef struct {
     MdForcesLean f;
     MdColumnsLean tally;
     int tally_columns;
+    bool skips_energy;
 
     MdEpilogue epilogue;
 } MdTraversal;

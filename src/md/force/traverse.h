@@ -89,14 +89,19 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
         epilogue_store_sums(team, &t->epilogue, slots.warp_sums, parts.work);
 }
 
-/* Most steps that tally need only the scalars, which saves much if the term is cheap. */
+/* A barostat, or a sample of the stress, needs a part of the tally on every step. Beside a cheap
+ * term, leaving out the rest saves much. Exact sums keep it, so that they overflow on the same step
+ * whatever is printed. */
 PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) {
-    Variant with_tensor = variant;
-    with_tensor.tensor = true;
-    if (variant.tally && (COSTLY || a->traversal.tally_columns == MD_TALLY_TENSOR))
-        traverse_tile(team, a, with_tensor);
-    else
+    Variant tensor_only = variant, virial_only = variant;
+    tensor_only.skips = SKIPS_ENERGY;
+    virial_only.skips = SKIPS_ENERGY | SKIPS_TENSOR;
+    if (!variant.tally || COSTLY || EXACT || !a->traversal.skips_energy)
         traverse_tile(team, a, variant);
+    else if (a->traversal.tally_columns == MD_TALLY_TENSOR)
+        traverse_tile(team, a, tensor_only);
+    else
+        traverse_tile(team, a, virial_only);
 }
 
 #endif

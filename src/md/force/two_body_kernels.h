@@ -140,10 +140,9 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
 #include "md/force/traverse.h"
 
 PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally) {
-    const Variant one = {0, true, tally, false, false},
-                  two = {MD_STAGE_SIGN, true, tally, false, false};
-    const Variant few = {MD_STAGE_TYPE, true, tally, true, false},
-                  many = {MD_STAGE_TYPE, true, tally, false, false};
+    const Variant one = {0, true, tally, false, 0}, two = {MD_STAGE_SIGN, true, tally, false, 0};
+    const Variant few = {MD_STAGE_TYPE, true, tally, true, 0},
+                  many = {MD_STAGE_TYPE, true, tally, false, 0};
     if (a->staging == 0)
         traverse(team, a, one);
     else if (a->staging == MD_STAGE_SIGN)

@@ -39,6 +39,14 @@ static Status open_next_step(MdSimulation *simulation) {
     return md_fixes_initial_integrate(simulation->fixes, simulation->system);
 }
 
+/* Whether the output of this step, if it has any, can do without the potential energy. */
+static bool skips_energy(const MdSimulation *simulation) {
+    bool skips = !md_observer_is_due(&simulation->observer, simulation->system->step);
+    for (const MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        skips &= !fix->defers || fix->skips_energy;
+    return skips;
+}
+
 /* Ends this step and starts the next, in as few passes as the fixes and the output allow. */
 static Status advance(MdSimulation *simulation, MdFix *fused_fix) {
     MdSystem *system = simulation->system;
@@ -54,6 +62,7 @@ static Status advance(MdSimulation *simulation, MdFix *fused_fix) {
     }
     MdForceRequest request = md_fixes_request(fixes, system, tally);
     request.advances = fused_fix->style->is_plain_verlet;
+    request.skips_energy = skips_energy(simulation);
     system->keeps_closing = has_output;
     md_force_compute(simulation->pair, simulation->neighbor, request);
     if (!request.advances) fused_fix->style->fused_pass(fused_fix, system);

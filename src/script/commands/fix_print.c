@@ -19,9 +19,9 @@ static Status write_line(MdFix *fix, MdSystem *system) {
     Print *print = (Print *)fix;
     DriverSession *session = print->session;
     char *line = NULL;
-    session->needs_present_state = false;
+    session->needs = (DriverNeeds){0};
     TRY(base_status_prefix(script_substitute(session, print->text, &line), "fix %s: ", fix->id));
-    fix->defers = !session->needs_present_state;
+    driver_session_note_needs(session, fix);
     if (print->screen) driver_log_printf(session->log, "%s\n", line);
     format_text_file_printf(&print->file, "%s\n", line);
     free(line);

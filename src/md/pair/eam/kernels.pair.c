@@ -81,10 +81,10 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
 
 PORT_KERNEL_INLINE void traverse_elements(PortTeam team, const Args *a, bool forces, bool tally) {
     const int values = forces ? MD_STAGE_VALUE : 0;
-    const Variant several = {values | MD_STAGE_TYPE, forces, tally, false, false};
-    const Variant symmetric = {values | MD_STAGE_TYPE, forces, tally, true, false};
-    const Variant one = {values, forces, tally, false, false};
-    const Variant staged = {values | MD_STAGE_TABLE, forces, tally, false, false};
+    const Variant several = {values | MD_STAGE_TYPE, forces, tally, false, 0};
+    const Variant symmetric = {values | MD_STAGE_TYPE, forces, tally, true, 0};
+    const Variant one = {values, forces, tally, false, 0};
+    const Variant staged = {values | MD_STAGE_TABLE, forces, tally, false, 0};
     if (a->staging == MD_STAGE_TYPE && a->symmetric)
         traverse(team, a, symmetric);
     else if (a->staging == MD_STAGE_TYPE)
