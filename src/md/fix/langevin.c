@@ -54,42 +54,47 @@ PORT_SUM(md_langevin_sum_noise, i, a, total) {
     for (int k = 0; k < 3; k++) md_sum_add(&total->axis[k], noise[k], a->motion.exact);
 }
 
-/* The whole force on an atom, with friction and noise. */
-PORT_KERNEL_INLINE void find_force(const MdLangevinArgs *a, int64_t i, const MdMovingAtom *atom,
-                                   MdForce force[3]) {
+/* The whole force on an atom with this velocity, with friction and noise. */
+PORT_KERNEL_INLINE void find_force(const MdLangevinArgs *a, int64_t i, double v[3][1],
+                                   double force[3][1]) {
     const int type = MD_TYPE_OF(a->motion.x, i);
     const double friction = PORT_AT(a->types, type).friction;
     double noise[3];
     draw_noise(a, i, type, noise);
     PORT_UNROLL
-    for (int k = 0; k < 3; k++) {
-        if (a->total) noise[k] -= a->share * md_sum_value(&a->total->axis[k]);
-        force[k] = PORT_AT(a->motion.f, i, k) + (MdForce)(noise[k] - friction * atom->v[k]);
+    for (int d = 0; d < 3; d++) {
+        if (a->total) noise[d] -= a->share * md_sum_value(&a->total->axis[d]);
+        force[d][0] =
+            (double)(PORT_AT(a->motion.f, i, d) + (MdForce)(noise[d] - friction * v[d][0]));
     }
 }
 
 PORT_FOR(md_langevin_add_force, i, a) {
-    const MdMovingAtom atom = md_motion_load(&a->motion, i);
-    MdForce force[3];
-    find_force(a, i, &atom, force);
-    PORT_UNROLL
-    for (int k = 0; k < 3; k++) PORT_AT(a->motion.f, i, k) = force[k];
+    double v[3][1], force[3][1];
+    MD_BLOCK_LOAD(v, a->motion.v, i, 1);
+    find_force(a, i, v, force);
+    MD_BLOCK_STORE(a->motion.f, i, 1, force);
 }
 
 PORT_FOR(md_langevin_integrate, index, a) {
-    const int64_t i = md_motion_atom(&a->motion, index);
-    MdMovingAtom atom = md_motion_load(&a->motion, i);
-    MdForce force[3];
-    find_force(a, i, &atom, force);
-    const double half_kick = PORT_AT(a->motion.half_kick, md_motion_mass_type(&a->motion, i));
+    const MdMotion *motion = &a->motion;
+    const int64_t i = md_motion_atom(motion, index);
+    double x[3][1], v[3][1], origin[3][1], force[3][1];
+    MD_BLOCK_LOAD(x, motion->x, i, 1);
+    MD_BLOCK_LOAD(v, motion->v, i, 1);
+    MD_DISPLACEMENT_LOAD(origin, &motion->test, i, 1);
+    const double half_kick = PORT_AT(motion->half_kick, md_motion_mass_type(motion, i));
+    find_force(a, i, v, force);
     PORT_UNROLL
-    for (int k = 0; k < 3; k++) {
-        const double kick = half_kick * (double)force[k];
-        md_closing_keep(&a->motion.closing, a->motion.f, i, k, atom.x[k], atom.v[k] + kick);
-        atom.v[k] = atom.v[k] + kick + kick;
-        atom.x[k] += a->motion.timestep * atom.v[k];
+    for (int d = 0; d < 3; d++) {
+        const double kick = half_kick * force[d][0];
+        md_closing_keep(&motion->closing, motion->f, i, d, x[d][0], v[d][0] + kick);
+        v[d][0] = v[d][0] + kick + kick;
+        x[d][0] += motion->timestep * v[d][0];
     }
-    md_motion_store(&a->motion, &a->motion.test, i, &atom, true);
+    MD_DISPLACEMENT_TEST(&motion->test, i, 1, origin, x)
+    MD_BLOCK_STORE(motion->v, i, 1, v);
+    MD_BLOCK_STORE(motion->x, i, 1, x);
 }
 
 #else

@@ -43,43 +43,12 @@ PORT_KERNEL_INLINE double md_motion_kick(const MdMotion *motion, int64_t i, int 
     return PORT_AT(motion->half_kick, type) * (double)PORT_AT(motion->f, i, axis);
 }
 
-/* An atom in registers. Loading all of it before any store lets the loads overlap. */
-typedef struct {
-    double x[3], v[3], kick[3];
-    MdOrigin origin;
-} MdMovingAtom;
-
-PORT_KERNEL_INLINE MdMovingAtom md_motion_load(const MdMotion *motion, int64_t i) {
-    MdMovingAtom atom;
-    atom.origin = md_displacement_origin(&motion->test, i);
-    const int type = md_motion_mass_type(motion, i);
-    PORT_UNROLL
-    for (int k = 0; k < 3; k++) {
-        atom.x[k] = (double)PORT_AT(motion->x, i, k);
-        atom.v[k] = (double)PORT_AT(motion->v, i, k);
-        atom.kick[k] = md_motion_kick(motion, i, type, k);
-    }
-    return atom;
-}
-
 /* A GPU takes the atoms in reverse. Its cache still holds the last atoms from the force kernel, and
  * will then hold the first ones for the next. */
 PORT_KERNEL_INLINE int64_t md_motion_atom(const MdMotion *motion, int64_t index) {
     return PORT_WIDE_TEAMS ? motion->count - 1 - index : index;
 }
 
-/* Stores the velocity. If the atom has `moved`, it also tests the position and stores that. */
-PORT_KERNEL_INLINE void md_motion_store(const MdMotion *motion, const MdDisplacementTest *test,
-                                        int64_t i, const MdMovingAtom *atom, bool moved) {
-    const double x[3] = {(double)(MdPosition)atom->x[0], (double)(MdPosition)atom->x[1],
-                         (double)(MdPosition)atom->x[2]};
-    if (moved) md_displacement_test_atom(test, i, atom->origin, x);
-    PORT_UNROLL
-    for (int k = 0; k < 3; k++) PORT_AT(motion->v, i, k) = (MdVelocity)atom->v[k];
-    if (!moved) return;
-    PORT_UNROLL
-    for (int k = 0; k < 3; k++) PORT_AT(motion->x, i, k) = (MdPosition)x[k];
-}
 #endif
 
 #endif

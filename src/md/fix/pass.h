@@ -14,6 +14,7 @@
 #ifndef MD_FIX_PASS_H
 #define MD_FIX_PASS_H
 
+#include "md/atoms/block.h"
 #include "md/fix/motion.h"
 #include "portability/kernel.h"
 
@@ -134,26 +135,52 @@ PORT_KERNEL_INLINE double md_pass_total(const MdPass *pass, const MdPassScratch 
     return total;
 }
 
+enum { MD_PASS_BLOCK = PORT_WIDE_TEAMS ? 1 : 16 };
+#define MD_EACH_COMPONENT(d, k)                \
+    PORT_UNROLL                                \
+    for (int d = 0; d < 3; d++) PORT_NO_UNROLL \
+    for (int k = 0; k < MD_PASS_BLOCK; k++)
+
+/* Moves a block of atoms. */
 PORT_KERNEL_INLINE void md_pass_move(const MdPass *pass, const MdScaling *scaling,
-                                     const MdDisplacementTest *test, int64_t i, bool dilates) {
-    const bool opens = pass->opens && !(dilates && scaling->halts);
-    MdMovingAtom atom = md_motion_load(&pass->motion, i);
-    PORT_UNROLL
-    for (int k = 0; k < 3; k++) {
-        double v = atom.v[k];
-        if (pass->closes) {
-            v += atom.kick[k];
-            v = (double)(MdVelocity)((dilates ? v * scaling->strain : v) * scaling->closing);
-        }
-        md_closing_keep(&pass->motion.closing, pass->motion.f, i, k, atom.x[k], v);
-        if (opens) v = (double)(MdVelocity)(v * scaling->opening + atom.kick[k]);
-        const double drift = pass->motion.timestep * v;
-        const MdDilation *dilation = &scaling->dilation;
-        atom.x[k] = dilates ? md_dilate(dilation, k, md_dilate(dilation, k, atom.x[k]) + drift)
-                            : atom.x[k] + drift;
-        atom.v[k] = v;
+                                     const MdDisplacementTest *test, int64_t first, int count,
+                                     bool dilates) {
+    const MdMotion *motion = &pass->motion;
+    double x[PORT_WIDE_TEAMS ? 3 : 4][MD_PASS_BLOCK], v[3][MD_PASS_BLOCK], kick[3][MD_PASS_BLOCK];
+    double origin[3][MD_PASS_BLOCK], half_kick[MD_PASS_BLOCK];
+    MD_BLOCK_LOAD(x, motion->x, first, count);
+    MD_BLOCK_LOAD(v, motion->v, first, count);
+    MD_BLOCK_LOAD(kick, motion->f, first, count);
+    MD_DISPLACEMENT_LOAD(origin, test, first, count);
+    for (int k = 0; k < MD_PASS_BLOCK; k++) half_kick[k] = PORT_AT(motion->half_kick, 0);
+    for (int k = 0; k < MD_PASS_BLOCK && !motion->one_mass; k++)
+        half_kick[k] =
+            PORT_AT(motion->half_kick, MD_TYPE_OF(motion->x, first + port_least(k, count - 1)));
+    MD_EACH_COMPONENT (d, k) kick[d][k] *= half_kick[k];
+
+    if (pass->closes) {
+        const double strain = dilates ? scaling->strain : 1;
+        MD_EACH_COMPONENT (d, k)
+            v[d][k] = (double)(MdVelocity)((v[d][k] + kick[d][k]) * strain * scaling->closing);
     }
-    md_motion_store(&pass->motion, test, i, &atom, opens);
+    for (int k = 0; k < count && motion->closing.is_kept; k++)
+        for (int d = 0; d < 3; d++)
+            md_closing_keep(&motion->closing, motion->f, first + k, d, x[d][k], v[d][k]);
+
+    if (pass->opens && !(dilates && scaling->halts)) {
+        const MdDilation *dilation = &scaling->dilation;
+        MD_EACH_COMPONENT (d, k) {
+            v[d][k] = (double)(MdVelocity)(v[d][k] * scaling->opening + kick[d][k]);
+            const double drift = motion->timestep * v[d][k];
+            x[d][k] =
+                (double)(MdPosition)(dilates ? md_dilate(dilation, d,
+                                                         md_dilate(dilation, d, x[d][k]) + drift)
+                                             : x[d][k] + drift);
+        }
+        MD_DISPLACEMENT_TEST(test, first, count, origin, x)
+        MD_BLOCK_STORE(motion->x, first, count, x);
+    }
+    MD_BLOCK_STORE(motion->v, first, count, v);
 }
 
 /* Stores the state, and moves this team's share of the atoms. */
@@ -173,11 +200,13 @@ PORT_KERNEL_INLINE void md_pass_finish(PortTeam team, const MdPass *pass,
     const int64_t first =
         PORT_WIDE_TEAMS ? team.index * team.lanes : count * team.index / pass->teams;
     const int64_t end = PORT_WIDE_TEAMS ? count : count * (team.index + 1) / pass->teams;
-    const int step = PORT_WIDE_TEAMS ? pass->teams * team.lanes : 1;
+    const int step = PORT_WIDE_TEAMS ? pass->teams * team.lanes : MD_PASS_BLOCK;
     PORT_LANES (team, lane) {
         PORT_NO_UNROLL
         for (int64_t index = first + lane; index < end; index += step)
-            md_pass_move(pass, &scaling, &test, md_motion_atom(&pass->motion, index), dilates);
+            md_pass_move(pass, &scaling, &test, md_motion_atom(&pass->motion, index),
+                         PORT_WIDE_TEAMS ? 1 : (int)port_least(end - index, MD_PASS_BLOCK),
+                         dilates);
     }
 }
 

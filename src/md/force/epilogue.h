@@ -4,6 +4,7 @@
 #ifndef MD_FORCE_EPILOGUE_H
 #define MD_FORCE_EPILOGUE_H
 
+#include "md/atoms/block.h"
 #include "md/force/pack.h"
 
 /* Prefetches what the epilogue will read, so that the team does not wait for it at the end. */
@@ -25,32 +26,39 @@ PORT_KERNEL_INLINE void epilogue_prefetch(const MdEpilogue *e, const Atoms *atom
 PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms, bool tally,
                                       double force[3][PACK]) {
     const MdEpilogue *e = &t->epilogue;
-    double kick[3][PACK];
-    for (int k = 0; k < PACK; k++) {
-        const double half_kick = PORT_AT(e->half_kick, atoms->type[k]);
-        PORT_UNROLL
-        for (int d = 0; d < 3; d++) kick[d][k] = half_kick * force[d][k];
-    }
-    EACH_ATOM (atoms, k) {
-        const int64_t i = (int64_t)atoms->first + k;
-        /* A GPU in double precision still has the position in its registers. */
-        MdRecord x = MIXED || !PORT_WIDE_TEAMS ? *MD_RECORD(t->tiles.x, i) : atoms->record;
-        const MdOrigin origin = md_displacement_origin(&e->displacement, i);
-        double v[4] = {0};
-        PORT_UNROLL
-        for (int d = 0; d < 3; d++) v[d] = (double)PORT_AT(e->v, i, d) + kick[d][k];
+    const int first = atoms->first, count = atoms->count;
+    double x[4][PACK], v[3][PACK], origin[3][PACK], half_kick[PACK];
+#if PORT_WIDE_TEAMS
+    /* In double precision, the position is still in registers. */
+    MdRecord record = MIXED ? *MD_RECORD(t->tiles.x, first) : atoms->record;
+    for (int c = 0; c < 4; c++) x[c][0] = record.at[c];
+#else
+    MD_BLOCK_LOAD(x, t->tiles.x, first, count);
+#endif
+    MD_BLOCK_LOAD(v, e->v, first, count);
+    MD_DISPLACEMENT_LOAD(origin, &e->displacement, first, count);
+    for (int k = 0; k < PACK; k++) half_kick[k] = PORT_AT(e->half_kick, atoms->type[k]);
+
+    for (int k = 0; tally && e->closing.is_kept && k < (PACK > 1 ? count : 1); k++)
+        for (int d = 0; d < 3; d++)
+            md_closing_keep(&e->closing, t->f, first + k, d, x[d][k],
+                            v[d][k] + half_kick[k] * force[d][k]);
+    EACH_LANE (k) {
         PORT_UNROLL
         for (int d = 0; d < 3; d++) {
-            if (tally) md_closing_keep(&e->closing, t->f, i, d, x.at[d], v[d]);
-            v[d] += kick[d][k];
+            const double kick = half_kick[k] * force[d][k];
+            v[d][k] = v[d][k] + kick + kick;
+            x[d][k] += e->timestep * v[d][k];
         }
-        PORT_UNROLL
-        for (int c = 0; c < MD_RECORD_WIDTH; c++) x.at[c] += e->timestep * v[c];
-        md_displacement_test_atom(&e->displacement, i, origin, x.at);
-        PORT_UNROLL
-        for (int d = 0; d < 3; d++) PORT_AT(e->v, i, d) = (MdVelocity)v[d];
-        *MD_RECORD(e->next_x, i) = x;
     }
+    MD_DISPLACEMENT_TEST(&e->displacement, first, count, origin, x)
+    MD_BLOCK_STORE(e->v, first, count, v);
+#if PORT_WIDE_TEAMS
+    for (int c = 0; c < 3; c++) record.at[c] = x[c][0];
+    *MD_RECORD(e->next_x, first) = record;
+#else
+    MD_BLOCK_STORE(e->next_x, first, count, x);
+#endif
 }
 
 /* Adds the terms of a pack's atoms to one of the half step's sums. A GPU keeps a sum for each
@@ -60,7 +68,12 @@ PORT_KERNEL_INLINE void epilogue_add(const MdEpilogue *e, const Atoms *atoms, in
     enum { SLICES = EXACT ? MD_SUM_SLICES : 1 };
     const int before = atoms->warp * atoms->warp_atoms;
     MdSum sum = {{0}};
-    EACH_ATOM (atoms, k) md_sum_add(&sum, term[k], EXACT);
+    if (PACK == 1 || atoms->count == PACK) {
+        PORT_UNROLL
+        for (int k = 0; k < PACK; k++) md_sum_add(&sum, term[k], EXACT);
+    } else {
+        EACH_ATOM (atoms, k) md_sum_add(&sum, term[k], EXACT);
+    }
     double *to =
         PORT_ITEMS(atoms->warp_sums, (atoms->warp * e->sums.count + which) * SLICES, SLICES);
     PORT_UNROLL
@@ -83,17 +96,26 @@ PORT_KERNEL_INLINE void epilogue_store_sums(PortTeam team, const MdEpilogue *e, 
     }
 }
 
-/* m v^2, with v as it will be after the half kick that ends this step. */
-PORT_KERNEL_INLINE double closing_mvv(const MdEpilogue *e, int i, int type, const double force[3]) {
+/* Adds up m v^2, with v as it will be after the half kick that ends this step. */
+PORT_KERNEL_INLINE void add_closing_mvv(const MdEpilogue *e, const Atoms *atoms,
+                                        double force[3][PACK]) {
     const double scale = e->scale ? *e->scale : 1;
-    double square = 0;
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++) {
-        const double v =
-            ((double)PORT_AT(e->v, i, d) + PORT_AT(e->half_kick, type) * force[d]) * scale;
-        square += v * v;
+    double v[3][PACK], half_kick[PACK], mass[PACK], mvv[PACK];
+    MD_BLOCK_LOAD(v, e->v, atoms->first, atoms->count);
+    for (int k = 0; k < PACK; k++) {
+        half_kick[k] = PORT_AT(e->half_kick, atoms->type[k]);
+        mass[k] = PORT_AT(e->mass, atoms->type[k]);
     }
-    return PORT_AT(e->mass, type) * square;
+    EACH_LANE (k) {
+        double square = 0;
+        PORT_UNROLL
+        for (int d = 0; d < 3; d++) {
+            const double closing = (v[d][k] + half_kick[k] * force[d][k]) * scale;
+            square += closing * closing;
+        }
+        mvv[k] = mass[k] * square;
+    }
+    epilogue_add(e, atoms, MD_SUM_MVV, mvv);
 }
 
 /* Takes the finished forces of a pack of atoms, and either moves the atoms or stores the forces. */
@@ -103,15 +125,8 @@ PORT_KERNEL_INLINE void epilogue_run(const MdTraversal *t, const Atoms *atoms, b
         advance_atoms(t, atoms, tally, force);
         return;
     }
-    double mvv[PACK];
-    EACH_ATOM (atoms, k) {
-        const double own[3] = {force[0][k], force[1][k], force[2][k]};
-        if (t->epilogue.sums.rows)
-            mvv[k] = closing_mvv(&t->epilogue, atoms->first + k, atoms->type[k], own);
-        PORT_UNROLL
-        for (int d = 0; d < 3; d++) PORT_AT(t->f, atoms->first + k, d) = (MdForce)own[d];
-    }
-    if (t->epilogue.sums.rows) epilogue_add(&t->epilogue, atoms, MD_SUM_MVV, mvv);
+    if (t->epilogue.sums.rows) add_closing_mvv(&t->epilogue, atoms, force);
+    MD_BLOCK_STORE(t->f, atoms->first, atoms->count, (*(double(*)[3][PACK])force));
 }
 
 #endif

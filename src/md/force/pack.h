@@ -179,7 +179,7 @@ PORT_KERNEL_INLINE void sum_read(Sum sum, PORT_UNUSED int terms, PORT_UNUSED dou
                                  double out[PACK]) {
     Real lanes[PACK];
     pack_store(lanes, sum);
-    for (int k = 0; k < PACK; k++) out[k] = (double)lanes[k];
+    EACH_LANE (k) out[k] = (double)lanes[k];
 }
 #endif
 

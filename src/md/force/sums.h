@@ -93,7 +93,7 @@ PORT_KERNEL_INLINE void forces_store(const Forces *forces, const MdTraversal *t,
     PORT_UNROLL
     for (int d = 0; d < 3; d++) {
         sum_read(forces->force[d], terms, t->force_range, force[d]);
-        for (int k = 0; k < PACK; k++) force[d][k] *= factors.force;
+        EACH_LANE (k) force[d][k] *= factors.force;
     }
     sum_check(forces->force_squares, t->force_range, force[0]);
     epilogue_run(t, atoms, variant.tally, force);

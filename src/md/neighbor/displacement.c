@@ -18,9 +18,10 @@ PORT_DECLARE_FOR(md_displacement_mark_origins, MdMarkArgs);
 #ifdef PORT_TARGET
 
 PORT_FOR(md_displacement_test_atoms, i, a) {
-    const double x[3] = {(double)PORT_AT(a->x, i, 0), (double)PORT_AT(a->x, i, 1),
-                         (double)PORT_AT(a->x, i, 2)};
-    md_displacement_test_atom(&a->test, i, md_displacement_origin(&a->test, i), x);
+    double x[3][1], origin[3][1];
+    MD_BLOCK_LOAD(x, a->x, i, 1);
+    MD_DISPLACEMENT_LOAD(origin, &a->test, i, 1);
+    MD_DISPLACEMENT_TEST(&a->test, i, 1, origin, x)
 }
 
 PORT_FOR(md_displacement_mark_origins, i, a) {

@@ -9,6 +9,7 @@
 #ifndef MD_NEIGHBOR_DISPLACEMENT_H
 #define MD_NEIGHBOR_DISPLACEMENT_H
 
+#include "md/atoms/block.h"
 #include "md/domain/system.h"
 #include "portability/kernel.h"
 
@@ -58,32 +59,40 @@ PORT_KERNEL_INLINE void md_alarm_raise(int64_t *alarm, int64_t step, MdDue due) 
         port_atomic_min_long(alarm, md_alarm_at(step, due));
 }
 
-typedef struct {
-    double at[3];
-} MdOrigin;
-
-/* Where an atom was at the last rebuild, if it is to be tested. Load it with the atom's other
- * values. */
-PORT_KERNEL_INLINE MdOrigin md_displacement_origin(const MdDisplacementTest *test, int64_t i) {
-    MdOrigin origin;
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++)
-        origin.at[d] = test->count ? PORT_AT(test->origin[MD_DUE_REBUILD], i, d) : 0;
-    return origin;
-}
-
-PORT_KERNEL_INLINE void md_displacement_test_atom(const MdDisplacementTest *test, int64_t i,
-                                                  MdOrigin origin, const double x[3]) {
-    PORT_UNROLL
-    for (int due = 0; due < 2; due++) {
-        if (due == test->count) return;
-        for (int d = 0; d < 3 && due == MD_DUE_REFRESH; d++)
-            origin.at[d] = PORT_AT(test->origin[due], i, d);
-        const double dx = x[0] - origin.at[0], dy = x[1] - origin.at[1], dz = x[2] - origin.at[2];
-        if (!(dx * dx + dy * dy + dz * dz <= test->limit[due]))
-            md_alarm_raise(test->alarm, test->step, (MdDue)due);
+/* Whether any of a block's `width` atoms, at x[axis][atom], is further from its origin than `limit`
+ * allows. */
+PORT_KERNEL_INLINE bool md_displacement_exceeds(const double *x, const double *origin, int width,
+                                                double limit) {
+    int64_t atoms = 0;
+    PORT_NO_UNROLL
+    for (int k = 0; k < width; k++) {
+        const double dx = x[k] - origin[k], dy = x[width + k] - origin[width + k],
+                     dz = x[2 * width + k] - origin[2 * width + k];
+        atoms += !(dx * dx + dy * dy + dz * dz <= limit);
     }
+    return atoms;
 }
+
+/* Loads where a block's atoms were at the last rebuild. Do it with their other values, so that the
+ * loads overlap. */
+#define MD_DISPLACEMENT_LOAD(origins, test, first, atoms)                         \
+    do {                                                                          \
+        if ((test)->count)                                                        \
+            MD_BLOCK_LOAD(origins, (test)->origin[MD_DUE_REBUILD], first, atoms); \
+        else                                                                      \
+            MD_BLOCK_EACH(origins, MD_BLOCK_WIDTH(origins), (origins)[c][k] = 0)  \
+    } while (0)
+
+/* Then tests the block's new positions, x. It overwrites the origins. */
+#define MD_DISPLACEMENT_TEST(test, first, atoms, origins, x)                                  \
+    PORT_UNROLL                                                                               \
+    for (int due = 0; due < 2; due++) {                                                       \
+        if (due == (test)->count) break;                                                      \
+        if (due == MD_DUE_REFRESH) MD_BLOCK_LOAD(origins, (test)->origin[due], first, atoms); \
+        if (md_displacement_exceeds((const double *)(x), (const double *)(origins),           \
+                                    MD_BLOCK_WIDTH(x), (test)->limit[due]))                   \
+            md_alarm_raise((test)->alarm, (test)->step, (MdDue)due);                          \
+    }
 #endif
 
 typedef struct {

@@ -20,7 +20,7 @@ typedef struct {
 } Costs;
 
 static const Costs wide_costs = {200, 2.7, 4.5e7, 6000, 3};
-static const Costs simd_costs = {130, 0.8, 2e4, 0, 1.2};
+static const Costs simd_costs = {185, 0.6, 2e4, 0, 1.2};
 
 void md_skin_start(MdSkin *skin, const MdSystem *system, double input, bool adapts) {
     const MdSkin fresh = {.adapts = adapts && input > 0 && system->cutoff > 0,

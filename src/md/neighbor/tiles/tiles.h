@@ -86,9 +86,6 @@ typedef struct {
 /* A group is the atoms whose lists are walked in step: a warp, or a few SIMD vectors. */
 enum { MD_GROUP = PORT_WIDE_TEAMS ? PORT_WARP : MD_SIMD_GROUP };
 
-/* How many columns of a record to compute with. A CPU does four as quickly as one. */
-enum { MD_RECORD_WIDTH = PORT_WIDE_TEAMS ? 3 : 4 };
-
 /* A list is stored in segments: of eight entries on a GPU, and of two on a CPU. A group's lists are
  * interleaved, with the first segments of all its atoms side by side, then the second, and so on.
  */
