@@ -32,6 +32,8 @@ typedef struct {
 MUST_USE Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double distance);
 void md_range_search_destroy(MdRangeSearch *search);
 
+enum { MD_RANGE_BATCH = PORT_WIDE_TEAMS ? 1 : 128 };
+
 typedef struct {
     int row;         /* the neighbor's, in MdRange.x */
     double d[3], r2; /* the vector from the neighbor to the atom, and its square */
@@ -39,6 +41,7 @@ typedef struct {
     MdPosition x[3];     /* of the atom */
     int low[3], high[3]; /* the block of cells around it */
     int y, z, next, end; /* the present run of cells along x, and what is left of its atoms */
+    int batch[MD_RANGE_BATCH], taken, found; /* only on a CPU: rows that are within range */
 } MdRangeCursor;
 
 PORT_INLINE MdRangeCursor md_range_start(const MdRange *range, int atom) {
@@ -54,7 +57,7 @@ PORT_INLINE MdRangeCursor md_range_start(const MdRange *range, int atom) {
     }
     cursor.y = cursor.low[1] - 1;
     cursor.z = cursor.low[2];
-    cursor.next = cursor.end = 0;
+    cursor.next = cursor.end = cursor.taken = cursor.found = 0;
     return cursor;
 }
 
@@ -62,24 +65,53 @@ PORT_INLINE MdRangeCursor md_range_start(const MdRange *range, int atom) {
 PORT_INLINE bool md_range_next_run(const MdCells *cells, MdRangeCursor *cursor) {
     if (++cursor->y > cursor->high[1]) {
         cursor->y = cursor->low[1];
-        if (++cursor->z > cursor->high[2]) return false;
+        cursor->z++;
     }
+    if (cursor->z > cursor->high[2]) return false;
     const int row = md_bin_index(cells, 0, cursor->y, cursor->z);
     cursor->next = PORT_AT(cells->bin_start, row + cursor->low[0]);
     cursor->end = PORT_AT(cells->bin_start, row + cursor->high[0] + 1);
     return true;
 }
 
-/* Moves on to the next atom in the block of cells, at any distance. Returns false after the last.
- */
-PORT_INLINE bool md_range_next(const MdRange *range, MdRangeCursor *cursor) {
-    while (cursor->next == cursor->end)
-        if (!md_range_next_run(&range->cells, cursor)) return false;
-    cursor->row = PORT_AT(range->cells.binned, cursor->next++);
+PORT_INLINE void md_range_measure(const MdRange *range, MdRangeCursor *cursor, int row) {
     double *d = cursor->d;
     PORT_UNROLL
-    for (int k = 0; k < 3; k++) d[k] = (double)(cursor->x[k] - PORT_AT(range->x, cursor->row, k));
+    for (int k = 0; k < 3; k++) d[k] = (double)(cursor->x[k] - PORT_AT(range->x, row, k));
     cursor->r2 = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
+    cursor->row = row;
+}
+
+/* Finds the next batch of atoms within range, without a branch on any distance, which a CPU could
+ * not predict. Returns whether there are any. */
+PORT_INLINE bool md_range_next_batch(const MdRange *range, MdRangeCursor *cursor) {
+    int found = 0;
+    while (found < MD_RANGE_BATCH &&
+           (cursor->next < cursor->end || md_range_next_run(&range->cells, cursor))) {
+        const int most = cursor->next + MD_RANGE_BATCH - found;
+        const int end = most < cursor->end ? most : cursor->end;
+        for (int next = cursor->next; next < end; next++) {
+            md_range_measure(range, cursor, PORT_AT(range->cells.binned, next));
+            cursor->batch[found] = cursor->row;
+            found += cursor->r2 < range->distance * range->distance;
+        }
+        cursor->next = end;
+    }
+    cursor->taken = 0;
+    cursor->found = found;
+    return found > 0;
+}
+
+/* Moves on to the next atom that may be within range. Returns false after the last. */
+PORT_INLINE bool md_range_next(const MdRange *range, MdRangeCursor *cursor) {
+    if (!PORT_WIDE_TEAMS) {
+        if (cursor->taken == cursor->found && !md_range_next_batch(range, cursor)) return false;
+        md_range_measure(range, cursor, cursor->batch[cursor->taken++]);
+        return true;
+    }
+    while (cursor->next == cursor->end)
+        if (!md_range_next_run(&range->cells, cursor)) return false;
+    md_range_measure(range, cursor, PORT_AT(range->cells.binned, cursor->next++));
     return true;
 }
 
