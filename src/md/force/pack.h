@@ -110,6 +110,11 @@ typedef struct {
     int skips;      /* what it leaves out of the tally; only traverse sets this */
 } Variant;
 
+PORT_KERNEL_INLINE Variant variant_of(int staging, bool directed, bool tally, bool unordered) {
+    const Variant variant = {staging, directed, tally, unordered, 0};
+    return variant;
+}
+
 /* A Duo or a Quad is aligned, so that a GPU lane needs few loads for it. */
 typedef struct __attribute__((aligned(2 * sizeof(Real)))) {
     Real at[2];

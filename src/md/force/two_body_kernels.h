@@ -140,17 +140,14 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
 #include "md/force/traverse.h"
 
 PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally) {
-    const Variant one = {0, true, tally, false, 0}, two = {MD_STAGE_SIGN, true, tally, false, 0};
-    const Variant few = {MD_STAGE_TYPE, true, tally, true, 0},
-                  many = {MD_STAGE_TYPE, true, tally, false, 0};
     if (a->staging == 0)
-        traverse(team, a, one);
+        traverse(team, a, variant_of(0, true, tally, false));
     else if (a->staging == MD_STAGE_SIGN)
-        traverse(team, a, two);
+        traverse(team, a, variant_of(MD_STAGE_SIGN, true, tally, false));
     else if (PACK == 1 || (CHOICES > 1 && md_unordered_pair(a->types, 0) <= CHOICES))
-        traverse(team, a, few);
+        traverse(team, a, variant_of(MD_STAGE_TYPE, true, tally, true));
     else
-        traverse(team, a, many);
+        traverse(team, a, variant_of(MD_STAGE_TYPE, true, tally, false));
 }
 
 #define MD_TWO_BODY_DEFINE(id, ...)                                      \

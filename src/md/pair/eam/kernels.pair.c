@@ -81,18 +81,14 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
 
 PORT_KERNEL_INLINE void traverse_elements(PortTeam team, const Args *a, bool forces, bool tally) {
     const int values = forces ? MD_STAGE_VALUE : 0;
-    const Variant several = {values | MD_STAGE_TYPE, forces, tally, false, 0};
-    const Variant symmetric = {values | MD_STAGE_TYPE, forces, tally, true, 0};
-    const Variant one = {values, forces, tally, false, 0};
-    const Variant staged = {values | MD_STAGE_TABLE, forces, tally, false, 0};
     if (a->staging == MD_STAGE_TYPE && a->symmetric)
-        traverse(team, a, symmetric);
+        traverse(team, a, variant_of(values | MD_STAGE_TYPE, forces, tally, true));
     else if (a->staging == MD_STAGE_TYPE)
-        traverse(team, a, several);
+        traverse(team, a, variant_of(values | MD_STAGE_TYPE, forces, tally, false));
     else if (PORT_WIDE_TEAMS && a->staging == MD_STAGE_TABLE)
-        traverse(team, a, staged);
+        traverse(team, a, variant_of(values | MD_STAGE_TABLE, forces, tally, false));
     else
-        traverse(team, a, one);
+        traverse(team, a, variant_of(values, forces, tally, false));
 }
 
 MD_TILE_KERNEL(MD_PAIR_KERNEL(md_eam_density), 64, team, a) {
