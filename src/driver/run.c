@@ -12,7 +12,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* How long printed text, and the progress line, may lag behind. */
@@ -260,7 +259,9 @@ Status driver_run_steps(DriverSession *session, DriverRunPlan plan) {
 /* ---- Minimization ---- */
 
 static void print_statistics(DriverSession *session, const MdMinimizer *minimizer) {
-    const MdSearchPoint *first = &minimizer->first, *last = &minimizer->search.here;
+    const MdDescent *descent = &minimizer->descent;
+    const MdDescentSums *first = &minimizer->first, *last = &descent->here;
+    const double alpha = descent->line.here.alpha;
     driver_log_printf(session->log,
                       "\nMinimization stats:\n"
                       "  Stopping criterion = %s\n"
@@ -270,22 +271,23 @@ static void print_statistics(DriverSession *session, const MdMinimizer *minimize
                       "  Force max component initial, final = %.8g %.8g\n"
                       "  Final line search alpha, max atom move = %.8g %.8g\n"
                       "  Iterations, force evaluations = %" PRId64 " %" PRId64 "\n\n",
-                      minimizer->stop, driver_thermo_normalize(session, first->energy),
-                      driver_thermo_normalize(session, minimizer->previous_energy),
-                      driver_thermo_normalize(session, last->energy), sqrt(first->sums.f_f),
-                      sqrt(last->sums.f_f), first->sums.largest_f, last->sums.largest_f,
-                      last->alpha, last->alpha * last->sums.largest_h, minimizer->iterations,
-                      minimizer->search.evaluations);
+                      md_stop_name(descent->stop), driver_thermo_normalize(session, first->energy),
+                      driver_thermo_normalize(session, descent->previous_energy),
+                      driver_thermo_normalize(session, last->energy), sqrt(first->f_f),
+                      sqrt(last->f_f), first->largest_f, last->largest_f, alpha,
+                      alpha * descent->line.largest_h, descent->iterations, descent->evaluations);
 }
 
 /* As in LAMMPS, a minimization that uses up its iterations ends as a run does, not early. */
 static bool ends_early(const MdMinimizer *minimizer) {
-    return minimizer->stop && strcmp(minimizer->stop, "max iterations") != 0;
+    return minimizer->descent.stop && minimizer->descent.stop != MD_STOP_ITERATIONS;
 }
 
 static Status take_iterations(DriverSession *session, MdMinimizer *minimizer) {
-    while (!minimizer->stop) {
-        TRY(md_minimizer_iterate(minimizer, session->system));
+    while (!minimizer->descent.stop) {
+        const int64_t next = session->system->step + 1, row = next_row(session, next);
+        TRY(md_minimizer_advance(minimizer,
+                                 port_least(row, driver_output_next_step(session, next))));
         session->run->ends_early = ends_early(minimizer);
         TRY(write_step(session, false));
         TRY(driver_run_poll(session));
@@ -315,6 +317,6 @@ Status driver_run_minimize(DriverSession *session, MdMinimizeSettings settings) 
     Status status = md_minimizer_create(&minimizer, session->simulation, &settings);
     if (!status) status = descend(session, &minimizer);
     session->run->ends_early = false;
-    md_minimizer_destroy(&minimizer, system);
+    md_minimizer_destroy(&minimizer);
     return status;
 }

@@ -1,253 +1,341 @@
+/* A minimisation is a series of rounds, each with one force evaluation:
+ *
+ *     turn      set the direction, if a new line starts
+ *     move      shift the atoms to the line's next trial, and test their displacements
+ *     forces    after a rebuild, if that test calls for one
+ *     sum       the energy and the products of the forces
+ *     decide    on the next trial, the next line or a stop
+ *
+ * Atoms move by increments, so a rebuild may wrap and reorder them at any point. */
 #include "md/minimize/minimize.h"
 
+#include "base/clock.h"
 #include "md/compute/thermo.h"
-#include "md/step/run.h"
 
 #include <float.h>
-#include <math.h>
 
 typedef struct {
-    MdPositions x;
-    MdForces f;
-    MdColumns direction, start_force;
-    double factor; /* beta, or the change in alpha */
-} MdSearchArgs;
+    MdMinimizerState *state;
+    MdPositionsLean x;
+    MdForcesLean f;
+    MdColumnsLean direction, start_force, tally;
+    double tail_energy; /* for each atom */
+} MdRoundArgs;
 
-PORT_DECLARE_FOR(md_search_conjugate, MdSearchArgs);
-PORT_DECLARE_FOR(md_search_shift, MdSearchArgs);
-PORT_DECLARE_REDUCE(md_search_sum, MdSearchArgs, MdSearchSums);
+typedef struct {
+    MdRoundArgs round;
+    MdDisplacementTest test;
+} MdMoveArgs;
+
+typedef struct {
+    MdMinimizerState *state;
+    int64_t iterations;  /* after which the host wants to see the atoms */
+    int64_t next_ticket; /* that of the next round */
+} MdDecideArgs;
+
+PORT_DECLARE_REDUCE(md_minimizer_turn, MdRoundArgs, double);
+PORT_DECLARE_FOR(md_minimizer_move, MdMoveArgs);
+PORT_DECLARE_REDUCE(md_minimizer_sum, MdRoundArgs, MdDescentSums);
+PORT_DECLARE_FOR(md_minimizer_decide, MdDecideArgs);
 
 #ifdef PORT_TARGET
 
-PORT_FOR(md_search_conjugate, i, a) {
+PORT_MAX(md_minimizer_turn, i, a, largest_h) {
+    const bool turns = md_descent_turns(&a->state->descent);
+    const double beta = a->state->descent.beta;
     for (int k = 0; k < 3; k++) {
-        const double f = (double)PORT_AT(a->f, i, k);
-        PORT_AT(a->direction, i, k) = f + a->factor * PORT_AT(a->direction, i, k);
-        PORT_AT(a->start_force, i, k) = f;
+        double h = PORT_AT(a->direction, i, k);
+        if (turns) {
+            const double f = (double)PORT_AT(a->f, i, k);
+            PORT_AT(a->direction, i, k) = h = f + beta * h;
+            PORT_AT(a->start_force, i, k) = f;
+        }
+        *largest_h = fmax(*largest_h, fabs(h));
     }
 }
 
-PORT_FOR(md_search_shift, i, a) {
-    for (int k = 0; k < 3; k++)
-        PORT_AT(a->x, i, k) += (MdPosition)(a->factor * PORT_AT(a->direction, i, k));
+PORT_FOR(md_minimizer_move, i, a) {
+    const MdRoundArgs *round = &a->round;
+    const MdLineSearch *line = &round->state->descent.line;
+    const double change = md_line_trial(line) - line->here.alpha;
+    const MdOrigin origin = md_displacement_origin(&a->test, i);
+    double x[3];
+    for (int k = 0; k < 3; k++) {
+        PORT_AT(round->x, i, k) += (MdPosition)(change * PORT_AT(round->direction, i, k));
+        x[k] = (double)PORT_AT(round->x, i, k);
+    }
+    md_displacement_test_atom(&a->test, i, origin, x);
 }
 
-PORT_INLINE MdSearchSums no_sums(void) {
-    const MdSearchSums sums = {0, 0, 0, 0, 0, 0};
+PORT_KERNEL_INLINE MdDescentSums no_sums(void) {
+    const MdDescentSums sums = {0, 0, 0, 0, 0, 0, 0};
     return sums;
 }
 
-PORT_INLINE void join_sums(MdSearchSums *sums, const MdSearchSums *other) {
+PORT_KERNEL_INLINE void join_sums(MdDescentSums *sums, const MdDescentSums *other) {
+    sums->energy += other->energy;
     sums->f_f += other->f_f;
     sums->f_g += other->f_g;
     sums->f_h += other->f_h;
+    sums->check += other->check;
     sums->largest_atom = fmax(sums->largest_atom, other->largest_atom);
     sums->largest_f = fmax(sums->largest_f, other->largest_f);
-    sums->largest_h = fmax(sums->largest_h, other->largest_h);
 }
 
-PORT_REDUCE(md_search_sum, no_sums, join_sums, i, a, sums) {
-    MdSearchSums atom = no_sums();
+PORT_REDUCE(md_minimizer_sum, no_sums, join_sums, i, a, sums) {
+    MdDescentSums atom = no_sums();
+    atom.energy = PORT_AT(a->tally, i, MD_TALLY_ENERGY) + a->tail_energy;
+    atom.check = PORT_AT(a->tally, i, MD_TALLY_VIRIAL);
     for (int k = 0; k < 3; k++) {
-        const double f = (double)PORT_AT(a->f, i, k), h = PORT_AT(a->direction, i, k);
+        const double f = (double)PORT_AT(a->f, i, k);
         atom.f_f += f * f;
         atom.f_g += f * PORT_AT(a->start_force, i, k);
-        atom.f_h += f * h;
+        atom.f_h += f * PORT_AT(a->direction, i, k);
+        atom.check += f;
         atom.largest_f = fmax(atom.largest_f, fabs(f));
-        atom.largest_h = fmax(atom.largest_h, fabs(h));
     }
     atom.largest_atom = atom.f_f;
     join_sums(sums, &atom);
 }
 
+/* It works on a copy, so that a GPU waits for all its loads at once. */
+PORT_FOR(md_minimizer_decide, i, a) {
+    MdDescent descent = a->state->descent;
+    const int64_t before = descent.iterations;
+    md_descent_visit(&descent, a->state->sums);
+    a->state->descent = descent;
+    if (descent.stop || (descent.iterations > before && descent.iterations >= a->iterations))
+        a->state->alarm = a->next_ticket;
+}
+
 #else
 
-/* --- The line search. Along x + alpha h, it looks for an alpha that meets the strong Wolfe
- * conditions (Nocedal and Wright, Numerical Optimization, section 3.1):
- *
- *     E(alpha) <= E(0) - c1 alpha f(0) . h,   |f(alpha) . h| <= c2 f(0) . h
- *
- * Atoms move by increments, so a rebuild may wrap and reorder them at any point. */
-
-/* The constants of the Wolfe conditions, for the decrease of the energy and of the slope. */
-static const double wolfe_c1 = 1e-4, wolfe_c2 = 0.1;
-/* After so many trials, any point that is lower and less steep is accepted. Where the energy jumps,
- * as at an unshifted cutoff, no point may meet the second condition. */
-enum { STRICT_TRIALS = 5 };
-
-static MdSearchArgs arguments(const MdSearch *search, const MdSystem *system, double factor) {
-    return (MdSearchArgs){system->atoms.x, system->atoms.f, search->direction->values,
-                          search->start_force->values, factor};
+static MdRoundArgs round_args(const MdMinimizer *minimizer) {
+    const MdSystem *system = minimizer->simulation->system;
+    const double tail_energy = system->tail_energy / md_box_volume(&system->domain.box);
+    return (MdRoundArgs){.state = minimizer->state.data,
+                         .x = system->atoms.x.lean,
+                         .f = system->atoms.f.lean,
+                         .direction = minimizer->direction->values.lean,
+                         .start_force = minimizer->start_force->values.lean,
+                         .tally = system->tally.lean,
+                         .tail_energy = tail_energy / (double)system->atoms.total};
 }
 
-static MdSearchSums sum_forces(const MdSearch *search, MdSystem *system) {
-    const MdSearchArgs args = arguments(search, system, 0);
-    const MdSearchSums own = md_search_sum(system->exec, system->atoms.count, &args);
-    double sums[] = {own.f_f, own.f_g, own.f_h};
-    double largest[] = {own.largest_atom, own.largest_f, own.largest_h};
-    comm_reduce_doubles(system->comm, COMM_SUM, sums, 3);
-    comm_reduce_doubles(system->comm, COMM_MAX, largest, 3);
-    return (MdSearchSums){sums[0], sums[1], sums[2], largest[0], largest[1], largest[2]};
+/* Gives the kernels the host's state, and resets the alarm. */
+static void upload(const MdMinimizer *minimizer) {
+    const MdMinimizerState state = {minimizer->descent, .alarm = INT64_MAX};
+    port_copy_bytes(minimizer->simulation->system->exec, minimizer->state.data, &state,
+                    sizeof state);
 }
 
-static Status measure(MdSearch *search, MdSystem *system, double alpha) {
-    MdThermo thermo;
-    TRY(md_thermo_measure(system, &thermo));
-    search->here = (MdSearchPoint){alpha, thermo.pair_energy, sum_forces(search, system)};
+static MdMinimizerState download(const MdMinimizer *minimizer) {
+    MdMinimizerState state;
+    port_copy_bytes(minimizer->simulation->system->exec, &state, minimizer->state.data,
+                    sizeof state);
+    return state;
+}
+
+/* The ticket of a round's forces and of what follows them. It is also the alarm that the round's
+ * displacement check raises. The turn and the move have the ticket before it. */
+static int64_t ticket_of(int64_t round) {
+    return md_alarm_at(round, MD_DUE_REBUILD);
+}
+
+static void move_atoms(const MdMinimizer *minimizer, int64_t round) {
+    MdSystem *system = minimizer->simulation->system;
+    MdDisplacement *check = &minimizer->simulation->neighbor->displacement;
+    MdMoveArgs args = {round_args(minimizer), md_displacement_test_for(check, round, true)};
+    args.test.alarm = &minimizer->state.data->alarm;
+    md_minimizer_move(system->exec, system->atoms.count, &args);
+}
+
+static void compute_forces(const MdMinimizer *minimizer) {
+    md_force_compute(minimizer->simulation->pair, minimizer->simulation->neighbor,
+                     (MdForceRequest){.tally = minimizer->descent.settings.tally});
+}
+
+/* Sets the clock to the step of the iteration that is under way, which errors name. */
+static void enter_step(const MdMinimizer *minimizer) {
+    MdSystem *system = minimizer->simulation->system;
+    system->step = system->run_first + minimizer->descent.iterations + 1;
+}
+
+static Status rebuild(const MdMinimizer *minimizer) {
+    enter_step(minimizer);
+    return md_neighbor_rebuild(minimizer->simulation->neighbor);
+}
+
+/* --- Rounds that the host decides. Ranks with different hardware then still decide alike. */
+
+/* The maxima stay this rank's own, unless a criterion needs them. */
+static MdDescentSums sum_over_ranks(const MdMinimizer *minimizer) {
+    MdSystem *system = minimizer->simulation->system;
+    const MdRoundArgs args = round_args(minimizer);
+    const MdDescentSums own = md_minimizer_sum(system->exec, system->atoms.count, &args);
+    double sums[] = {own.energy, own.f_f, own.f_g, own.f_h, own.check};
+    double largest[] = {own.largest_atom, own.largest_f};
+    comm_reduce_doubles(system->comm, COMM_SUM, sums, 5);
+    if (minimizer->descent.settings.norm != MD_NORM_TWO)
+        comm_reduce_doubles(system->comm, COMM_MAX, largest, 2);
+    return (MdDescentSums){sums[0], sums[1], sums[2], sums[3], sums[4], largest[0], largest[1]};
+}
+
+static void turn(MdMinimizer *minimizer) {
+    MdSystem *system = minimizer->simulation->system;
+    const MdRoundArgs args = round_args(minimizer);
+    double *largest_h = &minimizer->descent.line.largest_h;
+    upload(minimizer);
+    *largest_h = md_minimizer_turn(system->exec, system->atoms.count, &args);
+    comm_reduce_doubles(system->comm, COMM_MAX, largest_h, 1);
+}
+
+static Status take_round(MdMinimizer *minimizer) {
+    MdSystem *system = minimizer->simulation->system;
+    if (md_descent_turns(&minimizer->descent)) turn(minimizer);
+    upload(minimizer);
+    move_atoms(minimizer, 1);
+    int64_t alarm = download(minimizer).alarm;
+    comm_reduce_longs(system->comm, COMM_MIN, &alarm, 1);
+    if (alarm == INT64_MAX)
+        md_halo_start(minimizer->simulation->neighbor->halo, system->atoms.x);
+    else
+        TRY(rebuild(minimizer));
+    compute_forces(minimizer);
+    port_timer_switch(system->timer, MD_PHASE_OTHER);
+    md_descent_visit(&minimizer->descent, sum_over_ranks(minimizer));
     return STATUS_OK;
 }
 
-/* Starts a new line from here, along f + beta h. */
-static void set_direction(MdSearch *search, MdSystem *system, double beta) {
-    const MdSearchArgs args = arguments(search, system, beta);
-    md_search_conjugate(system->exec, system->atoms.count, &args);
-    search->here.alpha = 0;
-    search->here.sums = sum_forces(search, system);
+static Status take_iteration(MdMinimizer *minimizer) {
+    const MdDescent *descent = &minimizer->descent;
+    const int64_t before = descent->iterations;
+    while (!descent->stop && descent->iterations == before) TRY(take_round(minimizer));
+    return STATUS_OK;
 }
 
-static Status go_to(MdSearch *search, MdSystem *system, double alpha) {
-    const MdSearchArgs args = arguments(search, system, alpha - search->here.alpha);
-    md_search_shift(system->exec, system->atoms.count, &args);
-    TRY(md_run_evaluate(search->simulation, search->tally));
-    search->evaluations++;
-    return measure(search, system, alpha);
-}
+/* --- Rounds that a GPU decides. They are all the same launches, so the host can stay a round ahead
+ * without knowing how they turn out. When the host is needed, a kernel shuts the gate on the later
+ * ones. Launching changes nothing on the host, so it has nothing to take back. */
 
-static bool is_mixed(const MdSystem *system) {
-    return system->options.arithmetic == MD_ARITHMETIC_MIXED;
-}
-
-/* The first Wolfe condition. Near a minimum the energy falls by less than its rounding error, so
- * that error is allowed for, and the slope alone decides. */
-static bool is_lower(const MdSearchPoint *point, const MdSearchPoint *start,
-                     const MdSystem *system) {
-    const double precision = is_mixed(system) ? (double)FLT_EPSILON : 256 * DBL_EPSILON;
-    const double rounding = fabs(start->energy) * precision;
-    return point->energy <= start->energy - wolfe_c1 * point->alpha * start->sums.f_h + rounding;
-}
-
-/* The smallest move that changes the forces by clearly more than their rounding error. */
-static double resolution(const MdSimulation *simulation) {
+static bool can_run_ahead(const MdSimulation *simulation) {
     const MdSystem *system = simulation->system;
+    return system->exec->wide_teams && system->options.engine->has_epilogue &&
+           !md_neighbor_has_ghosts(simulation->neighbor);
+}
+
+static void launch_move(const MdMinimizer *minimizer, int64_t round) {
+    MdSystem *system = minimizer->simulation->system;
+    const MdRoundArgs args = round_args(minimizer);
+    port_exec_gate(system->exec, &args.state->alarm, ticket_of(round) - 1);
+    md_minimizer_turn_into(system->exec, system->atoms.count, &args,
+                           &args.state->descent.line.largest_h);
+    move_atoms(minimizer, round);
+}
+
+static void launch_evaluation(const MdMinimizer *minimizer, int64_t round, int64_t iterations) {
+    MdSystem *system = minimizer->simulation->system;
+    MdMinimizerState *state = minimizer->state.data;
+    port_exec_gate(system->exec, &state->alarm, ticket_of(round));
+    compute_forces(minimizer);
+    const MdRoundArgs args = round_args(minimizer);
+    md_minimizer_sum_into(system->exec, system->atoms.count, &args, &state->sums);
+    md_minimizer_decide(system->exec, 1, &(MdDecideArgs){state, iterations, ticket_of(round) + 1});
+}
+
+/* Launches rounds until the gate is shut, and returns whether that was for a rebuild. With
+ * `has_moved`, the first round lacks only its evaluation. */
+static bool launch_rounds(MdMinimizer *minimizer, bool has_moved, int64_t iterations,
+                          double deadline) {
+    PortExec *exec = minimizer->simulation->system->exec;
+    upload(minimizer);
+    int64_t alarm = INT64_MAX;
+    for (int64_t round = 1; alarm == INT64_MAX; round++) {
+        if (round > 1 || !has_moved) launch_move(minimizer, round);
+        launch_evaluation(minimizer, round, base_clock_seconds() < deadline ? iterations : 0);
+        alarm = port_exec_await_gate(exec, ticket_of(round - 1));
+    }
+    port_exec_gate(exec, NULL, 0);
+    minimizer->descent = download(minimizer).descent;
+    return alarm == ticket_of(md_alarm_step(alarm));
+}
+
+static Status run_ahead(MdMinimizer *minimizer, int64_t iterations) {
+    const double deadline = base_clock_seconds() + 0.2;
+    for (bool has_moved = false; launch_rounds(minimizer, has_moved, iterations, deadline);
+         has_moved = true)
+        TRY(rebuild(minimizer));
+    return STATUS_OK;
+}
+
+/* --- The minimiser. */
+
+/* The limits that rounding sets. The least move changes the forces by clearly more than theirs. */
+static MdLineSearch line_search(const MdSimulation *simulation, double most_move) {
+    const MdSystem *system = simulation->system;
+    const bool is_mixed = system->options.arithmetic == MD_ARITHMETIC_MIXED;
     const MdBox *box = &system->domain.box;
     double extent = 0;
     for (int k = 0; k < 3; k++) extent = fmax(extent, fmax(fabs(box->lo[k]), fabs(box->hi[k])));
     const double in_pairs =
-        is_mixed(system) ? simulation->pair->lists.length_scale * (double)FLT_EPSILON : 0;
-    return 8 * fmax(extent * DBL_EPSILON, in_pairs);
-}
-
-/* Where a straight line through the two slopes reaches 0, or infinity if it never does. */
-static double secant(const MdSearchPoint *near, const MdSearchPoint *far) {
-    const double drop = near->sums.f_h - far->sums.f_h;
-    if (!(drop > 0)) return HUGE_VAL;
-    return near->alpha + (far->alpha - near->alpha) * (near->sums.f_h / drop);
-}
-
-/* The next trial, between a lower point that still slopes down and a point that is too far. */
-static double between(const MdSearchPoint *near, const MdSearchPoint *far) {
-    const double width = far->alpha - near->alpha;
-    if (far->sums.f_h >= 0) return near->alpha + width / 4; /* a jump or a ridge lies between */
-    return fmin(fmax(secant(near, far), near->alpha + width / 100), far->alpha - width / 100);
-}
-
-/* Searches along a line on which f . h is positive, moving no coordinate further than `max_move`.
- * here.alpha ends as 0 if no point was lower. */
-static Status search_line(MdSearch *search, MdSystem *system, double max_move) {
-    const MdSearchPoint start = search->here, *here = &search->here;
-    const double longest = max_move / start.sums.largest_h;
-    const double shortest = resolution(search->simulation) / start.sums.largest_h;
-    MdSearchPoint near = start, far = {0};
-    double alpha = search->last_gain > 0 ? search->last_gain / start.sums.f_h : longest;
-    alpha = fmin(fmax(alpha, shortest), longest);
-
-    for (int trial = 1;; trial++) {
-        TRY(go_to(search, system, alpha));
-        const bool lower = is_lower(here, &start, system), falling = lower && here->sums.f_h > 0;
-        const double slope = fabs(here->sums.f_h) / start.sums.f_h;
-        if (lower && slope <= (trial < STRICT_TRIALS ? wolfe_c2 : 1)) break;
-        if (falling && alpha == longest) break;
-        *(falling ? &near : &far) = *here;
-        alpha = far.alpha > 0 ? between(&near, &far) : fmin(secant(&start, &near), longest);
-        if (alpha < shortest || (trial >= STRICT_TRIALS && near.alpha > 0)) {
-            TRY(go_to(search, system, near.alpha));
-            break;
-        }
-    }
-    if (here->alpha > 0) search->last_gain = here->alpha * start.sums.f_h;
-    return STATUS_OK;
-}
-
-/* --- Conjugate gradients. */
-
-static double force_size(const MdSearchSums *sums, MdForceNorm norm) {
-    if (norm == MD_NORM_LARGEST_COMPONENT) return sums->largest_f;
-    return sqrt(norm == MD_NORM_TWO ? sums->f_f : sums->largest_atom);
-}
-
-static bool energy_has_settled(const MdMinimizer *minimizer) {
-    const double now = minimizer->search.here.energy, before = minimizer->previous_energy;
-    const double size = (fabs(now) + fabs(before)) / 2;
-    return fabs(now - before) < minimizer->settings.energy_tolerance * size;
-}
-
-static const char *criterion_met(const MdMinimizer *minimizer) {
-    const MdMinimizeSettings *settings = &minimizer->settings;
-    const MdSearchPoint *here = &minimizer->search.here;
-    const bool started = minimizer->iterations > 0;
-    if (here->sums.f_f == 0) return "forces are zero";
-    if (force_size(&here->sums, settings->norm) < settings->force_tolerance)
-        return "force tolerance";
-    if (started && here->alpha == 0) return "linesearch alpha is zero";
-    if (started && energy_has_settled(minimizer)) return "energy tolerance";
-    if (minimizer->iterations >= settings->most_iterations) return "max iterations";
-    if (minimizer->search.evaluations >= settings->most_evaluations) return "max force evaluations";
-    return NULL;
+        is_mixed ? simulation->pair->lists.length_scale * (double)FLT_EPSILON : 0;
+    return (MdLineSearch){.least_move = 8 * fmax(extent * DBL_EPSILON, in_pairs),
+                          .most_move = most_move,
+                          .precision = is_mixed ? (double)FLT_EPSILON : 256 * DBL_EPSILON};
 }
 
 Status md_minimizer_create(MdMinimizer *minimizer, MdSimulation *simulation,
                            const MdMinimizeSettings *settings) {
     MdSystem *system = simulation->system;
-    MdSearch *search = &minimizer->search;
-    *minimizer = (MdMinimizer){*settings, .search = {simulation, .tally = settings->tally}};
-    TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &search->direction));
-    TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &search->start_force));
-    TRY(measure(search, system, 0));
-    minimizer->first = minimizer->search.here;
-    minimizer->previous_energy = minimizer->first.energy;
-    minimizer->stop = criterion_met(minimizer);
+    MdDescent *descent = &minimizer->descent;
+    *minimizer = (MdMinimizer){
+        simulation, .descent = {*settings, .line = line_search(simulation, settings->max_move)}};
+    PORT_CREATE(system->exec, &minimizer->state, "minimizer", 1);
+    TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &minimizer->direction));
+    TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &minimizer->start_force));
+    TRY(md_thermo_measure(system, &(MdThermo){0}));
+    descent->here = sum_over_ranks(minimizer);
+    comm_reduce_doubles(system->comm, COMM_MAX, &descent->here.largest_f, 1);
+    minimizer->first = descent->here;
+    descent->previous_energy = descent->here.energy;
+    md_descent_start_iteration(descent);
     return STATUS_OK;
 }
 
-void md_minimizer_destroy(MdMinimizer *minimizer, MdSystem *system) {
-    md_atoms_remove_property(&system->atoms, minimizer->search.direction);
-    md_atoms_remove_property(&system->atoms, minimizer->search.start_force);
+void md_minimizer_destroy(MdMinimizer *minimizer) {
+    MdAtoms *atoms = &minimizer->simulation->system->atoms;
+    md_atoms_remove_property(atoms, minimizer->direction);
+    md_atoms_remove_property(atoms, minimizer->start_force);
+    PORT_DESTROY(&minimizer->state);
 }
 
-/* Returns beta, or 0 to restart along the forces where the new direction would lead uphill. */
-static double polak_ribiere(const MdMinimizer *minimizer) {
-    if (minimizer->settings.steepest || minimizer->iterations == 0) return 0;
-    const MdSearchSums *sums = &minimizer->search.here.sums;
-    const double beta = (sums->f_f - sums->f_g) / minimizer->previous_square;
-    return beta > 0 && sums->f_f + beta * sums->f_h > sums->f_f / 100 ? beta : 0;
+static Status report_not_finite(const MdMinimizer *minimizer) {
+    MdSystem *system = minimizer->simulation->system;
+    enter_step(minimizer);
+    TRY(md_thermo_measure(system, &(MdThermo){0})); /* which can name an atom */
+    return RUN_FAILED("step %lld: the forces are too large to add up", (long long)system->step);
 }
 
-Status md_minimizer_iterate(MdMinimizer *minimizer, MdSystem *system) {
-    MdSearch *search = &minimizer->search;
-    const double beta = polak_ribiere(minimizer), max_move = minimizer->settings.max_move;
-    minimizer->previous_energy = search->here.energy;
-    minimizer->previous_square = search->here.sums.f_f;
-    minimizer->iterations++;
-    system->step++;
-
-    set_direction(search, system, beta);
-    TRY(search_line(search, system, max_move));
-    if (search->here.alpha == 0 && beta > 0) { /* the forces themselves may still lead down */
-        set_direction(search, system, 0);
-        TRY(search_line(search, system, max_move));
-    }
-    minimizer->stop = criterion_met(minimizer);
+Status md_minimizer_advance(MdMinimizer *minimizer, int64_t last) {
+    MdSystem *system = minimizer->simulation->system;
+    MdDescent *descent = &minimizer->descent;
+    TRY(can_run_ahead(minimizer->simulation) ? run_ahead(minimizer, last - system->run_first)
+                                             : take_iteration(minimizer));
+    if (descent->stop == MD_STOP_NOT_FINITE) return report_not_finite(minimizer);
+    if (descent->stop) comm_reduce_doubles(system->comm, COMM_MAX, &descent->here.largest_f, 1);
+    system->step = system->run_first + descent->iterations;
     return STATUS_OK;
+}
+
+const char *md_stop_name(MdStop stop) {
+    static const char *const names[] = {[MD_STOP_NO_FORCE] = "forces are zero",
+                                        [MD_STOP_FORCE_TOLERANCE] = "force tolerance",
+                                        [MD_STOP_NO_MOVE] = "linesearch alpha is zero",
+                                        [MD_STOP_ENERGY_TOLERANCE] = "energy tolerance",
+                                        [MD_STOP_ITERATIONS] = "max iterations",
+                                        [MD_STOP_EVALUATIONS] = "max force evaluations",
+                                        [MD_STOP_NOT_FINITE] = "not finite"};
+    return names[stop];
 }
 
 #endif

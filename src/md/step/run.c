@@ -69,17 +69,6 @@ Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bo
     return STATUS_OK;
 }
 
-Status md_run_evaluate(MdSimulation *simulation, MdTally tally) {
-    MdNeighbor *neighbor = simulation->neighbor;
-    md_displacement_forget(&neighbor->displacement);
-    if (md_displacement_find_due(&neighbor->displacement) != MD_DUE_NOTHING)
-        TRY(md_neighbor_rebuild(neighbor));
-    else
-        md_halo_start(neighbor->halo, simulation->system->atoms.x);
-    compute_forces(simulation, tally);
-    return STATUS_OK;
-}
-
 Status md_run_require_tally(MdSimulation *simulation, MdTally tally, const char *user) {
     MdSystem *system = simulation->system;
     if (system->tallied >= tally) return STATUS_OK;

@@ -21,10 +21,6 @@ void md_run_resume(MdSimulation *simulation, int64_t steps);
 MUST_USE Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally,
                                bool rebuild);
 
-/* Computes the pair forces after something other than a step has moved the atoms, as a minimiser
- * does. Rebuilds first if any atom has moved half the skin. */
-MUST_USE Status md_run_evaluate(MdSimulation *simulation, MdTally tally);
-
 /* Makes sure that the present forces have this tally, and leaves the forces as they are. If there
  * are none, it fails with a message that names `user`. */
 MUST_USE Status md_run_require_tally(MdSimulation *simulation, MdTally tally, const char *user);
