@@ -114,11 +114,6 @@ void md_displacement_destroy(MdDisplacement *check);
  * resets the alarms, and the first also ends the test for a refresh. */
 void md_displacement_mark(MdDisplacement *check, MdDue due, double skin);
 
-/* Call this after moving the atoms within a step, as a minimiser does. */
-static inline void md_displacement_forget(MdDisplacement *check) {
-    check->tested = check->known_at = -1;
-}
-
 /* Whether there was an alarm at the last reset. Wait for the device first. */
 bool md_displacement_was_exceeded(const MdDisplacement *check);
 
