@@ -109,6 +109,69 @@ class Minimize(harness.TestCase):
         self.assertNotIn("unwanted", result.stdout)
 
 
+class RoundsLaunchedAhead(harness.TestCase):
+    """One GPU or simt decides in a kernel, and the host learns late of rebuilds and outputs."""
+
+    SIMT = ("--backend", "serial", "--isa", "simt")
+    CPU = ("--backend", "serial")
+
+    def setUp(self) -> None:
+        self.ahead = [self.SIMT] if "simt" in harness.instruction_sets() else []
+        self.ahead += [("--backend", harness.GPU_BACKEND)] if harness.has_gpu() else []
+        if not self.ahead:
+            self.skipTest("needs a GPU or the simt target")
+
+    def minimize(self, every: int, args: tuple[str, ...]) -> harness.Result:
+        cases = (
+            f"{LJ}neighbor 0.02 bin\ndump 1 all atom 4 d\nminimize 0 1e-3 100 1000",
+            f"{LJ}neighbor 0 bin\nmin_style sd\nminimize 0 0 100 20",
+            f"{LJ}pair_modify tail yes\nmin_modify norm max\nminimize 1e-6 1e-3 100 1000",
+            f"{METAL}neighbor 0.05 bin\nreset_timestep 5\nminimize 0 0 11 1000",
+        )
+        script = "\nclear\n".join(cases).replace("\nminimize", f"\nthermo {every}\nminimize")
+        return harness.run(script + "\n", *args, files=FILES)
+
+    def counts(self, result: harness.Result) -> list[object]:
+        names = ("Stopping criterion", "force evaluations", "list builds")
+        frames = re.findall(r"TIMESTEP\n(\d+)", result.text("d"))
+        return [frames, *(statistic(result, name) for name in names)]
+
+    def test_they_agree_with_the_rounds_of_a_cpu(self) -> None:
+        expected = self.minimize(3, self.CPU)
+        self.assertGreater(int(statistic(expected, "list builds")[0][0]), 2)
+        for args in self.ahead:
+            result = self.minimize(3, args)
+            self.assertEqual(self.counts(result), self.counts(expected))
+            self.assert_thermo(sum(result.tables, []), sum(expected.tables, []), 1e-10)
+
+    def test_pauses_for_output_change_no_bit(self) -> None:
+        for args in self.ahead:
+            paused, unpaused = self.minimize(1, args), self.minimize(0, args)
+            self.assertEqual(self.counts(paused), self.counts(unpaused))
+            self.assertEqual(paused.text("d"), unpaused.text("d"))
+            self.assertEqual([t[-1] for t in paused.tables], [t[-1] for t in unpaused.tables])
+
+    def test_a_blow_up_names_its_step(self) -> None:
+        """Two atoms that only attract each other meet at one point in the third iteration."""
+        script = """
+            region box block 0 8 0 8 0 8
+            create_box 1 box
+            create_atoms 1 single 3.25 4 4
+            create_atoms 1 single 4.75 4 4
+            mass 1 1
+            pair_style lj/cut 2.5
+            pair_coeff 1 1 -1 2
+            neighbor $s bin
+            min_style sd
+            min_modify dmax 0.25
+            minimize 0 0 100 1000
+        """
+        for args in (self.CPU, *self.ahead):
+            for skin in (0.1, 2):
+                result = harness.run(script, "-var", "s", skin, *args, status=1)
+                self.assert_error(result, "step 3: atom 1 is lost")
+
+
 class LastStep(harness.TestCase):
     START = lj_melt((3, 3, 3)) + "run 10\nreset_timestep 0\n"
 
@@ -131,6 +194,7 @@ class LastStep(harness.TestCase):
             "dump 1 all atom 2 d;restart 2 r;minimize 0 0 4 5000",
             "dump 1 all atom 2 d;restart 2 r;minimize 0 0 5 5000",
             "dump 1 all atom 2 d;restart 2 r;minimize 0 0 0 5000",
+            "variable n equal step+3;dump 1 all atom 1 d;dump_modify 1 every v_n;minimize 0 0 8 99",
             "reset_timestep 3;dump 1 all atom 1000 d;restart 1000 r;minimize 0 1e9 500 5000",
         ):
             with self.subTest(lines):

@@ -33,6 +33,7 @@ typedef struct {
     int64_t next_ticket; /* that of the next round */
 } MdDecideArgs;
 
+/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): the kernel sets the value. */
 PORT_DECLARE_REDUCE(md_minimizer_turn, MdRoundArgs, double);
 PORT_DECLARE_FOR(md_minimizer_move, MdMoveArgs);
 PORT_DECLARE_REDUCE(md_minimizer_sum, MdRoundArgs, MdDescentSums);
@@ -142,6 +143,14 @@ static int64_t ticket_of(int64_t round) {
     return md_alarm_at(round, MD_DUE_REBUILD);
 }
 
+/* Also leaves this rank's largest_h in the kernels' state. */
+static void turn(const MdMinimizer *minimizer) {
+    MdSystem *system = minimizer->simulation->system;
+    const MdRoundArgs args = round_args(minimizer);
+    md_minimizer_turn_into(system->exec, system->atoms.count, &args,
+                           &args.state->descent.line.largest_h);
+}
+
 static void move_atoms(const MdMinimizer *minimizer, int64_t round) {
     MdSystem *system = minimizer->simulation->system;
     MdDisplacement *check = &minimizer->simulation->neighbor->displacement;
@@ -181,18 +190,17 @@ static MdDescentSums sum_over_ranks(const MdMinimizer *minimizer) {
     return (MdDescentSums){sums[0], sums[1], sums[2], sums[3], sums[4], largest[0], largest[1]};
 }
 
-static void turn(MdMinimizer *minimizer) {
-    MdSystem *system = minimizer->simulation->system;
-    const MdRoundArgs args = round_args(minimizer);
+static void turn_on_all_ranks(MdMinimizer *minimizer) {
     double *largest_h = &minimizer->descent.line.largest_h;
     upload(minimizer);
-    *largest_h = md_minimizer_turn(system->exec, system->atoms.count, &args);
-    comm_reduce_doubles(system->comm, COMM_MAX, largest_h, 1);
+    turn(minimizer);
+    *largest_h = download(minimizer).descent.line.largest_h;
+    comm_reduce_doubles(minimizer->simulation->system->comm, COMM_MAX, largest_h, 1);
 }
 
 static Status take_round(MdMinimizer *minimizer) {
     MdSystem *system = minimizer->simulation->system;
-    if (md_descent_turns(&minimizer->descent)) turn(minimizer);
+    if (md_descent_turns(&minimizer->descent)) turn_on_all_ranks(minimizer);
     upload(minimizer);
     move_atoms(minimizer, 1);
     int64_t alarm = download(minimizer).alarm;
@@ -225,11 +233,9 @@ static bool can_run_ahead(const MdSimulation *simulation) {
 }
 
 static void launch_move(const MdMinimizer *minimizer, int64_t round) {
-    MdSystem *system = minimizer->simulation->system;
-    const MdRoundArgs args = round_args(minimizer);
-    port_exec_gate(system->exec, &args.state->alarm, ticket_of(round) - 1);
-    md_minimizer_turn_into(system->exec, system->atoms.count, &args,
-                           &args.state->descent.line.largest_h);
+    PortExec *exec = minimizer->simulation->system->exec;
+    port_exec_gate(exec, &minimizer->state.data->alarm, ticket_of(round) - 1);
+    turn(minimizer);
     move_atoms(minimizer, round);
 }
 
@@ -260,17 +266,20 @@ static bool launch_rounds(MdMinimizer *minimizer, bool has_moved, int64_t iterat
     return alarm == ticket_of(md_alarm_step(alarm));
 }
 
+/* Ends with iteration number `iterations`, or with the first that ends after a deadline. */
 static Status run_ahead(MdMinimizer *minimizer, int64_t iterations) {
     const double deadline = base_clock_seconds() + 0.2;
-    for (bool has_moved = false; launch_rounds(minimizer, has_moved, iterations, deadline);
-         has_moved = true)
+    bool has_moved = false;
+    while (launch_rounds(minimizer, has_moved, iterations, deadline)) {
         TRY(rebuild(minimizer));
+        has_moved = true;
+    }
     return STATUS_OK;
 }
 
 /* --- The minimiser. */
 
-/* The limits that rounding sets. The least move changes the forces by clearly more than theirs. */
+/* The least move is one that changes the forces by clearly more than their rounding error. */
 static MdLineSearch line_search(const MdSimulation *simulation, double most_move) {
     const MdSystem *system = simulation->system;
     const bool is_mixed = system->options.arithmetic == MD_ARITHMETIC_MIXED;
