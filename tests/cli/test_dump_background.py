@@ -23,9 +23,9 @@ def steps(text):
     return [int(step) for step in re.findall(r"TIMESTEP\n(\d+)", text)]
 
 
-def run_with_size_limit(script, limit):
+def run_with_size_limit(script, limit, *args):
     """The run can write no file of more than `limit` bytes."""
-    command = ["prlimit", f"--fsize={limit}", *harness.minimd_command("-in", "in.test")]
+    command = ["prlimit", f"--fsize={limit}", *harness.minimd_command("-in", "in.test", *args)]
     return harness.execute(command, folder=harness.make_folder({"in.test": script}), status=1)
 
 
