@@ -96,6 +96,19 @@ class SameDigits(harness.TestCase):
     def test_more_rows_than_there_is_room_for_records(self):
         self.check_any_output(LIQUID + NPT, *AHEAD, steps=700)
 
+    def test_a_variable_that_changes_before_a_run_without_set_up(self):
+        script = (
+            f'{LIQUID}{NVE}variable x equal press\nfix p all print 7 "$(v_x:%.17g)" file line\n'
+            "run 20\nvariable x equal {}\nrun 20 pre no\n"
+        )
+        for formula in ("fmax", "pe"):
+            with self.subTest(formula):
+                results = (harness.run(script.format(formula), *args) for args in (AHEAD, PLAIN))
+                lines, expected = (result.text("line").splitlines()[1:] for result in results)
+                self.assertEqual(len(lines), 6)
+                for line, expected_line in zip(lines, expected):
+                    self.assert_close(float(line), float(expected_line), 1e-10)
+
 
 class Failures(harness.TestCase):
     def check_failure(self, script, *parts):

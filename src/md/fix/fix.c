@@ -106,7 +106,6 @@ Status md_fixes_setup(MdFix *fixes, MdNeighbor *neighbor) {
     system->velocities_changed = false;
     for (MdFix *fix = fixes; fix; fix = fix->next) {
         fix->neighbor = neighbor;
-        fix->defers = false;
         if (fix->style->setup) TRY(fix->style->setup(fix, system));
         call(fix->style->post_force, fix, system);
     }
