@@ -96,6 +96,10 @@ class SameDigits(harness.TestCase):
     def test_more_rows_than_there_is_room_for_records(self):
         self.check_any_output(LIQUID + NPT, *AHEAD, steps=700)
 
+    def test_three_ranks(self):
+        # MPI may add up a long message in another order than a short one.
+        self.check_any_output(LIQUID + NVE, steps=300, ranks=3)
+
     def test_a_variable_that_changes_before_a_run_without_set_up(self):
         script = (
             f'{LIQUID}{NVE}variable x equal press\nfix p all print 7 "$(v_x:%.17g)" file line\n'

@@ -1,9 +1,6 @@
 #include "md/compute/thermo.h"
 
-#include "base/memory.h"
 #include "portability/kernel.h"
-
-#include <stdlib.h>
 
 typedef struct {
     MdBox box;
@@ -150,10 +147,12 @@ void md_thermo_sum_mvv(MdSystem *system, MdSum *sum) {
 double md_thermo_kinetic_energy(MdSystem *system) {
     if (system->recorded) return 0.5 * system->units.mvv2e * system->recorded->sum[MD_THERMO_MVV];
     const MdThermoArgs args = thermo_args(system);
-    MdSum sum = md_thermo_sum_kinetic(system->exec, system->atoms.count, &args);
-    double mvv;
-    md_thermo_total(system, &sum, 1, &mvv);
-    return 0.5 * system->units.mvv2e * mvv;
+    /* The message is as long as a record's, so that MPI adds up the ranks in the same order. */
+    MdSum sums[MD_THERMO_SUMS] = {
+        [MD_THERMO_MVV] = md_thermo_sum_kinetic(system->exec, system->atoms.count, &args)};
+    double totals[MD_THERMO_SUMS];
+    md_thermo_total(system, sums, MD_THERMO_SUMS, totals);
+    return 0.5 * system->units.mvv2e * totals[MD_THERMO_MVV];
 }
 
 void md_thermo_kinetic_tensor(MdSystem *system, double tensor[6]) {
@@ -179,23 +178,14 @@ void md_thermo_record(MdSystem *system, MdThermoRecord *record) {
         md_thermo_sum_all_into(system->exec, system->atoms.count, &args, &record->plain);
 }
 
-void md_thermo_total_records(MdSystem *system, const MdThermoRecord *records, int count,
-                             MdThermoSums *totals) {
-    const bool exact = md_system_is_exact(system);
-    MdSum *sums = BASE_NEW(MdSum, count * MD_THERMO_SUMS);
-    for (int k = 0; k < count * MD_THERMO_SUMS; k++) {
-        const MdThermoRecord *record = &records[k / MD_THERMO_SUMS];
-        const int which = k % MD_THERMO_SUMS;
-        sums[k] = exact ? record->exact.sum[which] : (MdSum){{record->plain.sum[which]}};
-    }
-    comm_reduce_doubles(system->comm, COMM_SUM, (double *)sums,
-                        count * MD_THERMO_SUMS * MD_SUM_SLICES);
-    for (int k = 0; k < count; k++) {
-        totals[k].culprit = records[k].plain.culprit;
-        for (int which = 0; which < MD_THERMO_SUMS; which++)
-            totals[k].sum[which] = md_sum_value(&sums[k * MD_THERMO_SUMS + which]);
-    }
-    free(sums);
+MdThermoSums md_thermo_total_record(MdSystem *system, const MdThermoRecord *record) {
+    MdSum sums[MD_THERMO_SUMS];
+    for (int k = 0; k < MD_THERMO_SUMS; k++)
+        sums[k] =
+            md_system_is_exact(system) ? record->exact.sum[k] : (MdSum){{record->plain.sum[k]}};
+    MdThermoSums totals = {.culprit = record->plain.culprit};
+    md_thermo_total(system, sums, MD_THERMO_SUMS, totals.sum);
+    return totals;
 }
 
 static MdThermoSums sum_now(MdSystem *system) {
@@ -205,9 +195,7 @@ static MdThermoSums sum_now(MdSystem *system) {
         record.exact = md_thermo_sum_all_exactly(system->exec, system->atoms.count, &args);
     else
         record.plain = md_thermo_sum_all(system->exec, system->atoms.count, &args);
-    MdThermoSums sums;
-    md_thermo_total_records(system, &record, 1, &sums);
-    return sums;
+    return md_thermo_total_record(system, &record);
 }
 
 static Status report_culprit(MdSystem *system, int64_t culprit) {

@@ -62,9 +62,10 @@ typedef union {
 /* Makes a record in device memory, and does not wait. Needs a tally of the current forces. */
 void md_thermo_record(MdSystem *system, MdThermoRecord *record);
 
-/* Adds up `count` records, which are on the host, over the ranks. */
-void md_thermo_total_records(MdSystem *system, const MdThermoRecord *records, int count,
-                             MdThermoSums *totals);
+/* Adds up a record, which is on the host, over the ranks. Each record gets a reduction of its own,
+ * because the order in which MPI adds, and so its rounding, depends on the length of the message.
+ */
+MdThermoSums md_thermo_total_record(MdSystem *system, const MdThermoRecord *record);
 
 /* Adds up `count` sums over the ranks. */
 void md_thermo_total(MdSystem *system, MdSum *sums, int count, double *totals);

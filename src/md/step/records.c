@@ -65,7 +65,7 @@ Status md_records_write(MdSimulation *simulation) {
                        ? fetch(system->exec, records->boxes.any, count)
                        : NULL;
     MdThermoSums *totals = BASE_NEW(MdThermoSums, count);
-    md_thermo_total_records(system, sums, count, totals);
+    for (int k = 0; k < count; k++) totals[k] = md_thermo_total_record(system, &sums[k]);
 
     const int64_t step = system->step;
     const MdBox box = system->domain.box;
