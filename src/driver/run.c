@@ -234,7 +234,8 @@ static Status set_up(DriverSession *session, DriverRunPlan plan) {
     const DriverRun last = *session->run;
     reset(session);
     /* A dump shows the steps on which the atoms are wrapped into the box. */
-    session->simulation->neighbor->own_skin.may_lengthen = !session->outputs;
+    session->simulation->neighbor->own_skin.may_lengthen = true;
+    if (session->outputs) md_neighbor_follow_input(session->simulation->neighbor);
     session->run->continues = plan.resumes && last.ended_at > 0;
     if (!plan.resumes || !last.resumable)
         return md_run_setup(session->simulation, plan.steps, output_tally(session));

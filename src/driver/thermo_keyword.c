@@ -228,7 +228,7 @@ static Status prepare(const DriverKeyword *keyword, DriverSample *sample) {
 /* Notes what this look-up means for the rest of the run. */
 static void note_use(const DriverKeyword *keyword, DriverSession *session) {
     const bool counts_builds = keyword->value == counter && keyword->argument >= BUILDS;
-    if (counts_builds) session->simulation->neighbor->own_skin.may_lengthen = false;
+    if (counts_builds) md_neighbor_follow_input(session->simulation->neighbor);
     session->needs.energy |=
         keyword->source == DRIVER_SOURCE_FORCES && keyword->argument != PRESSURE;
     session->needs.present_state |= counts_builds || keyword->value == clock_reading ||

@@ -82,3 +82,13 @@ class OwnSkin(harness.TestCase):
                 self.assertEqual(last_run(own)["builds"], last_run(fixed)["builds"])
                 if output == dump:
                     self.assertEqual(own.text("frames"), fixed.text("frames"))
+
+    def test_a_later_run_that_shows_the_rebuilds_gives_up_the_longer_skin(self):
+        script = f"{GAS}run 200\n{COUNTS_BUILDS}"
+        own, fixed = (run(f"{script}{delay}run 100\n") for delay in ("", FIXED))
+        self.assertGreater(own.json()["runs"][0]["skin"], 0.3)
+        self.assert_thermo(own.tables[1], fixed.tables[1], 0)
+
+    def test_a_dump_in_a_run_without_set_up_gives_up_the_longer_skin(self):
+        script = GAS + "run 200\ndump 1 all atom 100 frames\nrun 10 pre no\n"
+        self.assertEqual(last_run(run(script))["skin"], 0.3)

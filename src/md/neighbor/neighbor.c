@@ -49,6 +49,12 @@ void md_neighbor_start(MdNeighbor *neighbor, const MdListRequest *request, bool 
 
 /* --- When to rebuild. */
 
+void md_neighbor_follow_input(MdNeighbor *neighbor) {
+    neighbor->own_skin.may_lengthen = false;
+    /* Lists that already have a longer skin are given up when the input's would be. */
+    neighbor->displacement.mark[MD_DUE_REBUILD].skin = neighbor->own_skin.input;
+}
+
 static bool schedule_allows(const MdNeighbor *neighbor, int64_t step) {
     const int64_t age = step - neighbor->built_at;
     return age >= neighbor->delay && age % neighbor->every == 0;

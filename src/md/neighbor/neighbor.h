@@ -71,6 +71,9 @@ void md_neighbor_destroy(MdNeighbor *neighbor);
 /* Starts a run for a pair style that asks this of the lists, and has set the system's cutoff. */
 void md_neighbor_start(MdNeighbor *neighbor, const MdListRequest *request, bool is_dynamics);
 
+/* For output that shows the rebuilds: from now on in this run, they follow the input's skin. */
+void md_neighbor_follow_input(MdNeighbor *neighbor);
+
 /* Once a step has moved the atoms: rebuilds if the schedule says so or if `must_rebuild`, and else
  * starts to update the ghosts. Collective. */
 MUST_USE Status md_neighbor_update(MdNeighbor *neighbor, bool must_rebuild);

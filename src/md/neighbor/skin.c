@@ -76,6 +76,7 @@ bool md_skin_has_outlasted(const MdSkin *skin, int64_t age) {
 void md_skin_adapt(MdSkin *skin, const MdSystem *system, int64_t age, bool used_up, bool rebuilds) {
     const bool is_evidence = may_change(skin, age) && (used_up || age > skin->best_age);
     skin->steps += age;
+    if (!skin->may_lengthen) skin->listed = fmin(skin->listed, skin->input);
     if (!is_evidence) return;
 
     /* The age grows with the skin and the best age falls, so they meet at this multiple of it. */
