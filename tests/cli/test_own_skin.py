@@ -12,7 +12,7 @@ GAS = (
     systems.lj_melt((6, 6, 6), density=0.02, temperature=3)
     + "neigh_modify every 1 check yes\nthermo 20\n"
 )
-METAL = systems.eam_melt((5, 5, 5)) + "neighbor 2.0 bin\nthermo 20\n"
+METAL = systems.eam_melt((5, 5, 5)) + "velocity all scale 600\nneighbor 2.0 bin\nthermo 20\n"
 # Its atoms wander far from the cells that they were sorted into, and its force jumps at the cutoff.
 LIQUID = systems.lj_melt((6, 6, 6)) + "neigh_modify every 1 check yes\nneighbor 2.0 bin\n"
 NPT = "unfix 1\nfix 1 all npt temp {0} {0} 0.2 iso {1} {2} 1\n"
@@ -60,7 +60,7 @@ class OwnSkin(harness.TestCase):
                     self.check_longer(GAS + fix, *args)
 
     def test_a_metal_takes_a_shorter_skin(self):
-        for fix in ("", NPT.format(1200, 0, 2e5)):
+        for fix in ("", NPT.format(300, 0, 2e5)):
             for args in ((), ("--reproducible",)):
                 with self.subTest(fix, args=args):
                     self.check_shorter(METAL + fix, *args)
@@ -69,6 +69,10 @@ class OwnSkin(harness.TestCase):
         for fix in ("", NPT.format(1.5, 1, 10)):
             with self.subTest(fix):
                 self.check_shorter(LIQUID + fix, "--reproducible")
+
+    def test_refreshes_while_the_host_is_ahead(self):
+        for args in SIMT or [()]:
+            self.check_shorter(LIQUID + NPT.format(1.5, 1, 10), "--reproducible", *args)
 
     def test_two_ranks(self):
         self.check_longer(GAS, ranks=2)
