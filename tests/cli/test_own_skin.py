@@ -12,7 +12,10 @@ GAS = (
     systems.lj_melt((6, 6, 6), density=0.02, temperature=3)
     + "neigh_modify every 1 check yes\nthermo 20\n"
 )
-METAL = systems.eam_melt((5, 5, 5)) + "velocity all scale 600\nneighbor 2.0 bin\nthermo 20\n"
+METAL = (
+    systems.eam_melt((5, 5, 5))
+    + "velocity all scale 600\ntimestep 0.002\nneighbor 2.0 bin\nthermo 20\n"
+)
 # Its atoms wander far from the cells that they were sorted into, and its force jumps at the cutoff.
 LIQUID = systems.lj_melt((6, 6, 6)) + "neigh_modify every 1 check yes\nneighbor 2.0 bin\n"
 NPT = "unfix 1\nfix 1 all npt temp {0} {0} 0.2 iso {1} {2} 1\n"
