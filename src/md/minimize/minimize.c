@@ -59,13 +59,13 @@ PORT_FOR(md_minimizer_move, i, a) {
     const MdRoundArgs *round = &a->round;
     const MdLineSearch *line = &round->state->descent.line;
     const double change = md_line_trial(line) - line->here.alpha;
-    const MdOrigin origin = md_displacement_origin(&a->test, i);
-    double x[3];
+    double x[3][1], origin[3][1];
+    MD_DISPLACEMENT_LOAD(origin, &a->test, i, 1);
     for (int k = 0; k < 3; k++) {
         PORT_AT(round->x, i, k) += (MdPosition)(change * PORT_AT(round->direction, i, k));
-        x[k] = (double)PORT_AT(round->x, i, k);
+        x[k][0] = (double)PORT_AT(round->x, i, k);
     }
-    md_displacement_test_atom(&a->test, i, origin, x);
+    MD_DISPLACEMENT_TEST(&a->test, i, 1, origin, x)
 }
 
 PORT_KERNEL_INLINE MdDescentSums no_sums(void) {
