@@ -24,30 +24,21 @@ typedef struct __attribute__((aligned(16))) {
     uint64_t half[2];
 } MdWideWord;
 
-/* Copies a row's columns three at a time, so that a GPU waits for their loads together. */
-#define MD_COPY_COLUMNS(Element, field, target, source)                                        \
-    PORT_NO_UNROLL                                                                             \
-    for (int c = 0; c < (field)->columns; c += 3) {                                            \
-        const int left = (field)->columns - c;                                                 \
-        const int64_t columns[3] = {c, c + (left > 1), c + (left > 2 ? 2 : 0)};                \
-        Element value[3];                                                                      \
-        for (int n = 0; n < 3; n++)                                                            \
-            value[n] = *(const Element *)((source) + columns[n] * (field)->from.column);       \
-        for (int n = 0; n < 3; n++)                                                            \
-            if (n < left) *(Element *)((target) + columns[n] * (field)->to.column) = value[n]; \
-    }
-
 PORT_INLINE void md_fields_copy(const MdFieldCopies *copies, int64_t to_row, int64_t from_row) {
     for (int k = 0; k < copies->count; k++) {
         const MdFieldCopy *field = &copies->field[k];
         char *to = field->to.data + to_row * field->to.row;
         const char *from = field->from.data + from_row * field->from.row;
-        if (field->element_size == 16)
-            MD_COPY_COLUMNS(MdWideWord, field, to, from)
-        else if (field->element_size == 8)
-            MD_COPY_COLUMNS(uint64_t, field, to, from)
-        else
-            MD_COPY_COLUMNS(uint32_t, field, to, from)
+        PORT_NO_UNROLL
+        for (int c = 0; c < field->columns;
+             c++, to += field->to.column, from += field->from.column) {
+            if (field->element_size == 16)
+                *(MdWideWord *)to = *(const MdWideWord *)from;
+            else if (field->element_size == 8)
+                *(uint64_t *)to = *(const uint64_t *)from;
+            else
+                *(uint32_t *)to = *(const uint32_t *)from;
+        }
     }
 }
 
