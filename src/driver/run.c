@@ -180,8 +180,8 @@ static int64_t batch_steps(double step_seconds) {
 }
 
 /* Takes about `batch` steps, but stops at the next step whose output needs the atoms, and writes
- * that. With `closing`, the last step ends the run and rebuilds the neighbor lists. */
-static Status take_batch(DriverSession *session, int64_t batch, bool closing, Poll *poll) {
+ * that. If it `is_final`, the last step ends the run and rebuilds the neighbor lists. */
+static Status take_batch(DriverSession *session, int64_t batch, bool is_final, Poll *poll) {
     MdSystem *system = session->system;
     const int64_t next = system->step + 1, row = next_row(session, next);
     /* Rows that are further apart than this gain nothing by waiting, and so are printed at once. */
@@ -197,15 +197,15 @@ static Status take_batch(DriverSession *session, int64_t batch, bool closing, Po
     /* Take up to half a batch more, rather than leave a short one over. */
     const int64_t steps = due - system->step <= batch * 3 / 2 ? due - system->step : batch;
     const int64_t end = system->step + steps;
-    const bool writes = closing || end == due || (rows_wait && end % every == 0);
-    const bool rebuilds = closing || (end == due && driver_output_rebuilds_on(session, due));
+    const bool writes = is_final || end == due || (rows_wait && end % every == 0);
+    const bool rebuilds = is_final || (end == due && driver_output_rebuilds_on(session, due));
 
     const double start = base_clock_seconds();
     TRY(md_run_advance(session->simulation, steps, writes ? output_tally(session) : MD_TALLY_NONE,
                        rebuilds));
     /* A state that has just blown up must not take the place of a good restart file. */
     if (rebuilds) TRY(md_thermo_measure(system, &(MdThermo){0}));
-    if (writes) TRY(write_step(session, closing || system->step == system->run_last));
+    if (writes) TRY(write_step(session, is_final || system->step == system->run_last));
     if (rebuilds) TRY(md_run_renew(session->simulation));
     port_exec_fence(system->exec);
     poll->seconds = (base_clock_seconds() - start) / (double)steps;
@@ -235,7 +235,8 @@ static Status set_up(DriverSession *session, DriverRunPlan plan) {
     reset(session);
     /* A dump shows the steps on which the atoms are wrapped into the box. */
     session->simulation->neighbor->own_skin.may_lengthen = true;
-    if (session->outputs) md_neighbor_follow_input(session->simulation->neighbor);
+    if (session->outputs || session->shows_rebuilds)
+        md_neighbor_follow_input(session->simulation->neighbor);
     session->run->continues = plan.resumes && last.ended_at > 0;
     if (!plan.resumes || !last.resumable)
         return md_run_setup(session->simulation, plan.steps, output_tally(session));

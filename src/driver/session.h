@@ -33,6 +33,7 @@ struct DriverSession {
     /* Gives the present value of v_NAME, where `name` is without the prefix. If `value` is NULL, it
      * only checks that the variable exists. Collective. */
     Status (*variable)(DriverSession *session, const char *name, double *value);
+    bool shows_rebuilds; /* some line of the script does, so they must follow the input's skin */
 
     MdSimulation *simulation;
     MdSystem *system;             /* the simulation's */

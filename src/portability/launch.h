@@ -27,6 +27,10 @@ typedef struct {
     bool wait;            /* set if `value` is on the host, so that the launch must wait */
 } PortLaunch;
 
+/* Reductions over the same count join their values in the same order, if none is larger than this.
+ */
+enum { PORT_SMALL_VALUE_BYTES = 128 };
+
 /* What a launch needs to pass a gate: see port_exec_gate. */
 typedef struct {
     const int64_t *shut_from; /* NULL without a gate */

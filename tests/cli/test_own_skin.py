@@ -91,7 +91,8 @@ class OwnSkin(harness.TestCase):
                     self.assertEqual(own.text("frames"), fixed.text("frames"))
 
     def test_a_later_run_that_shows_the_rebuilds_gives_up_the_longer_skin(self):
-        script = f"{GAS}run 200\n{COUNTS_BUILDS}"
+        # The keyword is put together from a variable, so look-ahead does not see it.
+        script = GAS + "run 200\nvariable end string build\nthermo_style custom step n${end}\n"
         own, fixed = (run(f"{script}{delay}run 100\n") for delay in ("", FIXED))
         self.assertGreater(own.json()["runs"][0]["skin"], 0.3)
         self.assert_thermo(own.tables[1], fixed.tables[1], 0)
@@ -99,3 +100,13 @@ class OwnSkin(harness.TestCase):
     def test_a_dump_in_a_run_without_set_up_gives_up_the_longer_skin(self):
         script = GAS + "run 200\ndump 1 all atom 100 frames\nrun 10 pre no\n"
         self.assertEqual(last_run(run(script))["skin"], 0.3)
+
+    def test_what_shows_the_rebuilds_after_the_run_keeps_those_of_the_input(self):
+        for line in (
+            "print $(nbuild) file out\n",
+            "write_dump all custom out id ix iy iz modify sort id\n",
+        ):
+            with self.subTest(line):
+                own, fixed = (run(f"{GAS}{delay}run 300\n{line}") for delay in ("", FIXED))
+                self.assertEqual(last_run(own)["skin"], 0.3)
+                self.assertEqual(own.text("out"), fixed.text("out"))

@@ -105,6 +105,18 @@ PORT_MAX(layer_estimate_error, i, a, error) {
     *error = fmax(*error, fabs((double)port_rsqrt_estimate_float(narrow) * sqrt(x) - 1));
 }
 
+/* The mantissas are next to all zeros, next to all ones, and scattered. */
+PORT_SUM(layer_reciprocal_errors, i, a, errors) {
+    const int64_t units = i / 401;
+    const double offset = ldexp((double)units, -52);
+    const double scattered = ldexp((double)((uint64_t)i * 0x9E3779B97F4A7C15U >> 12), -52);
+    const double mantissas[3] = {1 + offset, 2 - ldexp(1.0, -52) - offset, 1 + scattered};
+    for (int k = 0; k < 3; k++) {
+        const double x = ldexp(mantissas[k], (int)(i % 401) - 200);
+        *errors += port_reciprocal(x) != 1 / x;
+    }
+}
+
 PORT_SUM(layer_bit_errors, i, a, errors) {
     const int low = (int)(i % 64);
     const int high = (int)(i / 64);

@@ -84,5 +84,7 @@ PORT_DECLARE_TEAM(layer_teams, LayerTeamArgs);
 /* The largest relative error of the four estimates; and the number of wrong bit counts. */
 PORT_DECLARE_REDUCE(layer_estimate_error, LayerArgs, double);
 PORT_DECLARE_REDUCE(layer_bit_errors, LayerArgs, double);
+/* How often port_reciprocal differs from a division. */
+PORT_DECLARE_REDUCE(layer_reciprocal_errors, LayerArgs, double);
 
 #endif

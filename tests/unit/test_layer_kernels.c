@@ -187,6 +187,30 @@ static void test_scalar_operations(PortExec *exec) {
     const double error = layer_estimate_error(exec, 100000, &(LayerArgs){0});
     CHECK_THAT(error > 0 && error < ldexp(1, -19), "an estimate is off by %g", error);
     CHECK_CLOSE(layer_bit_errors(exec, (int64_t)64 * 64, &(LayerArgs){0}), 0, 0);
+    CHECK_CLOSE(layer_reciprocal_errors(exec, exec->on_device ? 1 << 28 : 4010, &(LayerArgs){0}), 0,
+                0);
+}
+
+static void test_gate(PortExec *exec) {
+    enum { SHUT_FROM = 4 };
+    PortLongs gate = {0};
+    LayerArgs args = {0};
+    PORT_CREATE(exec, &gate, "gate", 1);
+    PORT_CREATE(exec, &args.values, "values", 1);
+    port_copy_bytes(exec, gate.data, &(int64_t){SHUT_FROM}, sizeof(int64_t));
+    for (int64_t ticket = 1; ticket <= SHUT_FROM + 1; ticket++) {
+        port_exec_gate(exec, gate.data, ticket);
+        layer_add_numbers(exec, 1, &args);
+        if (ticket == 2) CHECK_EQUAL(port_exec_await_gate(exec, ticket), INT64_MAX);
+    }
+    CHECK_EQUAL(port_exec_await_gate(exec, SHUT_FROM), SHUT_FROM);
+    port_exec_gate(exec, NULL, 0);
+    layer_add_numbers(exec, 1, &args);
+    int64_t *values = fetch(exec, args.values.any);
+    CHECK_EQUAL(values[0], SHUT_FROM * layer_number(0)); /* three tickets, and the last launch */
+    free(values);
+    PORT_DESTROY(&gate);
+    PORT_DESTROY(&args.values);
 }
 
 /* Enough switches to go round the timer's ring. */
@@ -238,6 +262,7 @@ int main(int argc, char **argv) {
     test_box(exec);
     test_hand_written_kernel(exec);
     test_scalar_operations(exec);
+    test_gate(exec);
     test_timer(exec);
     test_for_visits_each_index_once(port_exec_host(exec), 5000);
     test_bad_options(exec);

@@ -117,6 +117,9 @@ PORT_REDUCE(md_thermo_sum_all_exactly, no_exact_sums, join_exact_sums, i, a, sum
 
 #else
 
+_Static_assert(sizeof(MdThermoSums) <= PORT_SMALL_VALUE_BYTES,
+               "a record must give the same bits for the temperature as md_thermo_sum_kinetic");
+
 static MdThermoArgs thermo_args(const MdSystem *system) {
     const MdAtoms *atoms = &system->atoms;
     const MdVelocities v = {system->keeps_closing ? atoms->f.any : atoms->v.any};

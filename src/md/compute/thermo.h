@@ -43,8 +43,8 @@ void md_thermo_sum_mvv(MdSystem *system, MdSum *sum);
 enum { MD_THERMO_MVV, MD_THERMO_ENERGY, MD_THERMO_VIRIAL, MD_THERMO_XX, MD_THERMO_SUMS = 9 };
 
 typedef struct MdThermoSums {
-    int64_t
-        culprit; /* this rank's lowest id of an atom that is lost or spoils a sum, or INT64_MAX */
+    /* This rank's lowest id of an atom that is lost or spoils a sum, or INT64_MAX. */
+    int64_t culprit;
     double sum[MD_THERMO_SUMS];
 } MdThermoSums;
 
@@ -63,8 +63,7 @@ typedef union {
 void md_thermo_record(MdSystem *system, MdThermoRecord *record);
 
 /* Adds up a record, which is on the host, over the ranks. Each record gets a reduction of its own,
- * because the order in which MPI adds, and so its rounding, depends on the length of the message.
- */
+ * because the order in which MPI adds depends on the length of the message. */
 MdThermoSums md_thermo_total_record(MdSystem *system, const MdThermoRecord *record);
 
 /* Adds up `count` sums over the ranks. */

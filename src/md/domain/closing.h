@@ -1,6 +1,7 @@
-/* A fused step passes over the velocity with which the step closes. If the step has output, the
- * kernel keeps that velocity for the thermo sums. It takes the place of the force, which has been
- * used by then. */
+/* A step opens with its first half kick and closes with its second. A fused step does the one
+ * straight after the other, so it never stores the velocity with which a step closes. If the step
+ * has output, the kernel keeps that velocity for the thermo sums. It takes the place of the force,
+ * which has been used by then. */
 #ifndef MD_DOMAIN_CLOSING_H
 #define MD_DOMAIN_CLOSING_H
 
@@ -18,8 +19,7 @@ static inline MdClosing md_closing_of(const MdSystem *system) {
     return closing;
 }
 
-/* The position is about to change too, so an atom that is lost gets a velocity of NaN to show it.
- */
+/* The position is about to change too, so a lost atom gets a velocity of NaN to show it. */
 PORT_INLINE void md_closing_keep(const MdClosing *closing, MdForcesLean f, int64_t i, int axis,
                                  double x, double v) {
     if (closing->is_kept)

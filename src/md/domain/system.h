@@ -82,8 +82,8 @@ typedef struct {
 
     /* The host is launching steps that the device has not reached, so nothing may wait for it. */
     bool is_ahead;
-    bool
-        keeps_closing; /* this fused step leaves the closing velocities in atoms.f: see closing.h */
+    /* This fused step has output, and so keeps its final velocities in atoms.f: see closing.h. */
+    bool keeps_closing;
     /* While the output of an earlier step is written: that step's sums, in place of the atoms. */
     const struct MdThermoSums *recorded;
 

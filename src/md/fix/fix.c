@@ -70,7 +70,8 @@ void md_fixes_remove(MdFix **list, MdFix *fix) {
 
 /* --- The hooks. */
 
-/* A change of phase would take a GPU as long as a small kernel does. */
+/* Switching the timer costs a GPU as much as a small kernel does. So while the host is ahead, the
+ * fixes' time counts as the force's. */
 static void enter_phase(MdSystem *system) {
     if (!system->is_ahead) port_timer_switch(system->timer, MD_PHASE_MODIFY);
 }

@@ -47,11 +47,10 @@ typedef struct {
 
     /* It is plain velocity Verlet, so another kernel may do its kicks and its drift for it. */
     bool is_plain_verlet;
-    /* On one rank, its hooks within a step only launch kernels and change nothing on the host. So
-     * the host may call them ahead of the device, and again for steps that the device has skipped.
-     */
+    /* On one rank, its hooks within a step only launch kernels, and change nothing on the host. So
+     * the host may call them ahead of the device, and again for skipped steps (md/step/lead.h). */
     bool can_run_ahead;
-    /* Its kernels change the box or can end the run, so each rebuild must wait for its catch_up. */
+    /* Its kernels change the box or can fail, so the host calls catch_up before each rebuild. */
     bool is_watched;
     /* For a fix whose state is on the device: brings the host's copy up to date, and reports any
      * failure. It is called once the device has done all that was launched. */

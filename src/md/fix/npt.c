@@ -30,7 +30,8 @@ typedef struct {
     MdBox box;
     double virial;
     double strain_scale; /* what the strain does to the velocities in each half of the open step */
-    double is_unstable, failed_at; /* 0 unless it has blown up; the step that ended so */
+    double is_unstable;  /* 1 once the barostat has blown up, and else 0 */
+    double failed_at;    /* the step on which it did */
 } MdNptState;
 
 /* What one half of a step aims at. */

@@ -7,8 +7,8 @@
  *
  *     PORT_TEAM(name, team, a) {
  *         const MdPassScratch scratch = md_pass_begin(team, &a->pass);
- *         PORT_TEAM_RANGE (team, once, 1) { ... advance scratch.state, and fill in scratch.scaling
- * ... } md_pass_finish(team, &a->pass, &scratch, dilates);
+ *         PORT_TEAM_RANGE (team, once, 1) advance(scratch.state, scratch.scaling);
+ *         md_pass_finish(team, &a->pass, &scratch, dilates);
  *     }
  */
 #ifndef MD_FIX_PASS_H
@@ -84,8 +84,7 @@ void md_pass_release(MdPassMemory *memory);
 /* Copies the latest state to the host. */
 void md_pass_fetch(const MdPassMemory *memory, MdSystem *system, void *state);
 
-/* Prepares a pass that ends the step `closed`, starts the one after it, or does both. Collective.
- */
+/* Prepares a pass that closes the step `closed`, opens the next, or does both. Collective. */
 MdPass md_pass_prepare(MdPassMemory *memory, MdNeighbor *neighbor, int64_t closed, bool closes,
                        bool opens);
 

@@ -23,8 +23,8 @@ typedef struct {
     int count;
     MdRescaleState *state;
     double target, window, fraction;
-    double mvv2e,
-        heat_capacity; /* the second is the degrees of freedom times Boltzmann's constant */
+    double mvv2e;
+    double heat_capacity; /* the degrees of freedom times Boltzmann's constant */
     int64_t step, *alarm;
 } MdRescaleArgs;
 

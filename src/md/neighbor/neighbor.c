@@ -100,7 +100,8 @@ Status md_neighbor_update(MdNeighbor *neighbor, bool must_rebuild) {
         return STATUS_OK;
     }
     const bool rebuilds = due == MD_DUE_REBUILD || must_rebuild || skin->listed > skin->input;
-    const bool used_up = (int)due + 1 == neighbor->displacement.count;
+    const MdDue of_lists = neighbor->displacement.count == 2 ? MD_DUE_REFRESH : MD_DUE_REBUILD;
+    const bool used_up = due == of_lists; /* the lists' own skin is what has run out */
     md_skin_adapt(skin, system, system->step - neighbor->listed_at, used_up, rebuilds);
     return rebuilds ? md_neighbor_rebuild(neighbor) : refresh(neighbor);
 }

@@ -19,7 +19,7 @@ typedef struct {
     double costly_entry; /* the cost of an entry beyond the cutoff, for a costly potential */
 } Costs;
 
-static const Costs wide_costs = {200, 2.7, 4.5e7, 6000, 3};
+static const Costs wide_costs = {170, 2.3, 4.5e7, 6000, 3};
 static const Costs simd_costs = {185, 0.6, 2e4, 0, 1.2};
 
 void md_skin_start(MdSkin *skin, const MdSystem *system, double input, bool adapts) {
@@ -81,6 +81,8 @@ void md_skin_adapt(MdSkin *skin, const MdSystem *system, int64_t age, bool used_
 
     /* The age grows with the skin and the best age falls, so they meet at this multiple of it. */
     const double best = sqrt((double)skin->best_age / (double)age);
+    /* It takes strong evidence to leave the input's skin, and less to adjust another. No change is
+     * large, since the system may be changing too. */
     double next = skin->listed;
     if (next == skin->input) {
         if (best < 0.6 || best > 1.3) next *= fmin(fmax(best, 0.55), 1.5);

@@ -43,8 +43,7 @@ int64_t md_skin_best_age(const MdSkin *skin, const MdSystem *system, int64_t ent
 bool md_skin_has_outlasted(const MdSkin *skin, int64_t age);
 
 /* Chooses the skin of the next lists, as those of this age are given up. `used_up` tells that some
- * atom has moved half their skin. Only a rebuild can take a skin that is longer than the input's.
- */
+ * atom has moved half their skin. Only a rebuild can take a skin longer than the input's. */
 void md_skin_adapt(MdSkin *skin, const MdSystem *system, int64_t age, bool used_up, bool rebuilds);
 
 #endif

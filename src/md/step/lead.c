@@ -53,8 +53,10 @@ static bool find_alarm(MdLead *lead, bool waits) {
     MdSystem *system = lead->simulation->system;
     MdDisplacement *check = &lead->simulation->neighbor->displacement;
     if (!lead->needs_gate) return false;
-    /* A step on many atoms lasts long enough for the host to launch the next. */
-    const int steps = system->atoms.count > 100000 ? 1 : MD_MOST_LEAD;
+    /* Each step of lead is wasted at a rebuild. One is enough if the GPU takes longer over a step
+     * than the host takes to launch the next, as it does with this many atoms. */
+    enum { MANY_ATOMS = 100000 };
+    const int steps = system->atoms.count > MANY_ATOMS ? 1 : MD_MOST_LEAD;
     check->known = waits ? md_displacement_alarm(check)
                          : port_exec_await_gate(system->exec, ticket_of(system->step - steps));
     if (check->known == INT64_MAX) return false;

@@ -9,9 +9,9 @@
 /* One step, as the textbook has it. It runs every engine and every combination of fixes. */
 MUST_USE Status md_verlet_step(MdSimulation *simulation, MdTally tally, bool rebuild);
 
-/* All the steps up to `last`, with fewer passes over the atoms and fewer waits for the device. It
- * needs an engine with an epilogue, and no fix that waits may have its end_of_step before the last
- * step. */
+/* All the steps up to `last`, with fewer passes over the atoms and fewer waits for the device. The
+ * engine must have an epilogue. A fix whose end_of_step waits for the device
+ * (MD_WAITING_FIXES) must not be due before the last step. */
 MUST_USE Status md_fused_steps(MdSimulation *simulation, int64_t last, MdTally tally, bool rebuild);
 
 #endif

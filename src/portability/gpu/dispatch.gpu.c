@@ -1,8 +1,6 @@
 #include "base/memory.h"
 #include "portability/gpu/gpu.h"
 
-enum { LARGE_VALUE_BYTES = 128 };
-
 #ifdef PORT_TARGET_CUDA
 #include <nvtx3/nvToolsExt.h>
 
@@ -74,7 +72,8 @@ void port_gpu_reduce(PortExec *exec, const PortLaunch *launch, const void *kerne
     const PortGpu *gpu = exec->state->gpu;
     const int64_t blocks = launch->count > 0 ? port_divide_up(launch->count, PORT_BLOCK) : 1;
     /* Each block ends by joining its lanes' values. Large ones are slow to join: use few blocks. */
-    const int per_core = value_bytes > LARGE_VALUE_BYTES ? 2 : (int)PORT_GPU_BLOCKS_PER_CORE / 2;
+    const int per_core =
+        value_bytes > PORT_SMALL_VALUE_BYTES ? 2 : (int)PORT_GPU_BLOCKS_PER_CORE / 2;
     const PortGrid grid = {port_least(blocks, exec->cores * per_core), PORT_BLOCK, 0};
     const PortReduction reduction = {launch->count, gpu->partials, gpu->finished,
                                      launch->wait ? gpu->result : launch->value};

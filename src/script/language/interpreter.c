@@ -56,7 +56,7 @@ Status script_step(DriverSession *session) {
     Status status = script_sources_next(sources, &command), ahead = STATUS_OK;
     if (!command) return status;
     if (!status) status = run_command(session, command, &ahead);
-    if (session->script->ahead) script_look_ahead_note_cost(session->script, command, status);
+    if (session->script->ahead) script_look_ahead_note(session->script, command, status);
     free(command);
     /* A command that fails leaves the sources as they were. */
     if (!status) return ahead;

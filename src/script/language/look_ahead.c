@@ -18,6 +18,7 @@ typedef struct ScriptLookAhead {
     bool harmless; /* some path has no such fault, so the job must not be refused */
     bool partial;  /* some commands went unchecked, which a later search may check */
     bool lost;     /* the next command was unknown somewhere, so any line may run */
+    bool shows_rebuilds;
     char *scanned_files;
 } ScriptLookAhead;
 
@@ -82,7 +83,9 @@ static bool is_costly(const Script *script, const char *command, bool failed) {
     return costly;
 }
 
-void script_look_ahead_note_cost(Script *script, const char *command, bool failed) {
+void script_look_ahead_note(Script *script, const char *command, bool failed) {
+    script->ahead->shows_rebuilds |=
+        strstr(command, "nbuild") || strstr(command, "ndanger") || strstr(command, "write_dump");
     if (!script->scanning && !script->stopped && (failed || script->past_fault))
         script->ahead->costly |= is_costly(script, command, failed);
 }
@@ -313,7 +316,7 @@ Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow 
 
 /* If the search was not `lost`, it has seen every line that can run. The scan then ignores the
  * files that other lines name. */
-static void scan(const DriverSession *session, bool lost) {
+static void scan(DriverSession *session, bool lost) {
     ScriptLookAhead search = {.script = session->script};
     Script script = {.commands = session->script->commands,
                      .input = session->script->input,
@@ -328,6 +331,7 @@ static void scan(const DriverSession *session, bool lost) {
     session->files->ignores_later = !lost;
     base_status_destroy(follow(&path, 0));
     session->files->ignores_later = false;
+    session->shows_rebuilds |= search.shows_rebuilds;
     script_variables_destroy(&script.variables);
     free(search.scanned_files);
 }
@@ -356,6 +360,7 @@ Status script_look_ahead(DriverSession *session, const ScriptWords *words) {
     base_status_destroy(push_commands_of_run(path.script, words));
     follow_to_end(&path);
     path_destroy(&path);
+    session->shows_rebuilds |= search.shows_rebuilds;
     if (!script->has_looked) scan(session, search.lost);
     script->has_looked = true;
     script->checked_to_end = !search.partial;

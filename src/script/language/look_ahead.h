@@ -9,7 +9,7 @@
  *   A path goes on past a fault, to learn whether the fault would cost a run or a saved result. The
  *   job is refused only if every path has such a fault.
  * - The scan reads each line of each file once, knowing no variable and taking every branch. It
- * finds unsupported commands even in lines that the search cannot reach. */
+ *   finds unsupported commands even in lines that the search cannot reach. */
 #ifndef SCRIPT_LANGUAGE_LOOK_AHEAD_H
 #define SCRIPT_LANGUAGE_LOOK_AHEAD_H
 
@@ -36,8 +36,9 @@ bool script_look_ahead_is_unknown(const Script *script, const char *text);
 MUST_USE Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow *row,
                                           ScriptWords *words);
 
-/* Call this after each command. It notes whether a fault so far loses a run or a saved result. */
-void script_look_ahead_note_cost(Script *script, const char *command, bool failed);
+/* Call this after each command. It notes whether a fault so far loses a run or a saved result, and
+ * whether the command would show on which steps an earlier run rebuilt its neighbor lists. */
+void script_look_ahead_note(Script *script, const char *command, bool failed);
 
 /* Explores a branch that may or may not be taken. The caller goes on as if it were not. */
 void script_look_ahead_branch(DriverSession *session, int count, char *const *commands);

@@ -96,8 +96,8 @@ static double float_radius(const MdTileLists *lists, const MdNeighbor *neighbor)
     return (is_thin ? 6 : 16) * neighbor->request->length_scale;
 }
 
-/* How far an atom, or its periodic image, may have strayed from the cell that it was sorted into.
- */
+/* How far an atom, or its periodic image, may have strayed from the cell that it was sorted into:
+ * what the displacement check allows the atom, plus what the box has moved. */
 static double find_stray(const MdNeighbor *neighbor) {
     if (neighbor->listed_at == neighbor->built_at) return 0;
     const MdMark *mark = &neighbor->displacement.mark[MD_DUE_REBUILD];

@@ -144,7 +144,8 @@ PORT_KERNEL_INLINE int batch_item(PortTeam team, int first, int n, int count) {
     return first + n * team.lanes < count ? first + n * team.lanes : first;
 }
 
-PORT_KERNEL_INLINE bool needs_slot(const Build *b, const Frame *frame, const PointBox *box, uint32_t staged, MdRecord source) {
+PORT_KERNEL_INLINE bool needs_slot(const Build *b, const Frame *frame, const PointBox *box,
+                                   uint32_t staged, MdRecord source) {
     const MdRecord record = md_tiles_shift(&b->a->tiles, staged, source);
     float at[4];
     find_point(frame, &record, at);
@@ -170,7 +171,8 @@ PORT_KERNEL_INLINE int assign_slots(PortTeam team, const Build *b, const Frame *
             MdRecord record[BATCH];
             PORT_UNROLL
             for (int n = 0; n < BATCH; n++)
-                record[n] = *md_tiles_source(&b->a->tiles, PORT_ITEM(b->s.candidates, batch_item(team, first, n, count)));
+                record[n] = *md_tiles_source(
+                    &b->a->tiles, PORT_ITEM(b->s.candidates, batch_item(team, first, n, count)));
             PORT_UNROLL
             for (int n = 0; n < BATCH; n++) {
                 const int k = batch_item(team, first, n, count);
