@@ -102,6 +102,7 @@ typedef struct {
     PORT_DECLARE_DISPATCH(name)                                                               \
     PORT_UNUSED static inline Value name(PortExec *exec, int64_t count, const Args *args) {   \
         Value value;                                                                          \
+        memset(&value, 0, sizeof value); /* a gate may shut the launch out */                 \
         PORT_DISPATCH(name)(exec, port_launch_reduce(count, args, &value, true));             \
         return value;                                                                         \
     }                                                                                         \

@@ -26,7 +26,7 @@ PORT_KERNEL_INLINE void epilogue_prefetch(const MdEpilogue *e, const Atoms *atom
 PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms, bool tally,
                                       double force[3][PACK]) {
     const MdEpilogue *e = &t->epilogue;
-    const int first = atoms->first, count = atoms->count;
+    const int first = atoms->first, count = PACK > 1 ? atoms->count : 1;
     double x[4][PACK], v[3][PACK], origin[3][PACK], half_kick[PACK];
 #if PORT_WIDE_TEAMS
     /* In double precision, the position is still in registers. */
@@ -39,7 +39,7 @@ PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms, 
     MD_DISPLACEMENT_LOAD(origin, &e->displacement, first, count);
     for (int k = 0; k < PACK; k++) half_kick[k] = PORT_AT(e->half_kick, atoms->type[k]);
 
-    for (int k = 0; tally && e->closing.is_kept && k < (PACK > 1 ? count : 1); k++)
+    for (int k = 0; tally && e->closing.is_kept && k < count; k++)
         for (int d = 0; d < 3; d++)
             md_closing_keep(&e->closing, t->f, first + k, d, x[d][k],
                             v[d][k] + half_kick[k] * force[d][k]);

@@ -1,6 +1,6 @@
-/* What a thermostat or a barostat must know before it can end a step: the sums over the atoms of m
- * v^2, as the closing half kick will leave it, and of the virial. The force kernel can add them up
- * on its way. It leaves a row of partial sums for each tile, which stay in device memory. */
+/* What a thermostat or a barostat must know before it can end a step: twice the kinetic energy, as
+ * the closing half kick will leave it, and the virial. The force kernel can add them up on its way.
+ * It leaves a row of partial sums for each tile, which stay in device memory. */
 #ifndef MD_FORCE_HALF_STEP_SUMS_H
 #define MD_FORCE_HALF_STEP_SUMS_H
 

@@ -25,8 +25,7 @@ PORT_KERNEL_INLINE Parts parts_of(int atoms, int lanes) {
     return parts;
 }
 
-/* The atom of a lane, or the first atom of a pack. In a tile's last warp it may lie past the end.
- */
+/* The atom of a lane, or the first atom of a pack. In a last warp it may lie past the end. */
 PORT_KERNEL_INLINE int parts_atom(const Parts *parts, unsigned lane) {
     if (!PORT_ON_GPU) return (int)lane * PACK;
     return (int)(lane / PORT_WARP) * parts->warp_atoms + (int)(lane & (parts->warp_atoms - 1));

@@ -1,7 +1,6 @@
 /* Output that needs only the thermo sums does not make the host wait for the device. Its step
  * leaves a record of those sums in device memory. The host later fetches many records at once, adds
- * them up over the ranks, and writes the output of each step as if the system were
- * still there. */
+ * them up over the ranks, and writes the output of each step as if the system were still there. */
 #ifndef MD_STEP_RECORDS_H
 #define MD_STEP_RECORDS_H
 
