@@ -30,6 +30,8 @@ def sanitizer_cases() -> dict[str, tuple[str, int, list[str]]]:
     melt = timing.melt()
     mixture = timing.mixture()
     droplet = timing.melt(create_atoms="region drop sphere 6 6 6 4\ncreate_atoms 1 region drop")
+    npt = "fix 1 all npt temp 1 1 0.5 iso 1 1 5\nfix 2 all ave/time 1 2 2 c_thermo_press[4]"
+    minimize = "fix 1 all nve\nrun 20\nminimize 0 0 10 100"
     return {
         "melt": (melt, 8, []),
         "mixed, two types": (mixture, 8, ["--precision", "mixed"]),
@@ -38,6 +40,8 @@ def sanitizer_cases() -> dict[str, tuple[str, int, list[str]]]:
         "droplet": (droplet, 16, []),
         "long cutoff": (timing.melt(pair_coeff="pair_coeff 1 1 1.0 1.0 6.0"), 6, []),
         "nvt": (timing.melt(fix="fix 1 all nvt temp 1.0 1.0 0.5"), 6, []),
+        "npt, with samples": (timing.melt(fix=npt, neigh_modify=CHECKED), 6, []),
+        "minimize": (timing.melt(fix=minimize), 6, []),
         "eam": (timing.copper(timing.OWN_POTENTIAL), 6, []),
         "portable, half list": (melt, 6, ["--kernels", "portable", "--half_neigh", "1"]),
         "native": (melt, 6, ["--kernels", "native"]),
