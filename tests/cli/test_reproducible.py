@@ -74,17 +74,31 @@ class SameBits(harness.TestCase):
         self.assert_thermo(run().thermo, self.expected.thermo, 1e-8)
 
 
+class RebuildSteps(harness.TestCase):
+    def test_only_real_atoms_call_for_a_rebuild(self) -> None:
+        """A few atoms leave most of a SIMD vector empty, and those lanes must not count."""
+        script = "clear\n".join(
+            f"lattice sc 0.8\nregion box block 0 {cells} 0 3 0 3\ncreate_box 1 box\n"
+            "create_atoms 1 box\nmass 1 1\nvelocity all create 3 7\n"
+            "pair_style lj/cut 2.5\npair_coeff 1 1 1 1\nneighbor 0.3 bin\nfix 1 all nve\n"
+            "thermo_style custom step nbuild\nthermo $t\nrun 3000\n"
+            for cells in (1, 2, 3)
+        )
+        plain, fused = (run("--reproducible", "-var", "t", t, script=script) for t in "10")
+        self.assertEqual(fused.digests, plain.digests)
+
+
 class StepsLaunchedAhead(harness.TestCase):
     def test_steps_that_are_undone_change_no_bit(self) -> None:
         """Under `check yes`, one GPU or simt launches steps ahead of the displacement check.
 
-        Output at every step prevents that, and so gives the reference.
+        Printing nbuild on every step prevents that, and so gives the reference.
         """
         schedules = [(0.3, 1, 0), (0.05, 1, 0), (0, 1, 0), (0.3, 2, 6), (0.8, 5, 0)]
         script = "clear\n".join(
             f"{systems.lj_melt((3, 4, 4), temperature=4)}neighbor {skin} bin\n"
             f"neigh_modify every {every} delay {delay} check yes\n"
-            "thermo $t\nrun 2\nrun 70\n"
+            "thermo_style custom step nbuild\nthermo $t\nrun 2\nrun 70\n"
             for skin, every, delay in schedules
         )
 

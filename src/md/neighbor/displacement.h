@@ -59,16 +59,16 @@ PORT_KERNEL_INLINE void md_alarm_raise(int64_t *alarm, int64_t step, MdDue due) 
         port_atomic_min_long(alarm, md_alarm_at(step, due));
 }
 
-/* Whether any of a block's `width` atoms, at x[axis][atom], is further from its origin than `limit`
- * allows. */
+/* Whether any of a block's first `count` atoms, at x[axis][atom], is further from its origin than
+ * `limit` allows. The rest of its `width` hold no atoms. */
 PORT_KERNEL_INLINE bool md_displacement_exceeds(const double *x, const double *origin, int width,
-                                                double limit) {
+                                                int count, double limit) {
     int64_t atoms = 0;
     PORT_NO_UNROLL
     for (int k = 0; k < width; k++) {
         const double dx = x[k] - origin[k], dy = x[width + k] - origin[width + k],
                      dz = x[2 * width + k] - origin[2 * width + k];
-        atoms += !(dx * dx + dy * dy + dz * dz <= limit);
+        atoms += (k < count) & !(dx * dx + dy * dy + dz * dz <= limit);
     }
     return atoms;
 }
@@ -90,7 +90,7 @@ PORT_KERNEL_INLINE bool md_displacement_exceeds(const double *x, const double *o
         if (due == (test)->count) break;                                                      \
         if (due == MD_DUE_REFRESH) MD_BLOCK_LOAD(origins, (test)->origin[due], first, atoms); \
         if (md_displacement_exceeds((const double *)(x), (const double *)(origins),           \
-                                    MD_BLOCK_WIDTH(x), (test)->limit[due]))                   \
+                                    MD_BLOCK_WIDTH(x), atoms, (test)->limit[due]))            \
             md_alarm_raise((test)->alarm, (test)->step, (MdDue)due);                          \
     }
 #endif
