@@ -9,7 +9,6 @@
  * in device memory, so a rank on its own has to wait for them only at a rebuild. */
 #include "md/compute/thermo.h"
 #include "md/fix/pass.h"
-#include "md/fix/thermostat.h"
 
 #include <inttypes.h>
 
@@ -149,37 +148,21 @@ PORT_TEAM_BOUNDED(md_npt_pass, MD_PASS_LANES, 4, team, a) {
 #else
 
 typedef struct {
-    MdNoseHoover settings;
-    MdNptKept state; /* the host's copy */
-    MdPassMemory memory;
+    MdPassFix pass;
+    MdNptKept state;         /* the host's copy */
     double mass_temperature; /* the T in W: the target at the start of the run */
     double outputs[8 * MD_MAX_CHAIN + 4];
 } Npt;
 
 static Status check(void *self) {
     Npt *npt = self;
-    npt->settings.barostat.chain.drag = npt->settings.thermostat.chain.drag;
-    npt->mass_temperature = npt->settings.thermostat.temperature.start;
-    return STATUS_OK;
-}
-
-static Status setup(MdFix *fix, MdSystem *system) {
-    Npt *npt = (Npt *)fix;
-    MdThermo thermo;
-    TRY(md_thermo_measure(system, &thermo));
-    npt->mass_temperature = md_ramp_at(npt->settings.thermostat.temperature, system, system->step);
-    if (npt->state.first_volume == 0) npt->state.first_volume = md_box_volume(&system->domain.box);
-    TRY(md_thermostat_setup(&npt->state.thermostat, system));
-
-    const MdNptState state = {npt->state, system->domain.box, .virial = thermo.virial};
-    md_pass_setup(&npt->memory, system, &state, sizeof state, MD_HALF_STEP_SUMS);
-    npt->memory.sums.scale =
-        &((const MdNptState *)npt->memory.states.any.data)[MD_STATE_LATEST].strain_scale;
+    npt->pass.settings.barostat.chain.drag = npt->pass.settings.thermostat.chain.drag;
+    npt->mass_temperature = npt->pass.settings.thermostat.temperature.start;
     return STATUS_OK;
 }
 
 static double box_mass(const Npt *npt, const MdSystem *system) {
-    const double period = npt->settings.barostat.chain.period;
+    const double period = npt->pass.settings.barostat.chain.period;
     return (double)(system->atoms.total + 1) * system->units.boltzmann * npt->mass_temperature *
            period * period;
 }
@@ -187,8 +170,8 @@ static double box_mass(const Npt *npt, const MdSystem *system) {
 /* The bath of the box's chain, in a half step that aims at the temperature of `step` and follows
  * one that aimed at that of `earlier`. */
 static MdBath box_bath(const Npt *npt, const MdSystem *system, int64_t step, int64_t earlier) {
-    const MdRamp ramp = npt->settings.thermostat.temperature;
-    MdBath bath = md_chain_bath(&npt->settings.barostat.chain, 1,
+    const MdRamp ramp = npt->pass.settings.thermostat.temperature;
+    MdBath bath = md_chain_bath(&npt->pass.settings.barostat.chain, 1,
                                 system->units.boltzmann * npt->mass_temperature, system->timestep);
     bath.target = md_ramp_at(ramp, system, step) / npt->mass_temperature;
     bath.earlier_target = md_ramp_at(ramp, system, earlier) / npt->mass_temperature;
@@ -197,23 +180,23 @@ static MdBath box_bath(const Npt *npt, const MdSystem *system, int64_t step, int
 
 /* The target pressure, as an energy for each unit of volume. */
 static double target_pressure(const Npt *npt, const MdSystem *system, int64_t step) {
-    return md_ramp_at(npt->settings.barostat.pressure, system, step) / system->units.nktv2p;
+    return md_ramp_at(npt->pass.settings.barostat.pressure, system, step) / system->units.nktv2p;
 }
 
 /* As in LAMMPS, the box's chain opens a step with the target of the step before. */
 static MdNptTargets targets(const Npt *npt, const MdSystem *system, int64_t step, bool opens) {
-    return (MdNptTargets){md_thermostat_bath(&npt->settings.thermostat, system, step),
+    return (MdNptTargets){md_thermostat_bath(&npt->pass.settings.thermostat, system, step),
                           box_bath(npt, system, step - opens, step - 1),
                           target_pressure(npt, system, step)};
 }
 
-/* Ends the step `closed`, starts the one after it, or does both. */
 static void advance(MdFix *fix, MdSystem *system, int64_t closed, bool closes, bool opens) {
     Npt *npt = (Npt *)fix;
     const MdDisplacement *displacement = &fix->neighbor->displacement;
-    MdNptArgs args = {.pass = md_pass_prepare(&npt->memory, fix->neighbor, closed, closes, opens),
-                      .thermostat = npt->settings.thermostat.chain,
-                      .barostat = npt->settings.barostat,
+    MdNptArgs args = {.pass =
+                          md_pass_prepare(&npt->pass.memory, fix->neighbor, closed, closes, opens),
+                      .thermostat = npt->pass.settings.thermostat.chain,
+                      .barostat = npt->pass.settings.barostat,
                       .closing = targets(npt, system, closed, false),
                       .opening = targets(npt, system, closed + 1, true),
                       .box_mass = box_mass(npt, system),
@@ -226,30 +209,31 @@ static void advance(MdFix *fix, MdSystem *system, int64_t closed, bool closes, b
                       .device_box = system->device_box.data,
                       .shifts = system->shifts.lean};
     if (!closes && system->velocities_changed)
-        md_pass_measure_velocities(&npt->memory, system, &args.pass);
+        md_pass_measure_velocities(&npt->pass.memory, system, &args.pass);
     md_npt_pass(system->exec, md_pass_teams(&args.pass, system->exec), &args);
 }
 
-static void initial_integrate(MdFix *fix, MdSystem *system) {
-    advance(fix, system, system->step - 1, false, true);
-}
+static Status setup(MdFix *fix, MdSystem *system) {
+    Npt *npt = (Npt *)fix;
+    MdThermo thermo;
+    TRY(md_thermo_measure(system, &thermo));
+    npt->mass_temperature =
+        md_ramp_at(npt->pass.settings.thermostat.temperature, system, system->step);
+    if (npt->state.first_volume == 0) npt->state.first_volume = md_box_volume(&system->domain.box);
+    TRY(md_thermostat_setup(&npt->state.thermostat, system));
 
-static void final_integrate(MdFix *fix, MdSystem *system) {
-    advance(fix, system, system->step, true, false);
-}
-
-static void fused_pass(MdFix *fix, MdSystem *system) {
-    advance(fix, system, system->step, true, true);
-}
-
-static void request(MdFix *fix, MdForceRequest *forces) {
-    forces->sums = &((Npt *)fix)->memory.sums;
+    const MdNptState state = {npt->state, system->domain.box, .virial = thermo.virial};
+    npt->pass.advance = advance;
+    md_pass_setup(&npt->pass.memory, system, &state, sizeof state, MD_HALF_STEP_SUMS);
+    npt->pass.memory.sums.scale =
+        &((const MdNptState *)npt->pass.memory.states.any.data)[MD_STATE_LATEST].strain_scale;
+    return STATUS_OK;
 }
 
 static Status catch_up(MdFix *fix, MdSystem *system) {
     Npt *npt = (Npt *)fix;
     MdNptState state;
-    md_pass_fetch(&npt->memory, system, &state);
+    md_pass_fetch(&npt->pass.memory, system, &state);
     npt->state = state.kept;
     system->domain.box = system->uploaded_box = state.box;
     if (state.failed_at == 0) return STATUS_OK;
@@ -260,10 +244,6 @@ static Status catch_up(MdFix *fix, MdSystem *system) {
     return RUN_FAILED("step %" PRId64 ": fix %s would change the box by over %g%% in one step, at "
                       "a pressure of %g; relax the system first, or lengthen Pdamp",
                       system->step, fix->id, 100 * MOST_STRAIN, thermo.pressure);
-}
-
-static void release(MdFix *fix) {
-    md_pass_release(&((Npt *)fix)->memory);
 }
 
 /* The volume over that at the start of the first run. */
@@ -280,8 +260,8 @@ static double box_potential_energy(const Npt *npt, const MdSystem *system) {
 static double energy(const MdFix *fix, const MdSystem *system) {
     const Npt *npt = (const Npt *)fix;
     const MdBath bath = box_bath(npt, system, system->step, system->step);
-    return md_thermostat_energy(&npt->state.thermostat, &npt->settings.thermostat, system) +
-           md_chain_energy(&npt->state.chain, &npt->settings.barostat.chain, &bath) +
+    return md_thermostat_energy(&npt->state.thermostat, &npt->pass.settings.thermostat, system) +
+           md_chain_energy(&npt->state.chain, &npt->pass.settings.barostat.chain, &bath) +
            box_kinetic_energy(box_mass(npt, system), npt->state.strain_rate) +
            box_potential_energy(npt, system);
 }
@@ -290,18 +270,18 @@ static double energy(const MdFix *fix, const MdSystem *system) {
 static void output(MdFix *fix, const MdSystem *system, MdQuantity *quantity) {
     Npt *npt = (Npt *)fix;
     double *values = quantity->values = npt->outputs;
-    const int box = 2 * npt->settings.thermostat.chain.length, chain = box + 2;
-    const int half = chain + 2 * npt->settings.barostat.chain.length;
+    const int box = 2 * npt->pass.settings.thermostat.chain.length, chain = box + 2;
+    const int half = chain + 2 * npt->pass.settings.barostat.chain.length;
     double *energies = values + half;
-    MdBath bath = md_thermostat_bath(&npt->settings.thermostat, system, system->step);
-    md_chain_report(&npt->state.thermostat.chain, &npt->settings.thermostat.chain, &bath, values,
-                    energies);
+    MdBath bath = md_thermostat_bath(&npt->pass.settings.thermostat, system, system->step);
+    md_chain_report(&npt->state.thermostat.chain, &npt->pass.settings.thermostat.chain, &bath,
+                    values, energies);
     values[box] = md_log(expansion(npt, system)) / 3;
     values[box + 1] = npt->state.strain_rate;
     energies[box] = box_potential_energy(npt, system);
     energies[box + 1] = box_kinetic_energy(box_mass(npt, system), npt->state.strain_rate);
     bath = box_bath(npt, system, system->step, system->step);
-    md_chain_report(&npt->state.chain, &npt->settings.barostat.chain, &bath, values + chain,
+    md_chain_report(&npt->state.chain, &npt->pass.settings.barostat.chain, &bath, values + chain,
                     energies + chain);
     quantity->rows = 2 * half;
 }
@@ -313,15 +293,15 @@ const MdFixStyle md_fix_npt = {
     .tally = MD_TALLY_SCALARS,
     .state = {MD_INTO(Npt, state)},
     .setup = setup,
-    .initial_integrate = initial_integrate,
-    .final_integrate = final_integrate,
+    .initial_integrate = md_pass_fix_open,
+    .final_integrate = md_pass_fix_close,
     .energy = energy,
     .output = output,
-    .release = release,
+    .release = md_pass_fix_release,
     .can_run_ahead = true,
     .is_watched = true,
     .catch_up = catch_up,
-    .request = request,
-    .fused_pass = fused_pass};
+    .request = md_pass_fix_request,
+    .fused_pass = md_pass_fix_close_and_open};
 
 #endif

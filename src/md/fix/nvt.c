@@ -6,7 +6,6 @@
  *
  * The chain lives in device memory, so a rank on its own never has to wait for it. */
 #include "md/fix/pass.h"
-#include "md/fix/thermostat.h"
 
 typedef struct {
     MdPass pass; /* whose state is an MdThermostat */
@@ -38,67 +37,50 @@ PORT_TEAM_BOUNDED(md_nvt_pass, MD_PASS_LANES, 4, team, a) {
 #else
 
 typedef struct {
-    MdNoseHoover settings;
+    MdPassFix pass;
     MdThermostat thermostat; /* the host's copy */
-    MdPassMemory memory;
     double outputs[4 * MD_MAX_CHAIN];
 } Nvt;
 
 static Status check(void *self) {
-    if (((Nvt *)self)->settings.barostat.chain.period == 0) return STATUS_OK;
+    if (((Nvt *)self)->pass.settings.barostat.chain.period == 0) return STATUS_OK;
     return BAD_INPUT("'iso' needs the style npt");
+}
+
+static void advance(MdFix *fix, MdSystem *system, int64_t closed, bool closes, bool opens) {
+    Nvt *nvt = (Nvt *)fix;
+    const MdThermostatSettings *settings = &nvt->pass.settings.thermostat;
+    const MdNvtArgs args = {
+        .pass = md_pass_prepare(&nvt->pass.memory, fix->neighbor, closed, closes, opens),
+        .settings = settings->chain,
+        .closing_bath = md_thermostat_bath(settings, system, closed),
+        .opening_bath = md_thermostat_bath(settings, system, closed + 1),
+        .mvv2e = system->units.mvv2e};
+    md_nvt_pass(system->exec, md_pass_teams(&args.pass, system->exec), &args);
 }
 
 static Status setup(MdFix *fix, MdSystem *system) {
     Nvt *nvt = (Nvt *)fix;
     TRY(md_thermostat_setup(&nvt->thermostat, system));
-    md_pass_setup(&nvt->memory, system, &nvt->thermostat, sizeof nvt->thermostat, 1);
+    nvt->pass.advance = advance;
+    md_pass_setup(&nvt->pass.memory, system, &nvt->thermostat, sizeof nvt->thermostat, 1);
     return STATUS_OK;
-}
-
-/* Ends the step `closed`, starts the one after it, or does both. */
-static void advance(MdFix *fix, MdSystem *system, int64_t closed, bool closes, bool opens) {
-    Nvt *nvt = (Nvt *)fix;
-    const MdThermostatSettings *settings = &nvt->settings.thermostat;
-    const MdNvtArgs args = {.pass =
-                                md_pass_prepare(&nvt->memory, fix->neighbor, closed, closes, opens),
-                            .settings = settings->chain,
-                            .closing_bath = md_thermostat_bath(settings, system, closed),
-                            .opening_bath = md_thermostat_bath(settings, system, closed + 1),
-                            .mvv2e = system->units.mvv2e};
-    md_nvt_pass(system->exec, md_pass_teams(&args.pass, system->exec), &args);
-}
-
-static void initial_integrate(MdFix *fix, MdSystem *system) {
-    advance(fix, system, system->step - 1, false, true);
-}
-
-static void final_integrate(MdFix *fix, MdSystem *system) {
-    advance(fix, system, system->step, true, false);
-}
-
-static void fused_pass(MdFix *fix, MdSystem *system) {
-    advance(fix, system, system->step, true, true);
-}
-
-static void request(MdFix *fix, MdForceRequest *forces) {
-    forces->sums = &((Nvt *)fix)->memory.sums;
 }
 
 static Status catch_up(MdFix *fix, MdSystem *system) {
     Nvt *nvt = (Nvt *)fix;
-    md_pass_fetch(&nvt->memory, system, &nvt->thermostat);
+    md_pass_fetch(&nvt->pass.memory, system, &nvt->thermostat);
     return STATUS_OK;
 }
 
 static double energy(const MdFix *fix, const MdSystem *system) {
     const Nvt *nvt = (const Nvt *)fix;
-    return md_thermostat_energy(&nvt->thermostat, &nvt->settings.thermostat, system);
+    return md_thermostat_energy(&nvt->thermostat, &nvt->pass.settings.thermostat, system);
 }
 
 static void output(MdFix *fix, const MdSystem *system, MdQuantity *quantity) {
     Nvt *nvt = (Nvt *)fix;
-    const MdThermostatSettings *settings = &nvt->settings.thermostat;
+    const MdThermostatSettings *settings = &nvt->pass.settings.thermostat;
     const MdBath bath = md_thermostat_bath(settings, system, system->step);
     const int half = 2 * settings->chain.length;
     md_chain_report(&nvt->thermostat.chain, &settings->chain, &bath, nvt->outputs,
@@ -107,23 +89,19 @@ static void output(MdFix *fix, const MdSystem *system, MdQuantity *quantity) {
     quantity->values = nvt->outputs;
 }
 
-static void release(MdFix *fix) {
-    md_pass_release(&((Nvt *)fix)->memory);
-}
-
 const MdFixStyle md_fix_nvt = {
     .syntax = {"nvt", sizeof(Nvt), md_nvt_arguments, md_nose_hoover_unsupported, check},
     .integrates = true,
     .state = {MD_INTO(Nvt, thermostat)},
     .setup = setup,
-    .initial_integrate = initial_integrate,
-    .final_integrate = final_integrate,
+    .initial_integrate = md_pass_fix_open,
+    .final_integrate = md_pass_fix_close,
     .energy = energy,
     .output = output,
-    .release = release,
+    .release = md_pass_fix_release,
     .can_run_ahead = true,
     .catch_up = catch_up,
-    .request = request,
-    .fused_pass = fused_pass};
+    .request = md_pass_fix_request,
+    .fused_pass = md_pass_fix_close_and_open};
 
 #endif

@@ -48,7 +48,24 @@ void md_pass_setup(MdPassMemory *memory, MdSystem *system, const void *state, si
     memory->sums.are_current = false;
 }
 
-void md_pass_release(MdPassMemory *memory) {
+void md_pass_fix_open(MdFix *fix, MdSystem *system) {
+    ((MdPassFix *)fix)->advance(fix, system, system->step - 1, false, true);
+}
+
+void md_pass_fix_close(MdFix *fix, MdSystem *system) {
+    ((MdPassFix *)fix)->advance(fix, system, system->step, true, false);
+}
+
+void md_pass_fix_close_and_open(MdFix *fix, MdSystem *system) {
+    ((MdPassFix *)fix)->advance(fix, system, system->step, true, true);
+}
+
+void md_pass_fix_request(MdFix *fix, MdForceRequest *forces) {
+    forces->sums = &((MdPassFix *)fix)->memory.sums;
+}
+
+void md_pass_fix_release(MdFix *fix) {
+    MdPassMemory *memory = &((MdPassFix *)fix)->memory;
     PORT_DESTROY(&memory->states);
     PORT_DESTROY(&memory->sums.memory);
 }

@@ -16,6 +16,7 @@
 
 #include "md/atoms/block.h"
 #include "md/fix/motion.h"
+#include "md/fix/thermostat.h"
 #include "portability/kernel.h"
 
 /* The teams read the state while the first of them writes the next, so it is kept in several rows:
@@ -75,11 +76,25 @@ typedef struct {
     int state_length;
 } MdPassMemory;
 
+/* Both fixes' structs start with this. Their `setup` gives it `advance`, which launches a pass that
+ * closes the step `closed`, opens the next, or does both. */
+typedef struct {
+    MdNoseHoover settings;
+    MdPassMemory memory;
+    void (*advance)(MdFix *fix, MdSystem *system, int64_t closed, bool closes, bool opens);
+} MdPassFix;
+
+/* The hooks of such a fix. */
+void md_pass_fix_open(MdFix *fix, MdSystem *system);
+void md_pass_fix_close(MdFix *fix, MdSystem *system);
+void md_pass_fix_close_and_open(MdFix *fix, MdSystem *system);
+void md_pass_fix_request(MdFix *fix, MdForceRequest *forces);
+void md_pass_fix_release(MdFix *fix);
+
 /* Starts a run from this state, which is made of doubles. The closing passes will take the first
  * `sums` of half_step_sums.h. */
 void md_pass_setup(MdPassMemory *memory, MdSystem *system, const void *state, size_t bytes,
                    int sums);
-void md_pass_release(MdPassMemory *memory);
 
 /* Copies the latest state to the host. */
 void md_pass_fetch(const MdPassMemory *memory, MdSystem *system, void *state);

@@ -17,7 +17,7 @@ typedef struct {
     double fixed_point[3]; /* of the dilation; NaN for the centre of the box */
 } MdBarostatSettings;
 
-/* Both fixes' structs start with this. As in LAMMPS, fix nvt accepts the barostat's keywords, apart
+/* The arguments of both fixes. As in LAMMPS, fix nvt accepts the barostat's keywords, apart
  * from `iso`. */
 typedef struct {
     MdFix fix;
