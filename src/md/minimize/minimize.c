@@ -33,7 +33,6 @@ typedef struct {
     int64_t next_ticket; /* that of the next round */
 } MdDecideArgs;
 
-/* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): the kernel sets the value. */
 PORT_DECLARE_REDUCE(md_minimizer_turn, MdRoundArgs, double);
 PORT_DECLARE_FOR(md_minimizer_move, MdMoveArgs);
 PORT_DECLARE_REDUCE(md_minimizer_sum, MdRoundArgs, MdDescentSums);
