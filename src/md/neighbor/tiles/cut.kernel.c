@@ -41,11 +41,14 @@ typedef struct {
  * Returns `place` advanced past them. */
 PORT_KERNEL_INLINE Place walk_column(const MdCutArgs *a, int64_t column, Place place, bool writes) {
     const int end = layer_start(a, column, a->cells.count[2]);
+    int ceiling = 0; /* it never falls, so it need be looked up only when it is in the way */
     for (int first = layer_start(a, column, 0), wanted = a->least_tiles; first < end; wanted--) {
         const int needed = divide_up(end - first, a->most_atoms);
         const int even = divide_up(end - first, wanted > needed ? wanted : needed);
-        const int ceiling = layer_start(a, column, layer_of(a, first) + a->most_layers);
-        const int count = (int)port_least(tile_size(a, column, first, even), ceiling - first);
+        const int size = tile_size(a, column, first, even);
+        if (first + size > ceiling)
+            ceiling = layer_start(a, column, layer_of(a, first) + a->most_layers);
+        const int count = (int)port_least(size, ceiling - first);
         if (writes && place.tiles < a->tile_room) {
             MdTile *tile = &PORT_AT(a->tile, place.tiles);
             tile->first = first;
