@@ -12,8 +12,8 @@
 typedef enum {
     MD_NEED_TILES,
     MD_NEED_ROWS,       /* of lists: one for each atom, and more to fill each tile's last group */
-    MD_NEED_RUNS,       /* the most runs (rows of cells along x) that a tile looks at */
-    MD_NEED_CANDIDATES, /* the most atoms in those cells */
+    MD_NEED_STRETCHES,  /* the most stretches of cells that a tile looks at: see stage.h */
+    MD_NEED_CANDIDATES, /* the most atoms in them */
     MD_NEED_SLOTS,      /* the most in a tile */
     MD_NEED_CHUNKS,     /* of the longest list */
     MD_NEEDS,
@@ -62,6 +62,7 @@ typedef struct {
     MdBox box; /* around the tile's atoms */
     double center[3];
     int first_cell[3], cell_count[3]; /* the block of cells within reach of the box */
+    int first_column, columns;        /* that the block meets along x */
     int32_t boundary, neighbors, longest, candidates; /* for the report */
 } MdBuildHead;
 
@@ -70,6 +71,12 @@ typedef struct {
 typedef struct __attribute__((aligned(16))) {
     float at[4];
 } MdPoint;
+
+/* Owned atoms that lie side by side in the positions, or ghosts that do in the cells' `binned`. */
+typedef struct {
+    uint32_t first; /* coded as a staged atom */
+    bool owned;
+} MdStretch;
 
 typedef PORT_SPAN(float) MdFloatSpan;
 typedef PORT_SPAN(uint32_t) MdWordSpan;
@@ -82,15 +89,17 @@ enum {
 typedef struct {
     PORT_SPAN(MdBuildHead) head;
     PORT_SPAN(MdBox) group_box;
-    PORT_SPAN(int32_t) run_start; /* the first slot of each run, and then the number of slots */
+    PORT_SPAN(int32_t)
+    stretch_start;                /* the first slot of each stretch, and then the number of slots */
     MdWordSpan candidates;        /* the atoms in the runs, coded as staged atoms */
     PORT_SPAN(uint16_t) own_slot; /* of each atom of the tile */
-    PORT_SPAN(uint8_t) types;     /* of each slot; a CPU sets them only if reaches differ */
     MdFloatSpan reaches;          /* if they differ: [type][type], squared, in units of points */
     /* Only on a GPU: */
-    PORT_SPAN(int32_t) ranks;  /* for each candidate, how many before it are near the tile */
-    PORT_SPAN(uint16_t) spare; /* [MD_MOST_SPARE][lane]; it reuses the candidates and ranks */
-    PORT_SPAN(MdPoint) points; /* of each slot */
+    PORT_SPAN(MdStretch) stretches; /* they reuse the ranks */
+    PORT_SPAN(int32_t) ranks;       /* for each candidate, how many before it are near the tile */
+    PORT_SPAN(uint16_t) spare;      /* [MD_MOST_SPARE][lane]; it reuses the candidates and ranks */
+    PORT_SPAN(MdPoint) points;      /* of each slot */
+    PORT_SPAN(uint8_t) types;       /* of each slot */
     /* Only on a CPU: */
     MdFloatSpan x, y, z; /* of each slot's point */
 } MdBuildScratch;
@@ -104,17 +113,20 @@ PORT_INLINE MdBuildScratch md_build_carve(PortScratch *scratch, const MdBuildArg
     PortScratch reused = *scratch;
     PORT_CARVE(&reused, s.spare, "spare entries", wide ? MD_MOST_SPARE * MD_MAX_LANES : 0);
     PORT_CARVE(scratch, s.candidates, "candidates", candidates);
+    PortScratch before_ranks = *scratch;
+    PORT_CARVE(&before_ranks, s.stretches, "stretches", wide ? a->room[MD_NEED_STRETCHES] : 0);
     PORT_CARVE(scratch, s.ranks, "ranks of candidates", wide ? candidates + 1 : 0);
     if (scratch->bytes < reused.bytes) scratch->bytes = reused.bytes;
+    if (scratch->bytes < before_ranks.bytes) scratch->bytes = before_ranks.bytes;
     PORT_CARVE(scratch, s.points, "points", wide ? slots : 0);
     PORT_CARVE(scratch, s.x, "x of points", wide ? 0 : slots);
     PORT_CARVE(scratch, s.y, "y of points", wide ? 0 : slots);
     PORT_CARVE(scratch, s.z, "z of points", wide ? 0 : slots);
-    PORT_CARVE(scratch, s.types, "types of slots", slots);
+    PORT_CARVE(scratch, s.types, "types of slots", wide ? slots : 0);
     PORT_CARVE(scratch, s.reaches, "reaches of points",
-               a->reaches_differ ? a->types * a->types : 0);
+               a->reaches_differ ? a->types * a->types + MD_SLACK : 0);
     PORT_CARVE(scratch, s.group_box, "boxes of groups", (unsigned)a->most_atoms / group + 1);
-    PORT_CARVE(scratch, s.run_start, "run starts", a->room[MD_NEED_RUNS] + 1);
+    PORT_CARVE(scratch, s.stretch_start, "stretch starts", a->room[MD_NEED_STRETCHES] + 1);
     PORT_CARVE(scratch, s.own_slot, "slots of own atoms", a->most_atoms + 1);
     return s;
 }
@@ -122,10 +134,12 @@ PORT_INLINE MdBuildScratch md_build_carve(PortScratch *scratch, const MdBuildArg
 /* What a CPU carves after that, to search the slots near one group of atoms: see build_simd.h. */
 typedef struct {
     PORT_SPAN(uint16_t) slot_entry; /* the list entry of every slot of the tile */
+    MdFloatSpan slot_type;          /* and its type, if reaches differ */
     MdWordSpan sifted; /* a vector's first slot times 2^16, plus a bit for each that is nearby */
-    /* For each nearby slot: its entry, its point, and the point's square less the squared reach. */
+    /* For each nearby slot: its entry, its point, that type, and the point's square less the
+     * squared reach. */
     PORT_SPAN(uint16_t) entry;
-    MdFloatSpan at[3], excess;
+    MdFloatSpan at[3], type, excess;
     MdWordSpan near[2][2];    /* [atom of two][likely, unlikely][vector]: a bit for each neighbor */
     PORT_SPAN(uint16_t) hits; /* [atom][hits_apart]: the lists before they are interleaved */
     size_t hits_apart;
@@ -139,6 +153,8 @@ PORT_INLINE MdSearch md_search_carve(PortScratch *scratch, const MdBuildArgs *a)
     port_scratch_align(scratch, PORT_SCRATCH_ALIGNMENT);
     PORT_UNROLL
     for (int d = 0; d < 3; d++) PORT_CARVE(scratch, s.at[d], "nearby points", slots);
+    PORT_CARVE(scratch, s.type, "nearby types", a->reaches_differ ? slots : 0);
+    PORT_CARVE(scratch, s.slot_type, "types of slots", a->reaches_differ ? slots : 0);
     PORT_CARVE(scratch, s.excess, "nearby squares", slots);
     PORT_UNROLL
     for (int k = 0; k < 4; k++) PORT_CARVE(scratch, s.near[k / 2][k % 2], "neighbor bits", slots);

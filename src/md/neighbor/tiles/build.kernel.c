@@ -9,14 +9,14 @@
 #include "md/neighbor/tiles/build_simd.h"
 #endif
 
-PORT_KERNEL_INLINE void report(const Build *b, int runs, int slots) {
+PORT_KERNEL_INLINE void report(const Build *b, int stretches, int slots) {
     const MdBuildHead *head = b->head;
     int64_t *item = PORT_ELEMENTS(b->a->report, 0, MD_REPORT_LENGTH);
     b->tile->slots = slots;
     b->tile->boundary = head->boundary;
     bool wide = false;
     for (int d = 0; d < 3; d++) wide |= head->box.hi[d] - head->center[d] > b->a->float_radius;
-    port_atomic_max_long(&item[MD_NEED_RUNS], runs);
+    port_atomic_max_long(&item[MD_NEED_STRETCHES], stretches);
     port_atomic_max_long(&item[MD_NEED_CANDIDATES], head->candidates);
     port_atomic_max_long(&item[MD_NEED_SLOTS], slots);
     port_atomic_max_long(&item[MD_NEED_CHUNKS], (head->longest + MD_CHUNK - 1) / MD_CHUNK);
@@ -37,10 +37,11 @@ MD_TILE_KERNEL(md_tiles_build, 80, team, a) {
     find_reaches(team, &b);
     find_boxes(team, &b);
     const Frame frame = frame_of(&b);
-    const int runs = b.head->cell_count[1] * b.head->cell_count[2];
-    const int slots = runs > a->room[MD_NEED_RUNS] ? 0 : assign_slots(team, &b, &frame, runs);
+    const int stretches = b.head->columns * b.head->cell_count[1] * b.head->cell_count[2];
+    const int slots =
+        stretches > a->room[MD_NEED_STRETCHES] ? 0 : assign_slots(team, &b, &frame, stretches);
     if (slots > 0 && slots <= a->tiles.slot_room && slots <= MD_MAX_SLOTS)
         list_tile(team, &b, &frame, slots);
     port_team_barrier(team);
-    PORT_TEAM_RANGE (team, once, 1) report(&b, runs, slots);
+    PORT_TEAM_RANGE (team, once, 1) report(&b, stretches, slots);
 }

@@ -25,6 +25,7 @@ PORT_KERNEL_INLINE size_t sift_slots(const Build *b, const MdSearch *s, const Po
 /* Copies the slots that were sifted out to the nearby slots. It is a loop apart from the tests,
  * which keeps the chains of dependent instructions short in both. */
 PORT_KERNEL_INLINE void gather_slots(const Build *b, MdSearch *s, size_t vectors) {
+    const bool reaches_differ = b->a->reaches_differ;
     size_t count = 0;
     for (size_t v = 0; v < vectors; v++) {
         const uint32_t slot = PORT_ITEM(s->sifted, v) >> 16,
@@ -35,6 +36,9 @@ PORT_KERNEL_INLINE void gather_slots(const Build *b, MdSearch *s, size_t vectors
                              port_vf_load(coordinates(b, d, slot, WIDTH)));
         port_compress_shorts(PORT_ITEMS(s->entry, count, WIDTH), near,
                              PORT_ITEMS(s->slot_entry, slot, WIDTH));
+        if (reaches_differ)
+            port_vf_compress(PORT_ITEMS(s->type, count, WIDTH), near,
+                             port_vf_load(PORT_ITEMS(s->slot_type, slot, WIDTH)));
         count += (size_t)port_popcount(near);
     }
     s->count = (int)count;
@@ -54,6 +58,7 @@ PORT_KERNEL_INLINE void find_nearby(const Build *b, const Frame *frame, MdSearch
     s->found = 0;
     for (int d = 0; d < 3; d++)
         port_vf_store(PORT_ITEMS(s->at[d], s->count, WIDTH), port_vf_splat(FAR_POINT));
+    if (b->a->reaches_differ) port_vf_store(PORT_ITEMS(s->type, s->count, WIDTH), port_vf_splat(0));
 }
 
 PORT_KERNEL_INLINE size_t vectors_of(const MdSearch *s) {
@@ -66,8 +71,13 @@ PORT_KERNEL_INLINE int slot_of(const MdSearch *s, int nearby) {
 
 /* Finds the part of each excess that is the same for all atoms of one type. */
 PORT_KERNEL_INLINE void find_excesses(const Build *b, const MdSearch *s, int type) {
+    const bool differ = b->a->reaches_differ,
+               selects = differ && b->a->types <= PORT_VF_CHOICES && WIDTH > 1;
     for (int k = 0; k < s->count; k += WIDTH) {
-        PortVf excess = port_vf_splat(b->a->reaches_differ ? 0 : -1);
+        PortVf excess = port_vf_splat(differ ? 0 : -1);
+        if (selects)
+            excess = -port_vf_select(PORT_ITEMS(b->s.reaches, type * b->a->types, MD_SLACK),
+                                     port_vf_load(PORT_ITEMS(s->type, k, WIDTH)));
         PORT_UNROLL
         for (int d = 0; d < 3; d++) {
             const PortVf x = port_vf_load(PORT_ITEMS(s->at[d], k, WIDTH));
@@ -75,9 +85,9 @@ PORT_KERNEL_INLINE void find_excesses(const Build *b, const MdSearch *s, int typ
         }
         port_vf_store(PORT_ITEMS(s->excess, k, WIDTH), excess);
     }
-    if (!b->a->reaches_differ) return;
+    if (!differ || selects) return;
     for (int k = 0; k < s->count; k++)
-        PORT_ITEM(s->excess, k) -= point_reach(b, type, PORT_ITEM(b->s.types, slot_of(s, k)));
+        PORT_ITEM(s->excess, k) -= point_reach(b, type, (int)PORT_ITEM(s->type, k));
 }
 
 /* The place of a slot among the nearby ones. The slots between two atoms of a group are seldom
@@ -239,7 +249,7 @@ PORT_KERNEL_INLINE void write_group(const Build *b, const MdSearch *s, int first
 
 /* Atoms of one kind have the same reaches, and so can be tested together. */
 PORT_KERNEL_INLINE int kind_of(const Build *b, int atom) {
-    return b->a->reaches_differ ? PORT_ITEM(b->s.types, PORT_ITEM(b->s.own_slot, atom)) : 0;
+    return b->a->reaches_differ ? MD_TYPE_OF(b->a->tiles.x, b->first + atom) : 0;
 }
 
 PORT_KERNEL_INLINE void list_kind(const Build *b, const Frame *frame, MdSearch *s, int first,
@@ -260,6 +270,9 @@ PORT_KERNEL_INLINE void list_tile(PORT_UNUSED PortTeam team, const Build *b, con
     MdSearch search = md_search_carve(&scratch, b->a);
     for (int slot = 0; slot < slots; slot++)
         PORT_ITEM(search.slot_entry, slot) = (uint16_t)(slot * MD_ENTRY_STEP);
+    for (int slot = MD_BANKS; slot < slots && b->a->reaches_differ; slot++)
+        PORT_ITEM(search.slot_type, slot) =
+            (float)md_tiles_source(&b->a->tiles, PORT_ITEM(b->staged, slot))->at[MD_TYPE_COLUMN];
     for (int first = 0; first < b->count; first += MD_GROUP) {
         const int end = first + MD_GROUP < b->count ? first + MD_GROUP : b->count;
         find_nearby(b, frame, &search, &PORT_ITEM(b->s.group_box, first / MD_GROUP));

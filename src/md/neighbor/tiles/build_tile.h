@@ -119,6 +119,11 @@ PORT_KERNEL_INLINE void cells_near(const MdBuildArgs *a, int axis, double lo, do
     *last = to < a->cells.count[axis] + beyond ? to : a->cells.count[axis] + beyond - 1;
 }
 
+/* The columns go on beyond the subdomain, in both directions. */
+PORT_KERNEL_INLINE int column_of(const MdCells *cells, int x) {
+    return (x < 0 ? x + 1 - cells->bundle[0] : x) / cells->bundle[0];
+}
+
 PORT_KERNEL_INLINE void bound_group(const Build *b, int group, int axis) {
     double lo = (double)INFINITY, hi = -lo;
     PORT_UNROLL
@@ -147,8 +152,11 @@ PORT_KERNEL_INLINE void bound_tile(const Build *b, int groups, int axis) {
     head->center[axis] = b->tile->center[axis] = 0.5 * (lo + hi);
     head->first_cell[axis] = first;
     head->cell_count[axis] = last - first + 1;
-    if (axis == 0) b->tile->center[3] = 0;
-    if (axis == 0) head->boundary = head->neighbors = head->longest = head->candidates = 0;
+    if (axis > 0) return;
+    head->first_column = column_of(&b->a->cells, first);
+    head->columns = column_of(&b->a->cells, last) - head->first_column + 1;
+    b->tile->center[3] = 0;
+    head->boundary = head->neighbors = head->longest = head->candidates = 0;
 }
 
 /* Finds the box around each group's atoms, and from those the tile's. */

@@ -136,7 +136,7 @@ static void fill_lists(MdTileLists *lists, MdNeighbor *neighbor) {
 /* Room for a little more than is needed. */
 static int ample(const MdTileLists *lists, MdReportItem item, int64_t need) {
     const int step[MD_NEEDS] = {
-        [MD_NEED_TILES] = 1,        [MD_NEED_ROWS] = lists->group, [MD_NEED_RUNS] = 64,
+        [MD_NEED_TILES] = 1,        [MD_NEED_ROWS] = lists->group, [MD_NEED_STRETCHES] = 64,
         [MD_NEED_CANDIDATES] = 256, [MD_NEED_SLOTS] = 128,         [MD_NEED_CHUNKS] = 1};
     return (int)port_round_up(need + need / 32 + 1, step[item]);
 }
@@ -163,10 +163,10 @@ static bool had_room(MdTileLists *lists) {
 
 /* Gives up scratch that is no longer needed, since on a GPU it keeps other teams off the core. */
 static void shrink_room(MdTileLists *lists) {
-    for (MdReportItem item = MD_NEED_RUNS; item <= MD_NEED_SLOTS; item++) {
+    for (MdReportItem item = MD_NEED_STRETCHES; item <= MD_NEED_SLOTS; item++) {
         const int64_t need = lists->report[item];
         const int enough = ample(lists, item, need);
-        const int64_t most = item == MD_NEED_RUNS ? 4 * need + 256 : 3 * enough / 2;
+        const int64_t most = item == MD_NEED_STRETCHES ? 4 * need + 256 : 3 * enough / 2;
         if (lists->room[item] > most) lists->room[item] = enough;
     }
 }
@@ -183,14 +183,14 @@ static void guess_room(MdTileLists *lists, const MdNeighbor *neighbor) {
         (int)fmax((neighbors + 2.5 * sqrt(neighbors)) / MD_CHUNK + 1, MD_LEAST_CHUNKS);
     room[MD_NEED_SLOTS] = ample(lists, MD_NEED_SLOTS, (int64_t)(1.05 * slots));
     room[MD_NEED_CANDIDATES] = ample(lists, MD_NEED_CANDIDATES, (int64_t)(1.3 * slots));
-    room[MD_NEED_RUNS] = 256;
+    room[MD_NEED_STRETCHES] = 512;
 }
 
 static Status build(MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
     MdTileLists *lists = neighbor->lists;
     upload_reaches(lists, neighbor);
-    if (lists->room[MD_NEED_RUNS] == 0)
+    if (lists->room[MD_NEED_STRETCHES] == 0)
         guess_room(lists, neighbor);
     else
         shrink_room(lists);

@@ -2,7 +2,7 @@
  *
  * A run is a row along x of the cells around the tile, and the atoms in the runs are the
  * candidates. Those within reach of the tile's box get slots, run by run, along y and then along z.
- */
+ * The part of a run that lies in one column is a stretch, whose atoms lie side by side. */
 #ifndef MD_NEIGHBOR_TILES_STAGE_H
 #define MD_NEIGHBOR_TILES_STAGE_H
 
@@ -11,7 +11,8 @@
 /* The first slot of the run at these cell coordinates. */
 PORT_KERNEL_INLINE int run_start(const Build *b, int y, int z) {
     const int *first = b->head->first_cell;
-    return PORT_ITEM(b->s.run_start, (z - first[2]) * b->head->cell_count[1] + (y - first[1]));
+    const int run = (z - first[2]) * b->head->cell_count[1] + (y - first[1]);
+    return PORT_ITEM(b->s.stretch_start, run * b->head->columns);
 }
 
 /* Brings a cell coordinate back into the box, and returns 1 plus the periods taken off. */
@@ -21,60 +22,44 @@ PORT_KERNEL_INLINE uint32_t wrap_cell(const MdBuildArgs *a, int axis, int *cell)
     return (uint32_t)(period + 1);
 }
 
-/* Atoms that lie side by side: owned ones in the positions, or ghosts in the cells' `binned`. */
-typedef struct {
-    int first, count;
-    int cells; /* how many cells hold them */
-    bool owned;
-} Stretch;
+/* Finds a stretch, and returns its number of atoms. Its place counts from the block's corner. */
+PORT_KERNEL_INLINE int find_stretch(const Build *b, int column, int row, int layer,
+                                    MdStretch *stretch) {
+    const MdCells *cells = &b->a->cells;
+    const MdBuildHead *head = b->head;
+    const int edge = (head->first_column + column) * cells->bundle[0];
+    int x = column > 0 ? edge : head->first_cell[0];
+    int y = head->first_cell[1] + row, z = head->first_cell[2] + layer;
+    const int end = head->first_cell[0] + head->cell_count[0];
+    const int count = (edge + cells->bundle[0] < end ? edge + cells->bundle[0] : end) - x;
+    const uint32_t shift =
+        wrap_cell(b->a, 0, &x) + 3 * wrap_cell(b->a, 1, &y) + 9 * wrap_cell(b->a, 2, &z);
 
-/* The longest stretch that starts at this cell and takes at most `most` cells along x. */
-PORT_KERNEL_INLINE Stretch stretch_from(const MdCells *cells, int x, int y, int z, int most) {
     const bool owned = md_cell_is_owned(cells, x, y, z);
-    const int wide = cells->bundle[0];
-    const int left = owned ? wide - x % wide : x < 0 ? -x : cells->count[0] + cells->margin[0] - x;
-    const int count = left < most ? left : most;
     int cell = owned ? md_cell_index(cells, x, y, z) : md_bin_index(cells, x, y, z);
     if (owned && md_cell_row_is_reversed(cells, y, z)) cell -= count - 1;
     const int32_t *start = owned ? PORT_ELEMENTS(cells->start, cell, count + 1)
                                  : PORT_ELEMENTS(cells->bin_start, cell, count + 1);
-    const Stretch stretch = {start[0], start[count] - start[0], count, owned};
-    return stretch;
+    stretch->first = (shift << MD_SHIFT_BIT) + (uint32_t)start[0];
+    stretch->owned = owned;
+    return start[count] - start[0];
 }
 
-PORT_KERNEL_INLINE void list_stretch(const Build *b, Stretch atoms, uint32_t shift, int first) {
-    uint32_t *to = PORT_ITEMS(b->s.candidates, first, atoms.count);
-    if (atoms.owned) {
-        for (int i = 0; i < atoms.count && !PORT_WIDE_TEAMS; i += 2)
-            port_prefetch(MD_RECORD(b->a->tiles.x, atoms.first + i));
+/* Lists a stretch's atoms among the candidates, from `first` on. */
+PORT_KERNEL_INLINE void list_stretch(const Build *b, MdStretch stretch, int count, int first) {
+    uint32_t *to = PORT_ITEMS(b->s.candidates, first, count);
+    const int row = md_staged_atom(stretch.first);
+    if (stretch.owned) {
+        for (int i = 0; i < count && !PORT_WIDE_TEAMS; i += 2)
+            port_prefetch(MD_RECORD(b->a->tiles.x, row + i));
         PORT_NO_UNROLL
-        for (int i = 0; i < atoms.count; i++) to[i] = shift + (uint32_t)(atoms.first + i);
-    } else if (atoms.count > 0) {
+        for (int i = 0; i < count; i++) to[i] = stretch.first + (uint32_t)i;
+    } else if (count > 0) {
         port_atomic_max_int(&b->head->boundary, 1);
-        const int32_t *ghosts = PORT_ELEMENTS(b->a->cells.binned, atoms.first, atoms.count);
+        const int32_t *ghosts = PORT_ELEMENTS(b->a->cells.binned, row, count);
         PORT_NO_UNROLL
-        for (int i = 0; i < atoms.count; i++) to[i] = shift + (uint32_t)ghosts[i];
+        for (int i = 0; i < count; i++) to[i] = stretch.first + (uint32_t)(ghosts[i] - row);
     }
-}
-
-/* Lists a run's atoms among the candidates, from `first` on, as far as `room` allows. Returns how
- * many there are. */
-PORT_KERNEL_INLINE int list_run(const Build *b, int run, int first, int room) {
-    const MdBuildHead head = *b->head;
-    int y = head.first_cell[1] + run % head.cell_count[1],
-        z = head.first_cell[2] + run / head.cell_count[1];
-    const uint32_t run_shift = 3 * wrap_cell(b->a, 1, &y) + 9 * wrap_cell(b->a, 2, &z);
-
-    int next = first;
-    for (int k = 0; k < head.cell_count[0];) {
-        int x = head.first_cell[0] + k;
-        const uint32_t shift = (run_shift + wrap_cell(b->a, 0, &x)) << MD_SHIFT_BIT;
-        const Stretch atoms = stretch_from(&b->a->cells, x, y, z, head.cell_count[0] - k);
-        if (next + atoms.count <= room) list_stretch(b, atoms, shift, next);
-        next += atoms.count;
-        k += atoms.cells;
-    }
-    return next - first;
 }
 
 PORT_KERNEL_INLINE bool is_near_an_own_atom(const Build *b, uint32_t staged) {
@@ -129,69 +114,93 @@ PORT_KERNEL_INLINE void set_point(const Build *b, int slot, MdPoint point, int t
     PORT_ITEM(b->s.types, slot) = (uint8_t)type;
 }
 
-PORT_KERNEL_INLINE void fill_slot(const Build *b, const Frame *frame, int slot, uint32_t staged) {
-    if (slot >= b->a->tiles.slot_room) return;
-    const MdRecord record = md_tiles_shifted(&b->a->tiles, staged);
+PORT_KERNEL_INLINE void fill_slot(const Build *b, const Frame *frame, int slot, uint32_t staged,
+                                  const MdRecord *record) {
     MdPoint point;
-    find_point(frame, &record, point.at);
+    find_point(frame, record, point.at);
     PORT_ITEM(b->staged, slot) = staged;
-    set_point(b, slot, point, (int)record.at[MD_TYPE_COLUMN]);
+    set_point(b, slot, point, (int)record->at[MD_TYPE_COLUMN]);
     note_own_slot(b, slot, staged);
 }
 
-/* Item n of a lane's batch. Past the end it is the first again, which saves a branch. */
-PORT_KERNEL_INLINE int batch_item(PortTeam team, int first, int n, int count) {
-    return first + n * team.lanes < count ? first + n * team.lanes : first;
+/* A lane takes the candidates in batches, whose loads overlap. Past the end it takes the first of
+ * the batch again, which saves a branch. */
+enum { BATCH = 4 };
+typedef struct {
+    int candidate[BATCH];
+    uint32_t staged[BATCH];
+    MdRecord record[BATCH];
+} Batch;
+
+PORT_KERNEL_INLINE Batch load_batch(PortTeam team, const Build *b, int first, int count) {
+    const MdTiles *tiles = &b->a->tiles;
+    Batch batch;
+    uint32_t shifts = 0;
+    PORT_UNROLL
+    for (int n = 0; n < BATCH; n++) {
+        batch.candidate[n] = first + n * team.lanes < count ? first + n * team.lanes : first;
+        batch.staged[n] = PORT_ITEM(b->s.candidates, batch.candidate[n]);
+        batch.record[n] = *md_tiles_source(tiles, batch.staged[n]);
+        shifts |= batch.staged[n] ^ (uint32_t)MD_NO_SHIFT << MD_SHIFT_BIT;
+    }
+    if (shifts >> MD_SHIFT_BIT) {
+        PORT_UNROLL
+        for (int n = 0; n < BATCH; n++)
+            batch.record[n] = md_tiles_shift(tiles, batch.staged[n], batch.record[n]);
+    }
+    return batch;
 }
 
+#define EACH_CANDIDATE(team, b, count, batch, n, statement)                      \
+    PORT_LANES (team, lane)                                                      \
+        for (int first = lane; first < (count); first += BATCH * (team).lanes) { \
+            const Batch batch = load_batch(team, b, first, count);               \
+            PORT_UNROLL                                                          \
+            for (int n = 0; n < BATCH; n++) statement                            \
+        }
+
 PORT_KERNEL_INLINE bool needs_slot(const Build *b, const Frame *frame, const PointBox *box,
-                                   uint32_t staged, MdRecord source) {
-    const MdRecord record = md_tiles_shift(&b->a->tiles, staged, source);
+                                   uint32_t staged, const MdRecord *record) {
     float at[4];
-    find_point(frame, &record, at);
+    find_point(frame, record, at);
     return near_box(box, at, 1) && (!b->a->scattered || is_near_an_own_atom(b, staged));
 }
 
 /* A GPU's lanes count, scan the counts and then write: first the candidates, and then the slots. */
-PORT_KERNEL_INLINE int assign_slots(PortTeam team, const Build *b, const Frame *frame, int runs) {
-    int32_t *start = PORT_ITEMS(b->s.run_start, 0, runs + 1);
-    PORT_TEAM_RANGE (team, run, runs) start[run] = list_run(b, run, 0, -1);
-    port_team_scan(team, start, runs);
-    const int count = start[runs];
+PORT_KERNEL_INLINE int assign_slots(PortTeam team, const Build *b, const Frame *frame,
+                                    int stretches) {
+    int32_t *start = PORT_ITEMS(b->s.stretch_start, 0, stretches + 1);
+    const unsigned columns = (unsigned)b->head->columns, rows = (unsigned)b->head->cell_count[1];
+    PORT_TEAM_RANGE (team, k, stretches)
+        start[k] = find_stretch(b, (int)(k % columns), (int)(k / columns % rows),
+                                (int)(k / columns / rows), &PORT_ITEM(b->s.stretches, k));
+    port_team_scan(team, start, stretches);
+    const int count = start[stretches];
     PORT_TEAM_RANGE (team, once, 1) b->head->candidates = count;
     if (count > b->a->room[MD_NEED_CANDIDATES]) return 0;
-    PORT_TEAM_RANGE (team, run, runs) list_run(b, run, start[run], count);
+    PORT_TEAM_RANGE (team, k, stretches)
+        list_stretch(b, PORT_ITEM(b->s.stretches, k), start[k + 1] - start[k], start[k]);
     port_team_barrier(team);
 
     int32_t *rank = PORT_ITEMS(b->s.ranks, 0, count + 1);
     const PointBox box = point_box(frame, &b->head->box);
-    PORT_LANES (team, lane) { /* in batches, whose loads overlap */
-        enum { BATCH = 4 };
-        for (int first = lane; first < count; first += BATCH * team.lanes) {
-            MdRecord record[BATCH];
-            PORT_UNROLL
-            for (int n = 0; n < BATCH; n++)
-                record[n] = *md_tiles_source(
-                    &b->a->tiles, PORT_ITEM(b->s.candidates, batch_item(team, first, n, count)));
-            PORT_UNROLL
-            for (int n = 0; n < BATCH; n++) {
-                const int k = batch_item(team, first, n, count);
-                rank[k] = needs_slot(b, frame, &box, PORT_ITEM(b->s.candidates, k), record[n]);
-            }
-        }
-    }
+    EACH_CANDIDATE(team, b, count, batch, n, {
+        rank[batch.candidate[n]] = needs_slot(b, frame, &box, batch.staged[n], &batch.record[n]);
+    })
     port_team_scan(team, rank, count);
-    PORT_TEAM_RANGE (team, k, count) {
-        if (rank[k + 1] != rank[k])
-            fill_slot(b, frame, MD_BANKS + rank[k], PORT_ITEM(b->s.candidates, k));
-    }
-    PORT_TEAM_RANGE (team, run, runs + 1) start[run] = MD_BANKS + PORT_ITEM(b->s.ranks, start[run]);
-
     const int slots = MD_BANKS + rank[count];
+    if (slots > b->a->tiles.slot_room) return slots;
+    EACH_CANDIDATE(team, b, count, batch, n, {
+        const int k = batch.candidate[n];
+        if (rank[k + 1] != rank[k])
+            fill_slot(b, frame, MD_BANKS + rank[k], batch.staged[n], &batch.record[n]);
+    })
+    PORT_TEAM_RANGE (team, k, stretches + 1) start[k] = MD_BANKS + PORT_ITEM(b->s.ranks, start[k]);
+
     const MdPoint far = {{FAR_POINT, 0, 0, 0}};
     PORT_TEAM_RANGE (team, k, MD_BANKS) { /* the dummies, and padding for the last line */
         set_point(b, k, far, 0);
-        if (slots <= b->a->tiles.slot_room) set_point(b, slots + k, far, 0);
+        set_point(b, slots + k, far, 0);
     }
     port_team_barrier(team);
     return slots;
@@ -230,16 +239,22 @@ PORT_KERNEL_INLINE int keep_near(const Build *b, const Frame *frame, int slot, i
 
 /* A CPU takes one run at a time: it appends the run's candidates, and drops those too far away. */
 PORT_KERNEL_INLINE int assign_slots(PORT_UNUSED PortTeam team, const Build *b, const Frame *frame,
-                                    int runs) {
+                                    int stretches) {
     const int room = b->a->room[MD_NEED_CANDIDATES] - WIDTH;
+    const int columns = b->head->columns, rows = b->head->cell_count[1];
     int slots = MD_BANKS, most = 0;
-    for (int run = 0; run < runs; run++) {
-        PORT_ITEM(b->s.run_start, run) = slots;
-        const int end = slots + list_run(b, run, slots, room);
+    for (int run = 0; run * columns < stretches; run++) {
+        int end = PORT_ITEM(b->s.stretch_start, run * columns) = slots;
+        for (int column = 0; column < columns; column++) {
+            MdStretch stretch;
+            const int count = find_stretch(b, column, run % rows, run / rows, &stretch);
+            if (end + count <= room) list_stretch(b, stretch, count, end);
+            end += count;
+        }
         slots = end <= room ? keep_near(b, frame, slots, end) : end;
         most = end > most ? end : most;
     }
-    PORT_ITEM(b->s.run_start, runs) = slots;
+    PORT_ITEM(b->s.stretch_start, stretches) = slots;
     b->head->candidates = most + WIDTH;
     if (most > room) return 0;
     if (slots > b->a->tiles.slot_room) return slots;
@@ -247,9 +262,6 @@ PORT_KERNEL_INLINE int assign_slots(PORT_UNUSED PortTeam team, const Build *b, c
     uint32_t *staged = PORT_ITEMS(b->staged, 0, slots);
     for (int slot = MD_BANKS; slot < slots; slot++) staged[slot] = PORT_ITEM(b->s.candidates, slot);
     for (int slot = MD_BANKS; slot < slots; slot++) note_own_slot(b, slot, staged[slot]);
-    for (int slot = MD_BANKS; slot < slots && b->a->reaches_differ; slot++)
-        PORT_ITEM(b->s.types, slot) =
-            (uint8_t)MD_TYPE_OF(b->a->tiles.x, md_staged_atom(staged[slot]));
     PORT_UNROLL
     for (int d = 0; d < 3; d++)
         port_vf_store(coordinates(b, d, slots, WIDTH), port_vf_splat(FAR_POINT));
