@@ -11,12 +11,13 @@
  *   floor(v, int32_t *whole)                for 0 <= v < 2^31; also stores the lanes as integers
  *   signs(v)                                a bit for each lane
  *   records(at[lanes], out[4])              out[c] holds at[lane][c]
- *   select(from, int32_t index[lanes])      from[index[lane]]; it may read 32 numbers, and each
- *                                           index is below PORT_VD_CHOICES or PORT_VF_CHOICES
+ *   select(from, index)                     from[index], for whole numbers below PORT_VD_CHOICES or
+ *                                           PORT_VF_CHOICES; it may read 32 numbers
  *   root(v, &root, &inverse)                sqrt(v) and 1 / sqrt(v), to a few ulp, for v > 0
  *   reciprocals_below(x[2], limit[2], out[2])
  *                                           1 / x to a few ulp where x < limit, else 0; the two
  *                                           may share a division, so their product must be normal
+ * port_vf_widen(v, half) makes doubles of the first (0) or the second (1) PORT_VD_LANES floats.
  * The neighbor search also uses port_vf_abs(v) and port_vf_compress(at, bits, v). The latter stores
  * the lanes that `bits` selects side by side, and may overwrite up to a whole vector at `at`.
  * port_compress_shorts(at, bits, from) does the same for as many uint16_t. PortVu holds unsigned

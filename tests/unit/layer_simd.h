@@ -7,7 +7,8 @@
 // clang-format off
 #define LAYER_SIMD_FUNCTIONS(X)                                                        \
     X(splat) X(fma) X(sqrt) X(min) X(max) X(below) X(pick) X(floor) X(records) X(root) \
-    X(reciprocals_below) X(abs) X(signs) X(compress) X(bits) X(power_of_two) X(select)
+    X(reciprocals_below) X(abs) X(signs) X(compress) X(bits) X(power_of_two) X(select) \
+    X(widen)
 // clang-format on
 
 /* For each function, the lanes that it got wrong. */

@@ -38,8 +38,10 @@ PORT_KERNEL_INLINE double draw(uint64_t *state) {
                out[k] == floor##suffix(x[k]) && (Real)whole[k] == out[k]);                         \
         Real choices[32];                                                                          \
         for (int k = 0; k < 32; k++) choices[k] = (Real)draw(state);                               \
-        for (int k = 0; k < LANES; k++) whole[k] = (int32_t)(2 * x[k]) % CHOICES;                  \
-        EXPECT(v, LANES, select, port_##v##_select(choices, whole), out[k] == choices[whole[k]]);  \
+        Real index[LANES];                                                                         \
+        for (int k = 0; k < LANES; k++) index[k] = (Real)((int)(2 * x[k]) % CHOICES);              \
+        EXPECT(v, LANES, select, port_##v##_select(choices, port_##v##_load(index)),               \
+               out[k] == choices[(int)index[k]]);                                                  \
         port_##v##_root(vx, &results[0], &results[1]);                                             \
         EXPECT(v, LANES, root, results[0],                                                         \
                fabs##suffix(out[k] / sqrt##suffix(x[k]) - 1) <= 4 * (epsilon));                    \
@@ -79,6 +81,12 @@ PORT_KERNEL_INLINE void check_search(uint64_t *state, LayerSimdErrors *errors) {
     EXPECT(vf, PORT_VF_LANES, abs, port_vf_abs(vx), out[k] == fabsf(x[k]));
     EXPECT(vf, PORT_VF_LANES, max, port_vf_max(vx, port_vf_splat(1)), out[k] == fmaxf(x[k], 1));
     errors->signs += port_vf_signs(vx) != signs;
+    for (int half = 0; half < PORT_VF_LANES / PORT_VD_LANES; half++) {
+        double wide[PORT_VD_LANES];
+        port_vd_store(wide, port_vf_widen(vx, half));
+        for (int k = 0; k < PORT_VD_LANES; k++)
+            errors->widen += wide[k] != (double)x[half * PORT_VD_LANES + k];
+    }
     port_vf_compress(out, signs, vx);
     for (int k = 0; k < count; k++) errors->compress += out[k] != chosen[k];
 

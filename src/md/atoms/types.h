@@ -24,10 +24,11 @@ typedef MD_FORCE_TYPE MdForce;
 enum { MD_TYPE_COLUMN = 3, MD_MAX_TYPES = 64 };
 
 PORT_VIEW(MdPositions, MdPosition, 2, PORT_LAYOUT_RIGHT, 4);
-PORT_VIEW(MdVelocities, MdVelocity, 2, PORT_LAYOUT_DEFAULT, 3);
-PORT_VIEW(MdForces, MdForce, 2, PORT_LAYOUT_DEFAULT, 3);
+/* The others are stored by columns, so that one load serves a SIMD vector of atoms, or a warp. */
+PORT_VIEW(MdVelocities, MdVelocity, 2, PORT_LAYOUT_LEFT, 3);
+PORT_VIEW(MdForces, MdForce, 2, PORT_LAYOUT_LEFT, 3);
 PORT_VIEW(MdImages, int32_t, 2, PORT_LAYOUT_DEFAULT, 3);
-PORT_VIEW(MdColumns, double, 2, PORT_LAYOUT_DEFAULT, 0);
+PORT_VIEW(MdColumns, double, 2, PORT_LAYOUT_LEFT, 0);
 
 #define MD_TYPE_OF(positions, atom) ((int)PORT_AT(positions, atom, MD_TYPE_COLUMN))
 

@@ -1,5 +1,6 @@
 #include "md/compute/thermo.h"
 
+#include "md/domain/closing.h"
 #include "portability/kernel.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     PortDoublesLean mass; /* for each type */
     MdColumnsLean tally;
     double mvv2e;
+    int count; /* of atoms */
     bool exact, has_tensor, one_mass;
     bool has_moved_on; /* v is what closing.h has kept, and x and f are no longer of this step */
 } MdThermoArgs;
@@ -29,57 +31,80 @@ PORT_DECLARE_REDUCE(md_thermo_sum_all_exactly, MdThermoArgs, MdThermoExactSums);
 
 #ifdef PORT_TARGET
 
-PORT_KERNEL_INLINE double mvv(const MdThermoArgs *a, int64_t i, int first, int second) {
-    return PORT_AT(a->mass, a->one_mass ? 0 : MD_TYPE_OF(a->x, i)) *
-           (double)PORT_AT(a->v, i, first) * (double)PORT_AT(a->v, i, second);
-}
+/* The terms of m v^2, and of the kinetic tensor in units of energy. */
+typedef struct {
+    PortVd mvv, tensor[6];
+} Kinetic;
 
-PORT_KERNEL_INLINE double mvv_trace(const MdThermoArgs *a, int64_t i) {
-    return mvv(a, i, 0, 0) + mvv(a, i, 1, 1) + mvv(a, i, 2, 2);
-}
-
-PORT_KERNEL_INLINE double kinetic_component(const MdThermoArgs *a, int64_t i, int k) {
+PORT_KERNEL_INLINE Kinetic kinetic_of(const MdThermoArgs *a, MdBlock block) {
     const int first[6] = {0, 1, 2, 0, 0, 1}, second[6] = {0, 1, 2, 1, 2, 2};
-    return a->mvv2e * mvv(a, i, first[k], second[k]);
+    PortVd v[3], mvv[6];
+    MD_BLOCK_LOAD(v, a->v, block);
+    const PortVd mass = md_block_look_up(a->mass, a->x, a->one_mass, block);
+    Kinetic kinetic;
+    MD_EACH_COLUMN (k, mvv) {
+        mvv[k] = mass * v[first[k]] * v[second[k]];
+        kinetic.tensor[k] = a->mvv2e * mvv[k];
+    }
+    kinetic.mvv = mvv[0] + mvv[1] + mvv[2];
+    return kinetic;
+}
+
+PORT_KERNEL_INLINE void add_kinetic(const MdThermoArgs *a, MdSum *sum, MdBlock block) {
+    md_block_add(sum, kinetic_of(a, block).mvv, a->exact, block);
 }
 
 PORT_SUM(md_thermo_sum_kinetic, i, a, sum) {
-    md_sum_add(sum, mvv_trace(a, i), a->exact);
+    MD_AT_BLOCK(i, a->count, add_kinetic, a, sum);
+}
+
+PORT_KERNEL_INLINE void add_tensor(const MdThermoArgs *a, MdKineticTensor *tensor, MdBlock block) {
+    const Kinetic kinetic = kinetic_of(a, block);
+    MD_EACH_COLUMN (k, kinetic.tensor)
+        md_block_add(&tensor->sum[k], kinetic.tensor[k], a->exact, block);
 }
 
 PORT_SUM(md_thermo_sum_kinetic_tensor, i, a, tensor) {
-    PORT_UNROLL
-    for (int k = 0; k < 6; k++) md_sum_add(&tensor->sum[k], kinetic_component(a, i, k), a->exact);
+    MD_AT_BLOCK(i, a->count, add_tensor, a, tensor);
 }
 
-/* An atom's terms. If it is lost, the first is NaN. */
-PORT_KERNEL_INLINE MdThermoSums terms_of(const MdThermoArgs *a, int64_t i, bool exact) {
-    MdThermoSums atom = {INT64_MAX, {0}};
-    double x[3], f[3];
-    PORT_UNROLL /* The loads come first, so that a GPU waits for them all at once. */
-    for (int k = MD_THERMO_ENERGY; k < MD_THERMO_SUMS; k++)
-        atom.sum[k] =
-            k < MD_THERMO_XX || a->has_tensor ? PORT_AT(a->tally, i, k - MD_THERMO_ENERGY) : 0;
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++) {
-        x[d] = a->has_moved_on ? a->box.lo[d] : (double)PORT_AT(a->x, i, d);
-        f[d] = a->has_moved_on ? 0 : (double)PORT_AT(a->f, i, d);
-    }
-    atom.sum[MD_THERMO_MVV] = mvv_trace(a, i);
-    PORT_UNROLL
-    for (int k = 0; k < 6; k++)
-        if (PORT_WIDE_TEAMS || a->has_tensor)
-            atom.sum[MD_THERMO_XX + k] += kinetic_component(a, i, k);
+typedef struct {
+    PortVd of[MD_THERMO_SUMS];
+} Terms;
 
-    bool lost = false, spoils = false;
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++) lost |= md_box_has_lost(&a->box, d, x[d]) | !isfinite(f[d]);
-    if (lost) atom.sum[MD_THERMO_MVV] = (double)NAN;
+/* The terms of a block's atoms. The first is NaN if the atom is lost, or its force not finite. */
+PORT_KERNEL_INLINE Terms terms_of(const MdThermoArgs *a, MdBlock block) {
+    PortVd tally[MD_TALLY_TENSOR], scalars[MD_TALLY_XX], x[MD_MOVED_COLUMNS], f[3];
+    MD_EACH_COLUMN (c, tally) tally[c] = port_vd_splat(0);
+    MD_EACH_AXIS (d) x[d] = f[d] = port_vd_splat(a->box.lo[d]);
+    /* The loads come first, so that a GPU waits for them all at once. */
+    MD_BLOCK_LOAD(scalars, a->tally, block);
+    if (a->has_tensor) MD_BLOCK_LOAD(tally, a->tally, block);
+    if (!a->has_moved_on) {
+        MD_BLOCK_LOAD(x, a->x, block);
+        MD_BLOCK_LOAD(f, a->f, block);
+    }
+    const Kinetic kinetic = kinetic_of(a, block);
+
+    Terms terms;
+    terms.of[MD_THERMO_MVV] = kinetic.mvv;
+    MD_EACH_AXIS (d) /* 0 f is NaN unless f is finite */
+        terms.of[MD_THERMO_MVV] += md_nan_if_lost(&a->box, d, x[d], 0 * f[d]);
+    MD_EACH_COLUMN (c, scalars) terms.of[MD_THERMO_ENERGY + c] = scalars[c];
+    MD_EACH_COLUMN (k, kinetic.tensor)
+        terms.of[MD_THERMO_XX + k] = tally[MD_TALLY_XX + k] + kinetic.tensor[k];
+    return terms;
+}
+
+/* Lowers `culprit` to the id of any atom with a scalar term that is not smaller than `limit`. */
+PORT_KERNEL_INLINE void find_culprit(const MdThermoArgs *a, const Terms *terms, double limit,
+                                     int64_t *culprit, MdBlock block) {
+    PortVd fits = port_vd_splat(-1);
     PORT_UNROLL
     for (int k = 0; k < MD_THERMO_XX; k++)
-        spoils |= !(fabs(atom.sum[k]) < (exact ? MD_SUM_MOST_TERM : HUGE_VAL));
-    if (spoils) atom.culprit = PORT_AT(a->id, i);
-    return atom;
+        fits = port_vd_below(port_vd_max(terms->of[k], -terms->of[k]), port_vd_splat(limit), fits);
+    for (uint32_t left = ~port_vd_signs(fits) & ((1U << block.count) - 1); left; left &= left - 1)
+        *culprit = port_least(*culprit, PORT_AT(a->id, block.first + port_lowest_bit(left)));
 }
 
 PORT_KERNEL_INLINE MdThermoSums no_sums(void) {
@@ -92,9 +117,14 @@ PORT_KERNEL_INLINE void join_sums(MdThermoSums *sums, const MdThermoSums *other)
     port_add_doubles(sums->sum, other->sum, sizeof sums->sum);
 }
 
+PORT_KERNEL_INLINE void add_all(const MdThermoArgs *a, MdThermoSums *sums, MdBlock block) {
+    const Terms terms = terms_of(a, block);
+    find_culprit(a, &terms, HUGE_VAL, &sums->culprit, block);
+    MD_EACH_COLUMN (k, terms.of) sums->sum[k] += md_block_total(terms.of[k], block);
+}
+
 PORT_REDUCE(md_thermo_sum_all, no_sums, join_sums, i, a, sums) {
-    const MdThermoSums atom = terms_of(a, i, false);
-    join_sums(sums, &atom);
+    MD_AT_BLOCK(i, a->count, add_all, a, sums);
 }
 
 PORT_KERNEL_INLINE MdThermoExactSums no_exact_sums(void) {
@@ -107,12 +137,17 @@ PORT_KERNEL_INLINE void join_exact_sums(MdThermoExactSums *sums, const MdThermoE
     port_add_doubles((double *)sums->sum, (const double *)other->sum, sizeof sums->sum);
 }
 
+PORT_KERNEL_INLINE void add_all_exactly(const MdThermoArgs *a, MdThermoExactSums *sums,
+                                        MdBlock block) {
+    const Terms terms = terms_of(a, block);
+    find_culprit(a, &terms, MD_SUM_MOST_TERM, &sums->culprit, block);
+    MD_EACH_COLUMN (k, terms.of)
+        if (k < MD_THERMO_XX || a->has_tensor)
+            md_block_add(&sums->sum[k], terms.of[k], true, block);
+}
+
 PORT_REDUCE(md_thermo_sum_all_exactly, no_exact_sums, join_exact_sums, i, a, sums) {
-    const MdThermoSums atom = terms_of(a, i, true);
-    sums->culprit = port_least(sums->culprit, atom.culprit);
-    PORT_UNROLL
-    for (int k = 0; k < MD_THERMO_SUMS; k++)
-        if (k < MD_THERMO_XX || a->has_tensor) md_sum_add(&sums->sum[k], atom.sum[k], true);
+    MD_AT_BLOCK(i, a->count, add_all_exactly, a, sums);
 }
 
 #else
@@ -131,6 +166,7 @@ static MdThermoArgs thermo_args(const MdSystem *system) {
                           .mass = system->type_mass.lean,
                           .tally = system->tally.lean,
                           .mvv2e = system->units.mvv2e,
+                          .count = atoms->count,
                           .exact = md_system_is_exact(system),
                           .one_mass = md_system_has_one_mass(system),
                           .has_moved_on = system->keeps_closing,

@@ -5,6 +5,7 @@
 #ifndef MD_DOMAIN_CLOSING_H
 #define MD_DOMAIN_CLOSING_H
 
+#include "md/atoms/block.h"
 #include "md/domain/system.h"
 
 #include <math.h>
@@ -19,11 +20,25 @@ static inline MdClosing md_closing_of(const MdSystem *system) {
     return closing;
 }
 
-/* The position is about to change too, so a lost atom gets a velocity of NaN to show it. */
-PORT_INLINE void md_closing_keep(const MdClosing *closing, MdForcesLean f, int64_t i, int axis,
-                                 double x, double v) {
-    if (closing->is_kept)
-        PORT_AT(f, i, axis) = (MdForce)(md_box_has_lost(&closing->box, axis, x) ? (double)NAN : v);
+#ifdef PORT_TARGET
+/* The values, but NaN for an atom that is lost along this axis. */
+PORT_KERNEL_INLINE PortVd md_nan_if_lost(const MdBox *box, int axis, PortVd x, PortVd values) {
+    double position[MD_BLOCK], value[MD_BLOCK];
+    port_vd_store(position, x);
+    port_vd_store(value, values);
+    MD_EACH_OF_BLOCK (k, MD_BLOCK)
+        value[k] = md_box_has_lost(box, axis, position[k]) ? (double)NAN : value[k];
+    return port_vd_load(value);
 }
+
+/* The position is about to change too, so a lost atom gets a velocity of NaN to show it. */
+PORT_KERNEL_INLINE void md_closing_keep(const MdClosing *closing, MdForcesLean f, MdBlock block,
+                                        const PortVd x[3], const PortVd v[3]) {
+    if (!closing->is_kept) return;
+    PortVd kept[3];
+    MD_EACH_AXIS (d) kept[d] = md_nan_if_lost(&closing->box, d, x[d], v[d]);
+    MD_BLOCK_STORE(f, block, kept);
+}
+#endif
 
 #endif

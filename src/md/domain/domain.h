@@ -35,7 +35,7 @@ PORT_INLINE bool md_box_holds(const MdBox *box, const double x[3]) {
 /* Whether a coordinate is not finite, or more than a box length outside the box. */
 PORT_INLINE bool md_box_has_lost(const MdBox *box, int axis, double x) {
     const double length = md_box_length(box, axis);
-    return !(x >= box->lo[axis] - length && x < box->hi[axis] + length);
+    return !((x >= box->lo[axis] - length) & (x < box->hi[axis] + length));
 }
 
 /* A periodic shift of (i, j, k) box lengths, each -1, 0 or 1, has the code 13 + i + 3 j + 9 k. */

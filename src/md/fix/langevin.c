@@ -40,61 +40,84 @@ PORT_DECLARE_FOR(md_langevin_integrate, MdLangevinArgs);
 
 #ifdef PORT_TARGET
 
-PORT_KERNEL_INLINE void draw_noise(const MdLangevinArgs *a, int64_t i, int type, double noise[3]) {
-    const MdRandomBits bits = md_random_bits(a->seed, PORT_AT(a->id, i), a->steps_taken);
-    const double width = PORT_AT(a->types, type).width * a->root_temperature;
-    PORT_UNROLL
-    for (int k = 0; k < 3; k++) noise[k] = width * (md_random_uniform(bits.word[k]) - 0.5);
+PORT_KERNEL_INLINE void draw_noise(const MdLangevinArgs *a, int64_t id, double width,
+                                   double noise[3]) {
+    const MdRandomBits bits = md_random_bits(a->seed, id, a->steps_taken);
+    MD_EACH_AXIS (d)
+        noise[d] = width * a->root_temperature * (md_random_uniform(bits.word[d]) - 0.5);
 }
 
 PORT_SUM(md_langevin_sum_noise, i, a, total) {
     double noise[3];
-    draw_noise(a, i, MD_TYPE_OF(a->motion.x, i), noise);
+    draw_noise(a, PORT_AT(a->id, i), PORT_AT(a->types, MD_TYPE_OF(a->motion.x, i)).width, noise);
     PORT_UNROLL
     for (int k = 0; k < 3; k++) md_sum_add(&total->axis[k], noise[k], a->motion.exact);
 }
 
-/* The whole force on an atom with this velocity, with friction and noise. */
-PORT_KERNEL_INLINE void find_force(const MdLangevinArgs *a, int64_t i, double v[3][1],
-                                   double force[3][1]) {
-    const int type = MD_TYPE_OF(a->motion.x, i);
-    const double friction = PORT_AT(a->types, type).friction;
-    double noise[3];
-    draw_noise(a, i, type, noise);
+/* The whole forces on atoms with these velocities, with friction and noise. */
+PORT_KERNEL_INLINE void find_forces(const MdLangevinArgs *a, MdBlock block, const PortVd v[3],
+                                    PortVd force[3]) {
+    PortVd pair_force[3];
+    MD_BLOCK_LOAD(pair_force, a->motion.f, block);
+    int64_t id[MD_BLOCK];
+    double friction[MD_BLOCK], width[MD_BLOCK], noise[3][MD_BLOCK];
     PORT_UNROLL
-    for (int d = 0; d < 3; d++) {
-        if (a->total) noise[d] -= a->share * md_sum_value(&a->total->axis[d]);
-        force[d][0] =
-            (double)(PORT_AT(a->motion.f, i, d) + (MdForce)(noise[d] - friction * v[d][0]));
+    for (int k = 0; k < MD_BLOCK; k++) {
+        const int64_t i = md_block_atom(block, k);
+        const MdLangevinType type = PORT_AT(a->types, MD_TYPE_OF(a->motion.x, i));
+        id[k] = PORT_AT(a->id, i);
+        friction[k] = type.friction;
+        width[k] = type.width;
     }
+    MD_EACH_OF_BLOCK (k, MD_BLOCK) {
+        double drawn[3];
+        draw_noise(a, id[k], width[k], drawn);
+        MD_EACH_AXIS (d) noise[d][k] = drawn[d];
+    }
+    MD_EACH_AXIS (d) {
+        PortVd added = port_vd_load(noise[d]);
+        if (a->total) added -= a->share * md_sum_value(&a->total->axis[d]);
+        added = md_block_round(added - port_vd_load(friction) * v[d], sizeof(MdForce));
+        force[d] = md_block_round(pair_force[d] + added, sizeof(MdForce));
+    }
+}
+
+PORT_KERNEL_INLINE void add_forces(const MdLangevinArgs *a, MdBlock block) {
+    PortVd v[3], force[3];
+    MD_BLOCK_LOAD(v, a->motion.v, block);
+    find_forces(a, block, v, force);
+    MD_BLOCK_STORE(a->motion.f, block, force);
 }
 
 PORT_FOR(md_langevin_add_force, i, a) {
-    double v[3][1], force[3][1];
-    MD_BLOCK_LOAD(v, a->motion.v, i, 1);
-    find_force(a, i, v, force);
-    MD_BLOCK_STORE(a->motion.f, i, 1, force);
+    MD_AT_BLOCK(i, a->motion.count, add_forces, a);
+}
+
+PORT_KERNEL_INLINE void integrate(const MdLangevinArgs *a, MdBlock block) {
+    const MdMotion *motion = &a->motion;
+    PortVd x[MD_MOVED_COLUMNS], v[3], kick[3];
+    MD_BLOCK_LOAD(x, motion->x, block);
+    MD_BLOCK_LOAD(v, motion->v, block);
+    const MdOrigin origin = md_displacement_origin(&motion->test, block);
+    const PortVd half_kick = md_motion_half_kicks(motion, block);
+    find_forces(a, block, v, kick);
+    MD_EACH_AXIS (d) {
+        kick[d] *= half_kick;
+        v[d] += kick[d];
+    }
+    md_closing_keep(&motion->closing, motion->f, block, x, v);
+    MD_EACH_AXIS (d) {
+        v[d] += kick[d];
+        x[d] += motion->timestep * v[d];
+    }
+    md_displacement_check(&motion->test, block, origin, x);
+    MD_BLOCK_STORE(motion->v, block, v);
+    MD_BLOCK_STORE(motion->x, block, x);
 }
 
 PORT_FOR(md_langevin_integrate, index, a) {
-    const MdMotion *motion = &a->motion;
-    const int64_t i = md_motion_atom(motion, index);
-    double x[3][1], v[3][1], origin[3][1], force[3][1];
-    MD_BLOCK_LOAD(x, motion->x, i, 1);
-    MD_BLOCK_LOAD(v, motion->v, i, 1);
-    MD_DISPLACEMENT_LOAD(origin, &motion->test, i, 1);
-    const double half_kick = PORT_AT(motion->half_kick, md_motion_mass_type(motion, i));
-    find_force(a, i, v, force);
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++) {
-        const double kick = half_kick * force[d][0];
-        md_closing_keep(&motion->closing, motion->f, i, d, x[d][0], v[d][0] + kick);
-        v[d][0] = v[d][0] + kick + kick;
-        x[d][0] += motion->timestep * v[d][0];
-    }
-    MD_DISPLACEMENT_TEST(&motion->test, i, 1, origin, x)
-    MD_BLOCK_STORE(motion->v, i, 1, v);
-    MD_BLOCK_STORE(motion->x, i, 1, x);
+    const int64_t i = md_motion_atom(&a->motion, index);
+    MD_AT_BLOCK(i, a->motion.count, integrate, a);
 }
 
 #else

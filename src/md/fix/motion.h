@@ -43,6 +43,11 @@ PORT_KERNEL_INLINE double md_motion_kick(const MdMotion *motion, int64_t i, int 
     return PORT_AT(motion->half_kick, type) * (double)PORT_AT(motion->f, i, axis);
 }
 
+/* The element of `half_kick` for each atom of a block. */
+PORT_KERNEL_INLINE PortVd md_motion_half_kicks(const MdMotion *motion, MdBlock block) {
+    return md_block_look_up(motion->half_kick, motion->x, motion->one_mass, block);
+}
+
 /* A GPU takes the atoms in reverse. Its cache still holds the last atoms from the force kernel, and
  * will then hold the first ones for the next. */
 PORT_KERNEL_INLINE int64_t md_motion_atom(const MdMotion *motion, int64_t index) {

@@ -103,8 +103,8 @@ PORT_KERNEL_INLINE MdDilation dilate_box(const MdNptArgs *a, MdBox *box, double 
     for (int k = 0; k < 3; k++) {
         const double given = a->barostat.fixed_point[k];
         half.fixed_point[k] = isnan(given) ? (box->lo[k] + box->hi[k]) / 2 : given;
-        box->lo[k] = md_dilate(&half, k, md_dilate(&half, k, box->lo[k]));
-        box->hi[k] = md_dilate(&half, k, md_dilate(&half, k, box->hi[k]));
+        box->lo[k] = MD_DILATE(&half, k, MD_DILATE(&half, k, box->lo[k]));
+        box->hi[k] = MD_DILATE(&half, k, MD_DILATE(&half, k, box->hi[k]));
     }
     return half;
 }

@@ -41,9 +41,9 @@ typedef struct {
     double factor;
 } MdDilation;
 
-PORT_INLINE double md_dilate(const MdDilation *dilation, int axis, double x) {
-    return (x - dilation->fixed_point[axis]) * dilation->factor + dilation->fixed_point[axis];
-}
+/* A macro, since x may be a number or a vector. */
+#define MD_DILATE(dilation, axis, x) \
+    (((x) - (dilation)->fixed_point[axis]) * (dilation)->factor + (dilation)->fixed_point[axis])
 
 /* What the pass does to each atom. */
 typedef struct {
@@ -149,52 +149,36 @@ PORT_KERNEL_INLINE double md_pass_total(const MdPass *pass, const MdPassScratch 
     return total;
 }
 
-enum { MD_PASS_BLOCK = PORT_WIDE_TEAMS ? 1 : 16 };
-#define MD_EACH_COMPONENT(d, k)                \
-    PORT_UNROLL                                \
-    for (int d = 0; d < 3; d++) PORT_NO_UNROLL \
-    for (int k = 0; k < MD_PASS_BLOCK; k++)
-
-/* Moves a block of atoms. */
 PORT_KERNEL_INLINE void md_pass_move(const MdPass *pass, const MdScaling *scaling,
-                                     const MdDisplacementTest *test, int64_t first, int count,
-                                     bool dilates) {
+                                     const MdDisplacementTest *test, bool dilates, MdBlock block) {
     const MdMotion *motion = &pass->motion;
-    double x[PORT_WIDE_TEAMS ? 3 : 4][MD_PASS_BLOCK], v[3][MD_PASS_BLOCK], kick[3][MD_PASS_BLOCK];
-    double origin[3][MD_PASS_BLOCK], half_kick[MD_PASS_BLOCK];
-    MD_BLOCK_LOAD(x, motion->x, first, count);
-    MD_BLOCK_LOAD(v, motion->v, first, count);
-    MD_BLOCK_LOAD(kick, motion->f, first, count);
-    MD_DISPLACEMENT_LOAD(origin, test, first, count);
-    for (int k = 0; k < MD_PASS_BLOCK; k++) half_kick[k] = PORT_AT(motion->half_kick, 0);
-    for (int k = 0; k < MD_PASS_BLOCK && !motion->one_mass; k++)
-        half_kick[k] =
-            PORT_AT(motion->half_kick, MD_TYPE_OF(motion->x, first + port_least(k, count - 1)));
-    MD_EACH_COMPONENT (d, k) kick[d][k] *= half_kick[k];
+    PortVd x[MD_MOVED_COLUMNS], v[3], kick[3];
+    MD_BLOCK_LOAD(x, motion->x, block);
+    MD_BLOCK_LOAD(v, motion->v, block);
+    MD_BLOCK_LOAD(kick, motion->f, block);
+    const MdOrigin origin = md_displacement_origin(test, block);
+    const PortVd half_kick = md_motion_half_kicks(motion, block);
+    MD_EACH_AXIS (d) kick[d] *= half_kick;
 
     if (pass->closes) {
         const double strain = dilates ? scaling->strain : 1;
-        MD_EACH_COMPONENT (d, k)
-            v[d][k] = (double)(MdVelocity)((v[d][k] + kick[d][k]) * strain * scaling->closing);
+        MD_EACH_AXIS (d)
+            v[d] = md_block_round((v[d] + kick[d]) * strain * scaling->closing, sizeof(MdVelocity));
     }
-    for (int k = 0; k < count && motion->closing.is_kept; k++)
-        for (int d = 0; d < 3; d++)
-            md_closing_keep(&motion->closing, motion->f, first + k, d, x[d][k], v[d][k]);
+    md_closing_keep(&motion->closing, motion->f, block, x, v);
 
     if (pass->opens && !(dilates && scaling->halts)) {
-        const MdDilation *dilation = &scaling->dilation;
-        MD_EACH_COMPONENT (d, k) {
-            v[d][k] = (double)(MdVelocity)(v[d][k] * scaling->opening + kick[d][k]);
-            const double drift = motion->timestep * v[d][k];
-            x[d][k] =
-                (double)(MdPosition)(dilates ? md_dilate(dilation, d,
-                                                         md_dilate(dilation, d, x[d][k]) + drift)
-                                             : x[d][k] + drift);
+        MD_EACH_AXIS (d) {
+            v[d] = md_block_round(v[d] * scaling->opening + kick[d], sizeof(MdVelocity));
+            if (dilates) x[d] = MD_DILATE(&scaling->dilation, d, x[d]);
+            x[d] += motion->timestep * v[d];
+            if (dilates) x[d] = MD_DILATE(&scaling->dilation, d, x[d]);
+            x[d] = md_block_round(x[d], sizeof(MdPosition));
         }
-        MD_DISPLACEMENT_TEST(test, first, count, origin, x)
-        MD_BLOCK_STORE(motion->x, first, count, x);
+        md_displacement_check(test, block, origin, x);
+        MD_BLOCK_STORE(motion->x, block, x);
     }
-    MD_BLOCK_STORE(motion->v, first, count, v);
+    MD_BLOCK_STORE(motion->v, block, v);
 }
 
 /* Stores the state, and moves this team's share of the atoms. */
@@ -211,16 +195,15 @@ PORT_KERNEL_INLINE void md_pass_finish(PortTeam team, const MdPass *pass,
     for (int k = 0; k < 2 && dilates; k++) test.limit[k] = scaling.limit[k];
     /* A GPU's teams take turns, and each of a CPU's takes one run of atoms. */
     const int64_t count = pass->motion.count;
-    const int64_t first =
-        PORT_WIDE_TEAMS ? team.index * team.lanes : count * team.index / pass->teams;
-    const int64_t end = PORT_WIDE_TEAMS ? count : count * (team.index + 1) / pass->teams;
-    const int step = PORT_WIDE_TEAMS ? pass->teams * team.lanes : MD_PASS_BLOCK;
+    const int64_t share = port_round_up(count / pass->teams + 1, MD_BLOCK);
+    const int64_t first = team.index * (PORT_WIDE_TEAMS ? team.lanes : share);
+    const int64_t end = PORT_WIDE_TEAMS ? count : port_least(first + share, count);
+    const int step = PORT_WIDE_TEAMS ? pass->teams * team.lanes : MD_BLOCK;
     PORT_LANES (team, lane) {
         PORT_NO_UNROLL
         for (int64_t index = first + lane; index < end; index += step)
-            md_pass_move(pass, &scaling, &test, md_motion_atom(&pass->motion, index),
-                         PORT_WIDE_TEAMS ? 1 : (int)port_least(end - index, MD_PASS_BLOCK),
-                         dilates);
+            MD_WITH_BLOCK(md_motion_atom(&pass->motion, index), end, md_pass_move, pass, &scaling,
+                          &test, dilates);
     }
 }
 

@@ -10,123 +10,117 @@
 /* Prefetches what the epilogue will read, so that the team does not wait for it at the end. */
 PORT_KERNEL_INLINE void epilogue_prefetch(const MdEpilogue *e, const Atoms *atoms) {
     if (!e->advances && !e->sums.rows) return;
-    for (int k = 0; k < (PACK > 1 ? atoms->count : 1); k += 2) {
-        if (!PORT_WIDE_TEAMS && e->advances)
-            port_prefetch_to_write(MD_RECORD(e->next_x, atoms->first + k));
-        PORT_UNROLL
-        for (int d = 0; d < (PORT_WIDE_TEAMS ? 3 : 1); d++) {
-            port_prefetch(&PORT_AT(e->v, atoms->first + k, d));
+    PORT_UNROLL
+    for (int k = 0; k < PACK; k += MD_BLOCK) {
+        MD_EACH_AXIS (d) {
+            port_prefetch(PORT_ADDRESS(e->v, atoms->first + k + MD_BLOCK - 1, d));
             if (e->displacement.count)
-                port_prefetch(&PORT_AT(e->displacement.origin[0], atoms->first + k, d));
+                port_prefetch(
+                    PORT_ADDRESS(e->displacement.origin[0], atoms->first + k + MD_BLOCK - 1, d));
         }
     }
+    for (int k = 0; k < PACK && !PORT_WIDE_TEAMS && e->advances; k += 2)
+        port_prefetch_to_write(PORT_ADDRESS(e->next_x, atoms->first + k, 0));
+}
+
+/* A pack of floats makes two blocks, and `half` tells them apart. */
+PORT_KERNEL_INLINE PortVd by_type(const MdEpilogue *e, PortDoublesLean table, const Atoms *atoms,
+                                  int half) {
+    return md_block_by_type(table, atoms->type + half * MD_BLOCK, MD_BLOCK > 1 && e->one_mass);
 }
 
 /* The half kick that ends this step, and the half kick and the drift that start the next. */
 PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms, bool tally,
-                                      double force[3][PACK]) {
+                                      const PortVd force[3], int half, MdBlock block) {
     const MdEpilogue *e = &t->epilogue;
-    const int first = atoms->first, count = PACK > 1 ? atoms->count : 1;
-    double x[4][PACK], v[3][PACK], origin[3][PACK], half_kick[PACK];
+    PortVd x[4], v[3], kick[3];
 #if PORT_WIDE_TEAMS
     /* In double precision, the position is still in registers. */
-    MdRecord record = MIXED ? *MD_RECORD(t->tiles.x, first) : atoms->record;
-    for (int c = 0; c < 4; c++) x[c][0] = record.at[c];
+    MdRecord record = MIXED ? *MD_RECORD(t->tiles.x, block.first) : atoms->record;
+    for (int c = 0; c < 4; c++) x[c] = record.at[c];
 #else
-    MD_BLOCK_LOAD(x, t->tiles.x, first, count);
+    MD_BLOCK_LOAD(x, t->tiles.x, block);
 #endif
-    MD_BLOCK_LOAD(v, e->v, first, count);
-    MD_DISPLACEMENT_LOAD(origin, &e->displacement, first, count);
-    for (int k = 0; k < PACK; k++) half_kick[k] = PORT_AT(e->half_kick, atoms->type[k]);
-
-    for (int k = 0; tally && e->closing.is_kept && k < count; k++)
-        for (int d = 0; d < 3; d++)
-            md_closing_keep(&e->closing, t->f, first + k, d, x[d][k],
-                            v[d][k] + half_kick[k] * force[d][k]);
-    EACH_LANE (k) {
-        PORT_UNROLL
-        for (int d = 0; d < 3; d++) {
-            const double kick = half_kick[k] * force[d][k];
-            v[d][k] = v[d][k] + kick + kick;
-            x[d][k] += e->timestep * v[d][k];
-        }
+    MD_BLOCK_LOAD(v, e->v, block);
+    const MdOrigin origin = md_displacement_origin(&e->displacement, block);
+    const PortVd half_kick = by_type(e, e->half_kick, atoms, half);
+    MD_EACH_AXIS (d) {
+        kick[d] = half_kick * force[d];
+        v[d] += kick[d];
     }
-    MD_DISPLACEMENT_TEST(&e->displacement, first, count, origin, x)
-    MD_BLOCK_STORE(e->v, first, count, v);
+    if (tally) md_closing_keep(&e->closing, t->f, block, x, v);
+    MD_EACH_AXIS (d) {
+        v[d] += kick[d];
+        x[d] += e->timestep * v[d];
+    }
+    md_displacement_check(&e->displacement, block, origin, x);
+    MD_BLOCK_STORE(e->v, block, v);
 #if PORT_WIDE_TEAMS
-    for (int c = 0; c < 3; c++) record.at[c] = x[c][0];
-    *MD_RECORD(e->next_x, first) = record;
+    for (int c = 0; c < 3; c++) record.at[c] = x[c];
+    *MD_RECORD(e->next_x, block.first) = record;
 #else
-    MD_BLOCK_STORE(e->next_x, first, count, x);
+    MD_BLOCK_STORE(e->next_x, block, x);
 #endif
 }
 
-/* Adds the terms of a pack's atoms to one of the half step's sums. A GPU keeps a sum for each
- * warp, and a CPU one for the tile. */
-PORT_KERNEL_INLINE void epilogue_add(const MdEpilogue *e, const Atoms *atoms, int which,
-                                     const double term[PACK]) {
+/* A tile keeps each of the half step's sums in parts: one for each warp on a GPU, and one for each
+ * lane of a vector on a CPU. */
+PORT_KERNEL_INLINE double *sum_parts(WarpSums warp_sums, int column, int first,
+                                     PORT_UNUSED int count) {
+    return PORT_ITEMS(warp_sums, column * MD_MAX_SUM_PARTS + first, count);
+}
+
+/* A CPU adds to the parts from the first block on. */
+PORT_KERNEL_INLINE void epilogue_clear_sums(const MdEpilogue *e, WarpSums warp_sums) {
+    for (int column = 0; !PORT_WIDE_TEAMS && column < e->sums.count * e->sums.slices; column++)
+        port_vd_store(sum_parts(warp_sums, column, 0, MD_BLOCK), port_vd_splat(0));
+}
+
+/* Adds the terms of a block's atoms to one of those sums. */
+PORT_KERNEL_INLINE void epilogue_add(const Atoms *atoms, MdBlock block, int which, PortVd terms) {
     enum { SLICES = EXACT ? MD_SUM_SLICES : 1 };
-    const int before = atoms->warp * atoms->warp_atoms;
-    MdSum sum = {{0}};
-    if (PACK == 1 || atoms->count == PACK) {
-        PORT_UNROLL
-        for (int k = 0; k < PACK; k++) md_sum_add(&sum, term[k], EXACT);
-    } else {
-        EACH_ATOM (atoms, k) md_sum_add(&sum, term[k], EXACT);
+    if (!PORT_WIDE_TEAMS && !EXACT && block.count == MD_BLOCK) {
+        double *parts = sum_parts(atoms->warp_sums, which, 0, MD_BLOCK);
+        port_vd_store(parts, port_vd_load(parts) + terms);
+        return;
     }
-    double *to =
-        PORT_ITEMS(atoms->warp_sums, (atoms->warp * e->sums.count + which) * SLICES, SLICES);
+    MdSum sum = {{0}};
+    md_block_add(&sum, terms, EXACT, block);
+    const int before = atoms->warp * atoms->warp_atoms;
     PORT_UNROLL
-    for (int slice = 0; slice < SLICES; slice++)
-        port_warp_sum(&to[slice], sum.slice[slice], atoms->place - before,
-                      (int)port_least(atoms->in_tile - before, atoms->warp_atoms));
+    for (int slice = 0; slice < SLICES; slice++) {
+        double *part = sum_parts(atoms->warp_sums, which * SLICES + slice, atoms->warp, 1);
+        if (PORT_WIDE_TEAMS)
+            port_warp_sum(part, sum.slice[slice], atoms->place - before,
+                          (int)port_least(atoms->in_tile - before, atoms->warp_atoms));
+        else
+            *part += sum.slice[slice];
+    }
 }
 
 /* Stores the tile's row of those sums, once all its atoms are done. */
 PORT_KERNEL_INLINE void epilogue_store_sums(PortTeam team, const MdEpilogue *e, WarpSums warp_sums,
                                             int lanes) {
     const int columns = e->sums.count * e->sums.slices;
-    const int warps = PORT_WIDE_TEAMS ? (lanes + PORT_WARP - 1) / PORT_WARP : 1;
+    const int parts = PORT_WIDE_TEAMS ? (lanes + PORT_WARP - 1) / PORT_WARP : MD_BLOCK;
     port_team_barrier(team);
     PORT_TEAM_RANGE (team, column, columns) {
         double sum = 0;
-        for (int warp = 0; warp < warps; warp++)
-            sum += PORT_ITEM(warp_sums, warp * columns + column);
+        for (int part = 0; part < parts; part++) sum += *sum_parts(warp_sums, column, part, 1);
         PORT_AT(e->sums.partial, team.index * columns + column) = sum;
     }
 }
 
 /* Adds up m v^2, with v as it will be after the half kick that ends this step. */
 PORT_KERNEL_INLINE void add_closing_mvv(const MdEpilogue *e, const Atoms *atoms,
-                                        double force[3][PACK]) {
+                                        const PortVd force[3], int half, MdBlock block) {
     const double scale = e->scale ? *e->scale : 1;
-    double v[3][PACK], half_kick[PACK], mass[PACK], mvv[PACK];
-    MD_BLOCK_LOAD(v, e->v, atoms->first, atoms->count);
-    for (int k = 0; k < PACK; k++) {
-        half_kick[k] = PORT_AT(e->half_kick, atoms->type[k]);
-        mass[k] = PORT_AT(e->mass, atoms->type[k]);
-    }
-    EACH_LANE (k) {
-        double square = 0;
-        PORT_UNROLL
-        for (int d = 0; d < 3; d++) {
-            const double closing = (v[d][k] + half_kick[k] * force[d][k]) * scale;
-            square += closing * closing;
-        }
-        mvv[k] = mass[k] * square;
-    }
-    epilogue_add(e, atoms, MD_SUM_MVV, mvv);
-}
-
-/* Takes the finished forces of a pack of atoms, and either moves the atoms or stores the forces. */
-PORT_KERNEL_INLINE void epilogue_run(const MdTraversal *t, const Atoms *atoms, bool tally,
-                                     double force[3][PACK]) {
-    if (t->epilogue.advances) {
-        advance_atoms(t, atoms, tally, force);
-        return;
-    }
-    if (t->epilogue.sums.rows) add_closing_mvv(&t->epilogue, atoms, force);
-    MD_BLOCK_STORE(t->f, atoms->first, atoms->count, (*(double(*)[3][PACK])force));
+    PortVd v[3];
+    MD_BLOCK_LOAD(v, e->v, block);
+    const PortVd half_kick = by_type(e, e->half_kick, atoms, half);
+    MD_EACH_AXIS (d) v[d] = (v[d] + half_kick * force[d]) * scale;
+    const PortVd square = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+    epilogue_add(atoms, block, MD_SUM_MVV, by_type(e, e->mass, atoms, half) * square);
 }
 
 #endif

@@ -36,6 +36,7 @@ enum { PACK = PORT_VD_LANES, CHOICES = PORT_VD_CHOICES, MIXED = 0 };
 #define pack_fma PACK_FUNCTION(fma)
 #endif
 #define pack_min PACK_FUNCTION(min)
+#define pack_max PACK_FUNCTION(max)
 #define pack_below PACK_FUNCTION(below)
 #define pack_pick PACK_FUNCTION(pick)
 #define pack_floor PACK_FUNCTION(floor)
@@ -50,7 +51,7 @@ PORT_KERNEL_INLINE Pack pack_exp(Pack x) {
     /* Adding this rounds to a whole number, and leaves the exponent of 2^k in the lowest bits. */
     const Pack rounder = pack_of(MIXED ? 0x1.8p23 + 127 : 0x1.8p52 + 1023);
     const double ln2_high = MIXED ? 0x1.63p-1 : MD_LN2_HIGH; /* its product with k is exact */
-    x = PACK_FUNCTION(max)(pack_min(x, pack_of(LIMIT)), pack_of(-LIMIT));
+    x = pack_max(pack_min(x, pack_of(LIMIT)), pack_of(-LIMIT));
     const Pack biased = pack_fma(x, pack_of(MD_LOG2_E), rounder), k = biased - rounder;
     const Pack r = pack_fma(k, pack_of((ln2_high - MD_LN2_HIGH) - MD_LN2_LOW),
                             pack_fma(k, pack_of(-ln2_high), x));
@@ -67,7 +68,7 @@ PORT_KERNEL_INLINE Pack pack_exp(Pack x) {
 /* One neighbor of each atom of a pack. */
 typedef struct {
     Pack d[3], r2;      /* from the neighbor to the atom */
-    Pack w;             /* the staged sign or value */
+    Pack w;             /* the staged sign or value, or else the type */
     int32_t type[PACK]; /* if they are staged, as the traversal's kinds */
 } Pairs;
 
@@ -82,7 +83,7 @@ typedef struct {
     WarpSums warp_sums;
     MdRecord record; /* only on a GPU: the atom's position */
     Pack w;          /* the sign or value, as in Pairs */
-    int type[PACK];
+    int32_t type[PACK];
     const void *table; /* the traversal's, or its copy in scratch */
 } Atoms;
 
@@ -95,10 +96,6 @@ typedef struct {
     PORT_NO_UNROLL   \
     for (int k = 0; k < PACK; k++)
 
-#define EACH_ATOM(atoms, k) \
-    PORT_NO_UNROLL          \
-    for (int k = 0; k < (PACK > 1 ? (atoms)->count : 1); k++)
-
 enum { SKIPS_ENERGY = 1, SKIPS_TENSOR = 2 };
 
 /* Compile-time constants, so that each variant of a traversal has only the code that it needs. */
@@ -107,11 +104,12 @@ typedef struct {
     bool directed;  /* the term looks at a pair's direction, and not just at its length */
     bool tally;     /* it also sums the energy and the virial */
     bool unordered; /* it finds a pair of staged types in its table by md_unordered_pair */
+    bool selects;   /* and does so by pack_select, with the types in w */
     int skips;      /* what it leaves out of the tally; only traverse sets this */
 } Variant;
 
 PORT_KERNEL_INLINE Variant variant_of(int staging, bool directed, bool tally, bool unordered) {
-    const Variant variant = {staging, directed, tally, unordered, 0};
+    const Variant variant = {staging, directed, tally, unordered, false, 0};
     return variant;
 }
 
@@ -158,11 +156,19 @@ PORT_KERNEL_INLINE void sum_add(Sum *sum, Pack a, Pack b, double range) {
     *sum += port_vd_bits(pack_fma(a, b, pack_of(3 * range)));
 }
 
-PORT_KERNEL_INLINE void sum_read(Sum sum, int terms, double range, double out[PACK]) {
+PORT_KERNEL_INLINE PortVd sum_read(Sum sum, PORT_UNUSED int half, int terms, double range) {
     sum -= port_vd_bits(pack_of(3 * range)) * (uint64_t)terms;
     int64_t units[PACK];
+    double lanes[PACK];
     __builtin_memcpy(units, &sum, sizeof units);
-    for (int k = 0; k < PACK; k++) out[k] = (double)units[k] * (range * 0x1p-51);
+    EACH_LANE (k) lanes[k] = (double)units[k];
+    return port_vd_load(lanes) * (range * 0x1p-51);
+}
+
+/* Makes a sum NaN if its terms, whose squares add up to `squares`, may be out of range. */
+PORT_KERNEL_INLINE PortVd sum_check(PortVd sum, Pack squares, double range) {
+    const Pack fits = pack_below(squares, pack_of(0.99 * range * range), pack_of(-1));
+    return pack_pick(fits, pack_of(NAN), sum);
 }
 #else
 enum { EXACT = 0 };
@@ -180,21 +186,20 @@ PORT_KERNEL_INLINE void sum_add(Sum *sum, Pack a, Pack b, PORT_UNUSED double ran
     *sum = pack_fma(a, b, *sum);
 }
 
-PORT_KERNEL_INLINE void sum_read(Sum sum, PORT_UNUSED int terms, PORT_UNUSED double range,
-                                 double out[PACK]) {
-    Real lanes[PACK];
-    pack_store(lanes, sum);
-    EACH_LANE (k) out[k] = (double)lanes[k];
+/* The sums of one block of the pack, which in mixed precision is its first or its second half. */
+PORT_KERNEL_INLINE PortVd sum_read(Sum sum, PORT_UNUSED int half, PORT_UNUSED int terms,
+                                   PORT_UNUSED double range) {
+#ifdef MD_PAIR_MIXED
+    return port_vf_widen(sum, half);
+#else
+    return sum;
+#endif
+}
+
+PORT_KERNEL_INLINE PortVd sum_check(PortVd sum, PORT_UNUSED Pack squares,
+                                    PORT_UNUSED double range) {
+    return sum;
 }
 #endif
-
-/* Makes an exact sum NaN if its terms, whose squares add up to `squares`, may be out of range. */
-PORT_KERNEL_INLINE void sum_check(Pack squares, double range, double out[PACK]) {
-    if (!EXACT) return;
-    Real lanes[PACK];
-    pack_store(lanes, squares);
-    for (int k = 0; k < PACK; k++)
-        if (!((double)lanes[k] < 0.99 * range * range)) out[k] = (double)NAN;
-}
 
 #endif

@@ -215,6 +215,7 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
     atoms->in_tile = slots->tile.count;
     atoms->warp_sums = slots->warp_sums;
     atoms->table = slots->staging & MD_STAGE_TABLE ? slots->table.data : slots->t->table;
+    const bool replaces_type = PORT_WIDE_TEAMS || slots->staging & (MD_STAGE_SIGN | MD_STAGE_VALUE);
     Quad quads[PACK];
     const Real *at[PACK];
     PORT_UNROLL
@@ -228,12 +229,13 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
         quads[k] = quad_of(slots, record, value_of(slots, atom));
         if (PORT_WIDE_TEAMS && slots->staging & MD_STAGE_SIGN)
             quads[k].at[3] = (Real)(record->at[MD_TYPE_COLUMN] - 0.5);
-        atoms->type[k] = (int)record->at[MD_TYPE_COLUMN];
+        if (replaces_type) atoms->type[k] = (int)record->at[MD_TYPE_COLUMN];
     }
     PORT_UNROLL
     for (int k = 0; k < PACK; k++) at[k] = quads[k].at;
     pack_records(at, position);
     atoms->w = position[3];
+    if (!replaces_type) pack_floor(atoms->w, atoms->type);
 }
 
 /* With each pack, a CPU prefetches a share of the positions that the next tile will stage. */

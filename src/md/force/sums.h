@@ -59,44 +59,68 @@ PORT_KERNEL_INLINE void forces_tally(Forces *forces, const MdTraversal *t, Varia
     forces->energy_squares += pack_fma(virial, virial, energy * energy);
 }
 
-/* Each atom gets half of its pairs' energy and virial. With `adds`, the energy is added to what is
- * already in the tally. */
-PORT_KERNEL_INLINE void forces_store_tally(const Forces *forces, const MdTraversal *t,
-                                           Variant variant, const Atoms *atoms, int terms,
-                                           Factors factors, bool adds) {
-    double energy[PACK], virial[6][PACK], trace[PACK];
-    sum_read(forces->energy, terms, t->energy_range, energy);
-    sum_check(forces->energy_squares, t->energy_range, energy);
-    PORT_UNROLL
-    for (int c = 0; c < 6; c++) sum_read(forces->virial[c], terms, t->energy_range, virial[c]);
+/* A pack's sums over its pairs, and how to finish them. */
+typedef struct {
+    const MdTraversal *t;
+    Variant variant;
+    const Atoms *atoms;
+    const Forces *forces;
+    int terms;
+    Factors factors;
+    bool adds_energy; /* to what is already in the tally */
+} Totals;
 
-    const double half = 0.5 * factors.force / (MIXED ? t->scale[0] : 1);
-    EACH_ATOM (atoms, k) {
-        const int i = atoms->first + k;
-        const double before = adds ? PORT_AT(t->tally, i, MD_TALLY_ENERGY) : 0;
-        PORT_AT(t->tally, i, MD_TALLY_ENERGY) = before + 0.5 * factors.energy * energy[k];
-        const double xx_yy = virial[0][k] + virial[1][k];
-        trace[k] = half * (EXACT ? xx_yy + virial[2][k] : virial[2][k]);
-        if (!EXACT) virial[2][k] -= xx_yy;
-        PORT_AT(t->tally, i, MD_TALLY_VIRIAL) = trace[k];
-        if (variant.skips & SKIPS_TENSOR || t->tally_columns < MD_TALLY_TENSOR) continue;
-        PORT_UNROLL
-        for (int c = 0; c < 6; c++) PORT_AT(t->tally, i, MD_TALLY_XX + c) = half * virial[c][k];
-    }
+/* Each atom gets half of its pairs' energy and virial. */
+PORT_KERNEL_INLINE void store_tally(const Totals *totals, int half, MdBlock block) {
+    const MdTraversal *t = totals->t;
+    const Forces *forces = totals->forces;
+    PortVd scalars[MD_TALLY_XX], all[MD_TALLY_TENSOR], *virial = all + MD_TALLY_XX;
+    PORT_UNROLL
+    for (int c = 0; c < 6; c++)
+        virial[c] = sum_read(forces->virial[c], half, totals->terms, t->energy_range);
+    const PortVd xx_yy = virial[0] + virial[1], trace = EXACT ? xx_yy + virial[2] : virial[2];
+    if (!EXACT) virial[2] -= xx_yy;
+
+    PortVd before[1] = {port_vd_splat(0)};
+    if (totals->adds_energy) MD_BLOCK_LOAD(before, t->tally, block);
+    const PortVd energy = sum_check(sum_read(forces->energy, half, totals->terms, t->energy_range),
+                                    forces->energy_squares, t->energy_range);
+    const double share = 0.5 * totals->factors.force / (MIXED ? t->scale[0] : 1);
+    all[MD_TALLY_ENERGY] = scalars[MD_TALLY_ENERGY] =
+        before[0] + 0.5 * totals->factors.energy * energy;
+    all[MD_TALLY_VIRIAL] = scalars[MD_TALLY_VIRIAL] = share * trace;
+    PORT_UNROLL
+    for (int c = 0; c < 6; c++) virial[c] *= share;
+    if (totals->variant.skips & SKIPS_TENSOR || t->tally_columns < MD_TALLY_TENSOR)
+        MD_BLOCK_STORE(t->tally, block, scalars);
+    else
+        MD_BLOCK_STORE(t->tally, block, all);
     if (t->epilogue.sums.count > MD_SUM_VIRIAL)
-        epilogue_add(&t->epilogue, atoms, MD_SUM_VIRIAL, trace);
+        epilogue_add(totals->atoms, block, MD_SUM_VIRIAL, scalars[MD_TALLY_VIRIAL]);
 }
 
-PORT_KERNEL_INLINE void forces_store(const Forces *forces, const MdTraversal *t, Variant variant,
-                                     const Atoms *atoms, int terms, Factors factors) {
-    double force[3][PACK];
-    PORT_UNROLL
-    for (int d = 0; d < 3; d++) {
-        sum_read(forces->force[d], terms, t->force_range, force[d]);
-        EACH_LANE (k) force[d][k] *= factors.force;
+PORT_KERNEL_INLINE void store_block(const Totals *totals, int half, MdBlock block) {
+    const MdTraversal *t = totals->t;
+    PortVd force[3];
+    MD_EACH_AXIS (d)
+        force[d] = sum_read(totals->forces->force[d], half, totals->terms, t->force_range) *
+                   totals->factors.force;
+    force[0] = sum_check(force[0], totals->forces->force_squares, t->force_range);
+    if (t->epilogue.advances) {
+        advance_atoms(t, totals->atoms, totals->variant.tally, force, half, block);
+    } else {
+        if (t->epilogue.sums.rows) add_closing_mvv(&t->epilogue, totals->atoms, force, half, block);
+        MD_BLOCK_STORE(t->f, block, force);
     }
-    sum_check(forces->force_squares, t->force_range, force[0]);
-    epilogue_run(t, atoms, variant.tally, force);
+    if (totals->variant.tally) store_tally(totals, half, block);
+}
+
+/* Either moves a pack's atoms or stores their forces, and stores any tally. */
+PORT_KERNEL_INLINE void totals_store(const Totals *totals) {
+    const int64_t first = totals->atoms->first, end = first + totals->atoms->count;
+    MD_WITH_BLOCK(first, end, store_block, totals, 0);
+    if (PACK / MD_BLOCK > 1 && first + MD_BLOCK < end)
+        MD_WITH_BLOCK(first + MD_BLOCK, end, store_block, totals, 1);
 }
 
 #endif

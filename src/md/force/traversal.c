@@ -38,6 +38,7 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     traversal->skips_energy = request->skips_energy;
     MdEpilogue *epilogue = &traversal->epilogue;
     *epilogue = (MdEpilogue){.advances = request->advances,
+                             .one_mass = md_system_has_one_mass(system),
                              .mass = system->type_mass.lean,
                              .half_kick = system->half_kick.lean,
                              .v = atoms->v.lean,

@@ -20,7 +20,7 @@ enum {
 
 /* What the force kernel does with an atom's force once it has the sum: see MdForceRequest. */
 typedef struct {
-    bool advances;
+    bool advances, one_mass;
     MdPartialSums sums; /* with no rows if they are not wanted */
     const double *scale;
     PortDoublesLean mass, half_kick;
@@ -31,9 +31,12 @@ typedef struct {
     MdClosing closing;
 } MdEpilogue;
 
-/* The scratch for the sums of each warp of a tile's atoms. */
+/* The scratch for the parts of a tile's sums: see epilogue.h. */
+enum { MD_MAX_SUM_PARTS = 24 };
+static_assert(32 * MD_MAX_SUM_PARTS >= MD_MAX_SPLIT_LANES, "each warp has a part");
+
 PORT_INLINE int md_epilogue_doubles(const MdEpilogue *epilogue) {
-    return MD_MAX_SPLIT_LANES / 32 * epilogue->sums.count * epilogue->sums.slices;
+    return MD_MAX_SUM_PARTS * epilogue->sums.count * epilogue->sums.slices;
 }
 
 /* The first member of every traversal's arguments. */
@@ -52,7 +55,7 @@ typedef struct {
      * has the first ones from the kernel before. */
     int last_tile_first;
     int scratch_bytes;
-    double scale[4]; /* what mixed precision multiplies a position by: a power of 2 */
+    double scale[4]; /* what mixed precision multiplies a position by: a power of 2; then 1 */
 
     /* Exact sums are fixed-point. These powers of 2 bound their terms. */
     double force_range, energy_range;

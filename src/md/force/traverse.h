@@ -27,12 +27,16 @@ PORT_KERNEL_INLINE void pairs_load(Pairs *pairs, Variant variant, const Slots *s
     PORT_UNROLL
     for (int k = 0; k < PACK; k++) entry[k] = MD_ENTRY(segment[k], e);
     Pack neighbor[4], d[3];
-    slots_get(slots, entry, neighbor, pairs->type);
+    int32_t type[PACK];
+    slots_get(slots, entry, neighbor, type);
     PORT_UNROLL
     for (int c = 0; c < 3; c++) d[c] = position[c] - neighbor[c];
     pairs->r2 = pack_fma(d[2], d[2], pack_fma(d[1], d[1], d[0] * d[0]));
     for (int c = 0; c < 3 && variant.directed; c++) pairs->d[c] = d[c];
-    if (slots->staging & (MD_STAGE_SIGN | MD_STAGE_VALUE)) pairs->w = neighbor[3];
+    if (slots->staging & (MD_STAGE_SIGN | MD_STAGE_VALUE) || variant.selects)
+        pairs->w = neighbor[3];
+    if (slots->staging & MD_STAGE_TYPE && !variant.selects)
+        __builtin_memcpy(pairs->type, type, sizeof type);
 }
 
 /* The walk takes a stride at a time: two neighbors of each atom, which may share a division. */
@@ -63,6 +67,7 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
         return;
     if (!PORT_WIDE_TEAMS || !t->split_lanes) prefetch_lists(team, &slots);
     slots_fill(team, &slots);
+    epilogue_clear_sums(&t->epilogue, slots.warp_sums);
 
     const int count = slots.tile.count;
     const Parts parts = parts_of(count, t->split_lanes);

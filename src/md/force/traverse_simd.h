@@ -113,7 +113,7 @@ PORT_KERNEL_INLINE int walk_lists(const Args *a, Variant variant, const Slots *s
     const int strides = COSTLY ? trim(variant, slots, position, list, listed) : listed;
     for (int k = strides; k < listed; k++) port_prefetch(md_list_address(list, next_group + k));
 
-    if (COSTLY || variant.staging & MD_STAGE_TYPE || sizeof(Pack) < 64)
+    if (COSTLY || (variant.staging & MD_STAGE_TYPE && !variant.selects) || sizeof(Pack) < 64)
         walk_in_ring(a, variant, slots, position, state, list, strides);
     else if (strides > 0)
         walk_in_registers(a, variant, slots, position, state, list, strides);

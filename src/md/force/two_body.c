@@ -208,7 +208,7 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
         if (types <= 2) memcpy(args->first_rows[k / types][k % types], row, sizeof *rows);
     }
     md_traversal_upload(traversal, system->exec, &self->table[mixed], table, size, mixed);
-    for (int c = 0; c < 4; c++) traversal->scale[c] = self->scale;
+    for (int c = 0; c < 4; c++) traversal->scale[c] = c == MD_TYPE_COLUMN ? 1 : self->scale;
     args->energy_factor = args->factor / fmax(1, style_of(self)->energy_multiple);
     args->unscale = 1 / self->scale;
     traversal->force_range = md_traversal_range(typical_force / fabs(args->factor));

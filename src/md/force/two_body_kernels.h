@@ -43,16 +43,22 @@ PORT_KERNEL_INLINE State pack_start(const Args *a, Variant variant, const Atoms 
 /* A short column fits in a CPU's registers, or in one line of a GPU's cache. */
 PORT_KERNEL_INLINE void select_row(const Args *a, const State *state, const Pairs *pairs,
                                    Pack row[COLUMNS]) {
-    int32_t pair[PACK];
-    EACH_LANE (k)
-        pair[k] = md_unordered_pair(state->atoms->type[k],
-                                    (int)PORT_INDEX("types", pairs->type[k], 1, a->types));
+    /* md_unordered_pair, in numbers for a GPU's lane, and for vectors in the form with fewest
+     * steps. */
+    const int pair = PACK > 1
+                         ? 0
+                         : md_unordered_pair(state->atoms->type[0],
+                                             (int)PORT_INDEX("types", pairs->type[0], 1, a->types));
+    const Pack own = state->atoms->w, high = pack_max(own, pairs->w);
+    const Pack place = pack_fma(high, pack_fma(high, pack_of(0.5), pack_of(-0.5)), own + pairs->w);
     PORT_UNROLL
     for (int c = 0; c < COLUMNS; c++) {
         const Real *column =
             &TABLE_AT(Real, a->traversal, state->atoms->table, c * a->column_length);
         const bool skips = PORT_WIDE_TEAMS && c == MD_COLUMN_CUTOFF_SQUARED && !a->cutoffs_differ;
-        row[c] = skips ? pack_of(a->traversal.cutoff_squared) : pack_select(column, pair);
+        row[c] = skips       ? pack_of(a->traversal.cutoff_squared)
+                 : PACK == 1 ? pack_of(column[pair])
+                             : pack_select(column, place);
     }
 }
 
@@ -133,19 +139,21 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
     const MdTraversal *t = &a->traversal;
     const double to_script_units = !MIXED ? 1 : COSTLY ? a->unscale : t->scale[0];
     const Factors factors = {a->factor * to_script_units, a->energy_factor};
-    forces_store(&state->forces, t, variant, atoms, terms, factors);
-    if (variant.tally) forces_store_tally(&state->forces, t, variant, atoms, terms, factors, false);
+    const Totals totals = {t, variant, atoms, &state->forces, terms, factors, false};
+    totals_store(&totals);
 }
 
 #include "md/force/traverse.h"
 
 PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally) {
+    Variant unordered = variant_of(MD_STAGE_TYPE, true, tally, true);
+    unordered.selects = PACK > 1;
     if (a->staging == 0)
         traverse(team, a, variant_of(0, true, tally, false));
     else if (a->staging == MD_STAGE_SIGN)
         traverse(team, a, variant_of(MD_STAGE_SIGN, true, tally, false));
     else if (PACK == 1 || (CHOICES > 1 && md_unordered_pair(a->types, 0) <= CHOICES))
-        traverse(team, a, variant_of(MD_STAGE_TYPE, true, tally, true));
+        traverse(team, a, unordered);
     else
         traverse(team, a, variant_of(MD_STAGE_TYPE, true, tally, false));
 }

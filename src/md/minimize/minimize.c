@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     MdRoundArgs round;
     MdDisplacementTest test;
+    int count; /* of atoms */
 } MdMoveArgs;
 
 typedef struct {
@@ -54,17 +55,22 @@ PORT_MAX(md_minimizer_turn, i, a, largest_h) {
     }
 }
 
-PORT_FOR(md_minimizer_move, i, a) {
+PORT_KERNEL_INLINE void move_block(const MdMoveArgs *a, MdBlock block) {
     const MdRoundArgs *round = &a->round;
     const MdLineSearch *line = &round->state->descent.line;
     const double change = md_line_trial(line) - line->here.alpha;
-    double x[3][1], origin[3][1];
-    MD_DISPLACEMENT_LOAD(origin, &a->test, i, 1);
-    for (int k = 0; k < 3; k++) {
-        PORT_AT(round->x, i, k) += (MdPosition)(change * PORT_AT(round->direction, i, k));
-        x[k][0] = (double)PORT_AT(round->x, i, k);
+    const MdOrigin origin = md_displacement_origin(&a->test, block);
+    for (int64_t i = block.first; i < block.first + block.count; i++) {
+        MD_EACH_AXIS (d)
+            PORT_AT(round->x, i, d) += (MdPosition)(change * PORT_AT(round->direction, i, d));
     }
-    MD_DISPLACEMENT_TEST(&a->test, i, 1, origin, x)
+    PortVd x[MD_MOVED_COLUMNS];
+    MD_BLOCK_LOAD(x, round->x, block);
+    md_displacement_check(&a->test, block, origin, x);
+}
+
+PORT_FOR(md_minimizer_move, i, a) {
+    MD_AT_BLOCK(i, a->count, move_block, a);
 }
 
 PORT_KERNEL_INLINE MdDescentSums no_sums(void) {
@@ -153,7 +159,8 @@ static void turn(const MdMinimizer *minimizer) {
 static void move_atoms(const MdMinimizer *minimizer, int64_t round) {
     MdSystem *system = minimizer->simulation->system;
     MdDisplacement *check = &minimizer->simulation->neighbor->displacement;
-    MdMoveArgs args = {round_args(minimizer), md_displacement_test_for(check, round, true)};
+    MdMoveArgs args = {round_args(minimizer), md_displacement_test_for(check, round, true),
+                       system->atoms.count};
     args.test.alarm = &minimizer->state.data->alarm;
     md_minimizer_move(system->exec, system->atoms.count, &args);
 }

@@ -3,6 +3,7 @@
 typedef struct {
     MdDisplacementTest test;
     MdPositionsLean x;
+    int count;
 } MdDisplacementArgs;
 
 typedef struct {
@@ -17,11 +18,14 @@ PORT_DECLARE_FOR(md_displacement_mark_origins, MdMarkArgs);
 
 #ifdef PORT_TARGET
 
+PORT_KERNEL_INLINE void test_block(const MdDisplacementArgs *a, MdBlock block) {
+    PortVd x[MD_MOVED_COLUMNS];
+    MD_BLOCK_LOAD(x, a->x, block);
+    md_displacement_check(&a->test, block, md_displacement_origin(&a->test, block), x);
+}
+
 PORT_FOR(md_displacement_test_atoms, i, a) {
-    double x[3][1], origin[3][1];
-    MD_BLOCK_LOAD(x, a->x, i, 1);
-    MD_DISPLACEMENT_LOAD(origin, &a->test, i, 1);
-    MD_DISPLACEMENT_TEST(&a->test, i, 1, origin, x)
+    MD_AT_BLOCK(i, a->count, test_block, a);
 }
 
 PORT_FOR(md_displacement_mark_origins, i, a) {
@@ -82,7 +86,7 @@ void md_displacement_test(MdDisplacement *check) {
     if (check->tested == system->step || check->known != INT64_MAX) return;
     if (!system->is_ahead) port_timer_switch(system->timer, MD_PHASE_NEIGH);
     const MdDisplacementArgs args = {md_displacement_test_for(check, system->step, true),
-                                     system->atoms.x.lean};
+                                     system->atoms.x.lean, system->atoms.count};
     md_displacement_test_atoms(system->exec, system->atoms.count, &args);
 }
 

@@ -24,7 +24,7 @@ static inline int64_t md_alarm_step(int64_t alarm) {
     return alarm / 2;
 }
 
-PORT_VIEW(MdOrigins, double, 2, PORT_LAYOUT_DEFAULT, 3);
+PORT_VIEW(MdOrigins, double, 2, PORT_LAYOUT_LEFT, 3);
 
 /* The box and the skin with which the atoms' origins were marked. */
 typedef struct {
@@ -59,40 +59,33 @@ PORT_KERNEL_INLINE void md_alarm_raise(int64_t *alarm, int64_t step, MdDue due) 
         port_atomic_min_long(alarm, md_alarm_at(step, due));
 }
 
-/* Whether any of a block's first `count` atoms, at x[axis][atom], is further from its origin than
- * `limit` allows. The rest of its `width` hold no atoms. */
-PORT_KERNEL_INLINE bool md_displacement_exceeds(const double *x, const double *origin, int width,
-                                                int count, double limit) {
-    int64_t atoms = 0;
-    PORT_NO_UNROLL
-    for (int k = 0; k < width; k++) {
-        const double dx = x[k] - origin[k], dy = x[width + k] - origin[width + k],
-                     dz = x[2 * width + k] - origin[2 * width + k];
-        atoms += (k < count) & !(dx * dx + dy * dy + dz * dz <= limit);
-    }
-    return atoms;
+/* Where a block's atoms were at the last rebuild. Load it with their other values, so that the
+ * loads overlap. */
+typedef struct {
+    PortVd axis[3];
+} MdOrigin;
+
+PORT_KERNEL_INLINE MdOrigin md_displacement_origin(const MdDisplacementTest *test, MdBlock block) {
+    MdOrigin origin;
+    MD_EACH_AXIS (d) origin.axis[d] = port_vd_splat(0);
+    if (test->count) MD_BLOCK_LOAD(origin.axis, test->origin[MD_DUE_REBUILD], block);
+    return origin;
 }
 
-/* Loads where a block's atoms were at the last rebuild. Do it with their other values, so that the
- * loads overlap. */
-#define MD_DISPLACEMENT_LOAD(origins, test, first, atoms)                         \
-    do {                                                                          \
-        if ((test)->count)                                                        \
-            MD_BLOCK_LOAD(origins, (test)->origin[MD_DUE_REBUILD], first, atoms); \
-        else                                                                      \
-            MD_BLOCK_EACH(origins, MD_BLOCK_WIDTH(origins), (origins)[c][k] = 0)  \
-    } while (0)
-
-/* Then tests the block's new positions, x. It overwrites the origins. */
-#define MD_DISPLACEMENT_TEST(test, first, atoms, origins, x)                                  \
-    PORT_UNROLL                                                                               \
-    for (int due = 0; due < 2; due++) {                                                       \
-        if (due == (test)->count) break;                                                      \
-        if (due == MD_DUE_REFRESH) MD_BLOCK_LOAD(origins, (test)->origin[due], first, atoms); \
-        if (md_displacement_exceeds((const double *)(x), (const double *)(origins),           \
-                                    MD_BLOCK_WIDTH(x), atoms, (test)->limit[due]))            \
-            md_alarm_raise((test)->alarm, (test)->step, (MdDue)due);                          \
+/* Then tests the block's new positions. One that is NaN has moved too far. */
+PORT_KERNEL_INLINE void md_displacement_check(const MdDisplacementTest *test, MdBlock block,
+                                              MdOrigin origin, const PortVd x[3]) {
+    PORT_UNROLL
+    for (int due = 0; due < 2; due++) {
+        if (due == test->count) break;
+        if (due == MD_DUE_REFRESH) MD_BLOCK_LOAD(origin.axis, test->origin[due], block);
+        const PortVd dx = x[0] - origin.axis[0], dy = x[1] - origin.axis[1],
+                     dz = x[2] - origin.axis[2];
+        const PortVd left = test->limit[due] - (dx * dx + dy * dy + dz * dz);
+        if (port_vd_signs(port_vd_max(left, port_vd_splat(-1))) & ((1U << block.count) - 1))
+            md_alarm_raise(test->alarm, test->step, (MdDue)due);
     }
+}
 #endif
 
 typedef struct {

@@ -14,7 +14,7 @@ enum { PORT_VD_LANES = 4, PORT_VF_LANES = 8, PORT_VD_CHOICES = 1, PORT_VF_CHOICE
 
 #define PORT_SIMD_AVX2(v, Vector, Real, suffix)                                         \
     PORT_SIMD_X86(v, Vector, Real, _mm256_, suffix)                                     \
-    PORT_SIMD_SELECT_BY_LOADS(v, Vector, Real)                                          \
+    PORT_SIMD_NO_SELECT(v, Vector, Real)                                                \
     PORT_KERNEL_INLINE Vector port_##v##_below(Vector a, Vector b, Vector x) {          \
         return _mm256_and##suffix(_mm256_cmp##suffix(a, b, _CMP_LT_OQ), x);             \
     }                                                                                   \
@@ -55,6 +55,10 @@ PORT_KERNEL_INLINE void port_vf_records(const float *const at[8], PortVf out[4])
     PORT_UNROLL
     for (int k = 0; k < 4; k++) rows[k] = _mm256_loadu2_m128(at[k + 4], at[k]);
     PORT_SIMD_X86_TRANSPOSE(PortVf, _mm256_, rows, out);
+}
+
+PORT_KERNEL_INLINE PortVd port_vf_widen(PortVf x, int half) {
+    return _mm256_cvtps_pd(half ? _mm256_extractf128_ps(x, 1) : _mm256_castps256_ps128(x));
 }
 
 PORT_KERNEL_INLINE PortVf port_vf_abs(PortVf x) {

@@ -46,13 +46,13 @@ PORT_KERNEL_INLINE PortVf port_vf_floor(PortVf x, int32_t *whole) {
     return _mm512_floor_ps(x);
 }
 
-PORT_KERNEL_INLINE PortVd port_vd_select(const double *from, const int32_t *index) {
-    const __m512i wide = _mm512_cvtepu32_epi64(_mm256_loadu_si256((const __m256i *)index));
-    return _mm512_permutex2var_pd(port_vd_load(from), wide, port_vd_load(from + 8));
+PORT_KERNEL_INLINE PortVd port_vd_select(const double *from, PortVd index) {
+    return _mm512_permutex2var_pd(port_vd_load(from), _mm512_cvttpd_epi64(index),
+                                  port_vd_load(from + 8));
 }
 
-PORT_KERNEL_INLINE PortVf port_vf_select(const float *from, const int32_t *index) {
-    return _mm512_permutex2var_ps(port_vf_load(from), _mm512_loadu_si512(index),
+PORT_KERNEL_INLINE PortVf port_vf_select(const float *from, PortVf index) {
+    return _mm512_permutex2var_ps(port_vf_load(from), _mm512_cvttps_epi32(index),
                                   port_vf_load(from + 16));
 }
 
@@ -83,6 +83,10 @@ PORT_KERNEL_INLINE void port_vf_records(const float *const at[16], PortVf out[4]
         rows[k] = _mm512_insertf32x4(rows[k], _mm_loadu_ps(at[k + 12]), 3);
     }
     PORT_SIMD_X86_TRANSPOSE(PortVf, _mm512_, rows, out);
+}
+
+PORT_KERNEL_INLINE PortVd port_vf_widen(PortVf x, int half) {
+    return _mm512_cvtps_pd(half ? _mm512_extractf32x8_ps(x, 1) : _mm512_castps512_ps256(x));
 }
 
 PORT_KERNEL_INLINE PortVf port_vf_abs(PortVf x) {

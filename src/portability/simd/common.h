@@ -17,13 +17,10 @@ extern const uint64_t port_chosen_lanes[256], port_chosen_shorts[256][2];
         __builtin_memcpy(at, &vector, sizeof vector);                   \
     }
 
-/* For a machine that has no shuffle for it. */
-#define PORT_SIMD_SELECT_BY_LOADS(v, Vector, Real)                                           \
-    PORT_KERNEL_INLINE Vector port_##v##_select(const Real *from, const int32_t *index) {    \
-        Real lanes[sizeof(Vector) / sizeof(Real)];                                           \
-        PORT_UNROLL                                                                          \
-        for (size_t k = 0; k < sizeof lanes / sizeof *lanes; k++) lanes[k] = from[index[k]]; \
-        return port_##v##_load(lanes);                                                       \
+/* For a machine that has no shuffle for it, and so offers one choice. */
+#define PORT_SIMD_NO_SELECT(v, Vector, Real)                                                  \
+    PORT_KERNEL_INLINE Vector port_##v##_select(const Real *from, PORT_UNUSED Vector index) { \
+        return port_##v##_splat(from[0]);                                                     \
     }
 
 /* `Bits` is an unsigned type with the lanes of `Vector`, whose fractions have so many bits. */

@@ -24,7 +24,7 @@ enum { PORT_VD_LANES = 2, PORT_VF_LANES = 4, PORT_VD_CHOICES = 1, PORT_VF_CHOICE
     PORT_KERNEL_INLINE Vector port_##v##_sqrt(Vector x) {                                      \
         return vsqrtq_f##bits(x);                                                              \
     }                                                                                          \
-    PORT_SIMD_SELECT_BY_LOADS(v, Vector, Real)                                                 \
+    PORT_SIMD_NO_SELECT(v, Vector, Real)                                                       \
     PORT_SIMD_DIVIDED_ROOT(v, Vector)                                                          \
     PORT_KERNEL_INLINE Vector port_##v##_min(Vector a, Vector b) {                             \
         return vbslq_f##bits(vcltq_f##bits(a, b), a, b);                                       \
@@ -70,6 +70,10 @@ PORT_KERNEL_INLINE void port_vf_records(const float *const at[4], PortVf out[4])
     out[1] = vzip2q_f32(even.val[0], odd.val[0]);
     out[2] = vzip1q_f32(even.val[1], odd.val[1]);
     out[3] = vzip2q_f32(even.val[1], odd.val[1]);
+}
+
+PORT_KERNEL_INLINE PortVd port_vf_widen(PortVf x, int half) {
+    return vcvt_f64_f32(half ? vget_high_f32(x) : vget_low_f32(x));
 }
 
 PORT_KERNEL_INLINE PortVf port_vf_abs(PortVf x) {

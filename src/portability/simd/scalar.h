@@ -8,51 +8,46 @@ typedef double PortVd;
 typedef float PortVf;
 typedef uint64_t PortVu;
 typedef uint32_t PortVu32;
-enum {
-    PORT_VD_LANES = 1,
-    PORT_VF_LANES = 1,
-    PORT_VD_CHOICES = INT32_MAX,
-    PORT_VF_CHOICES = INT32_MAX
-};
+enum { PORT_VD_LANES = 1, PORT_VF_LANES = 1, PORT_VD_CHOICES = 1 << 24, PORT_VF_CHOICES = 1 << 24 };
 
-#define PORT_SIMD_SCALAR(v, Real, suffix)                                               \
-    typedef Real __attribute__((may_alias)) port_##v##_word;                            \
-    PORT_KERNEL_INLINE Real port_##v##_splat(Real x) {                                  \
-        return x;                                                                       \
-    }                                                                                   \
-    PORT_KERNEL_INLINE Real port_##v##_load(const Real *at) {                           \
-        return *(const port_##v##_word *)at;                                            \
-    }                                                                                   \
-    PORT_KERNEL_INLINE void port_##v##_store(Real *at, Real x) {                        \
-        *(port_##v##_word *)at = x;                                                     \
-    }                                                                                   \
-    PORT_KERNEL_INLINE Real port_##v##_fma(Real a, Real b, Real c) {                    \
-        return fma##suffix(a, b, c);                                                    \
-    }                                                                                   \
-    PORT_KERNEL_INLINE Real port_##v##_sqrt(Real x) {                                   \
-        return sqrt##suffix(x);                                                         \
-    }                                                                                   \
-    PORT_KERNEL_INLINE Real port_##v##_min(Real a, Real b) {                            \
-        return a < b ? a : b;                                                           \
-    }                                                                                   \
-    PORT_KERNEL_INLINE Real port_##v##_max(Real a, Real b) {                            \
-        return a > b ? a : b;                                                           \
-    }                                                                                   \
-    PORT_KERNEL_INLINE Real port_##v##_below(Real a, Real b, Real x) {                  \
-        return a < b ? x : 0;                                                           \
-    }                                                                                   \
-    PORT_KERNEL_INLINE Real port_##v##_pick(Real sign, Real plus, Real minus) {         \
-        return sign < 0 ? minus : plus;                                                 \
-    }                                                                                   \
-    PORT_KERNEL_INLINE Real port_##v##_floor(Real x, int32_t *whole) {                  \
-        *whole = (int32_t)x;                                                            \
-        return (Real)*whole;                                                            \
-    }                                                                                   \
-    PORT_KERNEL_INLINE Real port_##v##_select(const Real *from, const int32_t *index) { \
-        return from[*index];                                                            \
-    }                                                                                   \
-    PORT_KERNEL_INLINE void port_##v##_records(const Real *const at[1], Real out[4]) {  \
-        for (int c = 0; c < 4; c++) out[c] = port_##v##_load(at[0] + c);                \
+#define PORT_SIMD_SCALAR(v, Real, suffix)                                              \
+    typedef Real __attribute__((may_alias)) port_##v##_word;                           \
+    PORT_KERNEL_INLINE Real port_##v##_splat(Real x) {                                 \
+        return x;                                                                      \
+    }                                                                                  \
+    PORT_KERNEL_INLINE Real port_##v##_load(const Real *at) {                          \
+        return *(const port_##v##_word *)at;                                           \
+    }                                                                                  \
+    PORT_KERNEL_INLINE void port_##v##_store(Real *at, Real x) {                       \
+        *(port_##v##_word *)at = x;                                                    \
+    }                                                                                  \
+    PORT_KERNEL_INLINE Real port_##v##_fma(Real a, Real b, Real c) {                   \
+        return fma##suffix(a, b, c);                                                   \
+    }                                                                                  \
+    PORT_KERNEL_INLINE Real port_##v##_sqrt(Real x) {                                  \
+        return sqrt##suffix(x);                                                        \
+    }                                                                                  \
+    PORT_KERNEL_INLINE Real port_##v##_min(Real a, Real b) {                           \
+        return a < b ? a : b;                                                          \
+    }                                                                                  \
+    PORT_KERNEL_INLINE Real port_##v##_max(Real a, Real b) {                           \
+        return a > b ? a : b;                                                          \
+    }                                                                                  \
+    PORT_KERNEL_INLINE Real port_##v##_below(Real a, Real b, Real x) {                 \
+        return a < b ? x : 0;                                                          \
+    }                                                                                  \
+    PORT_KERNEL_INLINE Real port_##v##_pick(Real sign, Real plus, Real minus) {        \
+        return sign < 0 ? minus : plus;                                                \
+    }                                                                                  \
+    PORT_KERNEL_INLINE Real port_##v##_floor(Real x, int32_t *whole) {                 \
+        *whole = (int32_t)x;                                                           \
+        return (Real)*whole;                                                           \
+    }                                                                                  \
+    PORT_KERNEL_INLINE Real port_##v##_select(const Real *from, Real index) {          \
+        return from[(int)index];                                                       \
+    }                                                                                  \
+    PORT_KERNEL_INLINE void port_##v##_records(const Real *const at[1], Real out[4]) { \
+        for (int c = 0; c < 4; c++) out[c] = port_##v##_load(at[0] + c);               \
     }
 
 PORT_SIMD_SCALAR(vd, double, )
@@ -89,6 +84,10 @@ PORT_SIMD_TWO_DIVISIONS(vf, float)
 PORT_SIMD_DIVIDED_ROOT(vd, double)
 PORT_SIMD_DIVIDED_ROOT(vf, float)
 #endif
+
+PORT_KERNEL_INLINE double port_vf_widen(float x, PORT_UNUSED int half) {
+    return (double)x;
+}
 
 PORT_KERNEL_INLINE float port_vf_abs(float x) {
     return fabsf(x);

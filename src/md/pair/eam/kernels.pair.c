@@ -66,15 +66,19 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
                                     const Atoms *atoms, int terms) {
     if (!variant.directed) {
         double rho[PACK];
-        sum_read(state->forces.density, terms, a->density_range, rho);
-        sum_check(state->forces.density_squares, a->density_range, rho);
-        EACH_ATOM (atoms, k) embed(a, atoms->first + k, atoms->type[k], rho[k]);
+        PORT_UNROLL
+        for (int half = 0; half < PACK / MD_BLOCK; half++) {
+            const PortVd sum = sum_read(state->forces.density, half, terms, a->density_range);
+            port_vd_store(rho + half * MD_BLOCK,
+                          sum_check(sum, state->forces.density_squares, a->density_range));
+        }
+        PORT_NO_UNROLL
+        for (int k = 0; k < (PACK > 1 ? atoms->count : 1); k++)
+            embed(a, atoms->first + k, atoms->type[k], rho[k]);
         return;
     }
-    const Factors none = {1, 1};
-    forces_store(&state->forces, &a->traversal, variant, atoms, terms, none);
-    if (variant.tally)
-        forces_store_tally(&state->forces, &a->traversal, variant, atoms, terms, none, true);
+    const Totals totals = {&a->traversal, variant, atoms, &state->forces, terms, {1, 1}, true};
+    totals_store(&totals);
 }
 
 #include "md/force/traverse.h"

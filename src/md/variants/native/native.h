@@ -1,6 +1,6 @@
 /* The kernels of the native engine: those of the portable engine, written by hand for each kind of
  * machine. They take the same arguments but use only the pointers and strides in them, and know
- * the layouts: rows on a CPU, and columns, except for the positions, on a GPU. The layer only
+ * the layouts: rows for the positions and for a CPU's lists, and otherwise columns. The layer only
  * picks the target. */
 #ifndef MD_VARIANTS_NATIVE_NATIVE_H
 #define MD_VARIANTS_NATIVE_NATIVE_H

@@ -1,4 +1,4 @@
-/* The native engine on a CPU: OpenMP loops over arrays of rows. */
+/* The native engine on a CPU: OpenMP loops over plain arrays. */
 #include "md/variants/native/native.h"
 
 #if !PORT_ON_GPU
@@ -80,6 +80,7 @@ PORT_INLINE void sum_row(const MdVerletForce *a, int64_t i, Update how, bool tal
     const MdPosition xi = x[4 * i], yi = x[4 * i + 1], zi = x[4 * i + 2];
     const int32_t *row = a->list.neighbors.data + i * a->list.neighbors.any.stride[0];
     MdForce *f = a->f.data, sum[3] = {0};
+    const int64_t column = a->f.any.stride[1];
     double tallies[MD_TALLY_COLUMNS] = {0};
     for (int k = 0, count = a->list.count.data[i]; k < count; k++) {
         const int64_t j = row[k];
@@ -92,12 +93,12 @@ PORT_INLINE void sum_row(const MdVerletForce *a, int64_t i, Update how, bool tal
         for (int axis = 0; axis < 3; axis++) sum[axis] += scale * d[axis];
         if (tally) md_simple_lj_tally(&a->lj, d[0], d[1], d[2], reacts ? 1 : 0.5, tallies);
         if (!reacts) continue;
-        for (int axis = 0; axis < 3; axis++) update(&f[3 * j + axis], -(scale * d[axis]), how);
+        for (int axis = 0; axis < 3; axis++) update(&f[axis * column + j], -(scale * d[axis]), how);
     }
-    for (int axis = 0; axis < 3; axis++) update(&f[3 * i + axis], sum[axis], how);
+    for (int axis = 0; axis < 3; axis++) update(&f[axis * column + i], sum[axis], how);
     for (int c = 0; c < MD_TALLY_COLUMNS; c++)
         if (tally && c < a->tally_columns)
-            a->tally.data[i * a->tally.any.stride[0] + c] = tallies[c];
+            a->tally.data[c * a->tally.any.stride[1] + i] = tallies[c];
 }
 
 /* Called by every thread of a parallel region, whose end is the barrier. */
@@ -138,13 +139,14 @@ PORT_INLINE void step_atoms(const MdNativeStep *args, int64_t atoms, bool drift)
 #pragma omp for schedule(static) nowait
     for (int64_t i = 0; i < atoms; i++) {
         MdPosition *x = a.x + 4 * i;
-        MdVelocity *v = a.v + 3 * i;
-        const MdForce *f = a.f + 3 * i;
+        MdVelocity *v = a.v + i;
+        const MdForce *f = a.f + i;
         const MdVelocity half_kick = (MdVelocity)a.half_kick[(int)x[MD_TYPE_COLUMN]];
         MdVelocity kicked[3];
-        for (int k = 0; k < 3; k++) kicked[k] = v[k] + half_kick * (MdVelocity)f[k];
+        for (int k = 0; k < 3; k++)
+            kicked[k] = v[k * a.v_stride] + half_kick * (MdVelocity)f[k * a.f_stride];
         for (int k = 0; k < 3 && drift; k++) x[k] += (MdPosition)a.timestep * (MdPosition)kicked[k];
-        for (int k = 0; k < 3; k++) v[k] = kicked[k];
+        for (int k = 0; k < 3; k++) v[k * a.v_stride] = kicked[k];
     }
 }
 
