@@ -144,6 +144,18 @@ PORT_KERNEL_INLINE void port_prefetch_for_later(PORT_UNUSED const void *at) {
 #endif
 }
 
+/* The lower (0) or the upper (1) 16 bits of a word. NVIDIA's compiler would otherwise repeat the
+ * masking in each address that it makes from them. */
+PORT_KERNEL_INLINE uint32_t port_half_word(uint32_t word, int half) {
+#ifdef PORT_TARGET_CUDA
+    if (half) return word >> 16;
+    asm("prmt.b32 %0, %0, 0, 0x4410;" : "+r"(word));
+    return word;
+#else
+    return word >> 16 * half & 0xffff;
+#endif
+}
+
 /* Shifts the bits left, and the sign of x into the lowest. */
 PORT_KERNEL_INLINE uint32_t port_shift_in_sign(uint32_t bits, float x) {
 #ifdef PORT_TARGET_CUDA

@@ -57,6 +57,7 @@ PORT_KERNEL_INLINE void advance_atoms(const MdTraversal *t, const Atoms *atoms, 
     MD_BLOCK_STORE(e->v, block, v);
 #if PORT_WIDE_TEAMS
     for (int c = 0; c < 3; c++) record.at[c] = x[c];
+    record.at[MD_TYPE_COLUMN] = atoms->type[0];
     *MD_RECORD(e->next_x, block.first) = record;
 #else
     MD_BLOCK_STORE(e->next_x, block, x);

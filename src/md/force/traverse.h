@@ -89,6 +89,7 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
         const int terms = walk_lists(a, variant, &slots, position, slots.tile.row + first, &state);
 #endif
         if (part == 0 && place == first) pack_finish(a, variant, &state, &atoms, terms);
+        if (PORT_ON_GPU) break; /* it has lanes enough, and so keeps nothing for a second turn */
     }
     if (variant.directed && t->epilogue.sums.rows)
         epilogue_store_sums(team, &t->epilogue, slots.warp_sums, parts.work);

@@ -93,7 +93,7 @@ enum { MD_SEGMENTS_IN_CHUNK = PORT_WIDE_TEAMS ? 1 : MD_CHUNK / 2 };
 #if PORT_WIDE_TEAMS
 typedef uint32_t MdEntry; /* once it is loaded */
 typedef MdChunk MdSegment;
-#define MD_ENTRY(segment, e) ((segment).pair[(e) / 2] >> (e) % 2 * 16 & 0xffff)
+#define MD_ENTRY(segment, e) port_half_word((segment).pair[(e) / 2], (e) % 2)
 #else
 typedef uint16_t MdEntry;
 typedef union {
