@@ -130,6 +130,18 @@ PORT_KERNEL_INLINE void port_load_once(uint32_t to[4], const uint32_t from[4]) {
 #endif
 }
 
+PORT_KERNEL_INLINE uint32_t port_load_word_once(const uint32_t *from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+    uint32_t word;
+    asm("ld.global.L1::no_allocate.u32 %0, [%1];"
+        : "=r"(word)
+        : "l"(__cvta_generic_to_global(from)));
+    return word;
+#else
+    return *from;
+#endif
+}
+
 /* On a host, prefetches a line that is about to be written, which takes it from other cores. */
 PORT_KERNEL_INLINE void port_prefetch_to_write(PORT_UNUSED const void *at) {
 #if !PORT_ON_GPU

@@ -2,10 +2,19 @@
 #ifndef MD_FORCE_TRAVERSE_LANES_H
 #define MD_FORCE_TRAVERSE_LANES_H
 
+#include "md/neighbor/tiles/narrow.h"
+
+PORT_KERNEL_INLINE bool is_narrow(const MdTiles *tiles) {
+    return MIXED && tiles->is_narrow;
+}
+
 /* Fetches the chunks [first, end) of the lists of this row's group from main memory. */
 PORT_KERNEL_INLINE void prefetch_chunks(const MdTiles *tiles, int row, int first, int end) {
-    port_prefetch_by_warp(md_list_address(md_tiles_list(tiles, row & -MD_GROUP), first),
-                          (end - first) * MD_GROUP * (int)sizeof(MdChunk), row & (MD_GROUP - 1));
+    const int bytes =
+        MD_GROUP * (int)(is_narrow(tiles) ? NARROW_WORDS * sizeof(uint32_t) : sizeof(MdChunk));
+    const char *group = (const char *)md_list_address(md_tiles_list(tiles, row & -MD_GROUP), 0);
+    port_prefetch_by_warp(group + (int64_t)first * bytes, (end - first) * bytes,
+                          row & (MD_GROUP - 1));
 }
 
 /* Fetches the start of each list while the slots are being filled. */
@@ -17,24 +26,41 @@ PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *s
     }
 }
 
+/* What is left of a list, in either of its forms. */
+typedef struct {
+    MdList list;
+    const uint32_t *words;
+    bool is_narrow;
+} Reader;
+
+PORT_KERNEL_INLINE void read_chunk(const Reader *reader, int k, MdChunk *to) {
+    if (reader->is_narrow)
+        narrow_load(to, reader->words + k * NARROW_WORDS * MD_GROUP);
+    else
+        port_load_once(to->pair, md_list_segments(reader->list, k, 1)->pair);
+}
+
 /* Walks one of the 2^bits parts of a list. While it sums one chunk, it loads the next. */
 PORT_KERNEL_INLINE void walk_list(const Args *a, Variant variant, const Slots *slots,
                                   const Pack position[3], int row, int length, int part, int bits,
                                   State *state) {
-    MdList list = md_tiles_list(&a->traversal.tiles, row);
+    const MdTiles *tiles = &a->traversal.tiles;
+    int first = 0;
     if (bits) {
-        const int chunks = length / MD_CHUNK, first = chunks * part >> bits;
+        const int chunks = length / MD_CHUNK;
+        first = chunks * part >> bits;
         length = ((chunks * (part + 1) >> bits) - first) * MD_CHUNK;
         if (length == 0) return; /* but a whole list is never empty */
-        md_list_drop(&list, first);
     } else if (length > MD_LEAST_CHUNKS * MD_CHUNK) {
-        prefetch_chunks(&a->traversal.tiles, row, MD_LEAST_CHUNKS, length / MD_CHUNK);
+        prefetch_chunks(tiles, row, MD_LEAST_CHUNKS, length / MD_CHUNK);
     }
-    MdChunk next;
-    port_load_once(next.pair, md_list_segments(list, 0, 1)->pair);
+    Reader reader = {md_tiles_list(tiles, row), narrow_words(tiles, row, first), is_narrow(tiles)};
+    md_list_drop(&reader.list, first);
+    MdChunk next = {{0}};
+    read_chunk(&reader, 0, &next);
     do {
-        const MdChunk chunk = next;
-        if (length > MD_CHUNK) port_load_once(next.pair, md_list_segments(list, 1, 1)->pair);
+        const MdChunk chunk = reader.is_narrow ? narrow_widen(next) : next;
+        if (length > MD_CHUNK) read_chunk(&reader, 1, &next);
         PORT_UNROLL
         for (int e = 0; e < MD_CHUNK; e += 2) {
             Pairs pairs[2];
@@ -43,7 +69,8 @@ PORT_KERNEL_INLINE void walk_list(const Args *a, Variant variant, const Slots *s
             pairs_begin(a, variant, state, pairs, term);
             stride_add(a, variant, state, pairs, term);
         }
-        md_list_drop(&list, 1);
+        md_list_drop(&reader.list, 1);
+        reader.words += NARROW_WORDS * MD_GROUP;
         length -= MD_CHUNK;
     } while (length > 0);
 }

@@ -10,6 +10,7 @@
 #ifndef MD_NEIGHBOR_TILES_BUILD_LANES_H
 #define MD_NEIGHBOR_TILES_BUILD_LANES_H
 
+#include "md/neighbor/tiles/narrow.h"
 #include "md/neighbor/tiles/stage.h"
 
 /* A line is 16 consecutive slots, one in each bank. A window is as many lines as a mask has bits.
@@ -141,6 +142,16 @@ PORT_KERNEL_INLINE uint32_t take_entry(uint64_t *mask, int k, uint32_t base) {
            (uint32_t)k * MD_ENTRY_STEP;
 }
 
+PORT_KERNEL_INLINE void store_chunk(Lane *lane, MdChunk chunk) {
+    const MdTiles *tiles = &lane->b->a->tiles;
+    const int k = lane->chunks++;
+    if (k >= tiles->chunk_room) return;
+    if (tiles->is_narrow)
+        narrow_store(narrow_words(tiles, lane->b->row + lane->atom, k), chunk);
+    else
+        *md_list_segments(lane->list, k, 1) = chunk;
+}
+
 /* Appends `length` entries to the list. A bank with too few hits leaves holes, and one with too
  * many has spare hits. The spare hits fill the last holes, so that the bank conflicts of all lanes
  * fall on the same few reads. Dummies fill the other holes. */
@@ -174,10 +185,7 @@ PORT_KERNEL_INLINE void append(Lane *lane, uint64_t mask[MD_BANKS], int first_li
             if (hole && filler < spare_end) entry = PORT_ITEM(spare, filler);
             uint32_t *pair = &chunk.pair[k % MD_CHUNK / 2];
             *pair = k % 2 ? *pair + (entry << 16) : entry;
-            if (k % MD_CHUNK < MD_CHUNK - 1) continue;
-            if (lane->chunks < lane->b->a->tiles.chunk_room)
-                *md_list_segments(lane->list, lane->chunks, 1) = chunk;
-            lane->chunks++;
+            if (k % MD_CHUNK == MD_CHUNK - 1) store_chunk(lane, chunk);
         }
     }
 }

@@ -186,6 +186,15 @@ static void guess_room(MdTileLists *lists, const MdNeighbor *neighbor) {
     room[MD_NEED_STRETCHES] = 512;
 }
 
+/* Only the kernels of mixed precision read narrow lists, and they do not run while a tile is too
+ * wide for floats. */
+static bool suits_narrow_lists(const MdTileLists *lists, const MdNeighbor *neighbor) {
+    const MdSystem *system = neighbor->system;
+    return system->exec->wide_teams && system->options.arithmetic == MD_ARITHMETIC_MIXED &&
+           !lists->report[MD_COUNT_WIDE_TILES] && !neighbor->request->tags_types &&
+           lists->room[MD_NEED_SLOTS] <= MD_MAX_NARROW_SLOTS;
+}
+
 static Status build(MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
     MdTileLists *lists = neighbor->lists;
@@ -202,12 +211,14 @@ static Status build(MdNeighbor *neighbor) {
             sampled = true;
         }
         make_room(lists, system->exec);
+        lists->tiles.is_narrow = suits_narrow_lists(lists, neighbor);
         cut_columns(lists, neighbor);
         fill_lists(lists, neighbor);
         port_copy_bytes(system->exec, lists->report, lists->device_report.data,
                         sizeof lists->report);
         if (lists->report[MD_NEED_SLOTS] <= MD_MAX_SLOTS) {
-            if (had_room(lists)) break;
+            const bool is_readable = !lists->tiles.is_narrow || !lists->report[MD_COUNT_WIDE_TILES];
+            if (had_room(lists) && is_readable) break;
         } else if (lists->plan.most_atoms > 1) {
             lists->plan.most_atoms /= 2;
         } else {

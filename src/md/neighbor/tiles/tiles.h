@@ -19,6 +19,7 @@ enum {
      * % 16. The first 16 slots hold dummy atoms, too far away to interact, which pad the lists. */
     MD_BANKS = 16,
     MD_MAX_SLOTS = 1 << 14,
+    MD_MAX_NARROW_SLOTS = 1 << 12,
     /* A list entry is a slot times 4, which is nearly a byte offset. If the lists tag types, the
      * neighbor's type is added to it. */
     MD_ENTRY_STEP = 4,
@@ -79,6 +80,7 @@ typedef struct {
     MdChunks chunks;  /* the lists, with chunk_room chunks for each row: see MdList */
     MdLengths length; /* of each row's list, with any dummies inside it */
     int slot_room, chunk_room;
+    bool is_narrow;            /* the lists are as narrow.h has them */
     MdPositionsLean x, shifts; /* as in MdSystem */
 } MdTiles;
 
