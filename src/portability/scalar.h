@@ -156,16 +156,13 @@ PORT_KERNEL_INLINE void port_prefetch_for_later(PORT_UNUSED const void *at) {
 #endif
 }
 
-/* The lower (0) or the upper (1) 16 bits of a word. NVIDIA's compiler would otherwise repeat the
- * masking in each address that it makes from them. */
-PORT_KERNEL_INLINE uint32_t port_half_word(uint32_t word, int half) {
-#ifdef PORT_TARGET_CUDA
-    if (half) return word >> 16;
-    asm("prmt.b32 %0, %0, 0, 0x4410;" : "+r"(word));
-    return word;
-#else
-    return word >> 16 * half & 0xffff;
+/* The lower (0) or the upper (1) 16 bits of a word, times a factor below 256. NVIDIA's GPUs have
+ * one instruction for that. */
+PORT_KERNEL_INLINE uint32_t port_half_word_times(uint32_t word, int half, uint32_t factor) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
+    if (factor > 1) return __dp2a_lo(word, factor << 8 * half, 0U);
 #endif
+    return (word >> 16 * half & 0xffff) * factor;
 }
 
 /* Shifts the bits left, and the sign of x into the lowest. */

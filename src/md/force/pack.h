@@ -96,7 +96,7 @@ typedef struct {
     PORT_NO_UNROLL   \
     for (int k = 0; k < PACK; k++)
 
-enum { SKIPS_ENERGY = 1, SKIPS_TENSOR = 2 };
+enum { SKIPS_ENERGY = 1, SKIPS_TENSOR = 2, SKIPS_DISTANCE = 4 };
 
 /* Compile-time constants, so that each variant of a traversal has only the code that it needs. */
 typedef struct {
@@ -105,7 +105,7 @@ typedef struct {
     bool tally;     /* it also sums the energy and the virial */
     bool unordered; /* it finds a pair of staged types in its table by md_unordered_pair */
     bool selects;   /* and does so by pack_select, with the types in w */
-    int skips;      /* what it leaves out of the tally; only traverse sets this */
+    int skips;      /* what it leaves out of the sums; only the walk sets this */
 } Variant;
 
 PORT_KERNEL_INLINE Variant variant_of(int staging, bool directed, bool tally, bool unordered) {

@@ -55,45 +55,54 @@ PORT_KERNEL_INLINE Slots slots_in(PortTeam team, const MdTraversal *t, int stagi
     return slots;
 }
 
-/* The element that a list entry names. An entry is 4 times its slot, so a byte offset takes just
- * one multiplication, which the address of a load often has for free. */
-#define SLOT_AT(slots, array, entry)                                                             \
-    ((void)PORT_INDEX("staged slots", (entry) / MD_ENTRY_STEP, 1, (slots)->tile.slots),          \
-     (__typeof__((slots)->array.data))((char *)(slots)->array.data +                             \
-                                       (sizeof *(slots)->array.data < MD_ENTRY_STEP              \
-                                            ? (entry) / MD_ENTRY_STEP                            \
-                                            : (entry) * (uint32_t)(sizeof *(slots)->array.data / \
-                                                                   MD_ENTRY_STEP))))
+/* The element that entry e of a segment names. An entry is 4 times its slot, so a byte offset takes
+ * just one multiplication, which comes for free with a CPU's load or a GPU's unpacking. */
+#if PORT_WIDE_TEAMS
+#define ENTRY_TIMES(segment, e, factor) \
+    port_half_word_times((segment).pair[(e) / 2], (e) % 2, factor)
+#else
+#define ENTRY_TIMES(segment, e, factor) ((size_t)MD_ENTRY(segment, e) * (factor))
+#endif
+#define SLOT_AT(slots, array, segment, e)                                               \
+    ((void)PORT_INDEX("staged slots", MD_ENTRY(segment, e) / MD_ENTRY_STEP, 1,          \
+                      (slots)->tile.slots),                                             \
+     (__typeof__((slots)->array.data))((char *)(slots)->array.data +                    \
+                                       (sizeof *(slots)->array.data < MD_ENTRY_STEP     \
+                                            ? MD_ENTRY(segment, e) / MD_ENTRY_STEP      \
+                                            : ENTRY_TIMES(segment, e,                   \
+                                                          sizeof *(slots)->array.data / \
+                                                              MD_ENTRY_STEP))))
 
-/* Loads x, y, z and w from one slot for each atom of a pack, and the types if they are staged. */
-PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdEntry entry[PACK], Pack out[4],
-                                  int32_t type[PACK]) {
+/* Loads x, y, z and w from entry e of each atom's segment, and the types if they are staged. */
+PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdSegment segment[PACK], int e,
+                                  Pack out[4], int32_t type[PACK]) {
 #if PORT_WIDE_TEAMS
     /* A GPU's lists carry the sign in the lowest bit of each entry, which saves a load. */
     const bool tagged = slots->staging & MD_STAGE_SIGN;
-    const uint32_t plain = tagged ? entry[0] & -(uint32_t)MD_ENTRY_STEP : entry[0];
+    MdSegment plain = segment[0];
+    if (tagged) plain.pair[e / 2] &= ~0x00010001U;
     if (SPLITS_SLOTS) {
-        const Duo xy = *SLOT_AT(slots, xy, plain);
+        const Duo xy = *SLOT_AT(slots, xy, plain, e);
         Duo zw = {{0, 0}};
         if (slots->staging & MD_STAGE_VALUE)
-            zw = *SLOT_AT(slots, zw, plain);
+            zw = *SLOT_AT(slots, zw, plain, e);
         else
-            zw.at[0] = *SLOT_AT(slots, z, plain);
+            zw.at[0] = *SLOT_AT(slots, z, plain, e);
         for (int c = 0; c < 4; c++) out[c] = c < 2 ? xy.at[c] : zw.at[c - 2];
     } else {
-        const Quad quad = *SLOT_AT(slots, xyzw, plain);
+        const Quad quad = *SLOT_AT(slots, xyzw, plain, e);
         for (int c = 0; c < 4; c++) out[c] = quad.at[c];
     }
-    if (tagged) out[3] = entry[0] & 1 ? 1 : -1;
+    if (tagged) out[3] = segment[0].pair[e / 2] & 1U << e % 2 * 16 ? 1 : -1;
 #else
     const Real *at[PACK];
     PORT_UNROLL
-    for (int k = 0; k < PACK; k++) at[k] = SLOT_AT(slots, xyzw, (size_t)entry[k])->at;
+    for (int k = 0; k < PACK; k++) at[k] = SLOT_AT(slots, xyzw, segment[k], e)->at;
     pack_records(at, out);
 #endif
     if (types_are_apart(slots->staging)) {
         PORT_UNROLL
-        for (int k = 0; k < PACK; k++) type[k] = *SLOT_AT(slots, types, entry[k]);
+        for (int k = 0; k < PACK; k++) type[k] = *SLOT_AT(slots, types, segment[k], e);
     } else if (slots->staging & MD_STAGE_TYPE) {
         pack_floor(out[3], type);
     }
@@ -240,7 +249,7 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
 
 /* With each pack, a CPU prefetches a share of the positions that the next tile will stage. */
 PORT_KERNEL_INLINE void prefetch_next_tile(const Slots *slots, int64_t next, int first_atom) {
-    if (PORT_WIDE_TEAMS || next >= slots->t->prefetched_tiles) return;
+    if (PORT_WIDE_TEAMS || !slots->t->tiles_ahead || next >= slots->t->tile_count) return;
     const MdTiles *tiles = &slots->t->tiles;
     const int count = PORT_AT(tiles->tile, next).slots - MD_BANKS, atoms = slots->tile.count;
     const uint32_t *staged = PORT_ITEMS(md_tiles_staged(tiles, next), MD_BANKS, count);

@@ -25,14 +25,22 @@ PORT_KERNEL_INLINE Forces forces_zero(void) {
 }
 
 /* `force_over_r` is -(dU/dr) / r, which is positive where the pair repels. */
-PORT_KERNEL_INLINE void forces_add(Forces *forces, const MdTraversal *t, const Pairs *pairs,
-                                   Pack force_over_r) {
+PORT_KERNEL_INLINE void forces_add(Forces *forces, const MdTraversal *t, Variant variant,
+                                   const Pairs *pairs, Pack force_over_r) {
     PORT_UNROLL
     for (int d = 0; d < 3; d++)
         sum_add(&forces->force[d], pairs->d[d], force_over_r, t->force_range);
-    if (EXACT)
-        forces->force_squares =
-            pack_fma(force_over_r * pairs->r2, force_over_r, forces->force_squares);
+    if (!EXACT) return;
+    const Pack factor = variant.skips & SKIPS_DISTANCE ? force_over_r : force_over_r * pairs->r2;
+    forces->force_squares = pack_fma(factor, force_over_r, forces->force_squares);
+}
+
+/* For squares that were summed without the distance: puts the cutoff in its place, which gives an
+ * upper bound, and tells whether that shows the forces to be in range. */
+PORT_KERNEL_INLINE bool forces_are_far_from_overflow(Forces *forces, const MdTraversal *t) {
+    forces->force_squares *= pack_of(t->cutoff_squared);
+    return pack_signs(
+        pack_min(forces->force_squares - pack_of(t->force_range * t->force_range / 2), pack_of(1)));
 }
 
 /* The virial's sums are xx, yy, zz, xy, xz and yz. Unless they are exact, the trace takes the place

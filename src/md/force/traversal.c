@@ -96,7 +96,8 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     const PortTeams teams = {lists->report[MD_NEED_TILES], lanes, (size_t)args->scratch_bytes};
     const bool reverses = args->epilogue.advances && neighbor->system->step % 2 && teams.count > 0;
     args->last_tile_first = reverses ? (int)teams.count - 1 : 0;
-    args->prefetched_tiles = exec->threads > 1 ? (int)teams.count : 0;
+    args->tile_count = (int)teams.count;
+    args->tiles_ahead = exec->wide_teams ? exec->cores : exec->threads > 1;
     const int64_t interior = teams.count - lists->report[MD_COUNT_BOUNDARY_TILES];
     const bool overlaps =
         md_halo_is_in_flight(neighbor->halo) && interior >= 2 * (int64_t)exec->cores;

@@ -48,9 +48,10 @@ typedef struct {
     double cutoff_squared;         /* the largest */
     uint8_t kind_of[MD_MAX_TYPES]; /* types of one kind share their part of the table */
     MdTileChoice choice;
-    int prefetched_tiles; /* how many tiles prefetch positions: all under threads, and else none */
-    int slots;            /* that the scratch has room for: a multiple of MD_BANKS */
-    int split_lanes;      /* the lanes of a team if it may split the lists, and else 0 */
+    int tile_count;
+    int tiles_ahead; /* for which a tile prefetches; one CPU thread alone needs none */
+    int slots;       /* that the scratch has room for: a multiple of MD_BANKS */
+    int split_lanes; /* the lanes of a team if it may split the lists, and else 0 */
     /* The last tile, if the tiles are to be taken in reverse, and else 0. A GPU's cache then still
      * has the first ones from the kernel before. */
     int last_tile_first;

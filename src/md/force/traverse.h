@@ -23,12 +23,9 @@
  * result in memory, so this stores only what the variant uses. */
 PORT_KERNEL_INLINE void pairs_load(Pairs *pairs, Variant variant, const Slots *slots,
                                    const Pack position[3], const MdSegment segment[PACK], int e) {
-    MdEntry entry[PACK];
-    PORT_UNROLL
-    for (int k = 0; k < PACK; k++) entry[k] = MD_ENTRY(segment[k], e);
     Pack neighbor[4], d[3];
     int32_t type[PACK];
-    slots_get(slots, entry, neighbor, type);
+    slots_get(slots, segment, e, neighbor, type);
     PORT_UNROLL
     for (int c = 0; c < 3; c++) d[c] = position[c] - neighbor[c];
     pairs->r2 = pack_fma(d[2], d[2], pack_fma(d[1], d[1], d[0] * d[0]));

@@ -17,12 +17,19 @@ PORT_KERNEL_INLINE void prefetch_chunks(const MdTiles *tiles, int row, int first
                           row & (MD_GROUP - 1));
 }
 
-/* Fetches the start of each list while the slots are being filled. */
-PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *slots) {
+/* Fetches the start of each list while the slots are being filled, and what a tile that starts
+ * soon will read first. */
+PORT_KERNEL_INLINE void prefetch_lists(PortTeam team, const Slots *slots) {
     const MdTiles *tiles = &slots->t->tiles;
     PORT_TEAM_RANGE (team, atom, slots->tile.count) {
         prefetch_chunks(tiles, slots->tile.row + atom, 0, MD_LEAST_CHUNKS);
         port_prefetch(&PORT_AT(tiles->length, slots->tile.row + atom));
+    }
+    const int64_t soon = team.index + (slots->t->last_tile_first ? -1 : 1) * slots->t->tiles_ahead;
+    if (soon < 0 || soon >= slots->t->tile_count) return;
+    PORT_TEAM_RANGE (team, lane, PORT_WARP) {
+        port_prefetch(&PORT_AT(tiles->tile, soon));
+        port_prefetch_by_warp(md_tiles_staged(tiles, soon).data, slots->tile.slots / 4 * 16, lane);
     }
 }
 
@@ -75,12 +82,20 @@ PORT_KERNEL_INLINE void walk_list(const Args *a, Variant variant, const Slots *s
     } while (length > 0);
 }
 
-/* Leaves the sums over the atom's whole list in `state`. A host that stands in for a GPU gives the
- * atom one lane, which walks all the parts in turn. */
+/* Leaves the sums over the atom's whole list in `state`. Exact sums first try a cheaper check of
+ * their range. A host that stands in for a GPU gives the atom one lane, which walks all the parts
+ * in turn. */
 PORT_KERNEL_INLINE int walk_parts(const Args *a, Variant variant, const Slots *slots,
                                   const Pack position[3], int row, const Parts *parts, int part,
                                   State *state) {
     const int length = PORT_AT(a->traversal.tiles.length, row);
+    if (EXACT && variant.directed && !variant.tally && !parts->bits) {
+        Variant hasty = variant;
+        hasty.skips = SKIPS_DISTANCE;
+        walk_list(a, hasty, slots, position, row, length, 0, 0, state);
+        if (forces_are_far_from_overflow(&state->forces, &a->traversal)) return length;
+        state->forces = forces_zero();
+    }
     do walk_list(a, variant, slots, position, row, length, part, parts->bits, state);
     while (!PORT_ON_GPU && ++part < 1 << parts->bits);
     parts_join(parts, variant, &state->forces);

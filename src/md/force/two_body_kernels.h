@@ -128,7 +128,7 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
     const Pack r2 = pairs->r2, cutoff_squared = row[MD_COLUMN_CUTOFF_SQUARED];
     const Pack force_over_r =
         COSTLY ? pack_below(r2, cutoff_squared, term.force_over_r) : term.force_over_r;
-    forces_add(&state->forces, &a->traversal, pairs, force_over_r);
+    forces_add(&state->forces, &a->traversal, variant, pairs, force_over_r);
     if (!variant.tally) return;
     const Pack energy = pack_below(r2, cutoff_squared, term.energy - row[MD_COLUMN_SHIFT]);
     forces_tally(&state->forces, &a->traversal, variant, pairs, force_over_r, energy);

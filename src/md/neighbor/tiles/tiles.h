@@ -93,11 +93,9 @@ enum { MD_GROUP = PORT_WIDE_TEAMS ? PORT_WARP : MD_SIMD_GROUP };
  */
 enum { MD_SEGMENTS_IN_CHUNK = PORT_WIDE_TEAMS ? 1 : MD_CHUNK / 2 };
 #if PORT_WIDE_TEAMS
-typedef uint32_t MdEntry; /* once it is loaded */
 typedef MdChunk MdSegment;
-#define MD_ENTRY(segment, e) port_half_word((segment).pair[(e) / 2], (e) % 2)
+#define MD_ENTRY(segment, e) port_half_word_times((segment).pair[(e) / 2], (e) % 2, 1)
 #else
-typedef uint16_t MdEntry;
 typedef union {
     uint16_t entry[2];
     float as_float; /* for SIMD shuffles */

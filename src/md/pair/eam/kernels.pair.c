@@ -39,7 +39,7 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
     const Pack slope = pack_fma(r_phi.slope, inverse_r, embedding);
     const Pack force_over_r =
         pack_fma(slope, pack_of(-a->inverse_r_step), phi * inverse_r) * inverse_r;
-    forces_add(&state->forces, &a->traversal, pairs, force_over_r);
+    forces_add(&state->forces, &a->traversal, variant, pairs, force_over_r);
     if (variant.tally)
         forces_tally(&state->forces, &a->traversal, variant, pairs, force_over_r, phi);
 }
