@@ -1,14 +1,16 @@
 /* Host memory. Large blocks are mapped: the system supplies each page when it is first written,
- * close to the thread that writes it, and pages that are never written cost nothing. */
+ * close to the thread that writes it, and pages that are never written cost nothing. They
+ * are whole huge pages, since lookups all over a table would otherwise miss the TLB. */
 #include "portability/host/host.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
 
 enum {
-    MAPPED_BYTES = 256 * 1024, /* blocks of this size or more are mapped */
-    PAGE_BYTES = 4096,
-    PIECE_BYTES = 128 /* threads divide a copy in units of this size */
+    MAPPED_BYTES = 512 * 1024, /* blocks of this size or more are mapped */
+    HUGE_PAGE_BYTES = 2 * 1024 * 1024,
+    STAGGER_BYTES = 64 * 1024, /* a block starts up to so far into its first page */
+    PIECE_BYTES = 128          /* threads divide a copy in units of this size */
 };
 
 static void *allocate_lines(size_t bytes) {
@@ -22,15 +24,24 @@ void *port_host_allocate_lines(size_t bytes, const char *purpose) {
     return memory;
 }
 
+static size_t mapped_length(size_t bytes) {
+    return (size_t)port_round_up((int64_t)bytes + STAGGER_BYTES, HUGE_PAGE_BYTES);
+}
+
 static void *map(PortHost *host, size_t bytes) {
-    char *pages =
-        mmap(NULL, bytes + PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) return NULL;
+    const size_t length = mapped_length(bytes);
+    char *room = mmap(NULL, length + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED) return NULL;
+    const size_t before = -(uintptr_t)room % HUGE_PAGE_BYTES;
+    char *pages = room + before;
+    if (before) munmap(room, before);
+    munmap(pages + length, HUGE_PAGE_BYTES - before);
 #ifdef MADV_HUGEPAGE
-    madvise(pages, bytes + PAGE_BYTES, MADV_HUGEPAGE);
+    madvise(pages, length, MADV_HUGEPAGE);
 #endif
-    /* Arrays that all began on a page boundary would compete for the same sets of the cache. */
-    return pages + host->mappings++ * 5 * PORT_CACHE_LINE % PAGE_BYTES;
+    /* Arrays that all began on a page boundary would compete for the same sets of the caches. */
+    return pages + host->mappings++ * 197 * PORT_CACHE_LINE % STAGGER_BYTES;
 }
 
 void *port_host_allocate(PortExec *exec, PORT_UNUSED PortSpace space, size_t bytes) {
@@ -42,7 +53,7 @@ void *port_host_allocate(PortExec *exec, PORT_UNUSED PortSpace space, size_t byt
 void port_host_release(PORT_UNUSED PortExec *exec, PORT_UNUSED PortSpace space, void *memory,
                        size_t bytes) {
     if (bytes >= MAPPED_BYTES)
-        munmap((char *)memory - (uintptr_t)memory % PAGE_BYTES, bytes + PAGE_BYTES);
+        munmap((char *)memory - (uintptr_t)memory % HUGE_PAGE_BYTES, mapped_length(bytes));
     else
         free(memory);
 }

@@ -5,14 +5,15 @@
 /* Cells and tiles that suit a kind of team. Lengths are in units of the reach. */
 typedef struct {
     double cell[3];
+    double least_cell_atoms; /* a cell grows until it holds so many */
     int usual_atoms, most_atoms, least_atoms;
     double staging_cost; /* of a staged atom, where an own atom with 80 neighbors costs 1 */
     double unevenness;   /* how far the slowest core typically lags, in tiles */
 } Fit;
 
 /* A warp's atoms form a thin slab of a tile; a SIMD group's form a short pencil along x. */
-static const Fit wide_fit = {{1.15, 1.15, 0.16}, 256, MD_MAX_LANES, 32, 0.04, 0};
-static const Fit simd_fit = {{0.35, 0.9, 0.9}, 1024, 1536, 16, 0.045, 0.7};
+static const Fit wide_fit = {{1.15, 1.15, 0.16}, 0, 256, MD_MAX_LANES, 32, 0.04, 0};
+static const Fit simd_fit = {{0.35, 0.9, 0.9}, 4, 1024, 1536, 16, 0.045, 0.7};
 
 typedef struct {
     const Fit *fit;
@@ -97,7 +98,10 @@ MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists) {
     /* Floats that count from a tile's center need the tile to be small. */
     plan.height = (system->options.arithmetic == MD_ARITHMETIC_MIXED ? 2 : 4) * edge;
     plan.shape.column[0] = plan.shape.column[1] = fmax(edge, reach / 2);
-    for (int d = 0; d < 3; d++) plan.shape.cell[d] = problem.fit->cell[d] * reach;
+    const double *cell = problem.fit->cell;
+    const double unit = fmax(reach, cbrt(problem.fit->least_cell_atoms /
+                                         (problem.density * cell[0] * cell[1] * cell[2])));
+    for (int d = 0; d < 3; d++) plan.shape.cell[d] = cell[d] * unit;
     if (clustered || plan.most_atoms < problem.fit->usual_atoms) return plan;
 
     if (problem.atoms < 8.0 * problem.cores * plan.most_atoms)
