@@ -21,7 +21,8 @@
  * The neighbor search also uses port_vf_abs(v) and port_vf_compress(at, bits, v). The latter stores
  * the lanes that `bits` selects side by side, and may overwrite up to a whole vector at `at`.
  * port_compress_shorts(at, bits, from) does the same for as many uint16_t. PortVu holds unsigned
- * 64-bit integers, for exact sums, and port_vd_bits(v) gives the bits of a PortVd as one. */
+ * 64-bit integers, for exact sums, and port_vd_bits(v) gives the bits of a PortVd as one.
+ * port_vu_narrow(u, int32_t *whole) stores the low halves of its lanes. */
 #ifndef PORTABILITY_SIMD_H
 #define PORTABILITY_SIMD_H
 
@@ -44,6 +45,16 @@ PORT_KERNEL_INLINE PortVu port_vd_bits(PortVd x) {
     PortVu bits;
     __builtin_memcpy(&bits, &x, sizeof bits);
     return bits;
+}
+
+PORT_KERNEL_INLINE void port_vu_narrow(PortVu x, int32_t *whole) {
+#if defined(PORT_TARGET_AVX512) || defined(PORT_TARGET_AVX2) || defined(PORT_TARGET_NEON)
+    typedef int32_t Narrow __attribute__((vector_size(sizeof x / 2)));
+    const Narrow narrow = __builtin_convertvector(x, Narrow);
+    __builtin_memcpy(whole, &narrow, sizeof narrow);
+#else
+    *whole = (int32_t)x;
+#endif
 }
 
 #endif

@@ -49,3 +49,17 @@ def setfl(finnis_sinclair: bool, count: int = 200) -> str:
         size = 0.16 + 0.01 * pair
         text += _table(functools.partial(_r_phi, size=size), count, r_step)
     return text
+
+
+def symmetric(elements: int, count: int = 200) -> str:
+    """An eam/fs file of E0, E1 and so on, in which any two give each other the same density."""
+    r_step, rho_step = 4.9 / (count - 1), 40 / count
+    text = f"UNITS: metal\n\nsymmetric\n{elements} {' '.join(f'E{i}' for i in range(elements))}\n"
+    text += f"{count + 1} {rho_step} {count} {r_step} 4.9\n"
+    for i in range(elements):
+        text += f"29 {60 + 9 * i} 3.6 fcc\n" + _embedding(i, count + 1, rho_step)
+        for j in range(elements):
+            text += _density(1 + 0.03 * max(i, j) + 0.007 * min(i, j), count, r_step)
+    for pair in range(elements * (elements + 1) // 2):
+        text += _table(functools.partial(_r_phi, size=0.16 + 0.004 * pair), count, r_step)
+    return text

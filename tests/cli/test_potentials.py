@@ -18,6 +18,7 @@ FILES = {
     "short.eam": eam_tables.funcfl(0, rho_max=10),
     "abc.eam.alloy": eam_tables.setfl(False),
     "abc.eam.fs": eam_tables.setfl(True),
+    "five.eam.fs": eam_tables.symmetric(5),
 }
 
 
@@ -98,6 +99,14 @@ class AgainstLammps(harness.TestCase):
         ]
         for ranks in (1, 3):
             self.assertNotIn("WARNING", self.assert_agrees(scripts, ranks).stdout)
+
+    def test_symmetric_densities_of_two_to_five_elements(self) -> None:
+        scripts = []
+        for names in ("E4 E1 E4 E1 E1", "E2 E0 E3 E0 E2", "E3 E1 E0 E4 E1", "E1 E4 E0 E3 E2"):
+            script = metal("eam/fs", f"* * five.eam.fs {names}")
+            more = "set atom 1*29 type 4\nset atom 110*140 type 5\nset atom 30"
+            scripts.append(script.replace("box 3", "box 5").replace("set atom 30", more))
+        self.assert_agrees(scripts)
 
     def test_density_beyond_the_table(self) -> None:
         result = self.assert_agrees([metal("eam", "* * short.eam")])

@@ -102,6 +102,13 @@ PORT_KERNEL_INLINE void check_bits(LayerSimdErrors *errors) {
     uint64_t lanes[PORT_VD_LANES];
     __builtin_memcpy(lanes, &sum, sizeof sum);
     for (int k = 0; k < PORT_VD_LANES; k++) errors->bits += lanes[k] != (uint64_t)1 << 62;
+
+    PortVu counted;
+    int32_t whole[PORT_VD_LANES];
+    for (int k = 0; k < PORT_VD_LANES; k++) lanes[k] += (uint64_t)k + 5;
+    __builtin_memcpy(&counted, lanes, sizeof counted);
+    port_vu_narrow(counted, whole);
+    for (int k = 0; k < PORT_VD_LANES; k++) errors->bits += whole[k] != k + 5;
 }
 
 /* A whole number that is added to 2^52, or to 2^23 in floats, lands in the lowest bits. */

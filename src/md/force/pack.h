@@ -103,7 +103,7 @@ typedef struct {
     int staging;
     bool directed;  /* the term looks at a pair's direction, and not just at its length */
     bool tally;     /* it also sums the energy and the virial */
-    bool unordered; /* it finds a pair of staged types in its table by md_unordered_pair */
+    bool unordered; /* its table has one row for a pair of staged types in either order */
     bool selects;   /* and does so by pack_select, with the types in w */
     int skips;      /* what it leaves out of the sums; only the walk sets this */
 } Variant;

@@ -30,9 +30,17 @@ typedef struct {
     WarpSums warp_sums;
 } Slots;
 
-/* A type travels for free in a slot's w, if the slot has one that holds nothing else. */
+/* A type travels for free in a slot's w, if the slot has one that holds nothing else. In plain
+ * double precision, a CPU also lets it take the last bits of a value: one for two kinds, and three
+ * for eight. */
+PORT_KERNEL_INLINE bool types_are_in_values(int staging) {
+    return staging & MD_STAGE_TYPE && staging & MD_STAGE_VALUE && !PORT_WIDE_TEAMS && !MIXED &&
+           !EXACT;
+}
+
 PORT_KERNEL_INLINE bool types_are_apart(int staging) {
-    return staging & MD_STAGE_TYPE && (SPLITS_SLOTS || staging & MD_STAGE_VALUE);
+    return staging & MD_STAGE_TYPE && (SPLITS_SLOTS || staging & MD_STAGE_VALUE) &&
+           !types_are_in_values(staging);
 }
 
 /* The arrays that a variant does not use are empty. */
@@ -103,6 +111,13 @@ PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdSegment segment[PA
     if (types_are_apart(slots->staging)) {
         PORT_UNROLL
         for (int k = 0; k < PACK; k++) type[k] = *SLOT_AT(slots, types, segment[k], e);
+    } else if (types_are_in_values(slots->staging)) {
+        PortVu bits, kinds;
+        __builtin_memcpy(&bits, &out[3], sizeof out[3]);
+        kinds = bits & slots->t->kind_bits;
+        bits ^= kinds;
+        __builtin_memcpy(&out[3], &bits, sizeof out[3]);
+        port_vu_narrow(kinds, type);
     } else if (slots->staging & MD_STAGE_TYPE) {
         pack_floor(out[3], type);
     }
@@ -113,8 +128,15 @@ PORT_KERNEL_INLINE void slots_set(const Slots *slots, int64_t slot, Quad quad, i
     if (types_are_apart(slots->staging)) PORT_ITEM(slots->types, slot) = kind;
     if (!SPLITS_SLOTS) {
         PORT_ITEM(slots->xyzw, slot) = quad;
-        if (slots->staging & MD_STAGE_TYPE && !types_are_apart(slots->staging))
-            PORT_ITEM(slots->xyzw, slot).at[3] = kind;
+        Real *w = &PORT_ITEM(slots->xyzw, slot).at[3];
+        if (types_are_in_values(slots->staging)) {
+            uint64_t bits = 0;
+            __builtin_memcpy(&bits, &quad.at[3], sizeof *w);
+            bits = (bits & ~slots->t->kind_bits) | kind;
+            __builtin_memcpy(w, &bits, sizeof *w);
+        } else if (slots->staging & MD_STAGE_TYPE && !types_are_apart(slots->staging)) {
+            *w = kind;
+        }
         return;
     }
     const Duo xy = {{quad.at[0], quad.at[1]}}, zw = {{quad.at[2], quad.at[3]}};

@@ -47,6 +47,7 @@ typedef struct {
     int64_t table_bytes;           /* a multiple of 16 */
     double cutoff_squared;         /* the largest */
     uint8_t kind_of[MD_MAX_TYPES]; /* types of one kind share their part of the table */
+    uint64_t kind_bits;            /* a mask of the bits that they take, if values are staged too */
     MdTileChoice choice;
     int tile_count;
     int tiles_ahead; /* for which a tile prefetches; one CPU thread alone needs none */

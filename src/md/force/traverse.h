@@ -9,6 +9,7 @@
  *
  *   State pack_start(const Args *, Variant, const Atoms *)
  *   void  pairs_begin(const Args *, Variant, const State *, const Pairs[2], Term[2])
+ *   void  pairs_prefetch(const Args *, Variant, const State *, const Term[2])
  *   void  pairs_add(const Args *, Variant, State *, const Pairs *, const Term *)
  *   void  pack_finish(const Args *, Variant, const State *, const Atoms *, int terms)
  *

@@ -60,6 +60,7 @@ PORT_KERNEL_INLINE void pipe_advance(const Args *a, Variant variant, const Slots
                                      const Pack position[3], State *state, Pipe *pipe, bool adds,
                                      bool begins, bool loads) {
     Stride *oldest = pipe->oldest;
+    if (COSTLY && adds && begins) pairs_prefetch(a, variant, state, oldest->next->term);
     if (COSTLY && begins) pairs_begin(a, variant, state, pipe->middle->pairs, pipe->middle->term);
     if (adds) {
         Term term[2];

@@ -117,6 +117,9 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State 
     }
 }
 
+/* The coefficients are always in the cache. */
+#define pairs_prefetch(a, variant, state, term) ((void)0)
+
 PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, const Pairs *pairs,
                                   const Term *begun) {
     Pack row[COLUMNS];

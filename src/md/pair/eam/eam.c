@@ -9,6 +9,14 @@
 
 enum { MOST_STAGED_PIECES = 768 }; /* which take 24 KiB of a GPU's shared memory */
 
+/* The kinds of symmetric elements: the least numbers whose sums in pairs all differ. */
+enum { MOST_SYMMETRIC_ELEMENTS = 4 };
+static const uint8_t symmetric_kinds[MOST_SYMMETRIC_ELEMENTS] = {0, 1, 3, 7};
+
+static int kind_of(const MdEamArgs *args, int element) {
+    return args->symmetric ? symmetric_kinds[element] : element;
+}
+
 typedef struct {
     MdPair pair;
     MdEamTables tables;
@@ -55,7 +63,8 @@ static MdSplinePiece *fit_pairs(const MdEamTables *tables, const double *functio
     for (int own = 0; own < args->elements; own++)
         for (int other = 0; other < args->elements; other++)
             md_spline_fit(samples_of(tables, function, used[own], used[other]), tables->r_count,
-                          splines + md_eam_first_piece(args, args->symmetric, own, other));
+                          splines + md_eam_first_piece(args, args->symmetric, kind_of(args, own),
+                                                       kind_of(args, other)));
     return splines;
 }
 
@@ -82,11 +91,12 @@ static void upload_splines(MdPairEam *eam, PortExec *exec, MdSplinePiece *const 
 
 static void upload_embedding(MdPairEam *eam, PortExec *exec, const int *used, MdEamArgs *args) {
     const MdEamTables *tables = &eam->tables;
-    const int pieces = args->rho_pieces = tables->rho_count + 1, count = args->elements * pieces;
+    const int pieces = args->rho_pieces = tables->rho_count + 1,
+              count = (kind_of(args, args->elements - 1) + 1) * pieces;
     MdSplinePiece *splines = BASE_NEW(MdSplinePiece, count);
     for (int k = 0; k < args->elements; k++)
         md_spline_fit(tables->embedding + (size_t)used[k] * (size_t)tables->rho_count,
-                      tables->rho_count, splines + (size_t)k * pieces);
+                      tables->rho_count, splines + (size_t)kind_of(args, k) * pieces);
     PORT_RESERVE(exec, &eam->embedding, "embedding energy", count);
     port_copy_bytes(exec, eam->embedding.data, splines, (size_t)count * sizeof *splines);
     args->embedding = eam->embedding.lean;
@@ -105,8 +115,14 @@ static void upload_tables(MdPairEam *eam, MdSystem *system) {
         .exceeded = eam->exceeded.data};
     int used[MD_MAX_TYPES];
     args.elements = list_elements(tables, system->type_count, used, args.traversal.kind_of);
-    args.symmetric = is_symmetric(tables, used, args.elements);
-    const int last = args.elements - 1; /* a GPU reads one piece beyond the last */
+    args.symmetric =
+        args.elements <= MOST_SYMMETRIC_ELEMENTS && is_symmetric(tables, used, args.elements);
+    for (int type = 0; type < system->type_count; type++)
+        args.traversal.kind_of[type] = (uint8_t)kind_of(&args, args.traversal.kind_of[type]);
+    const int last = kind_of(&args, args.elements - 1);
+    while (args.traversal.kind_bits < (uint64_t)last)
+        args.traversal.kind_bits = 2 * args.traversal.kind_bits + 1;
+    /* A GPU reads one piece beyond the last. */
     args.function_pieces = md_eam_first_piece(&args, args.symmetric, last, last) + args.pieces + 1;
     upload_embedding(eam, system->exec, used, &args);
 

@@ -68,6 +68,19 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State 
     }
 }
 
+/* For a CPU whose second cache cannot hold the table. */
+PORT_KERNEL_INLINE void pairs_prefetch(const Args *a, Variant variant, const State *state,
+                                       const Term term[2]) {
+    enum { LARGE_TABLE_BYTES = 1 << 20 };
+    if (!variant.directed || a->traversal.table_bytes < LARGE_TABLE_BYTES) return;
+    PORT_UNROLL
+    for (int k = 0; k < 2; k++) {
+        PORT_UNROLL
+        for (int n = 0; n < PACK; n++)
+            port_prefetch((const Real *)state->atoms->table + term[k].piece[n]);
+    }
+}
+
 #if PORT_WIDE_TEAMS
 /* Lanes beyond the cutoff load nothing, so they cause no bank conflicts. */
 PORT_KERNEL_INLINE void load_pieces(const Args *a, Variant variant, const void *table,

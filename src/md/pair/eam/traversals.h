@@ -7,8 +7,8 @@
 
 PORT_VIEW(MdSplinePieces, MdSplinePiece, 1, PORT_LAYOUT_RIGHT, 0);
 
-/* A traversal's kinds are the elements, and its values are F'(rho). Its table holds the splines of
- * functions of r, as [pair of elements][piece][function]. Splines of 10,000 points strain the
+/* A traversal's kinds number the elements, and its values are F'(rho). Its table holds the splines
+ * of functions of r, as [pair of elements][piece][function]. Splines of 10,000 points strain the
  * caches, so each traversal has a table of its own, with just what it reads. The first has the
  * density that the other element adds to the atom's own. The second has that and r phi.
  *
@@ -24,15 +24,16 @@ typedef struct {
     double inverse_r_step, last_piece;
     int function_pieces; /* of one function, for all pairs of elements */
 
-    MdSplinePiecesLean embedding; /* F, as [element][rho_pieces] */
+    MdSplinePiecesLean embedding; /* F, as [kind][rho_pieces] */
     int rho_pieces;
     double inverse_rho_step, rho_max, density_range;
     int32_t *exceeded; /* set if a density passes rho_max */
 } MdEamArgs;
 
-/* The first piece of an atom and a neighbor of these elements. */
+/* The first piece of an atom and a neighbor of these kinds. Usually the kinds count the elements.
+ * If the pairs are symmetric, the kinds are such that no two pairs have the same sum. */
 PORT_INLINE int md_eam_first_piece(const MdEamArgs *a, bool symmetric, int own, int other) {
-    return (symmetric ? md_unordered_pair(own, other) : own * a->elements + other) * a->pieces;
+    return ((symmetric ? own : own * a->elements) + other) * a->pieces;
 }
 
 MD_DECLARE_TRAVERSAL(md_eam_density, MdEamArgs);
