@@ -22,6 +22,7 @@ typedef struct DriverSession DriverSession;
 typedef struct {
     bool present_state; /* something that a record does not hold */
     bool energy;        /* the potential energy */
+    bool diagonal;      /* of the pressure tensor, or the pressure */
 } DriverNeeds;
 
 struct DriverSession {
@@ -61,7 +62,8 @@ void driver_session_clear(DriverSession *session);
 /* Call this when a fix has sampled, after clearing the needs before it did. */
 static inline void driver_session_note_needs(const DriverSession *session, MdFix *fix) {
     fix->defers = !session->needs.present_state;
-    fix->skips_energy = !session->needs.energy;
+    fix->unread = (session->needs.energy ? 0 : MD_UNREAD_ENERGY) |
+                  (session->needs.diagonal ? 0 : MD_UNREAD_DIAGONAL);
 }
 
 /* Unlinks and frees the region that *link points to. */

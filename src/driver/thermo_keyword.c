@@ -231,6 +231,8 @@ static void note_use(const DriverKeyword *keyword, DriverSession *session) {
     if (counts_builds) md_neighbor_follow_input(session->simulation->neighbor);
     session->needs.energy |=
         keyword->source == DRIVER_SOURCE_FORCES && keyword->argument != PRESSURE;
+    session->needs.diagonal |= keyword->source == DRIVER_SOURCE_FORCES ||
+                               (keyword->source == DRIVER_SOURCE_TENSOR && keyword->argument < 3);
     session->needs.present_state |= counts_builds || keyword->value == clock_reading ||
                                     keyword->value == coupling || keyword->value == force_norm;
 }

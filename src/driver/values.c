@@ -70,6 +70,8 @@ Status driver_quantity_measure(DriverSession *session, const DriverReference *re
     if (!compute) return STATUS_OK; /* a fix's values are always up to date */
     session->needs.present_state |= !compute->style->is_recorded[part];
     session->needs.energy |= compute->style->tally[part] && compute->style != &md_compute_pressure;
+    const bool is_shear = reference->index_count == 1 && reference->index[0] > 3;
+    session->needs.diagonal |= compute->style == &md_compute_pressure && !is_shear;
     TRY(md_run_require_tally(session->simulation, compute->style->tally[part],
                              compute->style->syntax.name));
     TRY(compute->style->measure(compute, session->system, part));

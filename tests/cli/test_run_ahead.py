@@ -88,6 +88,18 @@ class SameDigits(harness.TestCase):
             with self.subTest(fixes):
                 self.check_any_output(LIQUID + fixes, *AHEAD)
 
+    def test_samples_that_need_only_a_part_of_the_tally(self):
+        formulas = ["c_thermo_press[4]+pxz+pyz", "c_thermo_press[3]", "pyy", "pxy+press"]
+        cases = [(NVE, formula) for formula in (*formulas, "pxy+c_thermo_press", "pxy+pe")]
+        for fixes, formula in [*cases, (NVT, "pxy"), (NPT, "pxy")]:
+            script = (
+                f"{LIQUID}{fixes}variable x equal {formula}+0*{{}}\n"
+                "fix s all ave/time 1 1 1 v_x file stress format %.17g\nrun 9\n"
+            )
+            with self.subTest(fixes=fixes, formula=formula):
+                late, at_once = (harness.run(script.format(also)) for also in ("step", "fmax"))
+                self.assertEqual(late.text("stress"), at_once.text("stress"))
+
     def test_mixed_precision(self):
         for fixes in (NVE, NPT):
             with self.subTest(fixes):

@@ -35,6 +35,10 @@ typedef enum {
     MD_PHASE_COUNT
 } MdPhase;
 
+/* Parts of a tally that a step's output can do without. The diagonal includes the virial, its
+ * trace. */
+enum { MD_UNREAD_ENERGY = 1, MD_UNREAD_DIAGONAL = 2, MD_UNREAD_BOTH = 3 };
+
 /* The tally has a row for each atom, with half of the energy and of the virial of each of its
  * pairs. A pair's virial is r_a F_b, for its separation r, its force F and two axes a and b. These
  * are the columns. MD_TALLY_VIRIAL is the trace of the six that follow it. */

@@ -70,7 +70,7 @@ struct MdFix {
     /* For one that samples: it needs no more than a record of the thermo sums, and its next_step
      * does not depend on what it has sampled. So its end_of_step may come later. */
     bool defers;
-    bool skips_energy; /* if it defers: it does not read the potential energy */
+    int unread; /* if it defers: MD_UNREAD_ flags */
     MdFix *next;
 };
 

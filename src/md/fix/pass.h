@@ -195,8 +195,9 @@ PORT_KERNEL_INLINE void md_pass_finish(PortTeam team, const MdPass *pass,
     for (int k = 0; k < 2 && dilates; k++) test.limit[k] = scaling.limit[k];
     /* A GPU's teams take turns, and each of a CPU's takes one run of atoms. */
     const int64_t count = pass->motion.count;
-    const int64_t share = port_round_up(count / pass->teams + 1, MD_BLOCK);
-    const int64_t first = team.index * (PORT_WIDE_TEAMS ? team.lanes : share);
+    const int64_t share =
+        PORT_WIDE_TEAMS ? team.lanes : port_round_up(count / pass->teams + 1, MD_BLOCK);
+    const int64_t first = team.index * share;
     const int64_t end = PORT_WIDE_TEAMS ? count : port_least(first + share, count);
     const int step = PORT_WIDE_TEAMS ? pass->teams * team.lanes : MD_BLOCK;
     PORT_LANES (team, lane) {

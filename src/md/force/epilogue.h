@@ -7,8 +7,9 @@
 #include "md/atoms/block.h"
 #include "md/force/pack.h"
 
-/* Prefetches what the epilogue will read, so that the team does not wait for it at the end. */
-PORT_KERNEL_INLINE void epilogue_prefetch(const MdEpilogue *e, const Atoms *atoms) {
+/* Prefetches what the epilogue will touch, so that the team does not wait for it at the end. */
+PORT_KERNEL_INLINE void epilogue_prefetch(const MdTraversal *t, const Atoms *atoms) {
+    const MdEpilogue *e = &t->epilogue;
     if (!e->advances && !e->sums.rows) return;
     PORT_UNROLL
     for (int k = 0; k < PACK; k += MD_BLOCK) {
@@ -19,7 +20,10 @@ PORT_KERNEL_INLINE void epilogue_prefetch(const MdEpilogue *e, const Atoms *atom
                     PORT_ADDRESS(e->displacement.origin[0], atoms->first + k + MD_BLOCK - 1, d));
         }
     }
-    for (int k = 0; k < PACK && !PORT_WIDE_TEAMS && e->advances; k += 2)
+    if (PORT_WIDE_TEAMS) return;
+    for (int d = 0; d < 3 && !e->advances; d++)
+        port_prefetch_to_write(PORT_ADDRESS(t->f, atoms->first + PACK - 1, d));
+    for (int k = 0; k < PACK && e->advances; k += 2)
         port_prefetch_to_write(PORT_ADDRESS(e->next_x, atoms->first + k, 0));
 }
 
@@ -87,15 +91,16 @@ PORT_KERNEL_INLINE void epilogue_add(const Atoms *atoms, MdBlock block, int whic
     }
     MdSum sum = {{0}};
     md_block_add(&sum, terms, EXACT, block);
-    const int before = atoms->warp * atoms->warp_atoms;
     PORT_UNROLL
     for (int slice = 0; slice < SLICES; slice++) {
         double *part = sum_parts(atoms->warp_sums, which * SLICES + slice, atoms->warp, 1);
-        if (PORT_WIDE_TEAMS)
+        if (PORT_WIDE_TEAMS) {
+            const int before = atoms->warp * atoms->warp_atoms;
             port_warp_sum(part, sum.slice[slice], atoms->place - before,
                           (int)port_least(atoms->in_tile - before, atoms->warp_atoms));
-        else
+        } else {
             *part += sum.slice[slice];
+        }
     }
 }
 

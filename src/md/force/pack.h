@@ -96,7 +96,7 @@ typedef struct {
     PORT_NO_UNROLL   \
     for (int k = 0; k < PACK; k++)
 
-enum { SKIPS_ENERGY = 1, SKIPS_TENSOR = 2, SKIPS_DISTANCE = 4 };
+enum { SKIPS_ENERGY = 1, SKIPS_TENSOR = 2, SKIPS_DIAGONAL = 4, SKIPS_DISTANCE = 8 };
 
 /* Compile-time constants, so that each variant of a traversal has only the code that it needs. */
 typedef struct {

@@ -12,7 +12,8 @@
  * of the force kernel, which only the tuned engine has. */
 typedef struct {
     MdTally tally;
-    bool skips_energy; /* nothing will read the tally's energy, so it may be wrong */
+    int unread; /* MD_UNREAD_ flags: nothing will read these parts of the tally, so they may be
+                   wrong */
     /* Store no forces, but use them for velocity Verlet's two half kicks and the next drift. */
     bool advances;
     MdHalfStepSums *sums; /* to be filled in, unless NULL */

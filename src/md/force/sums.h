@@ -46,6 +46,7 @@ PORT_KERNEL_INLINE bool forces_are_far_from_overflow(Forces *forces, const MdTra
 /* The virial's sums are xx, yy, zz, xy, xz and yz. Unless they are exact, the trace takes the place
  * of zz, and is then the only one that the scalars need. */
 PORT_KERNEL_INLINE bool is_summed(Variant variant, int component) {
+    if (variant.skips & SKIPS_DIAGONAL) return component > 2;
     return !(variant.skips & SKIPS_TENSOR) || component == 2;
 }
 
@@ -56,9 +57,10 @@ PORT_KERNEL_INLINE void forces_tally(Forces *forces, const MdTraversal *t, Varia
         sum_add(&forces->energy, energy, pack_of(1), t->energy_range);
     PORT_UNROLL
     for (int k = 0; k < 6; k++) {
+        if (!is_summed(variant, k)) continue;
         if (!EXACT && k == 2)
             sum_add(&forces->virial[k], force_over_r, pairs->r2, t->energy_range);
-        else if (is_summed(variant, k))
+        else
             sum_add(&forces->virial[k], force_over_r * pairs->d[first[k]], pairs->d[second[k]],
                     t->energy_range);
     }
@@ -125,7 +127,8 @@ PORT_KERNEL_INLINE void store_block(const Totals *totals, int half, MdBlock bloc
 
 /* Either moves a pack's atoms or stores their forces, and stores any tally. */
 PORT_KERNEL_INLINE void totals_store(const Totals *totals) {
-    const int64_t first = totals->atoms->first, end = first + totals->atoms->count;
+    const int64_t first = totals->atoms->first;
+    PORT_UNUSED const int64_t end = first + totals->atoms->count;
     MD_WITH_BLOCK(first, end, store_block, totals, 0);
     if (PACK / MD_BLOCK > 1 && first + MD_BLOCK < end)
         MD_WITH_BLOCK(first + MD_BLOCK, end, store_block, totals, 1);

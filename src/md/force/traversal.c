@@ -35,7 +35,7 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     traversal->f = atoms->f.lean;
     traversal->tally = system->tally.lean;
     traversal->tally_columns = (int)request->tally;
-    traversal->skips_energy = request->skips_energy;
+    traversal->unread = request->unread;
     MdEpilogue *epilogue = &traversal->epilogue;
     *epilogue = (MdEpilogue){.advances = request->advances,
                              .one_mass = md_system_has_one_mass(system),

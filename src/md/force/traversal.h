@@ -65,7 +65,7 @@ typedef struct {
     MdForcesLean f;
     MdColumnsLean tally;
     int tally_columns;
-    bool skips_energy;
+    int unread; /* as in MdForceRequest */
 
     MdEpilogue epilogue;
 } MdTraversal;

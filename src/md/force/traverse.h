@@ -77,7 +77,7 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
         atoms_load(&atoms, &slots, first, position);
         atoms.warp = PORT_WIDE_TEAMS ? k / PORT_WARP : 0;
         atoms.warp_atoms = parts.warp_atoms;
-        if (!parts.bits) epilogue_prefetch(&t->epilogue, &atoms);
+        if (!parts.bits) epilogue_prefetch(t, &atoms);
         prefetch_next_tile(&slots, team.index + 1, first);
         State state = pack_start(a, variant, &atoms);
 #if PORT_WIDE_TEAMS
@@ -97,15 +97,18 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
  * term, leaving out the rest saves much. Exact sums keep it, so that they overflow on the same step
  * whatever is printed. */
 PORT_KERNEL_INLINE void traverse(PortTeam team, const Args *a, Variant variant) {
-    Variant tensor_only = variant, virial_only = variant;
+    Variant tensor_only = variant, shear_only = variant, virial_only = variant;
     tensor_only.skips = SKIPS_ENERGY;
+    shear_only.skips = SKIPS_ENERGY | SKIPS_DIAGONAL;
     virial_only.skips = SKIPS_ENERGY | SKIPS_TENSOR;
-    if (!variant.tally || COSTLY || EXACT || !a->traversal.skips_energy)
+    if (!variant.tally || COSTLY || EXACT || !(a->traversal.unread & MD_UNREAD_ENERGY))
         traverse_tile(team, a, variant);
-    else if (a->traversal.tally_columns == MD_TALLY_TENSOR)
-        traverse_tile(team, a, tensor_only);
-    else
+    else if (a->traversal.tally_columns < MD_TALLY_TENSOR)
         traverse_tile(team, a, virial_only);
+    else if (!PORT_WIDE_TEAMS && a->traversal.unread & MD_UNREAD_DIAGONAL)
+        traverse_tile(team, a, shear_only);
+    else
+        traverse_tile(team, a, tensor_only);
 }
 
 #endif

@@ -40,25 +40,29 @@ PORT_KERNEL_INLINE State pack_start(const Args *a, Variant variant, const Atoms 
     return state;
 }
 
+/* What a column holds for each pair's types. Vectors find md_unordered_pair as
+ * high (high - 1) / 2 + a + b, which takes them the fewest steps. */
+PORT_KERNEL_INLINE Pack select_number(PORT_UNUSED const Args *a, const State *state,
+                                      const Pairs *pairs, const Real *column) {
+    if (PACK == 1) {
+        const int other = (int)PORT_INDEX("types", pairs->type[0], 1, a->types);
+        return pack_of(column[md_unordered_pair(state->atoms->type[0], other)]);
+    }
+    const Pack own = state->atoms->w, high = pack_max(own, pairs->w);
+    return pack_select(column,
+                       pack_fma(high, pack_fma(high, pack_of(0.5), pack_of(-0.5)), own + pairs->w));
+}
+
 /* A short column fits in a CPU's registers, or in one line of a GPU's cache. */
 PORT_KERNEL_INLINE void select_row(const Args *a, const State *state, const Pairs *pairs,
                                    Pack row[COLUMNS]) {
-    /* md_unordered_pair, in numbers for a GPU's lane, and for vectors in the form with fewest
-     * steps. */
-    const int pair = PACK > 1
-                         ? 0
-                         : md_unordered_pair(state->atoms->type[0],
-                                             (int)PORT_INDEX("types", pairs->type[0], 1, a->types));
-    const Pack own = state->atoms->w, high = pack_max(own, pairs->w);
-    const Pack place = pack_fma(high, pack_fma(high, pack_of(0.5), pack_of(-0.5)), own + pairs->w);
     PORT_UNROLL
     for (int c = 0; c < COLUMNS; c++) {
         const Real *column =
             &TABLE_AT(Real, a->traversal, state->atoms->table, c * a->column_length);
         const bool skips = PORT_WIDE_TEAMS && c == MD_COLUMN_CUTOFF_SQUARED && !a->cutoffs_differ;
-        row[c] = skips       ? pack_of(a->traversal.cutoff_squared)
-                 : PACK == 1 ? pack_of(column[pair])
-                             : pack_select(column, place);
+        row[c] =
+            skips ? pack_of(a->traversal.cutoff_squared) : select_number(a, state, pairs, column);
     }
 }
 

@@ -39,12 +39,15 @@ static Status open_next_step(MdSimulation *simulation) {
     return md_fixes_initial_integrate(simulation->fixes, simulation->system);
 }
 
-/* Whether the output of this step, if it has any, can do without the potential energy. */
-static bool skips_energy(const MdSimulation *simulation) {
-    bool skips = !md_observer_is_due(&simulation->observer, simulation->system->step);
-    for (const MdFix *fix = simulation->fixes; fix; fix = fix->next)
-        skips &= !fix->defers || fix->skips_energy;
-    return skips;
+/* What of the tally the output of this step, if it has any, can do without. */
+static int unread_tally(const MdSimulation *simulation) {
+    if (md_observer_is_due(&simulation->observer, simulation->system->step)) return 0;
+    int unread = MD_UNREAD_BOTH;
+    for (const MdFix *fix = simulation->fixes; fix; fix = fix->next) {
+        if (fix->defers) unread &= fix->unread;
+        if (fix->style->tally) unread &= ~MD_UNREAD_DIAGONAL; /* a barostat reads the virial */
+    }
+    return unread;
 }
 
 /* Ends this step and starts the next, in as few passes as the fixes and the output allow. */
@@ -62,7 +65,7 @@ static Status advance(MdSimulation *simulation, MdFix *fused_fix) {
     }
     MdForceRequest request = md_fixes_request(fixes, system, tally);
     request.advances = fused_fix->style->is_plain_verlet;
-    request.skips_energy = skips_energy(simulation);
+    request.unread = unread_tally(simulation);
     system->keeps_closing = has_output;
     md_force_compute(simulation->pair, simulation->neighbor, request);
     if (!request.advances) fused_fix->style->fused_pass(fused_fix, system);

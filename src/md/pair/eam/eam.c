@@ -9,12 +9,13 @@
 
 enum { MOST_STAGED_PIECES = 768 }; /* which take 24 KiB of a GPU's shared memory */
 
-/* The kinds of symmetric elements: the least numbers whose sums in pairs all differ. */
 enum { MOST_SYMMETRIC_ELEMENTS = 4 };
-static const uint8_t symmetric_kinds[MOST_SYMMETRIC_ELEMENTS] = {0, 1, 3, 7};
 
+/* Symmetric elements are of the kinds 0, 1, 3 and 7, whose sums in pairs all differ. */
 static int kind_of(const MdEamArgs *args, int element) {
-    return args->symmetric ? symmetric_kinds[element] : element;
+    int kind = 0;
+    for (int k = 0; k < element; k++) kind += args->symmetric ? kind + 1 : 1;
+    return kind;
 }
 
 typedef struct {
