@@ -20,10 +20,9 @@ PORT_KERNEL_INLINE void epilogue_prefetch(const MdTraversal *t, const Atoms *ato
                     PORT_ADDRESS(e->displacement.origin[0], atoms->first + k + MD_BLOCK - 1, d));
         }
     }
-    if (PORT_WIDE_TEAMS) return;
-    for (int d = 0; d < 3 && !e->advances; d++)
+    for (int d = 0; d < 3 && !PORT_WIDE_TEAMS && !e->advances; d++)
         port_prefetch_to_write(PORT_ADDRESS(t->f, atoms->first + PACK - 1, d));
-    for (int k = 0; k < PACK && e->advances; k += 2)
+    for (int k = 0; k < PACK && !PORT_WIDE_TEAMS && e->advances; k += 2)
         port_prefetch_to_write(PORT_ADDRESS(e->next_x, atoms->first + k, 0));
 }
 
