@@ -33,8 +33,8 @@ PORT_KERNEL_INLINE int64_t md_block_atom(MdBlock block, int k) {
          ? function(__VA_ARGS__, md_block_at(first, (first) + MD_BLOCK)) \
          : function(__VA_ARGS__, md_block_at(first, end)))
 
-/* The same for a kernel with an index for each atom, of which the first of a block does the work.
- */
+/* For a kernel with an index for each atom: the first index of a block does the whole block, and
+ * the others do nothing. */
 #define MD_AT_BLOCK(i, end, function, ...) \
     if ((i) % MD_BLOCK == 0) MD_WITH_BLOCK(i, end, function, __VA_ARGS__)
 

@@ -96,6 +96,7 @@ typedef struct {
     PORT_NO_UNROLL   \
     for (int k = 0; k < PACK; k++)
 
+/* Parts of the tally, and the distance in the check that exact forces are in range. */
 enum { SKIPS_ENERGY = 1, SKIPS_TENSOR = 2, SKIPS_DIAGONAL = 4, SKIPS_DISTANCE = 8 };
 
 /* Compile-time constants, so that each variant of a traversal has only the code that it needs. */
@@ -104,7 +105,7 @@ typedef struct {
     bool directed;  /* the term looks at a pair's direction, and not just at its length */
     bool tally;     /* it also sums the energy and the virial */
     bool unordered; /* its table has one row for a pair of staged types in either order */
-    bool selects;   /* and does so by pack_select, with the types in w */
+    bool selects;   /* it finds that row by pack_select, with the types in w */
     int skips;      /* what it leaves out of the sums; only the walk sets this */
 } Variant;
 

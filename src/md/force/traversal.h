@@ -47,17 +47,17 @@ typedef struct {
     int64_t table_bytes;           /* a multiple of 16 */
     double cutoff_squared;         /* the largest */
     uint8_t kind_of[MD_MAX_TYPES]; /* types of one kind share their part of the table */
-    uint64_t kind_bits;            /* a mask of the bits that they take, if values are staged too */
+    uint64_t kind_bits;            /* the low bits of a staged value that may hold a kind */
     MdTileChoice choice;
     int tile_count;
-    int tiles_ahead; /* for which a tile prefetches; one CPU thread alone needs none */
+    int tiles_ahead; /* how many tiles ahead a tile prefetches; 0 for none */
     int slots;       /* that the scratch has room for: a multiple of MD_BANKS */
     int split_lanes; /* the lanes of a team if it may split the lists, and else 0 */
     /* The last tile, if the tiles are to be taken in reverse, and else 0. A GPU's cache then still
      * has the first ones from the kernel before. */
     int last_tile_first;
     int scratch_bytes;
-    double scale[4]; /* what mixed precision multiplies a position by: a power of 2; then 1 */
+    double scale[4]; /* what mixed precision multiplies x, y, z by: a power of 2; the type by 1 */
 
     /* Exact sums are fixed-point. These powers of 2 bound their terms. */
     double force_range, energy_range;

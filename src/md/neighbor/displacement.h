@@ -72,7 +72,7 @@ PORT_KERNEL_INLINE MdOrigin md_displacement_origin(const MdDisplacementTest *tes
     return origin;
 }
 
-/* Then tests the block's new positions. One that is NaN has moved too far. */
+/* Raises the alarm if an atom's new position, x, is too far from its origin, or is NaN. */
 PORT_KERNEL_INLINE void md_displacement_check(const MdDisplacementTest *test, MdBlock block,
                                               MdOrigin origin, const PortVd x[3]) {
     PORT_UNROLL

@@ -1,5 +1,5 @@
 /* Host memory. Large blocks are mapped: the system supplies each page when it is first written,
- * close to the thread that writes it, and pages that are never written cost nothing. They
+ * close to the thread that writes it, and pages that are never written cost nothing. The blocks
  * are whole huge pages, since lookups all over a table would otherwise miss the TLB. */
 #include "portability/host/host.h"
 

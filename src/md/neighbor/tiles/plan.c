@@ -99,8 +99,10 @@ MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists) {
     plan.height = (system->options.arithmetic == MD_ARITHMETIC_MIXED ? 2 : 4) * edge;
     plan.shape.column[0] = plan.shape.column[1] = fmax(edge, reach / 2);
     const double *cell = problem.fit->cell;
-    const double unit = fmax(reach, cbrt(problem.fit->least_cell_atoms /
-                                         (problem.density * cell[0] * cell[1] * cell[2])));
+    /* Until a build has measured the density, a thin gas cannot be told from a droplet. */
+    const double cell_atoms = lists->density > 0 ? problem.fit->least_cell_atoms : 0;
+    const double unit =
+        fmax(reach, cbrt(cell_atoms / (problem.density * cell[0] * cell[1] * cell[2])));
     for (int d = 0; d < 3; d++) plan.shape.cell[d] = cell[d] * unit;
     if (clustered || plan.most_atoms < problem.fit->usual_atoms) return plan;
 

@@ -22,7 +22,8 @@ PORT_KERNEL_INLINE uint32_t wrap_cell(const MdBuildArgs *a, int axis, int *cell)
     return (uint32_t)(period + 1);
 }
 
-/* Finds a stretch, and returns its number of atoms. Its place counts from the block's corner. */
+/* Finds a stretch, and returns its number of atoms. Its column, row and layer count from the first
+ * that are near the tile. */
 PORT_KERNEL_INLINE int find_stretch(const Build *b, int column, int row, int layer,
                                     MdStretch *stretch) {
     const MdCells *cells = &b->a->cells;

@@ -68,7 +68,7 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State 
     }
 }
 
-/* For a CPU whose second cache cannot hold the table. */
+/* For a CPU whose L2 cache cannot hold the table. */
 PORT_KERNEL_INLINE void pairs_prefetch(const Args *a, Variant variant, const State *state,
                                        const Term term[2]) {
     enum { LARGE_TABLE_BYTES = 1 << 20 };
