@@ -40,8 +40,13 @@ typedef enum {
 #define PORT_ON_GPU 0
 /* For functions that both host code and kernels call. */
 #define PORT_INLINE static inline __attribute__((always_inline))
-/* For functions that only kernels call, which may use atomics, teams and SIMD. */
+/* For functions that only kernels call, which may use atomics, teams and SIMD. With all of
+ * them inlined, a sanitizer would take many minutes to compile a force kernel. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define PORT_KERNEL_INLINE static inline
+#else
 #define PORT_KERNEL_INLINE static inline __attribute__((always_inline))
+#endif
 /* In front of a loop whose short trip count is known at compile time. */
 #define PORT_UNROLL _Pragma("GCC unroll 16")
 #define PORT_NO_UNROLL _Pragma("GCC unroll 1")
