@@ -41,6 +41,7 @@ info:
 	@echo 'Compiler      $(COMPILER): $(COMPILER_VERSION)'
 	@echo 'MPI           $(if $(call on,MPI),$(shell command -v $(MPICC)),none: one rank only)'
 	@echo 'GPU           $(if $(GPU),$(shell command -v $(GPU_COMPILER)) for $(GPU_ARCH),none)'
+	@echo 'NCCL          $(if $(HAS_NCCL),$(NCCL_HOME),none)'
 	@echo 'Targets       $(ALL_TARGETS)'
 	@echo 'Flags         $(HOST_FLAGS)'
 

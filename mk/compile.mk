@@ -79,6 +79,8 @@ $(1): %: %.o $(2) $(LIBRARY) $(STAMP_link)
 endef
 link = $(call SAY,LD) $(LINK) $(filter %.o %.a,$^) $(LOCAL_LIBRARIES) $(LIBRARIES) $(LDLIBS) -o $@
 
+$(BUILD)/src/comm/channel_nccl.o: LOCAL_FLAGS := $(NCCL_FLAGS)
+
 LIBRARY := $(BUILD)/libminimd.a
 MAIN := $(BUILD)/src/app/main.o
 $(eval $(call archive_rule,$(LIBRARY),$(filter-out src/app/main.c,$(call sources,src))))

@@ -76,6 +76,9 @@ GPU_FLAGS := -x cu -std=c++17 -O3 -lineinfo \
     --fmad=false --ftz=false --prec-div=true --prec-sqrt=true -Xcompiler $(call commas,$(IEEE_FLAGS))
 # The static runtime lets the binary start where there is no driver.
 LIBRARIES += -L$(CUDA_HOME)/lib64 -lcudart_static -lstdc++ -ldl -lrt
+NCCL_PLACES := $(CUDA_HOME) /usr
+NCCL_HEADER := include/nccl.h
+VENDOR_FLAGS := -isystem $(CUDA_HOME)/include
 endif
 
 ifeq ($(GPU),hip)
@@ -88,7 +91,19 @@ GPU_FLAGS := -x hip -std=c++17 -O3 -fPIC $(GPU_ARCH:%=--offload-arch=%) \
 LIBRARIES += -L$(ROCM_PATH)/lib -lamdhip64 -lstdc++
 # Otherwise hipcc hands the work to nvcc wherever it finds one.
 export HIP_PLATFORM := amd
+NCCL_PLACES := $(ROCM_PATH) /usr
+NCCL_HEADER := include/rccl/rccl.h
+VENDOR_FLAGS := -D__HIP_PLATFORM_AMD__ -idirafter $(ROCM_PATH)/include
 endif
+
+# --- NCCL, or RCCL under HIP. The program loads it when it needs it, and so is not linked to it.
+NCCL_HOME ?= $(patsubst %/$(NCCL_HEADER),%,$(firstword $(wildcard $(NCCL_PLACES:=/$(NCCL_HEADER)))))
+NCCL ?= $(if $(NCCL_HOME),1,0)
+HAS_NCCL := $(and $(GPU),$(call on,NCCL))
+NCCL_ELSEWHERE := $(if $(HAS_NCCL),$(filter-out /usr,$(NCCL_HOME)))
+NCCL_FLAGS := $(if $(HAS_NCCL),$(NCCL_ELSEWHERE:%=-isystem %/include) $(VENDOR_FLAGS))
+LIBRARIES += $(if $(HAS_NCCL),-ldl) \
+    $(foreach folder,$(wildcard $(NCCL_ELSEWHERE:=/lib*)),-Wl$(comma)-rpath$(comma)$(folder))
 
 ALL_TARGETS := $(strip $(filter-out cuda hip,$(TARGETS)) $(GPU))
 
@@ -100,4 +115,4 @@ BUILD := $(BUILD)
 
 DEFINES := $(strip -Isrc -I$(BUILD)/include -D_GNU_SOURCE $(if $(call on,MPI),-DCOMM_HAVE_MPI) \
     $(addprefix -DPORT_HAVE_,$(call upper,$(ALL_TARGETS))) $(if $(call on,DEBUG),-DPORT_DEBUG) \
-    $(CPPFLAGS) $(EXTRA_CPPFLAGS))
+    $(if $(HAS_NCCL),-DCOMM_HAVE_NCCL) $(CPPFLAGS) $(EXTRA_CPPFLAGS))

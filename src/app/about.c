@@ -78,15 +78,23 @@ Status app_about_print_devices(FILE *stream) {
     return STATUS_OK;
 }
 
-static void add_group(char **text, const char *prefix, const AppMachine *machine,
-                      const AppGroup *group) {
+static void add_group(char **text, const char *prefix, const AppGroup *group) {
     base_append(text, "%sRanks x threads: %d x %d\n", prefix, group->ranks, group->threads);
     base_append(text, "%sBack end: %s (%s)\n", prefix, group->backend, group->reason);
     base_append(text, "%sDevice: %s\n", prefix, group->device);
     base_append(text, "%sInstruction set: %s\n", prefix, group->isa);
     if (!group->on_device) base_append(text, "%sBinding: %s\n", prefix, group->binding);
     if (group->weight > 0) base_append(text, "%sWeight: %g\n", prefix, group->weight);
-    if (group->on_device && machine->ranks > 1)
+}
+
+static void add_channel(char **text, const char *prefix, const AppMachine *machine, bool loopback) {
+    base_append(text, "%sHalo channel: %s%s\n", prefix, machine->halo,
+                loopback ? ", with loopback" : "");
+    if (machine->halo_passed_over)
+        base_append(text, "%sPassed over: %s\n", prefix, machine->halo_passed_over);
+    bool on_device = false;
+    for (int k = 0; k < machine->group_count; k++) on_device |= machine->groups[k].on_device;
+    if (on_device && (machine->ranks > 1 || loopback) && !strcmp(machine->halo, "messages"))
         base_append(text, "%sHalos: %s\n", prefix,
                     machine->gpu_aware ? "straight from device memory, as MPI is GPU-aware"
                                        : "through pinned host memory, as MPI is not GPU-aware");
@@ -94,11 +102,10 @@ static void add_group(char **text, const char *prefix, const AppMachine *machine
 
 char *app_about_header(const AppMachine *machine, const AppOptions *options, const char *prefix) {
     char *text = NULL;
-    for (int k = 0; k < machine->group_count; k++)
-        add_group(&text, prefix, machine, &machine->groups[k]);
+    for (int k = 0; k < machine->group_count; k++) add_group(&text, prefix, &machine->groups[k]);
     if (machine->other_ranks)
         base_append(&text, "%sRanks of other kinds: %d\n", prefix, machine->other_ranks);
-    base_append(&text, "%sHalo channel: %s\n", prefix, machine->halo);
+    add_channel(&text, prefix, machine, options->loopback);
 
     const MdOptions system = app_options_for_system(options);
     base_append(&text, "%sPrecision: %s%s\n", prefix, options->precision,

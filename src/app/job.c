@@ -170,6 +170,7 @@ static void write_settings(FormatDocument *json, const Job *job) {
     format_document_text(json, "backend", exec->backend);
     format_document_text(json, "isa", exec->isa);
     format_document_text(json, "halo", job->machine.halo);
+    format_document_flag(json, "loopback", options->loopback);
     format_document_text(json, "precision", options->precision);
     format_document_text(json, "kernels", options->variant->engine->name);
     format_document_flag(json, "reproducible", options->reproducible);

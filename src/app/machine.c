@@ -186,12 +186,13 @@ static Status start(AppMachine *machine, const AppOptions *options, Comm *comm, 
     TRY(comm_agree(comm, port_exec_create(&port, &machine->exec)));
     const MdOptions system = app_options_for_system(options);
     TRY(comm_agree(comm, md_variant_check_options(&system, machine->exec)));
-    TRY(comm_channel_open(comm, machine->exec, options->halo));
+    TRY(comm_channel_open(comm, machine->exec, options->halo, options->loopback));
 
     const AppGroup own =
         describe_rank(machine->exec, choice->reason, threads.binding, options->weight);
     find_groups(machine, comm, &own);
     machine->halo = comm_channel_name(comm);
+    machine->halo_passed_over = comm_channel_passed_over(comm);
     machine->gpu_aware = comm_is_gpu_aware(comm);
     return STATUS_OK;
 }

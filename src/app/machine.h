@@ -20,8 +20,9 @@ typedef struct {
     PortExec *exec;
     AppGroup groups[APP_MAX_GROUPS]; /* in the order of their first ranks */
     int group_count;
-    int ranks, other_ranks; /* all of them, and those that are in none of the groups */
-    const char *halo;       /* the channel's name */
+    int ranks, other_ranks;       /* all of them, and those that are in none of the groups */
+    const char *halo;             /* the channel's name */
+    const char *halo_passed_over; /* why "auto" did not take a better one, or NULL */
     bool gpu_aware;
 } AppMachine;
 

@@ -186,8 +186,10 @@ const AppOption app_option_table[] = {
      CHOICE(isa), PER_RANK},
     {{"--weight"}, "W", "this rank's share of a box that is cut into slabs",
      .take = take_weight, AT(weight), PER_RANK},
-    {{"--halo"}, "auto|messages|window",
-     "how ghosts and migrating atoms pass between ranks (auto: messages)", CHOICE(halo)},
+    {{"--halo"}, "auto|messages|window|nccl",
+     "how ghosts and migrating atoms pass between ranks", CHOICE(halo)},
+    {{"--loopback"}, NULL, "send a rank's own periodic images through that channel too",
+     SWITCH(loopback)},
 
     {{"--precision"}, "double|mixed", "mixed computes pair terms in float (default: double)",
      CHOICE(precision), .heading = "How it computes"},

@@ -22,9 +22,9 @@ struct CommExchange {
     bool needs_staging; /* the items are on a GPU, and MPI is not GPU-aware */
 
     /* The plan. */
-    CommPeer *peers; /* the other ranks with which any items are exchanged */
+    CommPeer *peers; /* the ranks with which the channel exchanges any items */
     int peer_count;
-    CommPeer self;   /* what this rank sends to itself, which the channel leaves alone */
+    CommPeer self;   /* what this rank copies to itself, without the channel */
     int64_t sent[2]; /* how many items this rank sends in all, by direction */
 
     /* The current round. */
@@ -36,10 +36,18 @@ struct CommExchange {
     PortView packed, pinned_out, pinned_in; /* buffers, which are allocated on first use */
 };
 
-/* All of a channel's functions are collective. A job of one rank needs no channel, and only takes
+typedef struct {
+    CommOperation operation;
+    bool of_doubles; /* and else of int64_t */
+    void *values;
+    int count;
+} CommReduction;
+
+/* All of a channel's functions are collective. A job without peers needs no channel, and only takes
  * its buffer from that of messages. */
 typedef struct CommChannel {
     const char *name;
+    bool needs_mpi;
     /* Optional: these two make and free comm->channel_state. After a failure on any rank, `close`
      * is called on all. */
     Status (*open)(Comm *comm, PortExec *exec);
@@ -48,6 +56,8 @@ typedef struct CommChannel {
     char *(*buffer)(CommExchange *exchange);
     void (*start)(CommExchange *exchange);
     void (*finish)(CommExchange *exchange);
+    /* Optional: reduces in the GPU's stream, in which the rounds must then go too. */
+    void (*reduce)(Comm *comm, PortExec *exec, const CommReduction *reduction);
 } CommChannel;
 
 extern const CommChannel comm_channel_messages;

@@ -69,4 +69,4 @@ static void finish(CommExchange *exchange) {
 }
 
 const CommChannel comm_channel_messages = {
-    .name = "messages", .buffer = buffer, .start = start, .finish = finish};
+    .name = "messages", .needs_mpi = true, .buffer = buffer, .start = start, .finish = finish};

@@ -178,6 +178,7 @@ static void start(CommExchange *exchange) {
         }
         if (member >= 0 && header->holds_items) {
             header->offsets[member] = window->header_bytes + out.offset;
+            comm_count_message(comm, out.bytes);
         } else {
             comm_send(comm, peer->rank, exchange->source + out.offset, out.bytes);
             exchange->in_flight = true; /* copies from the window would gain nothing by overlap */
@@ -217,7 +218,12 @@ static void finish(CommExchange *exchange) {
     comm_wait(comm);
 }
 
-const CommChannel comm_channel_window = {"window", open_window, close_window,
-                                         buffer,   start,       finish};
+const CommChannel comm_channel_window = {.name = "window",
+                                         .needs_mpi = true,
+                                         .open = open_window,
+                                         .close = close_window,
+                                         .buffer = buffer,
+                                         .start = start,
+                                         .finish = finish};
 
 #endif

@@ -35,6 +35,7 @@ static MPI_Request *next_request(Comm *comm) {
 #endif
 
 void comm_send(Comm *comm, int peer, const void *data, size_t bytes) {
+    comm_count_message(comm, bytes);
     for (size_t done = 0; done < bytes; done += PIECE_BYTES)
         WITH_MPI((comm->synchronous ? MPI_Issend : MPI_Isend)((const char *)data + done,
                                                               piece(bytes - done), MPI_BYTE, peer,
@@ -54,7 +55,8 @@ void comm_poll(Comm *comm) {
 }
 
 void comm_wait(Comm *comm) {
-    if (comm->pending) WITH_MPI(MPI_Waitall(comm->pending, comm->requests, comm->statuses));
+    if (comm->pending)
+        WAITING(comm, WITH_MPI(MPI_Waitall(comm->pending, comm->requests, comm->statuses)));
     comm->pending = 0;
 }
 
@@ -75,28 +77,30 @@ int comm_node_size(const Comm *comm) {
 }
 
 void comm_barrier(Comm *comm) {
-    if (comm->size > 1) WITH_MPI(MPI_Barrier(comm->job));
+    if (comm->size > 1) COLLECTIVE(comm, MPI_Barrier(comm->job));
 }
 
 void comm_broadcast(Comm *comm, void *data, size_t bytes, int root) {
     if (comm->size == 1) return;
     for (size_t done = 0; done < bytes; done += PIECE_BYTES)
-        WITH_MPI(MPI_Bcast((char *)data + done, piece(bytes - done), MPI_BYTE, root, comm->job));
+        COLLECTIVE(comm,
+                   MPI_Bcast((char *)data + done, piece(bytes - done), MPI_BYTE, root, comm->job));
 }
 
 void comm_reduce_doubles(Comm *comm, CommOperation operation, double *values, int count) {
-    if (comm->size > 1) WITH_MPI(reduce(comm, operation, MPI_DOUBLE, values, count));
+    if (comm->size > 1) COLLECTIVE(comm, reduce(comm, operation, MPI_DOUBLE, values, count));
 }
 
 void comm_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int count) {
-    if (comm->size > 1) WITH_MPI(reduce(comm, operation, MPI_INT64_T, values, count));
+    if (comm->size > 1) COLLECTIVE(comm, reduce(comm, operation, MPI_INT64_T, values, count));
 }
 
 void *comm_node_gather(Comm *comm, const void *own, size_t bytes) {
     char *all = BASE_NEW(char, (size_t)comm->node_size *bytes);
     memcpy(all + (size_t)comm->node_rank * bytes, own, bytes);
     if (comm->node_size > 1)
-        WITH_MPI(MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, all, (int)bytes, MPI_BYTE, comm->node));
+        COLLECTIVE(comm,
+                   MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, all, (int)bytes, MPI_BYTE, comm->node));
     return all;
 }
 
@@ -109,7 +113,8 @@ uint64_t comm_wrapping_sum(Comm *comm, uint64_t value) {
 
 int64_t comm_prefix_sum(Comm *comm, int64_t value) {
     int64_t sum = 0;
-    if (comm->size > 1) WITH_MPI(MPI_Exscan(&value, &sum, 1, MPI_INT64_T, MPI_SUM, comm->job));
+    if (comm->size > 1)
+        COLLECTIVE(comm, MPI_Exscan(&value, &sum, 1, MPI_INT64_T, MPI_SUM, comm->job));
     return comm->rank == 0 ? 0 : sum; /* MPI leaves the first rank's sum undefined */
 }
 
@@ -135,7 +140,7 @@ void *comm_all_to_all(Comm *comm, const void *items, const int64_t *counts, size
     int64_t *incoming = BASE_NEW(int64_t, comm->size);
     incoming[0] = counts[0];
     if (comm->size > 1)
-        WITH_MPI(MPI_Alltoall(counts, 1, MPI_INT64_T, incoming, 1, MPI_INT64_T, comm->job));
+        COLLECTIVE(comm, MPI_Alltoall(counts, 1, MPI_INT64_T, incoming, 1, MPI_INT64_T, comm->job));
     *received = 0;
     for (int rank = 0; rank < comm->size; rank++) *received += incoming[rank];
     void *result = base_reallocate(NULL, (size_t)*received, item_bytes);

@@ -60,7 +60,7 @@ int64_t comm_exchange_plan(CommExchange *exchange, int peer_count, const int *pe
             peer.items[direction].first = exchange->sent[direction];
             exchange->sent[direction] += peer.items[direction].count;
         }
-        if (peer.rank == comm->rank)
+        if (peer.rank == comm->rank && !comm->loopback)
             exchange->self = peer;
         else if (peer.items[COMM_FORWARD].count || peer.items[COMM_REVERSE].count)
             exchange->peers[exchange->peer_count++] = peer;
@@ -81,14 +81,15 @@ void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size
     finish_round(comm);
     exchange->direction = direction;
     exchange->item_bytes = item_bytes;
-    exchange->source = (comm->size > 1 ? comm->channel : &comm_channel_messages)->buffer(exchange);
+    exchange->source =
+        (comm_has_peers(comm) ? comm->channel : &comm_channel_messages)->buffer(exchange);
     return exchange->source;
 }
 
 void comm_exchange_start(CommExchange *exchange, void *destination) {
     Comm *comm = exchange->comm;
     exchange->destination = destination;
-    if (comm->size > 1) {
+    if (comm_has_peers(comm)) {
         comm->under_way = exchange;
         comm->channel->start(exchange);
     }

@@ -12,14 +12,30 @@
 #include "comm/comm.h"
 #include "portability/view.h"
 
-/* Chooses the job's channel by name, or by "auto", and starts it. Call it while the job has no
- * exchange. Until then, and after a failure to start, the channel is "messages". Collective, and
- * all ranks get the same status. */
-MUST_USE Status comm_channel_open(Comm *comm, PortExec *exec, const char *name);
-const char *comm_channel_name(const Comm *comm);
+/* Chooses the job's channel by name, or by "auto", and starts it. With `loopback`, what a rank
+ * sends to itself goes through the channel too. Call it while the job has no exchange. Until then,
+ * and after a failure to start, the channel is "messages". Collective, and all ranks get the same
+ * status. */
+MUST_USE Status comm_channel_open(Comm *comm, PortExec *exec, const char *name, bool loopback);
 
-/* Whether messages go straight from and to device memory. Known once the channel is open. */
+/* What came of that. None of these is collective. */
+const char *comm_channel_name(const Comm *comm);
+/* Why "auto" did not take the channel that suits the hardware best, or NULL. */
+const char *comm_channel_passed_over(const Comm *comm);
+/* Whether messages go straight from and to device memory. */
 bool comm_is_gpu_aware(const Comm *comm);
+bool comm_has_loopback(const Comm *comm);
+/* Whether the channel carries anything: the job has several ranks, or loopback. */
+bool comm_has_peers(const Comm *comm);
+/* Whether, on every rank, rounds and the reductions below take their place among the launches, so
+ * that the host never waits for a device that has kernels left to run. */
+bool comm_is_in_stream(const Comm *comm);
+
+/* As in comm.h, but through the channel, and for a few values in the default memory space. */
+void comm_channel_reduce_doubles(Comm *comm, PortExec *exec, CommOperation operation,
+                                 double *values, int count);
+void comm_channel_reduce_longs(Comm *comm, PortExec *exec, CommOperation operation, int64_t *values,
+                               int count);
 
 typedef struct CommExchange CommExchange;
 

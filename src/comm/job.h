@@ -2,7 +2,7 @@
 #ifndef COMM_JOB_H
 #define COMM_JOB_H
 
-#include "comm/comm.h"
+#include "comm/account.h"
 
 /* Without MPI a job has one rank, which never reaches the statements inside WITH_MPI. */
 #ifdef COMM_HAVE_MPI
@@ -18,7 +18,12 @@ struct Comm {
     const struct CommChannel *channel;
     void *channel_state;
     struct CommExchange *under_way; /* the exchange whose round has started and not finished */
-    bool gpu_aware;
+    bool gpu_aware, in_stream;
+    bool loopback;     /* this rank sends to itself through the channel, as it does to others */
+    char *passed_over; /* why "auto" did not take a better channel, or NULL */
+    CommTraffic traffic;
+    PortTimer *timer; /* NULL while the account is closed */
+    int wait_phase;
     int pending;   /* messages that are posted and not known to be complete */
     bool uses_mpi; /* if not, this process is alone, and the members below are unset */
 #ifdef COMM_HAVE_MPI
@@ -32,13 +37,34 @@ struct Comm {
 #endif
 };
 
-/* Both return at once, and send nothing if `bytes` is 0. The peer must be another rank. */
+/* Runs a statement that may wait for other ranks, and charges its time to the account. */
+#define WAITING(comm, ...)                                                          \
+    do {                                                                            \
+        PortTimer *const timer = (comm)->timer;                                     \
+        const int phase = timer ? port_timer_switch(timer, (comm)->wait_phase) : 0; \
+        __VA_ARGS__;                                                                \
+        if (timer) port_timer_switch(timer, phase);                                 \
+    } while (0)
+
+/* The same for a collective of MPI, which it also counts. */
+#define COLLECTIVE(comm, ...) WAITING(comm, (comm)->traffic.collectives++; WITH_MPI(__VA_ARGS__))
+
+static inline void comm_count_message(Comm *comm, size_t bytes) {
+    comm->traffic.messages += bytes > 0;
+    comm->traffic.bytes += (int64_t)bytes;
+}
+
+/* Both return at once, and send nothing if `bytes` is 0. The peer must be another rank, except
+ * under loopback. */
 void comm_send(Comm *comm, int peer, const void *data, size_t bytes);
 void comm_receive(Comm *comm, int peer, void *data, size_t bytes);
 
 /* comm_poll lets the posted messages make progress, and comm_wait waits until all are complete. */
 void comm_poll(Comm *comm);
 void comm_wait(Comm *comm);
+
+/* Starts MPI for a process that no launcher started, so that it can send to itself. */
+MUST_USE Status comm_require_mpi(Comm *comm);
 
 /* Whether MPI accepts pointers to the memory of this GPU back end. */
 bool comm_mpi_takes_device_memory(const char *backend);

@@ -117,6 +117,16 @@ Status comm_create(int *argc, char ***argv, Comm **comm) {
     return BAD_INPUT("started as one of %ld ranks, but %s", launcher.size, reason);
 }
 
+Status comm_require_mpi(Comm *comm) {
+#ifdef COMM_HAVE_MPI
+    int started = 0;
+    MPI_Initialized(&started);
+    if (!comm->uses_mpi && started) attach(comm, MPI_COMM_SELF);
+    if (!comm->uses_mpi) start(comm, NULL, NULL);
+#endif
+    return comm->uses_mpi ? STATUS_OK : BAD_INPUT("this build has no MPI");
+}
+
 void comm_destroy(Comm *comm) {
     if (!comm) return;
     comm_channel_close(comm);

@@ -29,6 +29,7 @@ DriverSummary driver_summary_measure(MdSimulation *simulation) {
     Comm *comm = system->comm;
     double seconds[PORT_TIMER_PHASES];
     port_timer_read(system->timer, seconds);
+    comm_account_close(comm);
     DriverSummary summary = {.steps = system->step - system->run_first,
                              .builds = neighbor->builds,
                              .dangerous = neighbor->dangerous,

@@ -66,6 +66,13 @@ PortExec *port_exec_host(PortExec *exec);
  * hand-written kernels. NULL on a host. */
 void *port_exec_stream(PortExec *exec);
 
+/* A second stream of a GPU, for a library whose work is to run beside the kernels, and ahead of
+ * them where they compete. port_exec_fork returns it, and what is then put into it starts after all
+ * that was launched so far. What is launched after port_exec_join starts after that work in turn.
+ * Neither waits. */
+void *port_exec_fork(PortExec *exec);
+void port_exec_join(PortExec *exec);
+
 /* Waits for everything launched so far. */
 void port_exec_fence(PortExec *exec);
 
@@ -106,18 +113,6 @@ void port_gpu_describe(int device, char *text, size_t size);
 /* Whether the binary holds this back end, or holds this instruction set and the CPU has it. */
 bool port_backend_available(const char *backend);
 bool port_isa_available(const char *isa);
-
-/* A timer adds up the time spent in each phase, as the device sees it, without waiting for it. */
-enum { PORT_TIMER_PHASES = 8 };
-typedef struct PortTimer PortTimer;
-PortTimer *port_timer_create(PortExec *exec);
-void port_timer_destroy(PortTimer *timer);
-/* Zeroes all phases and enters this one. */
-void port_timer_reset(PortTimer *timer, int phase);
-/* Enters a phase. This costs nothing if it is the current one. */
-void port_timer_switch(PortTimer *timer, int phase);
-/* Waits for the device. The phases add up to the time since the reset. */
-void port_timer_read(PortTimer *timer, double seconds[PORT_TIMER_PHASES]);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,7 @@
 /* The phase timer. Each change of phase records an event in a ring buffer. An interval is read only
  * when the ring is full. By then a GPU has either passed it or has plenty of work in its queue. */
+#include "portability/timer.h"
+
 #include "base/memory.h"
 #include "portability/backend.h"
 
@@ -57,8 +59,10 @@ void port_timer_reset(PortTimer *timer, int phase) {
     memset(timer->seconds, 0, sizeof timer->seconds);
 }
 
-void port_timer_switch(PortTimer *timer, int phase) {
-    if (phase != timer->ring[timer->newest].phase) record(timer, phase);
+int port_timer_switch(PortTimer *timer, int phase) {
+    const int left = timer->ring[timer->newest].phase;
+    if (phase != left) record(timer, phase);
+    return left;
 }
 
 void port_timer_read(PortTimer *timer, double seconds[PORT_TIMER_PHASES]) {

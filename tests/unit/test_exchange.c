@@ -91,7 +91,7 @@ static void test_exchange(Comm *comm, PortExec *exec, bool pretends) {
 
 #ifdef COMM_HAVE_MPI
 static void test_window(Comm *comm, PortExec *exec) {
-    Status status = comm_channel_open(comm, exec, "window");
+    Status status = comm_channel_open(comm, exec, "window", false);
     if (exec->on_device && comm_size(comm) > 1) {
         CHECK_FAILS(status, "on CPUs only");
         return;
@@ -107,8 +107,8 @@ int main(int argc, char **argv) {
     Comm *comm = NULL;
     CHECK_OK(comm_create(&argc, &argv, &comm));
     test_exchange(comm, exec, !exec->on_device); /* staged, as no channel has asked MPI yet */
-    CHECK_FAILS(comm_channel_open(comm, exec, "pigeon"), "'pigeon' is not built in");
-    CHECK_OK(comm_channel_open(comm, exec, "auto"));
+    CHECK_FAILS(comm_channel_open(comm, exec, "pigeon", false), "'pigeon' is not built in");
+    CHECK_OK(comm_channel_open(comm, exec, "auto", false));
     test_exchange(comm, exec, false);
 #ifdef COMM_HAVE_MPI
     test_window(comm, exec);

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "check.h"
+#include "portability/timer.h"
 #include "unit/layer_kernels.h"
 
 /* On both sides of the sizes at which back ends change their ways. */

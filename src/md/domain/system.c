@@ -34,6 +34,7 @@ void md_system_destroy(MdSystem *system) {
     PORT_DESTROY(&system->half_kick);
     PORT_DESTROY(&system->device_box);
     PORT_DESTROY(&system->shifts);
+    comm_account_close(system->comm);
     port_timer_destroy(system->timer);
     free(system);
 }

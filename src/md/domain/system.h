@@ -4,7 +4,7 @@
 #ifndef MD_DOMAIN_SYSTEM_H
 #define MD_DOMAIN_SYSTEM_H
 
-#include "comm/comm.h"
+#include "comm/account.h"
 #include "md/atoms/atoms.h"
 #include "md/atoms/units.h"
 #include "md/domain/domain.h"

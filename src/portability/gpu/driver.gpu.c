@@ -1,4 +1,4 @@
-/* Finding and starting a GPU. All its work goes through one stream. */
+/* Finding and starting a GPU. All its kernels go through one stream. */
 #include "base/memory.h"
 #include "portability/gpu/gpu.h"
 
@@ -104,6 +104,8 @@ static void destroy(PortExec *exec) {
     port_gpu_release(exec, PORT_SPACE_PINNED, gpu->result, 0);
     port_gpu_release(exec, PORT_SPACE_PINNED, (void *)exec->state->post, 0);
     port_gpu_check(exec, GPU(StreamDestroy)(gpu->stream));
+    if (gpu->side) port_gpu_check(exec, GPU(StreamDestroy)(gpu->side));
+    if (gpu->side) port_gpu_check(exec, GPU(EventDestroy)((GPU(Event_t))gpu->crossing));
     if (exec->state->fault) port_gpu_release(NULL, PORT_SPACE_PINNED, exec->state->fault, 0);
     free(gpu->opted_in);
     free(gpu);
@@ -249,4 +251,27 @@ Status port_gpu_start(PortExec *exec, const PortOptions *options) {
 
 void *port_exec_stream(PortExec *exec) {
     return exec->on_device ? exec->state->gpu->stream : NULL;
+}
+
+static void make_follow(PortExec *exec, GPU(Stream_t) later, GPU(Stream_t) earlier) {
+    GPU(Event_t) crossing = (GPU(Event_t))exec->state->gpu->crossing;
+    port_gpu_check(exec, GPU(EventRecord)(crossing, earlier));
+    port_gpu_check(exec, GPU(StreamWaitEvent)(later, crossing, 0));
+}
+
+void *port_exec_fork(PortExec *exec) {
+    PortGpu *gpu = exec->state->gpu;
+    if (!gpu->side) {
+        int least = 0, greatest = 0;
+        port_gpu_check(exec, GPU(DeviceGetStreamPriorityRange)(&least, &greatest));
+        port_gpu_check(exec,
+                       GPU(StreamCreateWithPriority)(&gpu->side, GPU(StreamNonBlocking), greatest));
+        gpu->crossing = event_create(false);
+    }
+    make_follow(exec, gpu->side, gpu->stream);
+    return gpu->side;
+}
+
+void port_exec_join(PortExec *exec) {
+    make_follow(exec, exec->state->gpu->stream, exec->state->gpu->side);
 }

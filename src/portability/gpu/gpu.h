@@ -16,6 +16,8 @@ enum {
 
 typedef struct PortGpu {
     GPU(Stream_t) stream;
+    GPU(Stream_t) side; /* of port_exec_fork, which creates it */
+    void *crossing;     /* the event by which one stream waits for the other */
     char architecture[64];
     bool overlap;           /* whether the kernels that were loaded can overlap their launches */
     const char *last_label; /* of the latest launch, for error messages */
