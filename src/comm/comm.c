@@ -118,37 +118,6 @@ int64_t comm_prefix_sum(Comm *comm, int64_t value) {
     return comm->rank == 0 ? 0 : sum; /* MPI leaves the first rank's sum undefined */
 }
 
-static void swap_items(Comm *comm, const char *from, const int64_t *sent, char *to,
-                       const int64_t *received, size_t item_bytes) {
-    for (int rank = 0; rank < comm->size; rank++) {
-        const size_t out = (size_t)sent[rank] * item_bytes;
-        const size_t in = (size_t)received[rank] * item_bytes;
-        if (rank != comm->rank) {
-            comm_receive(comm, rank, to, in);
-            comm_send(comm, rank, from, out);
-        } else if (out) {
-            memcpy(to, from, out);
-        }
-        if (out) from += out;
-        to += in;
-    }
-    comm_wait(comm);
-}
-
-void *comm_all_to_all(Comm *comm, const void *items, const int64_t *counts, size_t item_bytes,
-                      int64_t *received) {
-    int64_t *incoming = BASE_NEW(int64_t, comm->size);
-    incoming[0] = counts[0];
-    if (comm->size > 1)
-        COLLECTIVE(comm, MPI_Alltoall(counts, 1, MPI_INT64_T, incoming, 1, MPI_INT64_T, comm->job));
-    *received = 0;
-    for (int rank = 0; rank < comm->size; rank++) *received += incoming[rank];
-    void *result = base_reallocate(NULL, (size_t)*received, item_bytes);
-    swap_items(comm, items, counts, result, incoming, item_bytes);
-    free(incoming);
-    return result;
-}
-
 Status comm_agree(Comm *comm, Status status) {
     if (comm->size == 1) return status;
     int64_t first = status ? comm->rank : comm->size;

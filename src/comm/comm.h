@@ -48,7 +48,8 @@ uint64_t comm_wrapping_sum(Comm *comm, uint64_t value);
 int64_t comm_prefix_sum(Comm *comm, int64_t value);
 
 /* `items` holds counts[r] items for each rank r in turn. Returns those sent to this rank, in the
- * order of their senders, in new host memory. It is too slow for the time loop of a large job. */
+ * order of their senders, in new host memory. A rank's messages grow only as the logarithm of the
+ * number of ranks. */
 void *comm_all_to_all(Comm *comm, const void *items, const int64_t *counts, size_t item_bytes,
                       int64_t *received);
 

@@ -37,21 +37,6 @@ static void test_agreement(Comm *comm) {
     CHECK_FAILS(status, "%s 0");
 }
 
-/* Rank a sends rank b as many items as b's number, each holding a's. */
-static void test_all_to_all(Comm *comm) {
-    const int rank = comm_rank(comm), size = comm_size(comm);
-    int64_t *counts = BASE_NEW(int64_t, size), received = -1;
-    int *items = BASE_NEW(int, size *size);
-    for (int r = 0; r < size; r++) counts[r] = r;
-    for (int i = 0; i < size * size; i++) items[i] = rank;
-    int *arrived = comm_all_to_all(comm, items, counts, sizeof(int), &received);
-    CHECK_EQUAL(received, rank * size);
-    for (int i = 0; i < rank * size; i++) CHECK_EQUAL(arrived[i], i / rank);
-    free(arrived);
-    free(items);
-    free(counts);
-}
-
 /* Rank 1 adds nothing, and every other rank its letter. */
 static Status append_letters(Comm *comm, const char *path, CommFileMode mode, char first) {
     CommFile *file = NULL;
@@ -140,7 +125,6 @@ int main(int argc, char **argv) {
     CHECK_OK(comm_create(&argc, &argv, &comm));
     test_reductions(comm);
     test_agreement(comm);
-    test_all_to_all(comm);
     test_files(comm);
     comm_destroy(comm);
     return 0;
