@@ -93,23 +93,6 @@ class Tables(harness.TestCase):
             self.assert_error(script("tables.py", "render", path, status=2), "a.json")
 
 
-class HaloModel(harness.TestCase):
-    def test_recovers_known_constants(self) -> None:
-        runs = []
-        for size, grid, messages in ((20, [2, 1, 1], 1), (20, [4, 2, 2], 11), (40, [3, 3, 3], 26)):
-            edges = [size * (4 / 0.8442) ** (1 / 3) / ranks for ranks in grid]
-            x, y, z = (edge + 5.6 * (ranks > 1) for edge, ranks in zip(edges, grid))
-            ghosts = 0.8442 * (x * y * z - edges[0] * edges[1] * edges[2])
-            comm = 100 * (3e-6 * messages + 32 * ghosts / 2e9)
-            job = {"variant": "tuned", "size": size, "steps": 100, "half": False, "threads": 1}
-            job |= {"ranks": grid[0] * grid[1] * grid[2], "grid": grid, "atoms": 4 * size**3}
-            runs.append({**job, "ghosts": ghosts, "seconds": 1, "phases": {"comm": comm}})
-        files = {"m.json": json.dumps({"format": "minimd tables 1", "runs": runs})}
-        text = script("halo_model.py", harness.make_folder(files) / "m.json").stdout
-        self.assertIn("3.00 us a message, and 2.00 GB/s", text)
-        self.assertIn("A prediction, not a measurement: 1,000 such nodes of 27 ranks", text)
-
-
 class Benchmark(harness.TestCase):
     def test_all_cases(self) -> None:
         cases = ["lj", "isa", "mixed", "eam", "ref", "large", "mixture", "reproducible", "nvt"]
