@@ -4,7 +4,6 @@ Labels: host
 """
 
 import csv
-import json
 import os
 import shlex
 import shutil
