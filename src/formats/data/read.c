@@ -14,6 +14,9 @@
 /* How far from the box an atom may lie, in box lengths. Twice this still fits an image flag. */
 enum { MAX_IMAGE = 1000000000 };
 
+/* How many lines of Atoms or Velocities a rank reads before the ranks pass them on. */
+enum { BATCH_LINES = 1 << 14 };
+
 enum { ATOMS, VELOCITIES, MASSES, PAIR, PAIR_IJ, SECTION_COUNT };
 
 typedef struct {
@@ -23,6 +26,8 @@ typedef struct {
     FormatDataSource source;
     FormatDataHeader header;
     FormatDataShare share;
+    FormatDataRecord *batch;
+    int batch_count;
     bool seen[SECTION_COUNT];
     int atom_columns;                        /* of the first atom */
     bool listed[MD_MAX_TYPES][MD_MAX_TYPES]; /* the types or pairs of this section so far */
@@ -46,6 +51,11 @@ static Status read_coordinate(const Reader *reader, int axis, MdAtom *atom) {
     return STATUS_OK;
 }
 
+static void add_to_batch(Reader *reader, const MdAtom *atom) {
+    if (reader->source.is_own)
+        reader->batch[reader->batch_count++] = (FormatDataRecord){*atom, reader->source.number};
+}
+
 static Status read_atom(Reader *reader) {
     if (!reader->atom_columns) reader->atom_columns = reader->source.count == 8 ? 8 : 5;
     TRY(expect_columns(reader, reader->atom_columns,
@@ -54,18 +64,17 @@ static Status read_atom(Reader *reader) {
     TRY(format_text_long(reader->source.word[0], "the atom id", 1, MD_MAX_ID, &atom.id));
     TRY(format_text_type(reader->source.word[1], reader->header.types, &atom.type));
     for (int k = 0; k < 3; k++) TRY(read_coordinate(reader, k, &atom));
-    format_data_share_add_atom(&reader->share, &atom);
+    add_to_batch(reader, &atom);
     return STATUS_OK;
 }
 
 static Status read_velocity(Reader *reader) {
     char *const *word = reader->source.word;
-    int64_t id = 0;
-    double velocity[3];
+    MdAtom atom = {0};
     TRY(expect_columns(reader, 4, "id vx vy vz"));
-    TRY(format_text_long(word[0], "the atom id", 1, MD_MAX_ID, &id));
-    for (int k = 0; k < 3; k++) TRY(format_text_double(word[1 + k], "a velocity", &velocity[k]));
-    format_data_share_add_velocity(&reader->share, id, velocity);
+    TRY(format_text_long(word[0], "the atom id", 1, MD_MAX_ID, &atom.id));
+    for (int k = 0; k < 3; k++) TRY(format_text_double(word[1 + k], "a velocity", &atom.v[k]));
+    add_to_batch(reader, &atom);
     return STATUS_OK;
 }
 
@@ -184,17 +193,49 @@ static Status read_section_line(Reader *reader, int section, int64_t done, int64
                      section_names[section]);
 }
 
+/* Fills the batch from this rank's own lines of the section whose entries start at `first`. */
+static Status read_batch(Reader *reader, int section, int64_t first, int64_t lines) {
+    FormatDataSource *source = &reader->source;
+    while (reader->batch_count < BATCH_LINES && format_data_source_has_own(source, first + lines)) {
+        TRY(format_data_source_next_own(source));
+        TRY(format_data_source_locate(
+            source, read_section_line(reader, section, source->entry - first, lines)));
+    }
+    return STATUS_OK;
+}
+
+/* Reads the rest of Atoms or Velocities, each rank its own lines. A rank stops at its first fault
+ * and the others go on, so the fault of the lowest rank is the earliest. Collective. */
+static Status read_in_parts(Reader *reader, int section, int64_t first, int64_t lines) {
+    Comm *comm = reader->source.comm;
+    Status status = STATUS_OK;
+    for (int64_t more = 1; more;) {
+        if (!status) status = read_batch(reader, section, first, lines);
+        if (section == ATOMS)
+            format_data_share_add_atoms(&reader->share, reader->batch, reader->batch_count);
+        else
+            format_data_share_add_velocities(&reader->share, reader->batch, reader->batch_count);
+        reader->batch_count = 0;
+        more = !status && format_data_source_has_own(&reader->source, first + lines);
+        comm_reduce_longs(comm, COMM_MAX, &more, 1);
+    }
+    TRY(comm_agree(comm, status));
+    if (section == ATOMS) format_data_share_sort(&reader->share);
+    return format_data_share_check(&reader->share);
+}
+
 static Status read_section(Reader *reader, int section) {
     FormatDataSource *source = &reader->source;
-    const int64_t lines = section_lines(&reader->header, section);
+    const int64_t first = source->entry + 1, lines = section_lines(&reader->header, section);
+    const bool is_long = section == ATOMS || section == VELOCITIES;
     TRY(format_data_source_locate(source, start_section(reader, section)));
-    for (int64_t line = 0; line < lines; line++) {
+    /* All ranks read the first line even of a long section: the first atom sets the columns. */
+    for (int64_t line = 0; line < lines && (line == 0 || !is_long); line++) {
         TRY(format_data_source_next(source));
         TRY(format_data_source_locate(source, read_section_line(reader, section, line, lines)));
     }
-    if (section == ATOMS) format_data_share_sort(&reader->share);
-    TRY(format_data_share_check(&reader->share));
-    return format_data_source_next(source);
+    if (is_long) TRY(read_in_parts(reader, section, first, lines));
+    return format_data_source_move_to(source, first + lines);
 }
 
 static Status expect_section_or_end(const FormatDataSource *source) {
@@ -231,10 +272,11 @@ Status format_data_read(MdSimulation *simulation, const char *path, FormatDataRe
                         char **notes) {
     Reader reader = {.simulation = simulation, .notes = notes, .options = options};
     reader.share.source = &reader.source;
+    reader.batch = BASE_NEW(FormatDataRecord, BATCH_LINES);
     Status status = format_data_source_open(&reader.source, simulation->system->comm, path);
     if (!status) status = read_file(&reader);
-    free(reader.share.atoms);
-    free(reader.share.keys);
+    free(reader.batch);
+    format_data_share_destroy(&reader.share);
     format_data_source_close(&reader.source);
     TRY(status);
     base_append(notes, "  %" PRId64 " atoms\n", reader.header.atoms);

@@ -6,31 +6,43 @@
 #include "md/domain/system.h"
 
 /* ---- source.c ----
- * The lines of a data file, cut into words. Rank 0 reads the file and broadcasts it piece by piece,
- * so all ranks see the same lines and find the same faults in them. */
+ * The lines of a data file, cut into words. An entry is a line with words, after the title.
+ *
+ * Each rank reads one part of the file, so each entry is one rank's own. That rank either
+ * broadcasts it, as the header and the short sections need, or works on it alone, as for the atoms.
+ * A file that only rank 0 can read, such as a pipe, is all rank 0's own. */
 
 enum { FORMAT_DATA_MAX_WORDS = 16 };
 
 typedef struct {
     /* The present line: */
-    int64_t number;                        /* from 1 */
+    int64_t number;                        /* among all lines, from 1 */
+    int64_t entry;                         /* among the entries, from 0 */
+    bool is_own;                           /* this rank read it from the file */
     int count;                             /* of its words; 0 at the end of the file */
     char *word[FORMAT_DATA_MAX_WORDS + 1]; /* the first of them, then NULL */
     char *comment;                         /* or NULL */
 
     const char *path;
     Comm *comm;
-    FormatLines *file; /* on rank 0 */
-    char *piece, *cursor;
+    FormatLines *file;
+    int64_t own_next, own_end; /* the entries that this rank has yet to read */
+    char *shared_line;
 } FormatDataSource;
 
-/* Moves to the first line with words, after the title. Close the source even if this fails.
- * Collective. */
+/* Moves to the first entry. Close the source even if this fails. Collective. */
 MUST_USE Status format_data_source_open(FormatDataSource *source, Comm *comm, const char *path);
 void format_data_source_close(FormatDataSource *source);
 
-/* Moves to the next line with words. Collective. */
+/* Both move all ranks to one entry: the one after the entry that all are at, or the first that no
+ * rank has read. Collective. */
 MUST_USE Status format_data_source_next(FormatDataSource *source);
+MUST_USE Status format_data_source_move_to(FormatDataSource *source, int64_t entry);
+
+/* Whether this rank has an entry of its own left before the entry `end`, and a move of this rank
+ * alone to that entry. Neither is collective. */
+bool format_data_source_has_own(const FormatDataSource *source, int64_t end);
+MUST_USE Status format_data_source_next_own(FormatDataSource *source);
 
 /* Whether the line's words from `first` on are just those of a phrase, such as "atom types". */
 bool format_data_source_says(const FormatDataSource *source, int first, const char *phrase);
@@ -57,9 +69,16 @@ MUST_USE Status format_data_header_check(const FormatDataSource *source,
 /* ---- share.c ----
  * One rank's share of the atoms, while the file is being read. A hash of an atom's id picks its
  * rank. That rank then also sees the atom's velocity and any duplicate of it, and the shares are
- * even. Set `source` and zero the rest. Free `atoms` and `keys` in the end. */
+ * even. Set `source` and zero the rest. */
+
+/* A line of Atoms, or one of Velocities, which sets only the atom's id and velocity. */
 typedef struct {
-    const FormatDataSource *source; /* its present line is that of each atom or velocity given */
+    MdAtom atom;
+    int64_t line;
+} FormatDataRecord;
+
+typedef struct {
+    const FormatDataSource *source;
     MdAtom *atoms;
     struct FormatDataKey *keys;
     size_t count, capacity;
@@ -67,10 +86,15 @@ typedef struct {
     int64_t fault_line, fault_id;
 } FormatDataShare;
 
-/* Every rank is given every atom and, after format_data_share_sort, every velocity. */
-void format_data_share_add_atom(FormatDataShare *share, const MdAtom *atom);
+void format_data_share_destroy(FormatDataShare *share);
+
+/* Each rank gives the records that it has read, which may be none, and they go to their shares.
+ * Velocities come after all atoms, and after format_data_share_sort. Both are collective. */
+void format_data_share_add_atoms(FormatDataShare *share, const FormatDataRecord *records,
+                                 int count);
+void format_data_share_add_velocities(FormatDataShare *share, const FormatDataRecord *records,
+                                      int count);
 void format_data_share_sort(FormatDataShare *share);
-void format_data_share_add_velocity(FormatDataShare *share, int64_t id, const double velocity[3]);
 
 /* Fails with the first line that repeated an id or named an unknown one. Collective. */
 MUST_USE Status format_data_share_check(FormatDataShare *share);

@@ -11,13 +11,28 @@
 typedef struct FormatDataKey {
     int64_t id, line;
     size_t atom;
-    bool has_velocity;
+    int64_t velocity_line; /* the earliest so far, or 0 */
 } Key;
 
-static bool is_ours(const FormatDataShare *share, int64_t id) {
-    const Comm *comm = share->source->comm;
-    const uint64_t hash = (uint64_t)id * 0x9E3779B97F4A7C15U >> 32; /* by the golden ratio */
-    return (int)(hash * (uint64_t)comm_size(comm) >> 32) == comm_rank(comm);
+static int rank_of(const Comm *comm, const FormatDataRecord *record) {
+    /* Fibonacci hashing: the constant is 2^64 divided by the golden ratio. */
+    const uint64_t hash = (uint64_t)record->atom.id * 0x9E3779B97F4A7C15U >> 32;
+    return (int)(hash * (uint64_t)comm_size(comm) >> 32);
+}
+
+/* Sends each record to the rank of its id, and returns those that arrive. Collective. */
+static FormatDataRecord *send_to_shares(Comm *comm, const FormatDataRecord *records, int count,
+                                        int64_t *received) {
+    const int ranks = comm_size(comm);
+    int64_t *counts = BASE_NEW(int64_t, 2 * ranks), *next = counts + ranks;
+    for (int k = 0; k < count; k++) counts[rank_of(comm, &records[k])]++;
+    for (int rank = 1; rank < ranks; rank++) next[rank] = next[rank - 1] + counts[rank - 1];
+    FormatDataRecord *sorted = BASE_NEW(FormatDataRecord, count);
+    for (int k = 0; k < count; k++) sorted[next[rank_of(comm, &records[k])]++] = records[k];
+    FormatDataRecord *arrived = comm_all_to_all(comm, sorted, counts, sizeof *sorted, received);
+    free(sorted);
+    free(counts);
+    return arrived;
 }
 
 static void note_fault(FormatDataShare *share, int64_t line, int64_t id, const char *fault) {
@@ -27,16 +42,23 @@ static void note_fault(FormatDataShare *share, int64_t line, int64_t id, const c
     share->fault = fault;
 }
 
-void format_data_share_add_atom(FormatDataShare *share, const MdAtom *atom) {
-    if (!is_ours(share, atom->id)) return;
+static void add_atom(FormatDataShare *share, const FormatDataRecord *record) {
     if (share->count == share->capacity) {
         share->capacity = 2 * share->capacity + 1;
         share->atoms = base_reallocate(share->atoms, share->capacity, sizeof *share->atoms);
         share->keys = base_reallocate(share->keys, share->capacity, sizeof *share->keys);
     }
     share->keys[share->count] =
-        (Key){.id = atom->id, .line = share->source->number, .atom = share->count};
-    share->atoms[share->count++] = *atom;
+        (Key){.id = record->atom.id, .line = record->line, .atom = share->count};
+    share->atoms[share->count++] = record->atom;
+}
+
+void format_data_share_add_atoms(FormatDataShare *share, const FormatDataRecord *records,
+                                 int count) {
+    int64_t received = 0;
+    FormatDataRecord *arrived = send_to_shares(share->source->comm, records, count, &received);
+    for (int64_t k = 0; k < received; k++) add_atom(share, &arrived[k]);
+    free(arrived);
 }
 
 static int compare_ids(const void *first, const void *second) {
@@ -58,18 +80,31 @@ void format_data_share_sort(FormatDataShare *share) {
             note_fault(share, keys[k].line, keys[k].id, "appears twice in Atoms");
 }
 
-void format_data_share_add_velocity(FormatDataShare *share, int64_t id, const double velocity[3]) {
-    if (!is_ours(share, id)) return;
+static void add_velocity(FormatDataShare *share, const FormatDataRecord *record) {
+    const int64_t id = record->atom.id;
     Key *key = NULL;
     if (share->keys)
         key = bsearch(&(Key){.id = id}, share->keys, share->count, sizeof *key, compare_ids);
-    if (!key || key->has_velocity) {
-        note_fault(share, share->source->number, id,
-                   key ? "appears twice in Velocities" : "has a velocity but is not in Atoms");
-        return;
+    if (!key) {
+        note_fault(share, record->line, id, "has a velocity but is not in Atoms");
+    } else if (key->velocity_line) {
+        /* Lines arrive in any order, and the later of the two is at fault. */
+        const bool is_later = record->line > key->velocity_line;
+        note_fault(share, is_later ? record->line : key->velocity_line, id,
+                   "appears twice in Velocities");
+        if (!is_later) key->velocity_line = record->line;
+    } else {
+        key->velocity_line = record->line;
+        memcpy(share->atoms[key->atom].v, record->atom.v, sizeof record->atom.v);
     }
-    key->has_velocity = true;
-    memcpy(share->atoms[key->atom].v, velocity, sizeof(double[3]));
+}
+
+void format_data_share_add_velocities(FormatDataShare *share, const FormatDataRecord *records,
+                                      int count) {
+    int64_t received = 0;
+    FormatDataRecord *arrived = send_to_shares(share->source->comm, records, count, &received);
+    for (int64_t k = 0; k < received; k++) add_velocity(share, &arrived[k]);
+    free(arrived);
 }
 
 Status format_data_share_check(FormatDataShare *share) {
@@ -82,11 +117,14 @@ Status format_data_share_check(FormatDataShare *share) {
     return comm_agree(share->source->comm, status);
 }
 
-Status format_data_share_deliver(FormatDataShare *share, MdSystem *system) {
-    md_atoms_append(&system->atoms, system->exec, share->atoms, (int)share->count);
-    /* Free the share first, since distributing the atoms needs memory too. */
+void format_data_share_destroy(FormatDataShare *share) {
     free(share->atoms);
     free(share->keys);
     *share = (FormatDataShare){.source = share->source};
+}
+
+Status format_data_share_deliver(FormatDataShare *share, MdSystem *system) {
+    md_atoms_append(&system->atoms, system->exec, share->atoms, (int)share->count);
+    format_data_share_destroy(share); /* first, since distributing the atoms needs memory too */
     return md_distribute_atoms(system);
 }

@@ -76,6 +76,17 @@ static Status refuse_binary(const char *start) {
     return BAD_INPUT("the file is not plain text: it holds binary data");
 }
 
+/* `byte` ends a line. If it is the first half of a CRLF, this takes the second too. */
+static void finish_ending(FILE *file, int byte) {
+    if (byte == '\r' && (byte = getc_unlocked(file)) != '\n') ungetc(byte, file);
+}
+
+void format_lines_skip_rest(FormatLines *lines) {
+    int byte = 0;
+    while (byte != EOF && byte != '\n' && byte != '\r') byte = getc_unlocked(lines->file);
+    finish_ending(lines->file, byte);
+}
+
 /* Reads on from the line's first byte, through its ending. */
 static Status read_line(FormatLines *lines, int byte) {
     size_t length = 0;
@@ -89,7 +100,7 @@ static Status read_line(FormatLines *lines, int byte) {
         byte = getc_unlocked(lines->file);
     }
     lines->line[length] = '\0';
-    if (byte == '\r' && (byte = getc_unlocked(lines->file)) != '\n') ungetc(byte, lines->file);
+    finish_ending(lines->file, byte);
     return STATUS_OK;
 }
 
@@ -105,9 +116,14 @@ Status format_lines_next(FormatLines *lines) {
     return BAD_INPUT("cannot read '%s': %s", lines->name, strerror(errno));
 }
 
+bool format_lines_is_blank(const FormatLines *lines) {
+    const char first = lines->cursor[strspn(lines->cursor, FORMAT_BLANKS)];
+    return first == '\0' || first == '#';
+}
+
 Status format_lines_next_nonblank(FormatLines *lines) {
     do TRY(format_lines_next(lines));
-    while (lines->cursor && !strcspn(lines->cursor + strspn(lines->cursor, FORMAT_BLANKS), "#"));
+    while (lines->cursor && format_lines_is_blank(lines));
     return STATUS_OK;
 }
 

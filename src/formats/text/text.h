@@ -34,6 +34,10 @@ void format_lines_destroy(FormatLines *lines);
 MUST_USE Status format_lines_next(FormatLines *lines);
 /* The same, but it skips lines that are blank or hold only a # comment. */
 MUST_USE Status format_lines_next_nonblank(FormatLines *lines);
+/* Whether the present line is such a line. */
+bool format_lines_is_blank(const FormatLines *lines);
+/* After a seek to the middle of a line, passes over the rest of it without counting it. */
+void format_lines_skip_rest(FormatLines *lines);
 /* Cuts the next word out of the present line. NULL if there is none. */
 char *format_lines_word(FormatLines *lines);
 /* Puts "file:line: " in front of a failure's message. Success passes through. */
