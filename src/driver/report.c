@@ -83,22 +83,40 @@ static void write_spread(FormatDocument *document, const char *key, const Driver
 }
 
 static void write_timers(const DriverSummary *summary, FormatDocument *document) {
-    static const char *const names[MD_PHASE_COUNT] = {
-        [MD_PHASE_FORCE] = "force",   [MD_PHASE_NEIGH] = "neigh",   [MD_PHASE_COMM] = "comm",
-        [MD_PHASE_MODIFY] = "modify", [MD_PHASE_OUTPUT] = "output", [MD_PHASE_OTHER] = "other"};
     format_document_open(document, "seconds", FORMAT_DOCUMENT_MAP);
     format_document_number(document, "total", summary->seconds);
     for (int phase = 0; phase < MD_PHASE_COUNT; phase++)
-        format_document_number(document, names[phase], summary->phases[phase].mean);
+        if (driver_summary_has_phase(summary, phase))
+            format_document_number(document, driver_phase_names[phase].key,
+                                   summary->phases[phase].mean);
     format_document_close(document);
 
     format_document_open(document, "per_rank", FORMAT_DOCUMENT_MAP);
     for (int phase = 0; phase < MD_PHASE_COUNT; phase++)
-        write_spread(document, names[phase], &summary->phases[phase]);
+        if (driver_summary_has_phase(summary, phase))
+            write_spread(document, driver_phase_names[phase].key, &summary->phases[phase]);
     write_spread(document, "owned", &summary->owned);
     write_spread(document, "ghosts", &summary->ghosts);
     write_spread(document, "peak_host_bytes", &summary->peak_bytes);
     write_spread(document, "peak_device_bytes", &summary->peak_device_bytes);
+    format_document_close(document);
+}
+
+static void write_account(const DriverSummary *summary, FormatDocument *document) {
+    format_document_open(document, "traffic", FORMAT_DOCUMENT_MAP);
+    format_document_integer(document, "messages", summary->traffic.messages);
+    format_document_integer(document, "bytes", summary->traffic.bytes);
+    format_document_integer(document, "collectives", summary->traffic.collectives);
+    format_document_close(document);
+
+    format_document_open(document, "slowest", FORMAT_DOCUMENT_MAP);
+    for (int phase = 0; phase < MD_PHASE_COUNT; phase++) {
+        if (!driver_summary_has_phase(summary, phase)) continue;
+        format_document_open(document, driver_phase_names[phase].key, FORMAT_DOCUMENT_MAP);
+        format_document_integer(document, "rank", summary->slowest[phase].rank);
+        format_document_text(document, "host", summary->slowest[phase].host);
+        format_document_close(document);
+    }
     format_document_close(document);
 }
 
@@ -107,9 +125,11 @@ static void write_summary(const DriverRunRecord *run, FormatDocument *document) 
     char digest[17];
     snprintf(digest, sizeof digest, "%016" PRIx64, summary->digest);
     format_document_integer(document, "steps", summary->steps);
+    format_document_flag(document, "timed_out", summary->timed_out);
     format_document_number(document, "atom_steps_per_second",
                            driver_summary_rate(summary, run->atoms));
     write_timers(summary, document);
+    write_account(summary, document);
     format_document_integer(document, "pairs", summary->total_pairs);
     format_document_integer(document, "builds", summary->builds);
     format_document_integer(document, "dangerous_builds", summary->dangerous);

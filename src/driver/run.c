@@ -102,14 +102,16 @@ static Status flush_log(DriverSession *session) {
 typedef struct {
     int signal;     /* the number of one that any rank has received, or 0 */
     double seconds; /* for one step, on the slowest rank */
+    double overdue; /* the seconds since the deadline of `timer timeout`; negative before it */
 } Poll;
 
 static Status poll_ranks(DriverSession *session, Poll *poll) {
     TRY(driver_output_poll(session));
     Status status = flush_log(session);
-    double values[] = {status != STATUS_OK, driver_signal_pending(), poll->seconds};
+    double values[] = {status != STATUS_OK, driver_signal_pending(), poll->seconds,
+                       base_clock_seconds() - session->timer.deadline};
     comm_reduce_doubles(session->system->comm, COMM_MAX, values, BASE_LENGTH(values));
-    *poll = (Poll){.signal = (int)values[1], .seconds = values[2]};
+    *poll = (Poll){.signal = (int)values[1], .seconds = values[2], .overdue = values[3]};
     return values[0] > 0 ? comm_agree(session->system->comm, status) : status;
 }
 
@@ -126,6 +128,25 @@ Status driver_run_poll(DriverSession *session) {
     return interrupt(session, poll.signal);
 }
 
+bool driver_run_is_skipped(DriverSession *session) {
+    if (driver_timer_seconds_left(&session->timer, session->system->comm) >= 0) return false;
+    driver_log_warn(session->log, "Wall time limit reached: the steps that are left are skipped");
+    return true;
+}
+
+/* Once the deadline has passed, makes the run end after the next multiple of the timer's interval.
+ * It then ends as any run does, and its ramps keep their slopes. */
+static void heed_deadline(DriverSession *session, const Poll *poll) {
+    MdSystem *system = session->system;
+    if (poll->overdue < 0) return;
+    const int64_t last = system->run_first + md_next_multiple(system->step + 1 - system->run_first,
+                                                              session->timer.every);
+    if (last >= system->run_last) return;
+    system->ramp_after += system->run_last - last;
+    system->run_last = last;
+    session->run->timed_out = true;
+}
+
 /* Forgets the last run, and any state from a restart file that nothing has taken. */
 static void reset(DriverSession *session) {
     *session->run = (DriverRun){.active = true, .warned_of_pair = session->run->warned_of_pair};
@@ -139,7 +160,12 @@ static Status begin(DriverSession *session) {
     TRY(driver_output_finish(session, driver_output_write_due(session)));
     TRY(write_row(session, true));
     TRY(comm_agree(system->comm, driver_log_flush(session->log)));
+    const bool times_phases = session->timer.level >= DRIVER_TIMER_NORMAL;
+    system->timer_syncs = times_phases && session->timer.syncs;
     port_timer_reset(system->timer, MD_PHASE_OTHER);
+    port_timer_hold(system->timer, !times_phases);
+    comm_account_open(system->comm, system->timer, MD_PHASE_COMM);
+    run->cpu_at_start = driver_timer_cpu_seconds();
     run->started_at = run->flushed_at = run->progress_at = base_clock_seconds();
     return STATUS_OK;
 }
@@ -157,8 +183,9 @@ static Status finish(DriverSession *session, DriverSummaryStyle style) {
     if (run->row_step != session->system->step) TRY(write_row(session, false));
     run->ended_at = base_clock_seconds();
     run->active = false;
-    const DriverSummary summary = driver_summary_measure(session->simulation);
+    const DriverSummary summary = driver_summary_measure(session);
     driver_log_show_progress(session->log, NULL);
+    if (run->timed_out) driver_log_warn(session->log, "Wall time limit reached");
     driver_summary_print(session->log, session->system, &summary, style);
     driver_report_end_run(session->report, &summary);
     warn_of_pair(session);
@@ -173,10 +200,12 @@ static double guess_step_seconds(const MdSystem *system) {
 
 /* Steps are taken in batches, and a signal is noticed only between two of them. But ending a batch
  * waits for the device and gives up one fused step. So a batch lasts 0.2 s. Where steps are slow,
- * it has 30 of them, up to a limit of 3 s. */
-static int64_t batch_steps(double step_seconds) {
-    const double rate = 1 / fmax(step_seconds, 1e-7);
-    return (int64_t)ceil(fmax(0.2 * rate, fmin(30, 3 * rate)));
+ * it has 30 of them, up to a limit of 3 s. It does not reach far past a deadline that lies ahead.
+ */
+static int64_t batch_steps(const Poll *poll) {
+    const double rate = 1 / fmax(poll->seconds, 1e-7);
+    const double steps = fmax(0.2 * rate, fmin(30, 3 * rate));
+    return (int64_t)ceil(poll->overdue < 0 ? fmin(steps, -poll->overdue * rate) : steps);
 }
 
 /* Takes about `batch` steps, but stops at the next step whose output needs the atoms, and writes
@@ -219,8 +248,9 @@ static Status take_steps(DriverSession *session, int *signal) {
     while (system->step < system->run_last && !*signal) {
         TRY(poll_ranks(session, &poll));
         show_progress(session);
+        heed_deadline(session, &poll);
         *signal = poll.signal;
-        TRY(take_batch(session, *signal ? 1 : batch_steps(poll.seconds), *signal != 0, &poll));
+        TRY(take_batch(session, *signal ? 1 : batch_steps(&poll), *signal != 0, &poll));
     }
     return STATUS_OK;
 }
@@ -273,7 +303,9 @@ static void print_statistics(DriverSession *session, const MdMinimizer *minimize
                       "  Force max component initial, final = %.8g %.8g\n"
                       "  Final line search alpha, max atom move = %.8g %.8g\n"
                       "  Iterations, force evaluations = %" PRId64 " %" PRId64 "\n\n",
-                      md_stop_name(descent->stop), driver_thermo_normalize(session, first->energy),
+                      session->run->timed_out ? "walltime limit reached"
+                                              : md_stop_name(descent->stop),
+                      driver_thermo_normalize(session, first->energy),
                       driver_thermo_normalize(session, descent->previous_energy),
                       driver_thermo_normalize(session, last->energy), sqrt(first->f_f),
                       sqrt(last->f_f), first->largest_f, last->largest_f, alpha,
@@ -281,26 +313,34 @@ static void print_statistics(DriverSession *session, const MdMinimizer *minimize
 }
 
 /* As in LAMMPS, a minimization that uses up its iterations ends as a run does, not early. */
-static bool ends_early(const MdMinimizer *minimizer) {
-    return minimizer->descent.stop && minimizer->descent.stop != MD_STOP_ITERATIONS;
+static bool ends_early(const DriverSession *session, const MdMinimizer *minimizer) {
+    const MdStop stop = minimizer->descent.stop;
+    return stop && (stop != MD_STOP_ITERATIONS || session->run->timed_out);
 }
 
 static Status take_iterations(DriverSession *session, MdMinimizer *minimizer) {
+    const MdSystem *system = session->system;
     while (!minimizer->descent.stop) {
-        const int64_t next = session->system->step + 1, row = next_row(session, next);
+        const int64_t next = system->step + 1, row = next_row(session, next);
         TRY(md_minimizer_advance(minimizer,
                                  port_least(row, driver_output_next_step(session, next))));
-        session->run->ends_early = ends_early(minimizer);
+        session->run->ends_early = ends_early(session, minimizer);
         TRY(write_step(session, false));
-        TRY(driver_run_poll(session));
+        Poll poll = {0};
+        TRY(poll_ranks(session, &poll));
+        TRY(interrupt(session, poll.signal));
+        if (!minimizer->descent.stop) heed_deadline(session, &poll);
+        minimizer->descent.settings.most_iterations = system->run_last - system->run_first;
     }
     return STATUS_OK;
 }
 
 static Status descend(DriverSession *session, MdMinimizer *minimizer) {
-    session->run->ends_early = ends_early(minimizer);
+    session->run->ends_early = ends_early(session, minimizer);
     TRY(begin(session));
     TRY(driver_output_finish(session, take_iterations(session, minimizer)));
+    /* It may have converged in the iterations that the deadline had left to it. */
+    session->run->timed_out &= minimizer->descent.stop == MD_STOP_ITERATIONS;
     TRY(finish(session, DRIVER_SUMMARY_MINIMIZE));
     print_statistics(session, minimizer);
     return STATUS_OK;

@@ -12,7 +12,9 @@ typedef struct DriverRun {
     bool resumable;  /* it was dynamics, and no command has changed the system since */
     bool saved;      /* write_data or write_restart has come after it */
     bool ends_early; /* a minimization stops on this step, which therefore gets every output */
+    bool timed_out;  /* the limit of `timer timeout` has cut it short */
     double started_at, ended_at;
+    double cpu_at_start; /* from driver_timer_cpu_seconds */
     double flushed_at, progress_at;
     int64_t row_step; /* the step of the last thermo row, and the run's seconds by then */
     double row_seconds;
@@ -26,6 +28,9 @@ typedef struct {
     bool resumes;                    /* skips the set-up, if the last run is resumable */
     DriverSummaryStyle summary;
 } DriverRunPlan;
+
+/* Whether the limit of `timer timeout` has passed, so that a run must be skipped. If so, warns. */
+bool driver_run_is_skipped(DriverSession *session);
 
 /* Sets up, takes the steps with all their output, and prints the summary. */
 MUST_USE Status driver_run_steps(DriverSession *session, DriverRunPlan plan);

@@ -23,6 +23,7 @@ static void create_simulation(DriverSession *session, PortExec *exec, Comm *comm
     session->lattice = md_lattice_create(MD_LATTICE_NONE);
     base_status_destroy(md_lattice_finish(&session->lattice, 1, false));
     session->minimize.max_move = 0.1;
+    session->timer = driver_timer_default();
 }
 
 /* Leaves only what `clear` keeps. */

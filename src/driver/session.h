@@ -3,6 +3,7 @@
 #ifndef DRIVER_SESSION_H
 #define DRIVER_SESSION_H
 
+#include "driver/timer.h"
 #include "formats/files.h"
 #include "formats/restart/restart.h"
 #include "md/minimize/minimize.h"
@@ -49,6 +50,7 @@ struct DriverSession {
     DriverRegion *regions;       /* a list */
     int processors[3];           /* the rank grid asked for, with 0 for any */
     MdMinimizeSettings minimize; /* what min_style and min_modify have set */
+    DriverTimer timer;
 };
 
 /* A session with an empty system and no interpreter. It prints nothing until its log is opened, and

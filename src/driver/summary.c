@@ -1,12 +1,26 @@
 #include "driver/summary.h"
 
 #include "base/memory.h"
+#include "comm/exchange.h"
+#include "driver/run.h"
 #include "md/compute/digest.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
+
+const DriverPhaseName driver_phase_names[MD_PHASE_COUNT] = {
+    [MD_PHASE_FORCE] = {"Pair", "force"},     [MD_PHASE_NEIGH] = {"Neigh", "neigh"},
+    [MD_PHASE_COMM] = {"Comm", "comm"},       [MD_PHASE_MODIFY] = {"Modify", "modify"},
+    [MD_PHASE_OUTPUT] = {"Output", "output"}, [MD_PHASE_SYNC] = {"Sync", "sync"},
+    [MD_PHASE_OTHER] = {"Other", "other"}};
+
+/* The order in which LAMMPS prints them. */
+static const MdPhase printed_phases[MD_PHASE_COUNT] = {
+    MD_PHASE_FORCE,  MD_PHASE_NEIGH, MD_PHASE_COMM, MD_PHASE_OUTPUT,
+    MD_PHASE_MODIFY, MD_PHASE_SYNC,  MD_PHASE_OTHER};
 
 static DriverSpread spread(Comm *comm, double value) {
     double sums[] = {value, value * value}, ends[] = {-value, value};
@@ -23,14 +37,35 @@ static double peak_bytes(void) {
     return 1024.0 * (double)usage.ru_maxrss;
 }
 
-DriverSummary driver_summary_measure(MdSimulation *simulation) {
-    MdSystem *system = simulation->system;
-    MdNeighbor *neighbor = simulation->neighbor;
+/* The ranks agree on which of them it is, and that one broadcasts its host. So none has to gather
+ * anything from all the others. */
+static DriverSlowest find_slowest(Comm *comm, double own_seconds, double most_seconds) {
+    int64_t rank = own_seconds >= most_seconds ? comm_rank(comm) : comm_size(comm) - 1;
+    comm_reduce_longs(comm, COMM_MIN, &rank, 1);
+    DriverSlowest slowest = {.rank = (int)rank};
+    gethostname(slowest.host, sizeof slowest.host - 1);
+    comm_broadcast(comm, slowest.host, sizeof slowest.host, slowest.rank);
+    return slowest;
+}
+
+static CommTraffic sum_traffic(Comm *comm, CommTraffic own) {
+    int64_t counts[] = {own.messages, own.bytes, own.collectives};
+    comm_reduce_longs(comm, COMM_SUM, counts, BASE_LENGTH(counts));
+    return (CommTraffic){counts[0], counts[1], counts[2]};
+}
+
+DriverSummary driver_summary_measure(DriverSession *session) {
+    MdSystem *system = session->system;
+    MdNeighbor *neighbor = session->simulation->neighbor;
     Comm *comm = system->comm;
     double seconds[PORT_TIMER_PHASES];
     port_timer_read(system->timer, seconds);
-    comm_account_close(comm);
-    DriverSummary summary = {.steps = system->step - system->run_first,
+    const double cpu_seconds = driver_timer_cpu_seconds() - session->run->cpu_at_start;
+    const CommTraffic traffic = comm_account_close(comm);
+    DriverSummary summary = {.level = session->timer.level,
+                             .synced = system->timer_syncs,
+                             .timed_out = session->run->timed_out,
+                             .steps = system->step - system->run_first,
                              .builds = neighbor->builds,
                              .dangerous = neighbor->dangerous,
                              .refreshes = neighbor->refreshes,
@@ -40,7 +75,10 @@ DriverSummary driver_summary_measure(MdSimulation *simulation) {
     for (int phase = 0; phase < MD_PHASE_COUNT; phase++) {
         summary.phases[phase] = spread(comm, seconds[phase]);
         summary.seconds += summary.phases[phase].mean;
+        summary.slowest[phase] = find_slowest(comm, seconds[phase], summary.phases[phase].most);
     }
+    summary.cpu_seconds = spread(comm, cpu_seconds).mean;
+    summary.traffic = sum_traffic(comm, traffic);
     int64_t entries = neighbor->style->count(neighbor);
     summary.pairs = spread(comm, (double)entries / 2);
     comm_reduce_longs(comm, COMM_SUM, &entries, 1);
@@ -54,6 +92,10 @@ DriverSummary driver_summary_measure(MdSimulation *simulation) {
     return summary;
 }
 
+bool driver_summary_has_phase(const DriverSummary *summary, MdPhase phase) {
+    return summary->level >= DRIVER_TIMER_NORMAL && (phase != MD_PHASE_SYNC || summary->synced);
+}
+
 static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
@@ -61,7 +103,7 @@ static double ratio(double part, double whole) {
 double driver_summary_other_seconds(const DriverSummary *summary) {
     const DriverSpread *phases = summary->phases;
     return phases[MD_PHASE_MODIFY].mean + phases[MD_PHASE_OUTPUT].mean +
-           phases[MD_PHASE_OTHER].mean;
+           phases[MD_PHASE_SYNC].mean + phases[MD_PHASE_OTHER].mean;
 }
 
 double driver_summary_rate(const DriverSummary *summary, int64_t atoms) {
@@ -95,21 +137,38 @@ static void print_performance(DriverLog *log, const MdSystem *system,
 }
 
 static void print_breakdown(DriverLog *log, const DriverSummary *summary) {
-    static const struct {
-        const char *name;
-        MdPhase phase;
-    } rows[] = {{"Pair", MD_PHASE_FORCE},    {"Neigh", MD_PHASE_NEIGH},
-                {"Comm", MD_PHASE_COMM},     {"Output", MD_PHASE_OUTPUT},
-                {"Modify", MD_PHASE_MODIFY}, {"Other", MD_PHASE_OTHER}};
     driver_log_printf(log, "MPI task timing breakdown:\n"
                            "Section |  min time  |  avg time  |  max time  |%%varavg| %%total\n"
                            "---------------------------------------------------------------\n");
-    for (int k = 0; k < BASE_LENGTH(rows); k++) {
-        const DriverSpread *time = &summary->phases[rows[k].phase];
-        driver_log_printf(log, "%-8s| %-10.5g | %-10.5g | %-10.5g |%6.1f |%6.2f\n", rows[k].name,
-                          time->least, time->mean, time->most,
+    for (int k = 0; k < MD_PHASE_COUNT; k++) {
+        const MdPhase phase = printed_phases[k];
+        if (!driver_summary_has_phase(summary, phase)) continue;
+        const DriverSpread *time = &summary->phases[phase];
+        driver_log_printf(log, "%-8s| %-10.5g | %-10.5g | %-10.5g |%6.1f |%6.2f\n",
+                          driver_phase_names[phase].title, time->least, time->mean, time->most,
                           100 * ratio(time->deviation, time->mean),
                           100 * ratio(time->mean, summary->seconds));
+    }
+    const DriverSpread *phases = summary->phases;
+    driver_log_printf(log, "\nSeconds: Total %f = Force %f + Neigh %f + Comm %f + Other %f\n\n",
+                      summary->seconds, phases[MD_PHASE_FORCE].mean, phases[MD_PHASE_NEIGH].mean,
+                      phases[MD_PHASE_COMM].mean, driver_summary_other_seconds(summary));
+}
+
+static void print_account(DriverLog *log, const char *prefix, const Comm *comm,
+                          const DriverSummary *summary) {
+    const CommTraffic *traffic = &summary->traffic;
+    driver_log_printf(log,
+                      "%sTraffic (channel: %s) = %" PRId64 " messages, %" PRId64 " bytes, %" PRId64
+                      " collectives\n",
+                      prefix, comm_channel_name(comm), traffic->messages, traffic->bytes,
+                      traffic->collectives);
+    for (int k = 0; k < MD_PHASE_COUNT && comm_size(comm) > 1; k++) {
+        const MdPhase phase = printed_phases[k];
+        if (!driver_summary_has_phase(summary, phase)) continue;
+        driver_log_printf(log, "%sSlowest in %s = rank %d on %s\n", prefix,
+                          driver_phase_names[phase].title, summary->slowest[phase].rank,
+                          summary->slowest[phase].host);
     }
 }
 
@@ -141,18 +200,28 @@ static void print_perf_summary(DriverLog *log, const MdSystem *system,
                       rate / ranks / threads, 0.0);
 }
 
-static void print_lammps(DriverLog *log, const MdSystem *system, const DriverSummary *summary,
-                         DriverSummaryStyle style) {
+static void print_times(DriverLog *log, const MdSystem *system, const DriverSummary *summary,
+                        DriverSummaryStyle style) {
+    const int ranks = comm_size(system->comm);
     driver_log_printf(
         log, "Loop time of %.6f on %d procs for %" PRId64 " steps with %" PRId64 " atoms\n\n",
-        summary->seconds, comm_size(system->comm), summary->steps, system->atoms.total);
+        summary->seconds, ranks, summary->steps, system->atoms.total);
     if (style == DRIVER_SUMMARY_BRIEF) return;
     if (style == DRIVER_SUMMARY_FULL && summary->steps) print_performance(log, system, summary);
-    print_breakdown(log, summary);
-    const DriverSpread *phases = summary->phases;
-    driver_log_printf(log, "\nSeconds: Total %f = Force %f + Neigh %f + Comm %f + Other %f\n\n",
-                      summary->seconds, phases[MD_PHASE_FORCE].mean, phases[MD_PHASE_NEIGH].mean,
-                      phases[MD_PHASE_COMM].mean, driver_summary_other_seconds(summary));
+    if (summary->level == DRIVER_TIMER_FULL)
+        driver_log_printf(log, "%.1f%% CPU use with %d MPI tasks x %d OpenMP threads\n\n",
+                          100 * ratio(summary->cpu_seconds, summary->seconds), ranks,
+                          system->exec->threads);
+    if (summary->level >= DRIVER_TIMER_NORMAL) print_breakdown(log, summary);
+}
+
+static void print_lammps(DriverLog *log, const MdSystem *system, const DriverSummary *summary,
+                         DriverSummaryStyle style) {
+    if (summary->level == DRIVER_TIMER_OFF)
+        driver_log_printf(log, "\n");
+    else
+        print_times(log, system, summary, style);
+    if (style == DRIVER_SUMMARY_BRIEF) return;
     print_count(log, "Nlocal:", &summary->owned);
     print_count(log, "Nghost:", &summary->ghosts);
     print_count(log, "Neighs:", &summary->pairs);
@@ -166,6 +235,8 @@ static void print_lammps(DriverLog *log, const MdSystem *system, const DriverSum
     if (summary->refreshes)
         driver_log_printf(log, "Neighbor list refreshes = %" PRId64 "\n", summary->refreshes);
     driver_log_printf(log, "\n");
+    print_account(log, "", system->comm, summary);
+    driver_log_printf(log, "\n");
 }
 
 void driver_summary_print(DriverLog *log, const MdSystem *system, const DriverSummary *summary,
@@ -174,8 +245,12 @@ void driver_summary_print(DriverLog *log, const MdSystem *system, const DriverSu
         driver_log_printf(log, "\n\n");
     else
         print_lammps(log, system, summary, style);
-    if (style != DRIVER_SUMMARY_MINIMIZE) print_perf_summary(log, system, summary);
-    if (style == DRIVER_SUMMARY_MINIMD) print_builds(log, "# ", summary);
+    if (style != DRIVER_SUMMARY_MINIMIZE && summary->level >= DRIVER_TIMER_NORMAL)
+        print_perf_summary(log, system, summary);
+    if (style == DRIVER_SUMMARY_MINIMD) {
+        print_builds(log, "# ", summary);
+        print_account(log, "# ", system->comm, summary);
+    }
     if (summary->has_digest)
         driver_log_printf(log, "State digest: %016" PRIx64 "\n", summary->digest);
 }

@@ -17,10 +17,28 @@ typedef struct {
     double least, mean, most, deviation;
 } DriverSpread;
 
+/* The rank that spent the longest in a phase; of several, the lowest. */
 typedef struct {
+    int rank;
+    char host[80];
+} DriverSlowest;
+
+/* What the log and the JSON report call each phase. */
+typedef struct {
+    const char *title, *key;
+} DriverPhaseName;
+
+extern const DriverPhaseName driver_phase_names[MD_PHASE_COUNT];
+
+typedef struct {
+    DriverTimerLevel level; /* below DRIVER_TIMER_NORMAL, all the time is in the phase Other */
+    bool synced, timed_out;
     int64_t steps;
     double seconds; /* the loop time, which the phases' means add up to */
     DriverSpread phases[MD_PHASE_COUNT];
+    DriverSlowest slowest[MD_PHASE_COUNT];
+    double cpu_seconds;  /* of all the threads of a rank, as a mean over the ranks */
+    CommTraffic traffic; /* summed over the ranks */
     DriverSpread owned, ghosts;
     DriverSpread pairs; /* in the neighbor lists, each counted once */
     int64_t total_pairs, builds, dangerous, refreshes;
@@ -32,12 +50,15 @@ typedef struct {
 } DriverSummary;
 
 /* Reads the timer first, so that the measuring is not counted in the loop time. Collective. */
-DriverSummary driver_summary_measure(MdSimulation *simulation);
+DriverSummary driver_summary_measure(DriverSession *session);
+
+/* Whether the run measured the time in this phase. */
+bool driver_summary_has_phase(const DriverSummary *summary, MdPhase phase);
 
 void driver_summary_print(DriverLog *log, const MdSystem *system, const DriverSummary *summary,
                           DriverSummaryStyle style);
 
-/* The Other of Total / Force / Neigh / Comm / Other, which includes Modify and Output. */
+/* The Other of Total / Force / Neigh / Comm / Other, which includes Modify, Output and Sync. */
 double driver_summary_other_seconds(const DriverSummary *summary);
 
 /* Atom-steps for each second. */

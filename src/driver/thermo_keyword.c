@@ -11,7 +11,7 @@
 
 /* The quantities that each function below chooses from by its argument. */
 enum { STEP, ELAPSED, RAMPED, TIMESTEP, TIME, ATOMS, BUILDS, DANGEROUS };
-enum { CPU, CPU_LEFT, STEP_RATE, TIME_RATE };
+enum { CPU, CPU_LEFT, TIMEOUT_LEFT, STEP_RATE, TIME_RATE };
 enum { TEMPERATURE, KINETIC, POTENTIAL, TAIL, TOTAL, ENTHALPY, PRESSURE };
 enum { LOW = 0, HIGH = 3, LENGTH = 6, SPACING = 9 }; /* plus the axis */
 
@@ -38,6 +38,8 @@ static double counter(const DriverSample *sample, int which) {
 /* Rates are those since the row before. */
 static double clock_reading(const DriverSample *sample, int which) {
     const MdSystem *system = sample->system;
+    if (which == TIMEOUT_LEFT)
+        return driver_timer_seconds_left(&sample->session->timer, system->comm);
     const DriverRun *run = sample->session->run;
     const double seconds = driver_run_seconds(sample->session);
     if (which == CPU) return seconds;
@@ -126,6 +128,7 @@ static const DriverKeyword keywords[] = {
     {"cpuremain", "CPULeft", DRIVER_SOURCE_CLOCK, INTENSIVE, clock_reading, CPU_LEFT},
     {"spcpu", "S/CPU", DRIVER_SOURCE_CLOCK, INTENSIVE, clock_reading, STEP_RATE},
     {"tpcpu", "T/CPU", DRIVER_SOURCE_CLOCK, INTENSIVE, clock_reading, TIME_RATE},
+    {"timeremain", "TimeoutLeft", SETTINGS, INTENSIVE, clock_reading, TIMEOUT_LEFT},
 
     {"temp", "Temp", DRIVER_SOURCE_VELOCITIES, INTENSIVE, measured, TEMPERATURE},
     {"ke", "KinEng", DRIVER_SOURCE_VELOCITIES, EXTENSIVE, measured, KINETIC},

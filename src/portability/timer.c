@@ -19,6 +19,7 @@ struct PortTimer {
     const PortDriver *driver;
     Switch ring[RING];
     int oldest, newest;
+    bool held;
     double seconds[PORT_TIMER_PHASES];
 };
 
@@ -61,8 +62,12 @@ void port_timer_reset(PortTimer *timer, int phase) {
 
 int port_timer_switch(PortTimer *timer, int phase) {
     const int left = timer->ring[timer->newest].phase;
-    if (phase != left) record(timer, phase);
+    if (phase != left && !timer->held) record(timer, phase);
     return left;
+}
+
+void port_timer_hold(PortTimer *timer, bool held) {
+    timer->held = held;
 }
 
 void port_timer_read(PortTimer *timer, double seconds[PORT_TIMER_PHASES]) {

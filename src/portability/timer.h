@@ -16,6 +16,9 @@ void port_timer_reset(PortTimer *timer, int phase);
 /* Enters a phase, and returns the one that it leaves. This costs nothing if they are the same. */
 int port_timer_switch(PortTimer *timer, int phase);
 
+/* A timer that is held ignores every switch, and so stays in its phase. */
+void port_timer_hold(PortTimer *timer, bool held);
+
 /* Waits for the device. The phases add up to the time since the reset. */
 void port_timer_read(PortTimer *timer, double seconds[PORT_TIMER_PHASES]);
 

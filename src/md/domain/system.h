@@ -31,6 +31,7 @@ typedef enum {
     MD_PHASE_COMM,
     MD_PHASE_MODIFY,
     MD_PHASE_OUTPUT,
+    MD_PHASE_SYNC, /* in the barriers of md_system_sync */
     MD_PHASE_OTHER,
     MD_PHASE_COUNT
 } MdPhase;
@@ -67,6 +68,7 @@ typedef struct {
     PortExec *exec;
     Comm *comm;
     PortTimer *timer;
+    bool timer_syncs; /* see md_system_sync */
     MdOptions options;
 
     MdUnits units;
@@ -136,6 +138,18 @@ void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]);
 
 /* The error that ends a run in which the atom of this id is lost. Not collective. */
 MUST_USE Status md_system_report_lost(const MdSystem *system, int64_t id);
+
+/* Under `timer sync`, waits for all ranks and their devices, and charges that to Sync. The
+ * communication that follows then has no slower rank to wait for. Collective. */
+static inline void md_system_sync(MdSystem *system) {
+    if (!system->timer_syncs) return;
+    const int phase = port_timer_switch(system->timer, MD_PHASE_SYNC);
+    port_timer_hold(system->timer, true); /* or the barrier would count as Comm */
+    port_exec_fence(system->exec);
+    comm_barrier(system->comm);
+    port_timer_hold(system->timer, false);
+    port_timer_switch(system->timer, phase);
+}
 
 /* Sets the clock to a step of the present run. */
 static inline void md_system_set_step(MdSystem *system, int64_t step) {

@@ -45,6 +45,9 @@ Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor, bool is_dynamics) {
 
 void md_force_compute(MdPair *pair, MdNeighbor *neighbor, MdForceRequest request) {
     MdSystem *system = neighbor->system;
+    /* Messages that were still under way would arrive during the barrier, and count as Sync. */
+    if (system->timer_syncs) md_halo_finish(neighbor->halo);
+    md_system_sync(system);
     port_timer_switch(system->timer, MD_PHASE_FORCE);
     if (request.tally) {
         const int64_t columns = PORT_EXTENT(system->tally, 1);
@@ -52,6 +55,7 @@ void md_force_compute(MdPair *pair, MdNeighbor *neighbor, MdForceRequest request
                      columns > request.tally ? columns : request.tally);
     }
     system->options.engine->force(pair, neighbor, &request);
+    md_system_sync(system);
     system->tallied = request.tally;
     /* The kernel wrote the new positions to a second array, as other tiles still read the old. */
     if (request.advances) md_field_swap(&system->atoms.fields[MD_FIELD_X]);

@@ -40,5 +40,5 @@ Status script_command_minimize(DriverSession *session, ScriptWords *words) {
     settings.most_iterations = script_take_long(words, "the most iterations", 0, INT64_MAX);
     settings.most_evaluations = script_take_long(words, "the most evaluations", 0, INT64_MAX);
     TRY(script_words_end(words));
-    return driver_run_minimize(session, settings);
+    return driver_run_is_skipped(session) ? STATUS_OK : driver_run_minimize(session, settings);
 }

@@ -72,10 +72,12 @@ Status script_command_run(DriverSession *session, ScriptWords *words) {
     run.count = script_take_long(words, "the number of steps", 0, FORMAT_MAX_STEP);
     while (script_words_left(words)) take_run_keyword(words, &run);
     TRY(script_words_end(words));
+    if (driver_run_is_skipped(session)) return STATUS_OK;
     int64_t left = run.upto ? run.count - session->system->step : run.count;
     if (left > 0 && session->system->type_count) warn_of_omissions(session);
     TRY(run_piece(session, &run, true, &left));
-    while (left && !session->script->stopped) TRY(run_piece(session, &run, false, &left));
+    while (left && !session->script->stopped && !driver_run_is_skipped(session))
+        TRY(run_piece(session, &run, false, &left));
     return STATUS_OK;
 }
 

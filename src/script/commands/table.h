@@ -62,6 +62,7 @@ COMMAND(run, RUNS, "STEPS [upto] [start STEP] [stop STEP] [pre|post yes|no] [eve
 COMMAND(minimize, RUNS, "ENERGY_TOLERANCE FORCE_TOLERANCE ITERATIONS EVALUATIONS")
 COMMAND(min_style, OBSERVES, "STYLE")
 COMMAND(min_modify, OBSERVES, "KEYWORD VALUE...")
+COMMAND(timer, OBSERVES, "[off|loop|normal|full] [sync|nosync] [timeout TIME|off] [every N]")
 COMMAND(thermo, OBSERVES, "EVERY|v_NAME")
 COMMAND(thermo_style, OBSERVES, "one | multi | custom KEYWORD...")
 COMMAND(thermo_modify, OBSERVES, "[norm yes|no] [format ...] [flush yes|no] ...")

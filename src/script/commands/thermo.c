@@ -23,7 +23,7 @@ static void take_column(ScriptWords *words) {
     else if (is_variable || driver_is_compute_or_fix(name))
         words->next++;
     else
-        script_take_listed(words, "thermo keyword", names, "timeremain");
+        script_take_listed(words, "thermo keyword", names, NULL);
 }
 
 static Status expand_columns(DriverSession *session, char *const *given, int count,

@@ -107,7 +107,7 @@ static const Function functions[] = {
 static const char lacking_functions[] =
     "random normal logfreq2 logfreq3 stride2 vdisplace swiggle cwiggle "
     "charge xcm vcm fcm bound gyration ke angmom torque inertia omega sum min max ave trap slope "
-    "sort rsort gmask rmask grmask next is_file is_os is_active is_available is_timeout "
+    "sort rsort gmask rmask grmask next is_file is_os is_active is_available "
     "extract_setting label2type is_typelabel";
 
 static const Function *find_function(const char *name) {
@@ -165,12 +165,21 @@ double script_formula_power(const DriverSession *session, double base, double ex
 }
 
 bool script_formula_takes_names(const char *function) {
-    return format_is_among(function, "count mass is_defined");
+    return format_is_among(function, "count mass is_defined is_timeout");
+}
+
+static Status is_timeout(DriverSession *session, const char *names, double *value) {
+    if (*names) return BAD_INPUT("is_timeout() takes no arguments");
+    *value = (double)NAN;
+    if (!session->script->ahead)
+        *value = driver_timer_seconds_left(&session->timer, session->system->comm) < 0;
+    return STATUS_OK;
 }
 
 Status script_formula_call_names(DriverSession *session, const char *function, const char *names,
                                  double *value) {
     static const char variable[] = "variable,";
+    if (!strcmp(function, "is_timeout")) return is_timeout(session, names, value);
     bool asks_if_defined = !strcmp(function, "is_defined");
     if (asks_if_defined ? strncmp(names, variable, strlen(variable)) != 0
                         : strcmp(names, "all") != 0)

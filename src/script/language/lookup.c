@@ -17,7 +17,7 @@ static const char lacking[] =
     "kim_param kim_property kim_query kspace_modify kspace_style labelmap mdi message molecule "
     "ndx2group neb neb/spin pair_write partition plugin prd python read_dump region2vmd rerun "
     "reset_atom_ids reset_atoms reset_ids reset_mol_ids server shell special_bonds tad temper "
-    "temper/grem temper/npt third_order timer write_coeff";
+    "temper/grem temper/npt third_order write_coeff";
 
 bool script_command_takes_id(const ScriptCommandRow *row) {
     return format_is_among(row->name, "fix compute dump");
