@@ -31,6 +31,9 @@ class Minimd(MakefilePackage, CudaPackage, ROCmPackage):
     conflicts("+cuda +rocm", msg="a binary holds one GPU back end")
     conflicts("cuda_arch=none", when="+cuda", msg="name an architecture, such as cuda_arch=90")
 
+    # Job scripts that were written for Spack's miniMD call the program miniMD_mpi.
+    sanity_check_is_file = ["bin/minimd", "bin/miniMD", "bin/miniMD_mpi"]
+
     @property
     def build_targets(self):
         spec = self.spec

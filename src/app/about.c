@@ -100,7 +100,20 @@ static void add_channel(char **text, const char *prefix, const AppMachine *machi
                                        : "through pinned host memory, as MPI is not GPU-aware");
 }
 
-char *app_about_header(const AppMachine *machine, const AppOptions *options, const char *prefix) {
+static void add_inert(char **text, const char *prefix, const AppInertOptions *inert) {
+    if (!inert->words[0]) return;
+    base_append(text, "%sOptions without effect:", prefix);
+    for (const char *const *word = inert->words; *word; word++) base_append(text, " %s", *word);
+    base_append(text, "\n");
+    if (inert->has_list_kind)
+        base_append(text,
+                    "%sThese kernels have one kind of list; to compare half lists with full ones, "
+                    "add --kernels portable\n",
+                    prefix);
+}
+
+char *app_about_header(const AppMachine *machine, const AppOptions *options,
+                       const AppInertOptions *inert, const char *prefix) {
     char *text = NULL;
     for (int k = 0; k < machine->group_count; k++) add_group(&text, prefix, &machine->groups[k]);
     if (machine->other_ranks)
@@ -115,9 +128,7 @@ char *app_about_header(const AppMachine *machine, const AppOptions *options, con
                     prefix, sizeof(MdPosition), sizeof(MdVelocity), sizeof(MdForce));
     base_append(&text, "%sKernels: %s; lists: %s\n", prefix, system.engine->name,
                 md_variant_describe_lists(&system));
-    char *inert = app_options_list_inert(options);
-    if (inert) base_append(&text, "%sOptions without effect:%s\n", prefix, inert);
-    free(inert);
+    add_inert(&text, prefix, inert);
     return text;
 }
 

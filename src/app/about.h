@@ -12,7 +12,8 @@ void app_about_print_version(FILE *stream);
 MUST_USE Status app_about_print_devices(FILE *stream);
 
 /* The lines of a log's header, in a new string. Each starts with `prefix`. */
-char *app_about_header(const AppMachine *machine, const AppOptions *options, const char *prefix);
+char *app_about_header(const AppMachine *machine, const AppOptions *options,
+                       const AppInertOptions *inert, const char *prefix);
 
 /* The maps "build" and "machine" of the JSON report. */
 void app_about_write_build(FormatDocument *json);

@@ -29,6 +29,8 @@ typedef struct {
     double started_at;
     Input input;
     AppMachine machine;
+    AppInertOptions inert;
+    AppChecks checks; /* of --verify */
     DriverSession *session;
     FormatTextFile json; /* opened before the run, so that a bad path is found at once */
 } Job;
@@ -86,7 +88,7 @@ static Status load_input(Input *input, const AppOptions *options, Comm *comm) {
 /* --- The run and its outputs. */
 
 static void print_header(const Job *job) {
-    char *header = app_about_header(&job->machine, job->options, "  ");
+    char *header = app_about_header(&job->machine, job->options, &job->inert, "  ");
     driver_log_printf(job->session->log, "%s\n%s  using %d OpenMP thread(s) per MPI task\n",
                       app_about_program(), header, job->machine.exec->threads);
     free(header);
@@ -111,19 +113,20 @@ static Status run_lammps(const Job *job) {
 }
 
 static Status run_minimd(const Job *job) {
-    char *header = app_about_header(&job->machine, job->options, SCRIPT_MINIMD_HEADER_PREFIX);
-    const ScriptMinimdJob minimd = {job->input.name, job->input.text, &job->options->minimd,
-                                    app_about_program(), header};
+    char *header =
+        app_about_header(&job->machine, job->options, &job->inert, SCRIPT_MINIMD_HEADER_PREFIX);
+    const ScriptMinimdJob minimd = {job->input.name,     job->input.text, &job->options->minimd,
+                                    app_about_program(), header,          job->inert.words};
     Status status = script_minimd_run(job->session, &minimd);
     free(header);
     return status;
 }
 
-static Status run_verify(const Job *job) {
+static Status run_verify(Job *job) {
     const MdOptions options = app_options_for_system(job->options);
     print_header(job);
     driver_signal_hold(false); /* there is nothing to save */
-    return app_verify(job->machine.exec, job->comm, &options, job->session->log);
+    return app_verify(job->machine.exec, job->comm, &options, job->session->log, &job->checks);
 }
 
 /* Registers the input files before any output is opened, so that no output can overwrite one. */
@@ -159,12 +162,12 @@ static Status run_session(Job *job) {
 static void write_settings(FormatDocument *json, const Job *job) {
     const AppOptions *options = job->options;
     const PortExec *exec = job->machine.exec;
+    const char *dialect = job->input.is_minimd ? "minimd" : "lammps";
     format_document_open(json, "settings", FORMAT_DOCUMENT_MAP);
-    format_document_open(json, "command", FORMAT_DOCUMENT_ROW);
-    for (int k = 0; k < options->argc; k++) format_document_text(json, NULL, options->argv[k]);
-    format_document_close(json);
+    format_document_texts(json, "command", (const char *const *)options->argv);
+    format_document_texts(json, "options_without_effect", job->inert.words);
     format_document_text(json, "input", job->input.name);
-    format_document_text(json, "dialect", job->input.is_minimd ? "minimd" : "lammps");
+    format_document_text(json, "dialect", options->verify ? NULL : dialect);
     format_document_integer(json, "ranks", comm_size(job->comm));
     format_document_integer(json, "threads", exec->threads);
     format_document_text(json, "backend", exec->backend);
@@ -190,6 +193,7 @@ static Status write_json(Job *job, Status outcome, int exit_status) {
     write_settings(&json, job);
     app_about_write_machine(&json, &job->machine);
     driver_report_write_runs(job->session->report, &json);
+    if (job->options->verify) app_verify_write_checks(&job->checks, &json);
     format_document_close(&json);
     job->json.stream = NULL;
     return format_document_close_file(job->options->json, json.stream);
@@ -217,6 +221,9 @@ static Status run(Job *job, int *exit_status) {
                         : load_input(&job->input, options, job->comm));
     driver_signal_hold(true);
     TRY(app_machine_create(&job->machine, options, job->comm));
+    const bool has_data_file =
+        job->input.is_minimd && script_minimd_has_data_file(job->input.text, &options->minimd);
+    job->inert = app_options_find_inert(options, job->machine.exec, has_data_file);
 
     const MdOptions system = app_options_for_system(options);
     job->session = script_session_create(job->machine.exec, job->comm, &system);
@@ -232,6 +239,7 @@ Status app_job_run(const AppOptions *options, Comm *comm, int *exit_status) {
     Job job = {.options = options, .comm = comm, .started_at = base_clock_seconds()};
     Status status = run(&job, exit_status);
     app_machine_destroy(&job.machine);
+    app_verify_release_checks(&job.checks);
     free(job.input.text);
     return status;
 }

@@ -140,6 +140,7 @@ static Status take_package(AppCursor *cursor, void *field) {
     if (strcmp(style, "kokkos") != 0) TRY(take_between(cursor, 0, PORT_MAX_CPUS, &count));
     if (count && !strcmp(style, "omp")) options->threads = count;
     if (count && !strcmp(style, "gpu")) options->gpus_asked = options->gpus_in_use = count;
+    options->package_has_count |= count && strcmp(style, "intel") != 0;
     while (peek(cursor)) take_word(cursor);
     return STATUS_OK;
 }
@@ -156,6 +157,8 @@ static Status take_package(AppCursor *cursor, void *field) {
     .take = take_int, .traits = OPTION_INERT | OPTION_PER_RANK, .least = -1, .most = INT_MAX
 #define PER_RANK .traits = OPTION_PER_RANK
 #define MINIMD .traits = OPTION_MINIMD
+#define CRYSTAL .traits = OPTION_MINIMD | OPTION_CRYSTAL
+#define GPU_CHOICE .traits = OPTION_PER_RANK | OPTION_GPU_CHOICE
 
 /* clang-format off */
 const AppOption app_option_table[] = {
@@ -171,11 +174,12 @@ const AppOption app_option_table[] = {
     {{"-echo", "-e"}, "none|screen|log|both", "where to echo a script's commands (default: log)",
      CHOICE(echo), .traits = OPTION_OUTPUT},
     {{"--json"}, "FILE", "write the settings, thermo rows and timers for programs to read",
-     TEXT(json), .traits = OPTION_OUTPUT | OPTION_INPUT},
+     TEXT(json), .traits = OPTION_OUTPUT},
 
     {{"-t", "--num_threads"}, "N",
      "threads for each rank (default: OMP_NUM_THREADS, else its share of the cores)",
-     NUMBER(threads, 1, PORT_MAX_CPUS), PER_RANK, .heading = "Where it runs"},
+     NUMBER(threads, 1, PORT_MAX_CPUS), .traits = OPTION_PER_RANK | OPTION_THREADS,
+     .heading = "Where it runs"},
     {{"--backend"}, "auto|serial|openmp|pthreads|cuda|hip",
      "auto takes a GPU if the node has one for each rank and -t is not given",
      CHOICE(backend), PER_RANK},
@@ -197,10 +201,10 @@ const AppOption app_option_table[] = {
      SWITCH(reproducible)},
     {{"--kernels"}, "NAME", "one of the kernels listed below (default: the first)",
      .take = take_kernels, AT(variant)},
-    {{"--half_neigh"}, "1|0|-1", "half or full lists, where the kernels have both (default: 0)",
-     NUMBER(half_list, -1, 1)},
+    {{"--half_neigh"}, "1|0|-1", "half or full lists, for --kernels portable or native (default: 0)",
+     NUMBER(half_list, -1, 1), .traits = OPTION_LIST_KIND},
     {{"-gn", "--ghost_newton"}, "1|0", "with half lists, return forces on ghosts (default: 1)",
-     NUMBER(ghost_newton, 0, 1)},
+     NUMBER(ghost_newton, 0, 1), .traits = OPTION_GHOST_NEWTON},
 
     {{"--verify"}, NULL, "run the built-in reference cases; status 3 if one fails",
      SWITCH(verify), .heading = "Instead of a run"},
@@ -210,13 +214,13 @@ const AppOption app_option_table[] = {
 
     {{"-n", "--nsteps"}, "N", "steps", .take = take_steps, AT(minimd.steps), MINIMD,
      .heading = "For an input in the miniMD dialect"},
-    {{"-s", "--size"}, "N", "unit cells a side", NUMBER(minimd.size, 1, INT_MAX), MINIMD},
+    {{"-s", "--size"}, "N", "unit cells a side", NUMBER(minimd.size, 1, INT_MAX), CRYSTAL},
     {{"-nx"}, "N", "unit cells in x, and without -s in whichever of y and z is not given",
-     NUMBER(minimd.cells[0], 1, INT_MAX), MINIMD},
-    {{"-ny"}, "N", "unit cells in y", NUMBER(minimd.cells[1], 1, INT_MAX), MINIMD},
-    {{"-nz"}, "N", "unit cells in z", NUMBER(minimd.cells[2], 1, INT_MAX), MINIMD},
+     NUMBER(minimd.cells[0], 1, INT_MAX), CRYSTAL},
+    {{"-ny"}, "N", "unit cells in y", NUMBER(minimd.cells[1], 1, INT_MAX), CRYSTAL},
+    {{"-nz"}, "N", "unit cells in z", NUMBER(minimd.cells[2], 1, INT_MAX), CRYSTAL},
     {{"--ntypes"}, "N", "atom types, all alike (default: 1)",
-     NUMBER(minimd.type_count, 1, MD_MAX_TYPES), MINIMD},
+     NUMBER(minimd.type_count, 1, MD_MAX_TYPES), CRYSTAL},
     {{"-u", "--units"}, "lj|metal", "the units", CHOICE(minimd.units), MINIMD},
     {{"-p", "--force"}, "lj|eam", "the force", CHOICE(minimd.force), MINIMD},
     {{"-f", "--data_file"}, "FILE", "start from this LAMMPS data file",
@@ -227,13 +231,13 @@ const AppOption app_option_table[] = {
      SWITCH(minimd.yaml_screen), .traits = OPTION_MINIMD | OPTION_OUTPUT},
 
     {{"-ng", "--num_gpus"}, "N", "spread a node's ranks over at most N GPUs, if they use any",
-     NUMBER(gpus_in_use, 0, INT_MAX), PER_RANK,
+     NUMBER(gpus_in_use, 0, INT_MAX), GPU_CHOICE,
      .heading = "For job scripts written for miniMD or LAMMPS"},
-    {{"--skip_gpu"}, "N", "leave this GPU out", NUMBER(skipped_gpu, -1, INT_MAX), PER_RANK},
+    {{"--skip_gpu"}, "N", "leave this GPU out", NUMBER(skipped_gpu, -1, INT_MAX), GPU_CHOICE},
     {{"-k", "-kokkos"}, "on|off [t N] [g N] [d N]", "N threads; N GPUs on each node; device N",
      .take = take_kokkos, PER_RANK},
     {{"-pk", "-package"}, "STYLE ARGS...", "omp N sets the threads, and gpu N asks for N GPUs",
-     .take = take_package, PER_RANK},
+     .take = take_package, .traits = OPTION_PER_RANK | OPTION_PACKAGE},
     {{"-sf", "-suffix"}, "STYLE", "no effect",
      .take = take_suffix, .traits = OPTION_INERT | OPTION_PER_RANK},
     {{"-nocite", "-nc"}, NULL, "no effect", INERT_SWITCH},

@@ -20,7 +20,15 @@ typedef enum {
     OPTION_LAMMPS = 4,   /* means something only with an input in that dialect */
     OPTION_MINIMD = 8,
     OPTION_INPUT = 16, /* means nothing with --verify */
-    OPTION_INERT = 32  /* is accepted for old job scripts, and has no effect */
+    OPTION_INERT = 32, /* is accepted for old job scripts, and has no effect */
+
+    /* An option with one of these has an effect in some jobs only. It is about: */
+    OPTION_THREADS = 64,       /* the number of threads, which some back ends fix */
+    OPTION_GPU_CHOICE = 128,   /* which GPUs the ranks share out */
+    OPTION_LIST_KIND = 256,    /* half or full lists, of which some kernels have only one */
+    OPTION_GHOST_NEWTON = 512, /* a choice that only half lists have */
+    OPTION_CRYSTAL = 1024,     /* miniMD's crystal, which a data file replaces */
+    OPTION_PACKAGE = 2048      /* a package of LAMMPS, of which only a count is used */
 } AppOptionTrait;
 
 struct AppOption {

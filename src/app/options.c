@@ -106,12 +106,32 @@ Status app_options_check_purpose(const AppOptions *options, AppPurpose purpose) 
     return STATUS_OK;
 }
 
-char *app_options_list_inert(const AppOptions *options) {
-    char *list = NULL;
-    for (int row = 0; row < app_option_count; row++)
-        if (options->given[row] && app_option_table[row].traits & OPTION_INERT)
-            base_append(&list, " %s", options->given[row]);
-    return list;
+/* The traits of the options that cannot act in this job. */
+static int find_inert_traits(const AppOptions *options, const PortExec *exec, bool has_data_file) {
+    const MdOptions asked = app_options_for_system(options);
+    const bool half_lists = md_variant_has_half_lists(&asked);
+    int traits = OPTION_INERT;
+    if (exec->threads != options->threads) traits |= OPTION_THREADS;
+    if (!exec->on_device || options->device >= 0) traits |= OPTION_GPU_CHOICE;
+    if (half_lists != asked.half_list) traits |= OPTION_LIST_KIND;
+    if (!half_lists || md_variant_has_ghost_newton(&asked) != asked.ghost_newton)
+        traits |= OPTION_GHOST_NEWTON;
+    if (has_data_file) traits |= OPTION_CRYSTAL;
+    if (!options->package_has_count) traits |= OPTION_PACKAGE;
+    return traits;
+}
+
+AppInertOptions app_options_find_inert(const AppOptions *options, const PortExec *exec,
+                                       bool has_data_file) {
+    const int inert_traits = find_inert_traits(options, exec, has_data_file);
+    AppInertOptions inert = {0};
+    for (int row = 0, count = 0; row < app_option_count; row++) {
+        const int traits = app_option_table[row].traits & inert_traits;
+        if (!options->given[row] || !traits) continue;
+        inert.words[count++] = options->given[row];
+        if (traits & OPTION_LIST_KIND) inert.has_list_kind = true;
+    }
+    return inert;
 }
 
 MdOptions app_options_for_system(const AppOptions *options) {

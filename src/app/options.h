@@ -39,6 +39,7 @@ typedef struct {
     int device, skipped_gpu; /* -1 unless given */
     int gpus_in_use;         /* the most that the ranks of a node spread over */
     int gpus_asked;          /* how many a node must have */
+    bool package_has_count;  /* a -pk has given a number of threads or GPUs */
 
     /* For each row of the table: how it was spelled, and a hash of its values. */
     const char *given[APP_MAX_OPTIONS];
@@ -54,8 +55,14 @@ void app_options_release(AppOptions *options);
 typedef enum { APP_FOR_LAMMPS, APP_FOR_MINIMD, APP_FOR_VERIFY } AppPurpose;
 MUST_USE Status app_options_check_purpose(const AppOptions *options, AppPurpose purpose);
 
-/* The options that were given and have no effect, each after a blank, in a new string; or NULL. */
-char *app_options_list_inert(const AppOptions *options);
+/* The options that were given and have no effect on a job, as they were typed, and then NULL. */
+typedef struct {
+    const char *words[APP_MAX_OPTIONS + 1];
+    bool has_list_kind; /* --half_neigh is among them */
+} AppInertOptions;
+
+AppInertOptions app_options_find_inert(const AppOptions *options, const PortExec *exec,
+                                       bool has_data_file);
 
 MdOptions app_options_for_system(const AppOptions *options);
 

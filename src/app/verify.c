@@ -44,16 +44,28 @@ static const double melt_temperature = 0.753710851919, melt_energy = -5.75307549
                     melt_pressure = 0.256202204304;
 static const uint64_t melt_digest = 0x3432df6faffa46af;
 
+typedef enum { PASSED, FAILED, SKIPPED } Result;
+
+/* A check of a number, a check of a digest, or a case that was skipped or ended in an error. */
+typedef struct AppCheck {
+    const char *subject;
+    const char *name; /* NULL if it stands for the whole case */
+    Result result;
+    double deviation, limit;
+    char found[17], wanted[17]; /* the digests, or empty */
+    Status failure;
+} AppCheck;
+
 typedef struct {
     PortExec *exec;
     Comm *comm;
     DriverLog *log;
     MdOptions options;
     const char *subject; /* the case under way */
-    int passed, failed;
+    AppChecks *checks;
 } Verifier;
 
-/* --- The table. */
+/* --- The table and the report. */
 
 static void print_row(const Verifier *verifier, const char *check, const char *found,
                       const char *wanted, const char *result) {
@@ -61,30 +73,73 @@ static void print_row(const Verifier *verifier, const char *check, const char *f
                       found, wanted, result);
 }
 
-/* Prints a row and counts its result. Frees `found` and `wanted`. */
-static void record(Verifier *verifier, const char *check, char *found, char *wanted, bool passed) {
-    print_row(verifier, check, found, wanted, passed ? "ok" : "FAILED");
-    *(passed ? &verifier->passed : &verifier->failed) += 1;
-    free(found);
-    free(wanted);
+static void record(Verifier *verifier, AppCheck check) {
+    AppChecks *checks = verifier->checks;
+    check.subject = verifier->subject;
+    checks->items = base_reallocate(checks->items, (size_t)checks->count + 1, sizeof check);
+    checks->items[checks->count++] = check;
 }
 
-static void check_error(Verifier *verifier, const char *check, double error, double limit) {
-    record(verifier, check, base_format("%.2g", fabs(error)),
-           limit > 0 ? base_format("at most %.2g", limit) : base_format("0"), fabs(error) <= limit);
+static void check_error(Verifier *verifier, const char *name, double error, double limit) {
+    const bool passed = fabs(error) <= limit;
+    char found[32], wanted[32] = "0";
+    snprintf(found, sizeof found, "%.2g", fabs(error));
+    if (limit > 0) snprintf(wanted, sizeof wanted, "at most %.2g", limit);
+    print_row(verifier, name, found, wanted, passed ? "ok" : "FAILED");
+    record(verifier, (AppCheck){.name = name,
+                                .result = passed ? PASSED : FAILED,
+                                .deviation = fabs(error),
+                                .limit = limit});
 }
 
-static void check_digest(Verifier *verifier, const char *check, uint64_t found, uint64_t wanted) {
-    record(verifier, check, base_format("%016" PRIx64, found), base_format("%016" PRIx64, wanted),
-           found == wanted);
+static void check_digest(Verifier *verifier, const char *name, uint64_t found, uint64_t wanted) {
+    AppCheck check = {.name = name, .result = found == wanted ? PASSED : FAILED};
+    snprintf(check.found, sizeof check.found, "%016" PRIx64, found);
+    snprintf(check.wanted, sizeof check.wanted, "%016" PRIx64, wanted);
+    print_row(verifier, name, check.found, check.wanted, found == wanted ? "ok" : "FAILED");
+    record(verifier, check);
 }
 
-/* A case that ends in an error has failed, and the others still run. */
+/* A case that ends in an error has failed, and the others still run. Consumes `status`. */
 static void check_status(Verifier *verifier, Status status) {
     if (!status) return;
     driver_log_printf(verifier->log, "%-14s FAILED: %s\n", verifier->subject, status->message);
-    verifier->failed++;
-    base_status_destroy(status);
+    record(verifier, (AppCheck){.result = FAILED, .failure = status});
+}
+
+static int count_results(const AppChecks *checks, Result result) {
+    int count = 0;
+    for (int k = 0; k < checks->count; k++) count += checks->items[k].result == result;
+    return count;
+}
+
+static void write_check(const AppCheck *check, FormatDocument *json) {
+    static const char *const results[] = {
+        [PASSED] = "ok", [FAILED] = "failed", [SKIPPED] = "skipped"};
+    format_document_open(json, NULL, FORMAT_DOCUMENT_MAP);
+    format_document_text(json, "case", check->subject);
+    format_document_text(json, "check", check->name);
+    format_document_text(json, "result", results[check->result]);
+    if (check->failure) format_document_text(json, "error", check->failure->message);
+    if (check->found[0]) {
+        format_document_text(json, "found", check->found);
+        format_document_text(json, "wanted", check->wanted);
+    } else if (check->name) {
+        format_document_number(json, "deviation", check->deviation);
+        format_document_number(json, "limit", check->limit);
+    }
+    format_document_close(json);
+}
+
+void app_verify_write_checks(const AppChecks *checks, FormatDocument *json) {
+    format_document_open(json, "checks", FORMAT_DOCUMENT_LIST);
+    for (int k = 0; k < checks->count; k++) write_check(&checks->items[k], json);
+    format_document_close(json);
+}
+
+void app_verify_release_checks(AppChecks *checks) {
+    for (int k = 0; k < checks->count; k++) base_status_destroy(checks->items[k].failure);
+    free(checks->items);
 }
 
 /* --- The samples. */
@@ -153,6 +208,7 @@ static void verify_case(Verifier *verifier, const MdVariant *variant, const Case
     verifier->subject = which->name;
     if (!variant->any_pair && (which->eam || which->types > 1)) {
         print_row(verifier, "not in these kernels", "", "", "skipped");
+        record(verifier, (AppCheck){.result = SKIPPED});
         return;
     }
     AppSample sample;
@@ -196,23 +252,23 @@ static void verify_melt(Verifier *verifier, const MdOptions *options, MeltCheck 
     script_session_destroy(session);
 }
 
-Status app_verify(PortExec *exec, Comm *comm, const MdOptions *options, DriverLog *log) {
+Status app_verify(PortExec *exec, Comm *comm, const MdOptions *options, DriverLog *log,
+                  AppChecks *checks) {
     const MdVariant *variant = md_variant_find(options->engine->name);
     Verifier verifier = {.exec = exec,
                          .comm = comm,
                          .log = log,
                          .options = *options,
-
-                         .subject = "Case"};
+                         .subject = "Case",
+                         .checks = checks};
     const MdOptions exact = exact_options(&verifier);
     print_row(&verifier, "Check", "Found", "Wanted", "Result");
     for (int k = 0; k < BASE_LENGTH(cases); k++) verify_case(&verifier, variant, &cases[k]);
     verify_melt(&verifier, options, check_melt_thermo);
     if (variant->any_arithmetic) verify_melt(&verifier, &exact, check_melt_digest);
 
-    const int checks = verifier.passed + verifier.failed;
-    if (verifier.failed)
-        return base_fail(STATUS_VERIFY_FAILED, "%d of %d checks failed", verifier.failed, checks);
-    driver_log_printf(log, "All %d checks passed.\n", checks);
+    const int failed = count_results(checks, FAILED), made = failed + count_results(checks, PASSED);
+    if (failed) return base_fail(STATUS_VERIFY_FAILED, "%d of %d checks failed", failed, made);
+    driver_log_printf(log, "All %d checks passed.\n", made);
     return STATUS_OK;
 }

@@ -130,6 +130,12 @@ void format_document_flag(FormatDocument *document, const char *key, bool value)
     write_word(document, key, value ? "true" : "false");
 }
 
+void format_document_texts(FormatDocument *document, const char *key, const char *const *texts) {
+    format_document_open(document, key, FORMAT_DOCUMENT_ROW);
+    for (; *texts; texts++) format_document_text(document, NULL, *texts);
+    format_document_close(document);
+}
+
 void format_document_integers(FormatDocument *document, const char *key, const int *values,
                               int count) {
     format_document_open(document, key, FORMAT_DOCUMENT_ROW);

@@ -32,6 +32,8 @@ void format_document_text(FormatDocument *document, const char *key, const char 
 void format_document_number(FormatDocument *document, const char *key, double value);
 void format_document_integer(FormatDocument *document, const char *key, int64_t value);
 void format_document_flag(FormatDocument *document, const char *key, bool value);
+/* `texts` ends with NULL. */
+void format_document_texts(FormatDocument *document, const char *key, const char *const *texts);
 void format_document_integers(FormatDocument *document, const char *key, const int *values,
                               int count);
 void format_document_numbers(FormatDocument *document, const char *key, const double *values,

@@ -108,6 +108,41 @@ class Options(harness.TestCase):
                 self.assertIn(f"\t# {line}\n", result.stdout)
                 self.assert_thermo(result.thermo, expected, 1e-6)
 
+    def test_each_option_acts_or_is_listed_as_without_effect(self) -> None:
+        harness.need_module("yaml")
+        import yaml
+
+        script = (harness.INPUTS / "in.lj").read_text().split("\nrun ")[0] + "\nwrite_data start\n"
+        files = {"start": harness.run(script, "-var", "s", 4).text("start")}
+        cases = {  # the options without effect, and neighbor_type, ghost_newton, threads and atoms
+            "--half_neigh 0 -s 4 --ntypes 2 -pk omp 1": ("", [0, 0, 1, 256]),
+            "--half_neigh 1": ("--half_neigh", [0, 0, 1, 108]),
+            "--half_neigh -1 -gn 0": ("--half_neigh -gn", [0, 0, 1, 108]),
+            "--kernels portable -gn 1": ("-gn", [0, 0, 1, 108]),
+            "--kernels portable --half_neigh 1 -gn 0": ("", [1, 0, 1, 108]),
+            "--kernels native --half_neigh 1 -gn 1": ("", [1, 1, 1, 108]),
+            "--kernels ref --half_neigh 1 -gn 1": ("", [1, 1, 1, 108]),
+            "--kernels ref --half_neigh 0 -gn 0": ("--half_neigh -gn", [1, 1, 1, 108]),
+            "-t 2 -ng 1 --skip_gpu 0 --sort 5": ("-t -ng --skip_gpu --sort", [0, 0, 1, 108]),
+            "-f start -s 5 -nx 2 -ny 2 -nz 2 --ntypes 2": (
+                "-s -nx -ny -nz --ntypes",
+                [0, 0, 1, 256],
+            ),
+        }
+        for arguments, (inert, ran) in cases.items():
+            with self.subTest(arguments):
+                options = [*HOST, "-n", 1, "-o", 1, "--json", "out.json", *arguments.split()]
+                result = harness.run(INPUT, *options, files=files)
+                listed = re.findall("\t# Options without effect: (.*)", result.stdout)
+                self.assertEqual(listed, [inert] if inert else [])
+                self.assertEqual("add --kernels portable" in result.stdout, "half" in inert)
+                self.assertEqual(result.json()["settings"]["options_without_effect"], inert.split())
+                (path,) = result.folder.glob("*.yaml")
+                settings = yaml.safe_load(path.read_text())["run_configuration"]
+                self.assertEqual(settings["options_without_effect"], inert.split())
+                keys = ("neighbor_type", "ghost_newton", "threads", "atoms")
+                self.assertEqual([settings[key] for key in keys], ran)
+
     def test_the_start_is_the_same_on_any_ranks(self) -> None:
         arguments = ["--reproducible", "-n", 5, "-nx", 7, "-ny", 3, "-nz", 4, "--ntypes", 3]
         digests = harness.run(INPUT, *arguments).digests

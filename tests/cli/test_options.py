@@ -146,7 +146,9 @@ class Input(harness.TestCase):
         result = harness.run(MELT, *foreign.split())
         self.assertEqual(result.thermo, harness.run(MELT).thermo)
         self.assertIn("Kernels: tuned; lists: full\n", result.stdout)
-        self.assertIn("without effect: -sf -nocite -dm -b --sort --teams", result.stdout)
+        self.assertRegex(
+            result.stdout, "without effect: --half_neigh -gn .*-pk -sf -nocite -dm -b "
+        )
 
 
 class Machine(harness.TestCase):

@@ -30,12 +30,27 @@ class Sound(harness.TestCase):
             with self.subTest(args):
                 self.assertEqual(self.verify("--kernels", *args).count("skipped"), 3)
 
+    def test_the_json_report_holds_the_table(self) -> None:
+        for kernels, skipped in (("tuned", 0), ("portable", 3)):
+            result = harness.run(None, "--verify", "--json", "out.json", "--kernels", kernels)
+            report = result.json()
+            self.assertEqual((report["status"], report["settings"]["dialect"]), (0, None))
+            made = [check for check in report["checks"] if check["result"] != "skipped"]
+            self.assertEqual(len(report["checks"]) - len(made), skipped)
+            self.assertIn(f"All {len(made)} checks passed", result.stdout)
+            for check in made:
+                found = check.get("found") or f"{check['deviation']:.2g}"
+                row = f"{check['case']} +{check['check']} +{found} .* {check['result']}"
+                self.assertRegex(result.stdout, f"(?m)^{row}$")
+
 
 class Faulty(harness.TestCase):
     def verify(self, fault: str, *args: str, ranks: int = 1) -> set[str]:
         result = harness.run(
             None,
             "--verify",
+            "--json",
+            "out.json",
             *args,
             ranks=ranks,
             program=harness.BUILD / "minimd-faulty",
@@ -43,7 +58,10 @@ class Faulty(harness.TestCase):
             status=3,
         )
         self.assert_error(result, "checks failed")
-        return failed_checks(result)
+        report = result.json()
+        failed = {check["check"] for check in report["checks"] if check["result"] == "failed"}
+        self.assertEqual((report["status"], failed), (3, failed_checks(result)))
+        return failed
 
     def test_the_lowest_bit_of_one_velocity(self) -> None:
         failed = self.verify("bit", ranks=2 if harness.MPIRUN else 1)

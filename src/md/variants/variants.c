@@ -92,9 +92,15 @@ static Status check_pair(const MdPair *pair, const MdSystem *system) {
     return STATUS_OK;
 }
 
-static bool has_full_lists(const MdOptions *options) {
+bool md_variant_has_half_lists(const MdOptions *options) {
     const MdLists lists = md_variant_find(options->engine->name)->lists;
-    return lists == MD_LISTS_FULL || (lists == MD_LISTS_EITHER && !options->half_list);
+    return lists == MD_LISTS_EITHER ? options->half_list : lists == MD_LISTS_HALF;
+}
+
+bool md_variant_has_ghost_newton(const MdOptions *options) {
+    const MdLists lists = md_variant_find(options->engine->name)->lists;
+    if (lists == MD_LISTS_EITHER) return options->half_list && options->ghost_newton;
+    return lists == MD_LISTS_HALF;
 }
 
 /* Only memory limits these engines' lists. md_system_check_size has allowed for short ones. */
@@ -105,15 +111,14 @@ Status md_variant_check_run(const MdPair *pair, MdNeighbor *neighbor) {
     if (!(neighbors > 1000)) return STATUS_OK;
     neighbor->style->release(neighbor); /* so that an earlier run's lists count as free */
     const double entries =
-        neighbors * system->atoms.count / (has_full_lists(&system->options) ? 1 : 2);
+        neighbors * system->atoms.count / (md_variant_has_half_lists(&system->options) ? 2 : 1);
     const PortQuota quota = port_exec_quota(system->exec);
     return base_status_prefix(md_memory_check(system->comm, &quota, entries * sizeof(int32_t)),
                               "lists of some %.3g neighbors for each atom ", neighbors);
 }
 
 const char *md_variant_describe_lists(const MdOptions *options) {
-    const MdLists lists = md_variant_find(options->engine->name)->lists;
-    if (has_full_lists(options)) return "full";
-    if (lists == MD_LISTS_HALF || options->ghost_newton) return "half, ghost newton on";
-    return "half, ghost newton off";
+    if (!md_variant_has_half_lists(options)) return "full";
+    return md_variant_has_ghost_newton(options) ? "half, ghost newton on"
+                                                : "half, ghost newton off";
 }

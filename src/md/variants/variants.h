@@ -39,7 +39,11 @@ MUST_USE Status md_variant_check_options(const MdOptions *options, const PortExe
  * too long for the memory. */
 MUST_USE Status md_variant_check_run(const MdPair *pair, MdNeighbor *neighbor);
 
-/* The kind of list that really runs, for the header: "full", "half, ghost newton on" and so on. */
+/* What really runs, which for some engines is not what the options ask for. */
+bool md_variant_has_half_lists(const MdOptions *options);
+bool md_variant_has_ghost_newton(const MdOptions *options);
+
+/* The same in words, for the header: "full", "half, ghost newton on" and so on. */
 const char *md_variant_describe_lists(const MdOptions *options);
 
 #endif

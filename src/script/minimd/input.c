@@ -152,3 +152,11 @@ Status script_minimd_parse(const char *name, const char *text, const ScriptMinim
     if (!status) apply_flags(flags, input);
     return status;
 }
+
+bool script_minimd_has_data_file(const char *text, const ScriptMinimdFlags *flags) {
+    ScriptMinimdInput input;
+    base_status_destroy(script_minimd_parse("", text, flags, &input));
+    const bool has_one = input.data_file != NULL;
+    free(input.data_file);
+    return has_one;
+}

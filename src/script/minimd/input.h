@@ -19,8 +19,7 @@ typedef struct {
     int64_t thermo_every;
 } ScriptMinimdInput;
 
-/* The options that override or extend an input. Those not given are NULL, 0, or -1 for steps.
- */
+/* The options that override or extend an input. Those not given are NULL, 0, or -1 for steps. */
 typedef struct {
     const char *units, *force, *data_file;
     int64_t steps;
@@ -32,6 +31,9 @@ typedef struct {
 
 /* Tells this dialect from that of LAMMPS, even if the input has faults. */
 bool script_minimd_is_dialect(const char *text);
+
+/* Whether the atoms come from a data file, and not from a crystal. */
+bool script_minimd_has_data_file(const char *text, const ScriptMinimdFlags *flags);
 
 /* `name` stands for the file in messages. Free data_file afterwards, also after a failure. */
 MUST_USE Status script_minimd_parse(const char *name, const char *text,

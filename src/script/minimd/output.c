@@ -2,6 +2,7 @@
 #include "script/minimd/run.h"
 
 #include "base/memory.h"
+#include "comm/exchange.h"
 #include "driver/report.h"
 #include "driver/thermo.h"
 #include "formats/text/text.h"
@@ -22,14 +23,6 @@ static const double metal_energy_scale = 2 * 524287.985533;
 
 static double density_of(const MdSystem *system) {
     return (double)system->atoms.total / md_box_volume(&system->domain.box);
-}
-
-static bool has_half_lists(const MdSystem *system) {
-    return strstr(md_variant_describe_lists(&system->options), "half") != NULL;
-}
-
-static bool has_ghost_newton(const MdSystem *system) {
-    return strstr(md_variant_describe_lists(&system->options), "newton on") != NULL;
 }
 
 static void print_system(DriverLog *log, const MdSystem *system, const ScriptMinimdInput *input) {
@@ -64,11 +57,13 @@ void script_minimd_print_header(DriverSession *session, const ScriptMinimdJob *j
     print_system(log, system, input);
     driver_log_printf(log, LINE "Force cutoff: %f\n", input->cutoff);
     driver_log_printf(log, LINE "Neigh cutoff: %f\n", input->cutoff + input->skin);
-    driver_log_printf(log, LINE "Half neighborlists: %d\n", has_half_lists(system));
+    driver_log_printf(log, LINE "Half neighborlists: %d\n",
+                      md_variant_has_half_lists(&system->options));
     driver_log_printf(log, LINE "Neighbor frequency: %d\n", input->rebuild_every);
     driver_log_printf(log, LINE "Timestep size: %f\n", input->timestep);
     driver_log_printf(log, LINE "Thermo frequency: %" PRId64 "\n", input->thermo_every);
-    driver_log_printf(log, LINE "Ghost Newton: %d\n", has_ghost_newton(system));
+    driver_log_printf(log, LINE "Ghost Newton: %d\n",
+                      md_variant_has_ghost_newton(&system->options));
     driver_log_printf(log, LINE "Size of float: %zu\n", sizeof(MdPosition));
     driver_log_printf(log, "\n# Starting dynamics ...\n");
 }
@@ -96,12 +91,14 @@ static void write_configuration(FormatDocument *yaml, const MdSystem *system,
     format_document_text(yaml, "backend", system->exec->backend);
     format_document_text(yaml, "device", system->exec->device_name);
     format_document_text(yaml, "isa", system->exec->isa);
+    format_document_text(yaml, "halo", comm_channel_name(system->comm));
     format_document_text(yaml, "kernels", system->options.engine->name);
     format_document_flag(yaml, "mixed_precision",
                          system->options.arithmetic == MD_ARITHMETIC_MIXED);
     format_document_integer(yaml, "float_size", sizeof(MdPosition));
-    format_document_integer(yaml, "neighbor_type", has_half_lists(system));
-    format_document_integer(yaml, "ghost_newton", has_ghost_newton(system));
+    format_document_integer(yaml, "neighbor_type", md_variant_has_half_lists(&system->options));
+    format_document_integer(yaml, "ghost_newton", md_variant_has_ghost_newton(&system->options));
+    format_document_texts(yaml, "options_without_effect", job->without_effect);
     format_document_text(yaml, "inputfile", job->name);
     format_document_text(yaml, "datafile", input->data_file);
     format_document_text(yaml, "units", input->metal ? "METAL" : "LJ");

@@ -12,8 +12,9 @@ typedef struct {
     const char *name; /* of the input */
     const char *text;
     const ScriptMinimdFlags *flags;
-    const char *program; /* its name and version */
-    const char *machine; /* lines for the header that say what really runs */
+    const char *program;               /* its name and version */
+    const char *machine;               /* lines for the header that say what really runs */
+    const char *const *without_effect; /* such options as were given, and then NULL */
 } ScriptMinimdJob;
 
 /* Needs a fresh session. Collective; the status is agreed. */
