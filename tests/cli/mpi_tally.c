@@ -1,11 +1,12 @@
 /* A library that test_account.py preloads. Through MPI's profiling interface it counts each rank's
- * messages, bytes and collectives, and leaves the counts in the file tally.RANK. The rank that the
- * variable DELAYED_RANK names, if any, leaves each MPI_Allreduce 5 ms late, on a host whose name
- * needs escaping. */
+ * messages, bytes and collectives, and leaves the counts in the file tally.RANK. The ranks whose
+ * digits are in the variable DELAYED_RANKS leave each MPI_Allreduce 5 ms late, and are on a host
+ * whose name needs escaping. */
 #ifdef COMM_HAVE_MPI
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -27,8 +28,8 @@ static int own_rank(void) {
 
 /* Call this only while MPI runs. */
 static int is_delayed(void) {
-    const char *rank = getenv("DELAYED_RANK");
-    return rank && strtol(rank, NULL, 10) == own_rank();
+    const char *ranks = getenv("DELAYED_RANKS");
+    return ranks && strchr(ranks, '0' + own_rank());
 }
 
 int gethostname(char *name, size_t len) {

@@ -20,9 +20,9 @@ def library():
     return compile_with_mpi("-shared", "-fPIC", source, "-o", "tally.so") / "tally.so"
 
 
-def run_tallied(script, ranks, delayed_rank=-1):
+def run_tallied(script, ranks, delayed=""):
     """A job, its last run's report, and what the library counted on all its ranks together."""
-    wrapper = ["env", f"LD_PRELOAD={library()}", f"DELAYED_RANK={delayed_rank}"]
+    wrapper = ["env", f"LD_PRELOAD={library()}", f"DELAYED_RANKS={delayed}"]
     wrapper += ["ASAN_OPTIONS=exitcode=99:verify_asan_link_order=0"]
     program = harness.minimd_command("-in", "in.test", "--json", "out.json", "--halo", "messages")
     folder = harness.make_folder({"in.test": script, **systems.EAM_FILES})
@@ -60,15 +60,15 @@ class Waiting(harness.TestCase):
         """The reductions are those of the displacement check and of the rebuilds."""
         script = MELT + "neigh_modify every 1 check yes\n"
         _, _, without_steps = run_tallied(script + "run 0\n", 2)
-        _, run, with_steps = run_tallied(script + "run 40\n", 2, delayed_rank=1)
+        _, run, with_steps = run_tallied(script + "run 40\n", 2, delayed="01")
         reductions = (with_steps["reductions"] - without_steps["reductions"]) / 2
         self.assertGreater(reductions, run["builds"])
-        self.assertGreaterEqual(run["per_rank"]["comm"][2], reductions * DELAY)
+        self.assertGreaterEqual(run["per_rank"]["comm"][0], reductions * DELAY)
 
     def test_sync_tells_the_slow_rank_from_the_one_that_waits_for_it(self):
         """Each step has a rebuild, which ends with a reduction just before the forces."""
         script = MELT + "neigh_modify every 1\ntimer sync\nrun 150\n"
-        result, run, _ = run_tallied(script, 2, delayed_rank=1)
+        result, run, _ = run_tallied(script, 2, delayed="1")
         self.assertEqual(run["slowest"].keys(), PHASES | {"sync"})
         self.assertEqual(run["slowest"]["comm"], {"rank": 1, "host": 'the "slow" one\\'})
         self.assertEqual(run["slowest"]["sync"], {"rank": 0, "host": socket.gethostname()})
