@@ -153,20 +153,20 @@ def time_entry(entry: Entry, launcher: timing.Launcher, options: argparse.Namesp
         if entry.program == "gmx":
             return peers.run_gromacs(launcher, program, entry.size, entry.steps)
         return peers.run_lammps(launcher, program, script, entry.size, entry.steps)
-    arguments = ["--backend", options.backend, *entry.arguments, *shlex.split(options.args)]
+    arguments = [*shlex.split(options.args), "--backend", options.backend, *entry.arguments]
     sample = timing.run_minimd(
         launcher, script, entry.size, entry.steps, arguments, entry.ranks, entry.threads
     )
     if entry.problem == "melt" and not entry.workload:
-        timing.check_melt(sample, entry.size, 1e-4 if "mixed" in arguments else 1e-7)
+        timing.check_known_energies(sample, "melt", entry.size)
     return sample
 
 
-def must_agree(entry: Entry, options: argparse.Namespace) -> bool:
+def must_agree(entry: Entry, sample: Json) -> bool:
     """Whether its energies are to be those of the other runs of the same script."""
     if entry.workload and entry.program == "lmp":
         return WORKLOADS[entry.workload].lammps_agrees
-    return "mixed" not in (*entry.arguments, *options.args.split())
+    return "energies" in sample and sample.get("precision", "double") == "double"
 
 
 def measure(entries: list[Entry], options: argparse.Namespace) -> dict[Entry, list[Json]]:
@@ -178,7 +178,7 @@ def measure(entries: list[Entry], options: argparse.Namespace) -> dict[Entry, li
     for entry in entries * options.repeats:
         try:
             sample = time_entry(entry, launcher, options)
-            if "energies" in sample and must_agree(entry, options):
+            if must_agree(entry, sample):
                 first = first_of.setdefault((entry.problem, entry.workload, entry.size), sample)
                 timing.check_agreement(sample, first, 1e-7)  # lmp prints eight digits
         except Failure as failure:

@@ -86,7 +86,7 @@ def sweep(launcher: timing.Launcher, options: argparse.Namespace) -> bool:
             arguments = ["--backend", options.backend, *arguments]
             try:
                 sample = timing.run_minimd(launcher, script, size, options.steps, arguments)
-                timing.check_melt(sample, size, tolerance)
+                timing.check_known_energies(sample, "melt", size, tolerance)
                 rows[-1].append(f"{timing.rate(sample) / 1000:.3f}")
             except Failure as failure:
                 sample = {"error": str(failure)}

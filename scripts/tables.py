@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the kernel variants on the standard melt and makes tables and plots of the times.
+"""Times the kernel variants on the standard benchmarks, and makes tables and plots of the times.
 
   run      measure, then render
   measure  write all measurements into one JSON file, anew after each run
@@ -13,189 +13,114 @@ from __future__ import annotations
 
 import argparse
 import json
-import math
 import platform
+import re
 import shlex
 import sys
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import tables_render
+import tables_slurm
 import timing
+from tables_plan import STUDIES, VARIANTS, WARM_UP_STEPS, Plan, Run
 from timing import Failure, Json, positive
 
-VARIANTS = ("ref", "portable", "native", "tuned")
-STUDIES = ("splits", "portability", "strong", "weak", "size")
+# How minimd refuses a variant under --args or in this build, or a channel that the build lacks.
+REFUSAL = re.compile(r"ERROR: (--kernels .*|the halo channel .* is not built in)")
 
 
-@dataclass(frozen=True)
-class Job:
-    variant: str
-    size: int
-    steps: int
-    ranks: int = 1
-    threads: int = 1
-    half: bool = False
-
-    def __str__(self) -> str:
-        lists = ", half list" if self.half else ""
-        split = f"{self.ranks}x{self.threads}"
-        return f"{self.variant}{lists}, {split}, {4 * self.size**3:,} atoms, {self.steps} steps"
-
-
-class Plan:
-    """The jobs of each study. A unit is a core, or on a GPU back end a GPU."""
-
-    def __init__(self, options: argparse.Namespace) -> None:
-        self.options = options
-        self.on_gpu = options.backend in timing.GPU_BACKENDS
-        self.node_units: int = options.gpus if self.on_gpu else options.cores
-        self.units: int = self.node_units * options.nodes
-
-    def supports(self, job: Job) -> bool:
-        backend = self.options.backend
-        if job.variant == "ref" and (self.on_gpu or job.threads > 1):
-            return False
-        return (job.variant, backend) != ("native", "pthreads")
-
-    def variants(self, job: Job) -> Iterator[Job]:
-        jobs = (replace(job, variant=variant) for variant in self.options.variants)
-        return filter(self.supports, jobs)
-
-    def thread_counts(self) -> list[int]:
-        if self.on_gpu or self.options.backend == "serial":
-            return [1]
-        return [count for count in range(1, self.node_units + 1) if self.node_units % count == 0]
-
-    def table_sizes(self) -> list[int]:
-        """The standard size does not fill a GPU, which would hide its kernels' differences."""
-        return list(self.options.size or ([20, 80] if self.on_gpu else [20]))
-
-    def unit_counts(self) -> list[int]:
-        powers = [2**power for power in range(self.units.bit_length()) if 2**power < self.units]
-        return [*powers, self.units] if powers else []
-
-    def splits(self) -> Iterator[Job]:
-        for size in self.table_sizes():
-            for threads in self.thread_counts():
-                job = Job("", size, self.options.steps, self.units // threads, threads)
-                yield from self.variants(job)
-
-    def portability(self) -> Iterator[Job]:
-        """Short runs, next to each other: a shared machine drifts by more than they differ."""
-        threads = self.thread_counts()[-1]
-        for size in self.table_sizes():
-            job = Job("", size, self.options.pair_steps, self.units // threads, threads)
-            for half in (False, True):
-                jobs = self.variants(replace(job, half=half))
-                yield from (job for job in jobs if job.variant in ("portable", "native"))
-
-    def scaled(self, size: int, units: int) -> Iterator[Job]:
-        """Each variant on ranks, and the tuned one on threads too."""
-        steps = self.options.scaling_steps
-        yield from self.variants(Job("", size, steps, units))
-        if "tuned" in self.options.variants and 1 < units <= self.thread_counts()[-1]:
-            yield Job("tuned", size, steps, 1, units)
-
-    def strong(self) -> Iterator[Job]:
-        for units in self.unit_counts():
-            yield from self.scaled(self.table_sizes()[-1], units)
-
-    def weak(self) -> Iterator[Job]:
-        base = self.options.weak_size or (40 if self.on_gpu else 12)
-        for units in self.unit_counts():
-            yield from self.scaled(round(base * math.pow(units, 1 / 3)), units)
-
-    def size(self) -> Iterator[Job]:
-        for size in self.options.sizes or (10, 20, 40, 80 if self.on_gpu else 60):
-            yield from self.scaled(size, self.units)
-
-    def runs(self) -> list[tuple[Job, list[str]]]:
-        """Each run with the studies that it serves. Repeats lie far apart, so that a drift of the
-        machine hits all variants alike and a job that is cut off has some of everything."""
-        runs: dict[tuple[int, Job], list[str]] = {}
-        repeats = {"splits": self.options.repeats, "portability": self.options.pairs}
-        for study in self.options.studies:
-            for repeat in range(repeats.get(study, self.options.scaling_repeats)):
-                for job in getattr(self, study)():
-                    runs.setdefault((repeat, job), []).append(study)
-        order = sorted(runs, key=lambda run: run[0])
-        return [(job, runs[repeat, job]) for repeat, job in order]
-
-
-def time_job(job: Job, launcher: timing.Launcher, options: argparse.Namespace) -> Json:
-    arguments = ["--kernels", job.variant, "--backend", options.backend]
-    arguments += ["--half_neigh", "1"] * job.half + shlex.split(options.args)
-    return timing.run_minimd(
-        launcher, timing.melt(), job.size, job.steps, arguments, job.ranks, job.threads
+def time_run(run: Run, plan: Plan, launcher: timing.Launcher) -> Json:
+    job = run.job
+    timed = f"run {WARM_UP_STEPS}\nrun $n"
+    script = timing.eam(run=timed) if job.problem == "eam" else timing.melt(run=timed)
+    # Of two options the later counts, so --args cannot make a job into another.
+    arguments = [*shlex.split(plan.options.args), "--backend", plan.options.backend]
+    arguments += job.arguments()
+    if plan.on_gpu and job.ranks > 1:  # It is then an error if a node's ranks must share GPUs.
+        arguments += ["-k", "on", "g", str(job.ranks // plan.nodes(job))]
+    launcher = replace(launcher, nodes=plan.nodes(job))
+    sample = timing.run_minimd(
+        launcher, script, job.size, run.steps, arguments, job.ranks, job.threads
     )
+    timing.check_known_energies(sample, job.problem, job.size)
+    return sample
 
 
-def measure(options: argparse.Namespace) -> bool:
-    plan = Plan(options)
+def list_runs(plan: Plan) -> None:
     runs = plan.runs()
-    if not runs:
-        raise Failure("these variants and studies leave nothing to run on this back end")
-    progress = timing.Progress(len(runs))
-    if options.dry_run:
-        for job, studies in runs:
-            print(f"{job} ({', '.join(studies)})")
-        return True
+    seconds: dict[str, float] = defaultdict(float)
+    for run in runs:
+        print(f"{run} ({', '.join(run.studies)})")
+        seconds[run.studies[0]] += plan.seconds(run)
+    parts = ", ".join(f"{study} {each:.0f}" for study, each in seconds.items())
+    total = sum(seconds.values())
+    print(f"{len(runs)} runs, of about {total:.0f} seconds in all: {parts}.", file=sys.stderr)
 
+
+def measure(plan: Plan) -> bool:
+    options, runs = plan.options, plan.runs()
     launcher = timing.Launcher.from_options(options)
+    progress = timing.Progress(len(runs))
     data: Json = {
         "format": tables_render.FORMAT,
         "command": shlex.join(["scripts/tables.py", *sys.argv[1:]]),
         "commit": options.commit,
         "host": timing.describe_host(),
-        "unit": "GPU" if plan.on_gpu else "core",
+        "unit": plan.unit,
+        "warm_up_steps": WARM_UP_STEPS,
         "planned": len(runs),
+        "left_out": [],
         "runs": [],
     }
-    first_of_size: dict[int, Json] = {}
-    for job, studies in runs:
+    refused: set[tuple[str, str | None]] = set()
+    first_of: dict[tuple[str, int], Json] = {}
+    for run in runs:
+        job = run.job
+        if (job.variant, job.loopback) in refused:
+            continue
         if options.time_limit and progress.seconds > options.time_limit:
             print(f"The time limit stops it after {progress.done} runs.", file=sys.stderr)
             break
         try:
-            sample = time_job(job, launcher, options)
-            timing.check_melt(sample, job.size)
-            timing.check_agreement(sample, first_of_size.setdefault(job.size, sample))
+            sample = time_run(run, plan, launcher)
+            timing.check_agreement(sample, first_of.setdefault((job.problem, job.size), sample))
             data["setup"] = sample.pop("setup")
         except Failure as failure:
+            if refusal := REFUSAL.search(str(failure)):
+                refused.add((job.variant, job.loopback))
+                kept = sum((each.job.variant, each.job.loopback) not in refused for each in runs)
+                print(f"Leaving out {data['planned'] - kept} runs: {refusal[1]}", file=sys.stderr)
+                data["planned"] = progress.total = kept
+                data["left_out"].append(refusal[1])
+                continue
             sample = {"error": str(failure)}
-        data["runs"].append({**sample, **asdict(job), "studies": studies})
+        labels = {"job": str(run), "problem": job.problem, "size": job.size}
+        data["runs"].append({**labels, "repeat": run.repeat, "studies": run.studies, **sample})
         timing.save(options.output, data)
-        progress.report(str(job), sample)
+        progress.report(str(run), sample)
+    if not data["runs"]:
+        raise Failure("minimd refuses every one of these runs")
+    timing.save(options.output, data)
     return not any("error" in run for run in data["runs"])
-
-
-def print_slurm_script(options: argparse.Namespace) -> None:
-    plan = Plan(options)
-    launcher = "srun --ntasks={ranks} --cpus-per-task={threads} --cpu-bind=cores"
-    resources = [f"--nodes={options.nodes}", "--exclusive"]
-    resources += [f"--gpus-per-node={options.gpus}"] * plan.on_gpu
-    command = ["python3", str(Path(__file__).resolve()), "measure", "--launcher", launcher]
-    command += ["--output", str(options.output), *sys.argv[2:]]
-    print("#!/bin/sh\n#SBATCH --job-name=minimd-tables\n#SBATCH --time=01:00:00")
-    print("\n".join(f"#SBATCH {resource}" for resource in resources))
-    print(f"# {len(plan.runs())} runs. Afterwards, `tables.py render` makes the tables.")
-    print(shlex.join(command))
 
 
 def add_measuring_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("what to time").add_argument
     add("--backend", default="openmp", choices=("serial", "openmp", "pthreads", "cuda", "hip"))
     add("--variants", nargs="+", default=VARIANTS, choices=VARIANTS)
-    add("--studies", nargs="+", default=STUDIES, choices=STUDIES)
+    add("--scaling-variants", nargs="+", default=VARIANTS, choices=VARIANTS, help="in the plots")
+    add("--studies", nargs="+", choices=STUDIES, help="default: all, but loopback only on a GPU")
     add("--args", default="", help="more options for minimd, as in --args='--isa avx2'")
     add("--cores", type=positive, default=timing.usable_cpus()[1], help="on each node")
     add("--gpus", type=positive, default=1, help="on each node")
     add("--nodes", type=positive, default=1, help="more than one need --launcher")
+    add("--min-ranks", type=positive, help="the fewest cores or GPUs in strong and weak scaling")
     add("--size", type=positive, nargs="+", help="cells a side in the tables (20; GPU: 20 80)")
     add("--sizes", type=positive, nargs="+", help="those of the size study")
     add("--weak-size", type=positive, help="that of one core in weak scaling (12; GPU: 40)")
+    add("--loopback-sizes", type=positive, nargs="+", help="those of that study (20; GPU: 40 80)")
     add("--steps", type=positive, default=1000, help="in the tables (default: 1000)")
     add("--repeats", type=positive, default=3, help="in the tables (default: 3)")
     add("--pair-steps", type=positive, default=200, help="portable against native (default: 200)")
@@ -203,7 +128,7 @@ def add_measuring_options(parser: argparse.ArgumentParser) -> None:
     add("--scaling-steps", type=positive, default=200, help="in the plots (default: 200)")
     add("--scaling-repeats", type=positive, default=1, help="in the plots (default: 1)")
     add("--time-limit", type=positive, metavar="SECONDS", help="start no run after this long")
-    add("--dry-run", action="store_true", help="only list the runs")
+    add("--dry-run", action="store_true", help="only list the runs and estimate their time")
     add("--commit", help="to record, if the binary does not know its own")
     add("--output", type=Path, help="default: results/HOST-BACKEND/measurements.json")
     timing.Launcher.add_options(parser)
@@ -229,13 +154,17 @@ def main() -> bool:
 
     machine = f"{platform.node().split('.')[0]}-{options.backend}"
     options.output = options.output or timing.ROOT / "results" / machine / "measurements.json"
+    plan = Plan(options)
+    if options.dry_run:
+        list_runs(plan)
+        return True
     if options.command == "slurm":
-        print_slurm_script(options)
+        print(tables_slurm.batch_script(plan, sys.argv[2:]), end="")
         return True
     if options.nodes > 1 and not options.launcher:
         raise Failure("--nodes needs a --launcher that spreads the ranks over them")
-    passed = measure(options)
-    if options.command == "run" and not options.dry_run:
+    passed = measure(plan)
+    if options.command == "run":
         tables_render.render(json.loads(options.output.read_text()), options.output.parent)
     return passed
 

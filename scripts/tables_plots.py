@@ -32,6 +32,10 @@ def new_figure(data: Json, height: float) -> Figure:
     return figure
 
 
+def list_kind(case: Case) -> str:
+    return case.lists.split(",")[0] + " lists"
+
+
 def draw_bars(axes: Any, chosen: Sequence[Case]) -> None:
     variants = list(dict.fromkeys(case.variant for case in chosen))
     places = [row + 0.5 * variants.index(case.variant) for row, case in enumerate(chosen)]
@@ -40,7 +44,8 @@ def draw_bars(axes: Any, chosen: Sequence[Case]) -> None:
         starts = [sum(case.columns[:column]) for case in chosen]
         bars = axes.barh(places, widths, left=starts, color=color, label=name)
     axes.bar_label(bars, [f"{case.typical['seconds']:.3g}" for case in chosen], padding=3)
-    axes.set_yticks(places, [f"{case.variant} {case.split}" for case in chosen])
+    labels = [f"{case.variant} ({list_kind(case)}) {case.split}" for case in chosen]
+    axes.set_yticks(places, labels)
     axes.set_xlim(0, 1.1 * max(case.typical["seconds"] for case in chosen))
     axes.invert_yaxis()
     axes.set_xlabel("Seconds")
@@ -61,12 +66,13 @@ def draw_curves(
 ) -> None:
     curves: dict[str, list[Case]] = {name: [] for name in STYLES}
     for case in sorted(chosen, key=x):
-        curves[case.variant + ", threads" * (case.typical["threads"] > 1)].append(case)
+        curves[case.curve].append(case)
     if curves["tuned, threads"]:
         curves["tuned, threads"][:0] = [case for case in curves["tuned"] if case.units == 1]
     for name, curve in curves.items():
         if curve:
-            axes.plot(list(map(x, curve)), list(map(y, curve)), label=name, **STYLES[name])
+            label = f"{name} ({list_kind(curve[0])})"
+            axes.plot(list(map(x, curve)), list(map(y, curve)), label=label, **STYLES[name])
     ticks = sorted(set(map(x, chosen)))
     axes.set_xscale("log")
     axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])

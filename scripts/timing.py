@@ -24,10 +24,13 @@ GPU_BACKENDS = ("cuda", "hip")
 ERROR_MARKS = ("ERROR", "=========")  # of minimd and LAMMPS, and of compute-sanitizer
 PHASES = ("force", "neigh", "comm", "modify", "output", "other")
 
-# Total energy for each atom of the standard melt, as LAMMPS prints it: 20 cells a side, step 100.
-MELT_ENERGY = -4.6223613
-# The pair energy for each atom of its starting crystal, at any size.
+# For each atom of inputs/in.lj and inputs/in.eam, as LAMMPS prints them: the pair energy of the
+# starting crystal at any size, and the total energy at step 100 with 20 cells a side.
 LATTICE_ENERGY = -6.7733681
+KNOWN_ENERGIES = {"melt": (LATTICE_ENERGY, -4.6223613), "eam": (-3.5088215, -3.3013029)}
+
+# How far an energy may be off if pair terms are computed in float. It is the limit of --verify.
+FLOAT_TOLERANCE = 1e-4
 
 # Open MPI is to allow root, leave the binding to taskset, and take our word for the core count.
 MPI_ENVIRONMENT = {
@@ -80,6 +83,7 @@ class Launcher:
     template: str | None = None  # a launcher that binds by itself
     bind: bool = True
     timeout: int = 3600
+    nodes: int = 1  # for the template
     cpus: list[int] = field(default_factory=lambda: usable_cpus()[0])
 
     @staticmethod
@@ -90,7 +94,7 @@ class Launcher:
         add(
             "--launcher",
             metavar="TEMPLATE",
-            help="one that binds by itself, such as 'srun -n {ranks} -c {threads}'",
+            help="one that binds by itself, such as 'srun -N {nodes} -n {ranks} -c {threads}'",
         )
         add("--no-bind", action="store_true", help="let ranks and threads move between cores")
         add("--timeout", type=positive, default=3600, help="seconds for one run (default: 3600)")
@@ -109,6 +113,7 @@ class Launcher:
     def command(self, program: Sequence[str], ranks: int, threads: int) -> list[str]:
         if self.template:
             text = self.template.replace("{ranks}", str(ranks)).replace("{threads}", str(threads))
+            text = text.replace("{nodes}", str(self.nodes))
             return [*shlex.split(text), *program]
         if not self.bind:
             return [*([*shlex.split(self.mpirun), "-np", str(ranks)] * (ranks > 1)), *program]
@@ -165,13 +170,21 @@ def scratch_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix=".timing-", dir=Path.cwd())
 
 
-def melt(**lines: str) -> str:
-    """inputs/in.lj, with the line of each command named replaced by the text given."""
-    script = (ROOT / "inputs" / "in.lj").read_text()
+def edited_input(name: str, **lines: str) -> str:
+    """A script of inputs/, with the line of each command named replaced by the text given."""
+    script = (ROOT / "inputs" / name).read_text()
     for command, text in lines.items():
         script, count = re.subn(rf"(?m)^{command}\s.*$", text.replace("\\", r"\\"), script)
-        assert count == 1, f"inputs/in.lj has {count} lines that start with {command}"
+        assert count == 1, f"inputs/{name} has {count} lines that start with {command}"
     return script
+
+
+def melt(**lines: str) -> str:
+    return edited_input("in.lj", **lines)
+
+
+def eam(**lines: str) -> str:
+    return edited_input("in.eam", pair_coeff=f'pair_coeff 1 1 "{OWN_POTENTIAL}"', **lines)
 
 
 def mixture() -> str:
@@ -218,7 +231,7 @@ def run_minimd(
     threads: int = 1,
     wrapper: Sequence[str] = (),
 ) -> Json:
-    """Runs a script that has the variables s and n, and sums up its last run."""
+    """Runs a script that has the variables s and n, and times its last run."""
     with scratch_folder() as name:
         folder = Path(name).resolve()
         (folder / "in.timing").write_text(script)
@@ -226,19 +239,35 @@ def run_minimd(
         program += ["-t", str(threads), "--json", "report.json"]
         finished = launcher.run(program, folder, ranks, threads)
         sample = summarize(json.loads((folder / "report.json").read_text()))
-    if sample["ranks"] != ranks:
-        raise Failure(f"asked for {ranks} ranks, but {sample['ranks']} ran")
+    if (sample["ranks"], sample["threads"]) != (ranks, threads):
+        ran = f"{sample['ranks']} x {sample['threads']}"
+        raise Failure(f"asked for {ranks} ranks x {threads} threads, but {ran} ran")
     return {**sample, "peak_bytes": finished.peak_bytes}
 
 
+def precision_of(report: Json) -> str:
+    """minimd's --precision, or the number types of a build in which some are float."""
+    floats = re.findall(r"MD_(\w+)_TYPE=\W*float", report["build"]["flags"])
+    return f"float {', '.join(floats).lower()}" if floats else str(report["settings"]["precision"])
+
+
 def summarize(report: Json) -> Json:
+    """The times of the last run and the energies of all. The settings are those that minimd says
+    it ran with, which need not be those that were asked for."""
     run, build, settings = report["runs"][-1], report["build"], report["settings"]
-    rows = [dict(zip(run["thermo"]["columns"], row)) for row in run["thermo"]["rows"]]
+    tables = [each["thermo"] for each in report["runs"]]
+    rows = [dict(zip(table["columns"], row)) for table in tables for row in table["rows"]]
     on_gpu = settings["backend"] in GPU_BACKENDS
     return {
+        "variant": settings["kernels"],
+        "lists": run["lists"],
+        "precision": precision_of(report),
+        "halo": settings["halo"],
+        "loopback": settings.get("loopback", False),
         "atoms": run["atoms"],
         "steps": run["steps"],
         "ranks": settings["ranks"],
+        "threads": settings["threads"],
         "grid": run["grid"],
         "ghosts": run["per_rank"]["ghosts"][1],
         "seconds": run["seconds"]["total"],
@@ -257,21 +286,29 @@ def summarize(report: Json) -> Json:
     }
 
 
-def check_melt(sample: Json, size: int, tolerance: float = 1e-7) -> None:
-    """Compares a run of the standard melt with the energies that are known beforehand."""
-    known = [("pair energy at step 0", sample["lattice_energy"], LATTICE_ENERGY)]
-    if size == 20 and "100" in sample["energies"]:
-        known.append(("total energy at step 100", sample["energies"]["100"], MELT_ENERGY))
+def check_known_energies(sample: Json, problem: str, size: int, tolerance: float = 1e-7) -> None:
+    """Compares a run of a standard benchmark with the energies that are known beforehand."""
+    if sample["precision"] != "double":
+        tolerance = FLOAT_TOLERANCE
+    at_start, at_step_100 = KNOWN_ENERGIES[problem]
+    known = [("pair energy at step 0", sample["lattice_energy"], at_start)]
+    # The velocities are seeded from the bits of the positions, which differ in float.
+    if size == 20 and "100" in sample["energies"] and "position" not in sample["precision"]:
+        known.append(("total energy at step 100", sample["energies"]["100"], at_step_100))
     for what, value, expected in known:
+        value /= sample["atoms"] if problem == "eam" else 1  # Metal units print totals.
         if not abs(value - expected) <= tolerance:
             raise Failure(f"the {what} is {value:.9f}, not {expected}")
 
 
 def check_agreement(sample: Json, other: Json, tolerance: float = 1e-8) -> None:
     """Compares two runs of one system. Chaos magnifies rounding, so later steps get leeway."""
-    for step in sample["energies"].keys() & other["energies"].keys():
+    early, late = tolerance, 1000 * tolerance
+    if any(each.get("precision", "double") != "double" for each in (sample, other)):
+        early, late = FLOAT_TOLERANCE, 100 * FLOAT_TOLERANCE
+    for step in sorted(sample["energies"].keys() & other["energies"].keys(), key=int):
         value, expected = sample["energies"][step], other["energies"][step]
-        allowed = tolerance * abs(expected) * (1 if int(step) <= 100 else 1000)
+        allowed = (early if int(step) <= 100 else late) * abs(expected)
         if int(step) <= 1000 and not abs(value - expected) <= allowed:
             raise Failure(f"the energy at step {step} is {value:.10f}, but was {expected:.10f}")
 

@@ -1,14 +1,11 @@
-"""The scripts that time minimd, at sizes too small to mean anything.
+"""benchmark.py and gpu_check.py, at sizes too small to mean anything.
 
 Labels: host
 """
 
-import csv
 import os
-import shlex
 import shutil
 import sys
-from pathlib import Path
 
 import harness
 
@@ -24,72 +21,6 @@ def script(name: str, *args: object, status: int = 0) -> harness.Result:
 def table_rows(text: str) -> list[list[str]]:
     lines = [line for line in text.splitlines() if line.startswith("| ")]
     return [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
-
-
-def wrapped_minimd(extra: str) -> Path:
-    """A minimd that gets further options when it is to run the portable kernels."""
-    text = f"""#!/bin/sh
-case "$*" in *portable*) set -- "$@" {extra};; esac
-exec {shlex.quote(str(harness.MINIMD))} "$@"
-"""
-    path = harness.make_folder({"minimd": text}) / "minimd"
-    path.chmod(0o755)
-    return path
-
-
-class Tables(harness.TestCase):
-    def test_measures_and_renders(self) -> None:
-        harness.need_mpi()
-        harness.need_module("matplotlib")
-        harness.need_hardware(len(os.sched_getaffinity(0)) >= 2, "two CPUs")
-        options = ["--cores", 2, "--mpirun", shlex.join(harness.MPIRUN), "--output", "all.json"]
-        options += ["--scaling-steps", 20, "--weak-size", 4, "--sizes", 4, 5]
-        options += ["--pair-steps", 30, "--pairs", 1]
-        measured = script("tables.py", "measure", *TINY, *options, "--commit", "abc123")
-        self.assertEqual([path.name for path in measured.folder.iterdir()], ["all.json"])
-        runs = measured.json("all.json")["runs"]
-        self.assertIn(f"{len(runs)} runs are planned", measured.stderr)
-
-        rendered = script("tables.py", "render", measured.folder / "all.json", "out")
-        page = rendered.text("out/README.md")
-        self.assertIn("- Commit: abc123", page)
-        splits = [row for row in table_rows(page) if row[1] in ("2x1", "1x2")]
-        expected = [(v, s) for v in ("native", "portable", "tuned") for s in ("2x1", "1x2")]
-        self.assertEqual([(row[0], row[1]) for row in splits], [("ref", "2x1"), *expected])
-        for row in splits:
-            self.assert_close(sum(map(float, row[3:7])), float(row[2]), 3e-4)
-        self.assertEqual(sum(row[1] in ("full", "half") for row in table_rows(page)), 2)
-        rows = list(csv.DictReader(rendered.text("out/tables.csv").splitlines()))
-        self.assertEqual(len(rows), len(runs))
-        for plot in ("splits", "strong", "weak", "size"):
-            self.assertIn(f"({plot}.png)", page)
-            self.assertEqual((rendered.folder / f"out/{plot}.png").read_bytes()[1:4], b"PNG")
-
-    def test_reports_wrong_energies_and_goes_on(self) -> None:
-        slower = harness.INPUTS.joinpath("in.lj").read_text().replace("0.005", "0.00501")
-        other = harness.make_folder({"in.other": slower}) / "in.other"
-        options = ["--minimd", wrapped_minimd(f"-in {other}"), "--studies", "splits", "--cores", 1]
-        result = script("tables.py", "run", *TINY, *options, "--output", "t/m.json", status=1)
-        errors = {run["variant"]: run.get("error") for run in result.json("t/m.json")["runs"]}
-        self.assertIn("energy at step 20", errors.pop("portable"))
-        self.assertEqual(errors, {"ref": None, "native": None, "tuned": None})
-        self.assertIn("**Failed**: portable", result.text("t/README.md"))
-
-    def test_slurm_script(self) -> None:
-        text = script(
-            "tables.py", "slurm", "--nodes", 2, "--cores", 4, "--studies", "splits"
-        ).stdout
-        self.assertIn("#SBATCH --nodes=2\n", text)
-        command = shlex.split(text.splitlines()[-1])
-        self.assertIn("srun --ntasks={ranks}", command[command.index("--launcher") + 1])
-        plan = harness.execute([sys.executable, *command[1:], "--dry-run"]).stdout
-        tuned = {line.split(", ")[1] for line in plan.splitlines() if line.startswith("tuned")}
-        self.assertEqual(tuned, {"8x1", "4x2", "2x4"})
-
-    def test_refuses_other_files(self) -> None:
-        for content in ('{"runs": []}', '{"format": "minimd ta', "[]"):
-            path = harness.make_folder({"a.json": content}) / "a.json"
-            self.assert_error(script("tables.py", "render", path, status=2), "a.json")
 
 
 class Benchmark(harness.TestCase):
