@@ -136,9 +136,10 @@ typedef struct {
 
 /* Makes a work array at least this large, creating it if it is empty. When it must grow, it loses
  * its contents and gains some spare room in its first extent; the others become as given. */
-#define PORT_RESERVE(exec, view, label, ...)                         \
-    port_view_reserve(exec, PORT_SPACE_DEFAULT, &(view)->any, label, \
-                      PORT_SHAPE(*(view), __VA_ARGS__))
+#define PORT_RESERVE(exec, view, label, ...) \
+    PORT_RESERVE_IN(exec, PORT_SPACE_DEFAULT, view, label, __VA_ARGS__)
+#define PORT_RESERVE_IN(exec, space, view, label, ...) \
+    port_view_reserve(exec, space, &(view)->any, label, PORT_SHAPE(*(view), __VA_ARGS__))
 
 /* A view of the caller's memory, which lies in `space` without padding and is never freed. */
 #define PORT_UNMANAGED(exec, space, view, memory, ...) \

@@ -27,6 +27,7 @@ typedef struct MdProperty {
 typedef struct {
     int64_t total; /* on all ranks */
     int count;     /* owned by this rank */
+    int departed;  /* of those, the rows with an id of 0, which the next sort drops */
     int ghosts;    /* their positions follow those of the owned atoms */
 
     MdPositions x;

@@ -36,16 +36,75 @@ static bool choose_grid(MdDomain *domain, int ranks, const int wanted[3], bool s
     return isfinite(least);
 }
 
-/* Cuts an axis into equal parts. With a weight, it cuts a slab for each rank, collectively. */
-static double *cut_axis(Comm *comm, int parts, double weight) {
-    double *cuts = BASE_NEW(double, parts + 1);
-    if (weight > 0) {
-        cuts[comm_rank(comm) + 1] = weight;
-        comm_reduce_doubles(comm, COMM_SUM, cuts, parts + 1);
-    }
-    for (int k = 1; k <= parts; k++) cuts[k] = cuts[k - 1] + (weight > 0 ? cuts[k] : 1);
-    for (int k = 1; k <= parts; k++) cuts[k] /= cuts[parts];
+/* --- The tree. */
+
+MdPart md_part_whole(int ranks) {
+    return (MdPart){.ranks = ranks, .fractions.hi = {1, 1, 1}};
+}
+
+MdPart md_part_half(MdPart part, const MdCut *cuts, bool upper) {
+    const MdCut *cut = &cuts[part.cut];
+    (upper ? part.fractions.lo : part.fractions.hi)[cut->axis] = cut->at;
+    part.first += upper ? cut->below : 0;
+    part.ranks = upper ? part.ranks - cut->below : cut->below;
+    part.cut += upper ? cut->below : 1;
+    return part;
+}
+
+/* Halves the block of the grid that a part's ranks form: along z if it can, then y, then x. */
+static void cut_grid(MdCut *cuts, MdPart part, const int grid[3], double *const planes[3]) {
+    if (part.ranks == 1) return;
+    int axis = 0, layer = 1; /* the ranks between two planes */
+    while (part.ranks > layer * grid[axis]) layer *= grid[axis++];
+    const int layers_below = part.ranks / layer / 2, first = part.first / layer % grid[axis];
+    cuts[part.cut] = (MdCut){planes[axis][first + layers_below], axis, layers_below * layer};
+    for (int upper = 0; upper < 2; upper++)
+        cut_grid(cuts, md_part_half(part, cuts, upper), grid, planes);
+}
+
+MdCut *md_cuts_of_grid(const int grid[3], double *const planes[3]) {
+    const int ranks = grid[0] * grid[1] * grid[2];
+    MdCut *cuts = BASE_NEW(MdCut, ranks);
+    cut_grid(cuts, md_part_whole(ranks), grid, planes);
     return cuts;
+}
+
+static void survey(MdDomain *domain, MdPart part, int depth) {
+    if (part.ranks > 1) {
+        for (int upper = 0; upper < 2; upper++)
+            survey(domain, md_part_half(part, domain->cuts, upper), depth + 1);
+        return;
+    }
+    if (part.first == domain->rank) domain->own = part.fractions;
+    if (depth > domain->depth) domain->depth = depth;
+    for (int d = 0; d < 3; d++)
+        domain->thinnest[d] = fmin(domain->thinnest[d], md_box_length(&part.fractions, d));
+}
+
+void md_domain_set_cuts(MdDomain *domain, MdCut *cuts) {
+    free(domain->cuts);
+    domain->cuts = cuts;
+    domain->depth = 0;
+    for (int d = 0; d < 3; d++) domain->thinnest[d] = 1;
+    survey(domain, md_part_whole(domain->ranks), 0);
+}
+
+/* --- The domain. */
+
+static double *find_shares(Comm *comm, double weight, bool any_weight) {
+    const int ranks = comm_size(comm);
+    double *shares = BASE_NEW(double, ranks + 1);
+    shares[comm_rank(comm) + 1] = weight;
+    if (any_weight) comm_reduce_doubles(comm, COMM_SUM, shares, ranks + 1);
+    for (int k = 1; k <= ranks; k++) shares[k] = shares[k - 1] + (shares[k] > 0 ? shares[k] : 1);
+    for (int k = 1; k <= ranks; k++) shares[k] /= shares[ranks];
+    return shares;
+}
+
+void md_domain_space_evenly(MdDomain *domain, int axis) {
+    const int parts = domain->grid[axis];
+    for (int64_t k = 0; k <= parts; k++)
+        domain->planes[axis][k] = domain->shares[k * (domain->ranks / parts)];
 }
 
 Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wanted[3],
@@ -55,7 +114,10 @@ Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wante
     const bool slabs = heaviest > 0;
     const int ranks = comm_size(comm);
 
-    *domain = (MdDomain){.box = box};
+    *domain = (MdDomain){.box = box,
+                         .rank = comm_rank(comm),
+                         .ranks = ranks,
+                         .is_grid_given = slabs || wanted[0] || wanted[1] || wanted[2]};
     if (!isnormal(md_box_volume(&box)) || md_box_volume(&box) < 0)
         return BAD_INPUT("the box's volume must be finite and above 0");
     if (!choose_grid(domain, ranks, wanted, slabs))
@@ -63,47 +125,32 @@ Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wante
                          "cannot form%s",
                          ranks, ranks == 1 ? "" : "s", slabs ? " in slabs of given weights" : "");
 
-    int rank = comm_rank(comm);
+    domain->shares = find_shares(comm, weight, slabs);
     for (int d = 0; d < 3; d++) {
-        const bool weighted = slabs && domain->grid[d] > 1;
-        domain->cuts[d] = cut_axis(comm, domain->grid[d], !weighted ? 0 : weight > 0 ? weight : 1);
-        domain->place[d] = rank % domain->grid[d];
-        rank /= domain->grid[d];
+        domain->planes[d] = BASE_NEW(double, domain->grid[d] + 1);
+        md_domain_space_evenly(domain, d);
     }
+    md_domain_set_cuts(domain, md_cuts_of_grid(domain->grid, domain->planes));
     return STATUS_OK;
 }
 
 void md_domain_destroy(MdDomain *domain) {
-    for (int d = 0; d < 3; d++) free(domain->cuts[d]);
+    for (int d = 0; d < 3; d++) free(domain->planes[d]);
+    free(domain->shares);
+    free(domain->cuts);
     *domain = (MdDomain){0};
 }
 
-int md_domain_period(const MdDomain *domain, int axis, int index) {
-    const int parts = domain->grid[axis];
-    return index >= 0 ? index / parts : (index + 1) / parts - 1;
-}
-
-double md_domain_cut(const MdDomain *domain, int axis, int index) {
-    if (index == domain->grid[axis]) return domain->box.hi[axis];
-    const int period = md_domain_period(domain, axis, index);
-    const double fraction = domain->cuts[axis][index - period * domain->grid[axis]];
-    return domain->box.lo[axis] + (fraction + period) * md_box_length(&domain->box, axis);
+double md_domain_coordinate(const MdDomain *domain, int axis, double fraction) {
+    const MdBox *box = &domain->box;
+    return fraction == 1 ? box->hi[axis] : box->lo[axis] + fraction * md_box_length(box, axis);
 }
 
 MdBox md_domain_own(const MdDomain *domain) {
     MdBox own;
     for (int d = 0; d < 3; d++) {
-        own.lo[d] = md_domain_cut(domain, d, domain->place[d]);
-        own.hi[d] = md_domain_cut(domain, d, domain->place[d] + 1);
+        own.lo[d] = md_domain_coordinate(domain, d, domain->own.lo[d]);
+        own.hi[d] = md_domain_coordinate(domain, d, domain->own.hi[d]);
     }
     return own;
-}
-
-int md_domain_neighbor(const MdDomain *domain, const int offset[3]) {
-    int rank = 0;
-    for (int d = 2; d >= 0; d--) {
-        const int index = domain->place[d] + offset[d];
-        rank = (rank - md_domain_period(domain, d, index)) * domain->grid[d] + index;
-    }
-    return rank;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "md/domain/routes.h"
+#include "md/domain/ties.h"
 #include "portability/kernel.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 typedef struct {
     PortIntsLean item_atom, item_route;
     MdPeriodsLean period;
-    double length[4]; /* the box's three lengths, and 0 for the type column */
+    const MdPosition *length; /* the box's three lengths, and 0 for the type column */
     MdPositionsLean x;
     MdPosition *message;
 } MdHaloPositionArgs;
@@ -46,8 +47,8 @@ PORT_FOR(md_halo_pack_positions, item, a) {
     MdPosition ghost[4];
     PORT_UNROLL
     for (int c = 0; c < 4; c++) /* treating the type alike lets a CPU use one vector */
-        ghost[c] =
-            PORT_AT(a->x, atom, c) - (MdPosition)(PORT_AT(a->period, route, c) * a->length[c]);
+        ghost[c] = PORT_AT(a->x, atom, c) -
+                   (MdPosition)(PORT_AT(a->period, route, c) * (double)a->length[c]);
     PORT_UNROLL
     for (int c = 0; c < 4; c++) a->message[4 * item + c] = ghost[c];
 }
@@ -92,46 +93,32 @@ void md_halo_destroy(MdHalo *halo) {
     free(halo);
 }
 
-/* The width, plus a margin so that the rounding of a shifted position loses no neighbor. */
-static double padded(const MdBox *box, int axis, double width) {
+/* The width, plus a margin so that neither a broken tie nor the rounding of a shifted position
+ * loses a neighbor. */
+static double padded(const MdSystem *system, int axis, double width) {
+    const MdBox *box = &system->domain.box;
     const double rounding = sizeof(MdPosition) < sizeof(double) ? 1e-6 : 1e-14;
-    return width + rounding * (fabs(box->lo[axis]) + fabs(box->hi[axis]) + width);
-}
-
-/* The subdomain at this offset, with its halo. */
-static MdInterval with_halo(const MdDomain *domain, int axis, int offset, double width) {
-    const int place = domain->place[axis] + offset;
-    const double margin = padded(&domain->box, axis, width);
-    return (MdInterval){md_domain_cut(domain, axis, place) - margin,
-                        md_domain_cut(domain, axis, place + 1) + margin};
-}
-
-/* How many of the thinnest subdomains a halo spans. */
-static double halo_depth(const MdDomain *domain, int axis, double width) {
-    double thinnest = 1;
-    for (int k = 0; k < domain->grid[axis]; k++)
-        thinnest = fmin(thinnest, domain->cuts[axis][k + 1] - domain->cuts[axis][k]);
-    return ceil(padded(&domain->box, axis, width) / (thinnest * md_box_length(&domain->box, axis)));
+    return width + 2 * md_tie_width(system, axis) +
+           rounding * (fabs(box->lo[axis]) + fabs(box->hi[axis]) + width);
 }
 
 /* A halo that is wider than the box holds several images of every atom. Before any are made, this
- * checks the number of routes, and a lower bound on the ghosts of the largest subdomain. */
-static Status check_limits(const MdSystem *system, double width, const double depth[3]) {
+ * checks the number of routes, and a lower bound on the ghosts of any subdomain. */
+static Status check_limits(const MdSystem *system, double width, const double widths[3]) {
     const MdDomain *domain = &system->domain;
-    double rows = (double)system->atoms.total, routes = 1;
-    for (int d = 0; d < 3; d++) {
-        const double span = 1.0 / domain->grid[d] + 2 * width / md_box_length(&domain->box, d);
-        if (depth[d] > 0) rows *= floor(span);
-        routes *= 2 * depth[d] + 1;
-    }
+    double rows = (double)system->atoms.total;
+    for (int d = 0; d < 3; d++)
+        if (widths[d] >= 0)
+            rows *= floor(domain->thinnest[d] + 2 * width / md_box_length(&domain->box, d));
     if (rows > MD_MAX_RANK_ATOMS)
         return BAD_INPUT("a search for neighbors within %g would put at least %.15g atoms and "
                          "ghosts on one rank, and the limit is %d",
                          width, rows, MD_MAX_RANK_ATOMS);
-    if (routes - 1 <= MAX_ROUTES) return STATUS_OK;
+    const double routes = md_nearby_most(domain, widths);
+    if (routes <= MAX_ROUTES) return STATUS_OK;
     return BAD_INPUT("a search for neighbors within %g reaches into %.3g subdomains and periodic "
                      "images, and the limit is %d",
-                     width, routes - 1, MAX_ROUTES);
+                     width, routes, MAX_ROUTES);
 }
 
 Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghosts) {
@@ -140,12 +127,13 @@ Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghos
     halo->active = !(wraps[0] && wraps[1] && wraps[2]);
     if (!halo->active) return STATUS_OK;
 
-    double depth[3];
-    for (int d = 0; d < 3; d++) depth[d] = wraps[d] ? 0 : halo_depth(&system->domain, d, width);
-    TRY(check_limits(system, width, depth));
+    double widths[3];
+    for (int d = 0; d < 3; d++) widths[d] = wraps[d] ? -1 : padded(system, d, width);
+    TRY(check_limits(system, width, widths));
     port_timer_switch(system->timer, MD_PHASE_COMM);
-    md_routes_select(&halo->routes, system, (int[]){(int)depth[0], (int)depth[1], (int)depth[2]},
-                     with_halo, width, 0, system->atoms.count);
+    md_system_upload_box(system);
+    md_routes_select(&halo->routes, system, md_nearby_subdomains(&system->domain, widths, true),
+                     system->atoms.x);
     md_atoms_check_rows(system->atoms.count + halo->routes.received);
     *ghosts = (int)halo->routes.received;
     return STATUS_OK;
@@ -162,12 +150,11 @@ void md_halo_start(MdHalo *halo, MdPositions x) {
     if (!halo->active) return;
     MdSystem *system = halo->system;
     const MdRoutes *routes = &halo->routes;
-    const MdBox *box = &system->domain.box;
     const MdHaloPositionArgs args = {
         routes->item_atom.lean,
         routes->item_route.lean,
         routes->period.lean,
-        {md_box_length(box, 0), md_box_length(box, 1), md_box_length(box, 2), 0},
+        PORT_ADDRESS(system->shifts, MD_SHIFTS - 1, 0), /* one box length along each axis */
         x.lean,
         begin_update(halo, 4 * sizeof(MdPosition))};
     md_halo_pack_positions(system->exec, routes->sent, &args);
@@ -212,7 +199,7 @@ void md_halo_return_forces(MdHalo *halo) {
     comm_exchange_finish(routes->exchange);
 
     args.message = halo->returned_forces.any.data;
-    for (int route = 0; route < routes->count; route++) {
+    for (int route = 0; route < routes->list.count; route++) {
         args.first = PORT_AT(routes->first_item, route);
         md_halo_add_forces(system->exec, PORT_AT(routes->first_item, route + 1) - args.first,
                            &args);

@@ -3,16 +3,18 @@
 #include "base/memory.h"
 #include "md/atoms/fields.h"
 #include "md/domain/routes.h"
+#include "md/domain/ties.h"
 #include "portability/kernel.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* Flags that kernels raise, in pinned memory. */
-enum { MD_MIGRATE_LOST, MD_MIGRATE_STRAY, MD_MIGRATE_FLAGS };
+enum { MD_MIGRATE_LOST, MD_MIGRATE_FAR, MD_MIGRATE_FLAGS };
 
 typedef struct {
     MdBox box, own;
+    MdBox near; /* what the routes to the nearby subdomains cover */
     bool running;
     MdPositions x;
     MdImages image;
@@ -24,16 +26,24 @@ typedef struct {
 PORT_DECLARE_FOR(md_migrate_wrap, MdWrapArgs);
 
 typedef struct {
-    MdWrapArgs atoms;
+    MdPositionsLean x;
+    PortLongsLean id;
     MdFieldCopies fields;
-    PortInts leaving;
+    PortIntsLean leaving;
     int first; /* the row of the first to arrive */
 } MdMigrateArgs;
 
 PORT_DECLARE_FOR(md_migrate_pack, MdMigrateArgs);
 PORT_DECLARE_FOR(md_migrate_unpack, MdMigrateArgs);
-/* Raises MD_MIGRATE_STRAY if an atom that arrived is not yet in its subdomain. */
-PORT_DECLARE_FOR(md_migrate_find_strays, MdMigrateArgs);
+
+typedef struct {
+    MdPositionsLean x, tie_broken;
+    PortLongsLean id;
+    int axis;
+    double width;
+} MdTieArgs;
+
+PORT_DECLARE_FOR(md_migrate_break_ties, MdTieArgs);
 
 #ifdef PORT_TARGET
 
@@ -41,7 +51,7 @@ PORT_DECLARE_FOR(md_migrate_find_strays, MdMigrateArgs);
  * such atoms evenly, so that they do not crowd one cell. */
 PORT_KERNEL_INLINE void report_lost(const MdWrapArgs *a, int64_t i) {
     port_atomic_min_long(&PORT_AT(a->lost_id, 0), PORT_AT(a->id, i));
-    PORT_AT(a->flags, MD_MIGRATE_LOST) = 1;
+    PORT_AT(a->flags, MD_MIGRATE_LOST) = PORT_AT(a->flags, MD_MIGRATE_FAR) = 1;
     for (int d = 0; d < 3; d++) {
         const double turns = (double)i * sqrt(d == 0 ? 2.0 : d == 1 ? 3.0 : 5.0);
         const double fraction = 0.01 + 0.98 * (turns - floor(turns));
@@ -53,6 +63,8 @@ PORT_FOR(md_migrate_wrap, i, a) {
     const MdBox *box = &a->box;
     for (int d = 0; d < 3; d++) {
         const double x = (double)PORT_AT(a->x, i, d), length = md_box_length(box, d);
+        if (x >= a->own.lo[d] && x < a->own.hi[d]) continue;
+        if (x < a->near.lo[d] || x >= a->near.hi[d]) PORT_AT(a->flags, MD_MIGRATE_FAR) = 1;
         if (x >= box->lo[d] && x < box->hi[d]) continue;
         const double periods = floor((x - box->lo[d]) / length);
         if (a->running ? md_box_has_lost(box, d, x) : !(fabs(periods) < 0x1p30)) {
@@ -63,6 +75,7 @@ PORT_FOR(md_migrate_wrap, i, a) {
         const MdPosition wrapped = PORT_AT(a->x, i, d) - (MdPosition)(periods * length);
         const bool above = (double)wrapped >= box->hi[d], below = (double)wrapped < box->lo[d];
         PORT_AT(a->x, i, d) = above || below ? (MdPosition)box->lo[d] : wrapped;
+        if (above) PORT_AT(a->flags, MD_MIGRATE_FAR) = 1; /* its route ends at the other face */
         PORT_AT(a->image, i, d) = (int32_t)(PORT_AT(a->image, i, d) + (int64_t)periods + above);
     }
 }
@@ -70,20 +83,18 @@ PORT_FOR(md_migrate_wrap, i, a) {
 PORT_FOR(md_migrate_pack, item, a) {
     const int atom = PORT_AT(a->leaving, item);
     md_fields_copy(&a->fields, item, atom);
-    PORT_AT(a->atoms.id, atom) = 0; /* which marks the row for the next sort to drop */
+    /* The row is left for the next sort to drop, and until then lies in no region. */
+    PORT_AT(a->id, atom) = 0;
+    for (int d = 0; d < 3; d++) PORT_AT(a->x, atom, d) = (MdPosition)NAN;
 }
 
 PORT_FOR(md_migrate_unpack, item, a) {
     md_fields_copy(&a->fields, a->first + item, item);
 }
 
-PORT_FOR(md_migrate_find_strays, item, a) {
-    const MdWrapArgs *atoms = &a->atoms;
-    for (int d = 0; d < 3; d++) {
-        const double x = (double)PORT_AT(atoms->x, a->first + item, d);
-        if (x < atoms->own.lo[d] || x >= atoms->own.hi[d])
-            PORT_AT(atoms->flags, MD_MIGRATE_STRAY) = 1;
-    }
+PORT_FOR(md_migrate_break_ties, i, a) {
+    PORT_AT(a->tie_broken, i, a->axis) =
+        md_tie_break(PORT_AT(a->x, i, a->axis), PORT_AT(a->id, i), a->axis, a->width);
 }
 
 #else
@@ -122,32 +133,7 @@ void md_migration_destroy(MdMigration *migration) {
     free(migration);
 }
 
-/* The rule for migration. An atom moves in `direction` (-1, 0 or 1) along an axis if that is the
- * shorter way round the periodic grid to the subdomain that holds it. */
-static MdInterval lies_toward(const MdDomain *domain, int axis, int direction, double width) {
-    (void)width;
-    const int parts = domain->grid[axis], place = domain->place[axis];
-    const int first = direction < 0 ? place - (parts - 1) / 2 : place + direction;
-    const int last = direction > 0 ? place + parts / 2 : place + direction;
-    if (first > last) return (MdInterval){0, 0};
-    return (MdInterval){md_domain_cut(domain, axis, (first + parts) % parts),
-                        md_domain_cut(domain, axis, (last + parts) % parts + 1)};
-}
-
-static MdWrapArgs wrap_args(const MdMigration *migration, bool running) {
-    const MdSystem *system = migration->system;
-    const MdAtoms *atoms = &system->atoms;
-    return (MdWrapArgs){system->domain.box,
-                        md_domain_own(&system->domain),
-                        running,
-                        atoms->x,
-                        atoms->image,
-                        atoms->id,
-                        migration->flags,
-                        migration->lost_id};
-}
-
-/* Sends the routed atoms one subdomain on, and appends those that arrive. */
+/* Sends the routed atoms on their way, and appends those that arrive. */
 static void exchange_atoms(MdMigration *migration) {
     MdSystem *system = migration->system;
     PortExec *exec = system->exec;
@@ -159,45 +145,119 @@ static void exchange_atoms(MdMigration *migration) {
                  routes->received * (int64_t)item_bytes);
 
     void *message = comm_exchange_buffer(routes->exchange, COMM_FORWARD, item_bytes);
-    MdMigrateArgs args = {wrap_args(migration, false), md_fields_to_message(atoms, message),
-                          routes->item_atom, atoms->count};
+    MdMigrateArgs args = {atoms->x.lean, atoms->id.lean, md_fields_to_message(atoms, message),
+                          routes->item_atom.lean, atoms->count};
     md_migrate_pack(exec, routes->sent, &args);
     comm_exchange_start(routes->exchange, migration->arrivals.data);
     comm_exchange_finish(routes->exchange);
     args.fields = md_fields_from_message(atoms, migration->arrivals.data);
     md_migrate_unpack(exec, routes->received, &args);
-    md_migrate_find_strays(exec, routes->received, &args);
     atoms->count += (int)routes->received;
+    atoms->departed += (int)routes->sent;
 }
 
-static bool any_rank_has_strays(MdMigration *migration) {
+/* One reduction finds the load, and whether any rank has an atom that must go further. */
+static MdLoad take_stock(MdMigration *migration, bool *any_far) {
     MdSystem *system = migration->system;
+    const double count = system->atoms.count - system->atoms.departed;
+    const double due = md_domain_own_share(&system->domain) * (double)system->atoms.total;
     port_exec_fence(system->exec);
-    int64_t strays = PORT_AT(migration->flags, MD_MIGRATE_STRAY);
-    PORT_AT(migration->flags, MD_MIGRATE_STRAY) = 0;
-    comm_reduce_longs(system->comm, COMM_MAX, &strays, 1);
-    return strays;
+    double most[] = {count, due > 0 ? count / due : 1, PORT_AT(migration->flags, MD_MIGRATE_FAR)};
+    PORT_AT(migration->flags, MD_MIGRATE_FAR) = 0;
+    comm_reduce_doubles(system->comm, COMM_MAX, most, BASE_LENGTH(most));
+    *any_far = most[2] > 0;
+    return (MdLoad){most[0], most[1]};
 }
 
-int md_migrate(MdMigration *migration, bool running) {
-    MdSystem *system = migration->system;
-    const MdWrapArgs args = wrap_args(migration, running);
-    md_migrate_wrap(system->exec, system->atoms.count, &args);
-    if (comm_size(system->comm) == 1) return 0;
+/* The routes across the cut that divides a part. Each rank sends all that lies on the other side to
+ * one partner there. The ranks of the smaller half each get atoms from several. */
+static MdRouteList routes_across(const MdDomain *domain, const MdCut *cut, MdPart own,
+                                 MdPart other) {
+    MdBox beyond = md_box_everywhere();
+    (other.first > own.first ? beyond.lo : beyond.hi)[cut->axis] =
+        md_domain_coordinate(domain, cut->axis, cut->at);
+    MdRouteList list = {0};
+    const int place = domain->rank - own.first;
+    for (int k = place % other.ranks; k < other.ranks; k += own.ranks)
+        md_route_list_add(
+            &list, (MdRoute){list.count ? (MdBox){.lo = {0}} : beyond, .rank = other.first + k});
+    return list;
+}
 
+/* The positions along one axis as the search for the cuts saw them, in their spare buffer. */
+static MdPositions break_ties(MdSystem *system, int axis) {
+    MdAtoms *atoms = &system->atoms;
+    const MdPositions spare = {md_field_spare(&atoms->fields[MD_FIELD_X], system->exec)};
+    const MdTieArgs args = {atoms->x.lean, spare.lean, atoms->id.lean, axis,
+                            md_tie_width(system, axis)};
+    md_migrate_break_ties(system->exec, atoms->count, &args);
+    return spare;
+}
+
+/* The atoms go down the tree of cuts, one level in each round. So a rank has only a few peers,
+ * however far its atoms have to go. */
+MdLoad md_migrate_far(MdMigration *migration) {
+    MdSystem *system = migration->system;
+    const MdDomain *domain = &system->domain;
     port_timer_switch(system->timer, MD_PHASE_COMM);
-    MdRoutes *routes = &migration->routes;
-    const int *grid = system->domain.grid;
-    const int depth[3] = {grid[0] > 1, grid[1] > 1, grid[2] > 1};
-    int departed = 0, settled = 0;
-    do { /* Each round takes an atom one subdomain further, so one round is nearly always enough. */
-        md_routes_select(routes, system, depth, lies_toward, 0, settled,
-                         system->atoms.count - settled);
-        settled = system->atoms.count;
-        departed += (int)routes->sent;
+    MdPart part = md_part_whole(domain->ranks);
+    for (int level = 0; level < domain->depth; level++) {
+        MdRouteList list = {0};
+        MdPositions x = system->atoms.x;
+        if (part.ranks > 1) {
+            const MdCut *cut = &domain->cuts[part.cut];
+            const bool upper = domain->rank >= part.first + cut->below;
+            const MdPart other = md_part_half(part, domain->cuts, !upper);
+            part = md_part_half(part, domain->cuts, upper);
+            list = routes_across(domain, cut, part, other);
+            x = break_ties(system, cut->axis);
+        }
+        md_routes_select(&migration->routes, system, list, x);
         exchange_atoms(migration);
-    } while (any_rank_has_strays(migration));
-    return departed;
+    }
+    return take_stock(migration, &(bool){false});
+}
+
+/* Routes the atoms to the nearby subdomains, before they are wrapped. Returns what those cover. */
+static MdBox route_nearby(MdMigration *migration, double width) {
+    MdSystem *system = migration->system;
+    const MdDomain *domain = &system->domain;
+    MdBox near = md_domain_own(domain);
+    double widths[3];
+    for (int d = 0; d < 3; d++) {
+        const bool sends = md_domain_is_cut(domain, d) || comm_has_loopback(system->comm);
+        widths[d] = sends ? fmin(width, md_box_length(&domain->box, d) / 2) : -1;
+        const double margin = sends ? 0.99 * widths[d] : HUGE_VAL;
+        near.lo[d] -= margin;
+        near.hi[d] += margin;
+    }
+    port_timer_switch(system->timer, MD_PHASE_COMM);
+    md_routes_select(&migration->routes, system, md_nearby_subdomains(domain, widths, false),
+                     system->atoms.x);
+    return near;
+}
+
+MdLoad md_migrate(MdMigration *migration, double width, bool running) {
+    MdSystem *system = migration->system;
+    const MdAtoms *atoms = &system->atoms;
+    const MdBox box = system->domain.box;
+    const bool has_peers = comm_has_peers(system->comm);
+    const MdWrapArgs args = {box,
+                             md_domain_own(&system->domain),
+                             has_peers ? route_nearby(migration, width) : md_box_everywhere(),
+                             running,
+                             atoms->x,
+                             atoms->image,
+                             atoms->id,
+                             migration->flags,
+                             migration->lost_id};
+    md_migrate_wrap(system->exec, atoms->count, &args);
+    if (!has_peers) return (MdLoad){atoms->count, 1};
+
+    exchange_atoms(migration);
+    bool any_far = false;
+    const MdLoad load = take_stock(migration, &any_far);
+    return any_far ? md_migrate_far(migration) : load;
 }
 
 int64_t md_migration_lost_id(MdMigration *migration) {

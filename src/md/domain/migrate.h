@@ -10,13 +10,22 @@ typedef struct MdMigration MdMigration;
 MdMigration *md_migration_create(MdSystem *system);
 void md_migration_destroy(MdMigration *migration);
 
-/* Migrates the atoms, and returns how many left this rank. Their rows stay behind with an id of 0,
- * until the next sort drops them. Collective.
+/* How evenly the ranks share the atoms. */
+typedef struct {
+    double most;      /* atoms on one rank */
+    double imbalance; /* the largest ratio of a rank's atoms to its share of them */
+} MdLoad;
+
+/* Migrates the atoms. It is quickest if none is further than `width` from its subdomain. The rows
+ * of those that leave stay behind as atoms.departed. Collective.
  *
  * An atom is lost if it is not finite or, while the system is `running`, lies more than a box
  * length outside the box. It is put back into the subdomain, so that later kernels can run
  * before the host has read the error. */
-int md_migrate(MdMigration *migration, bool running);
+MdLoad md_migrate(MdMigration *migration, double width, bool running);
+
+/* Migrates atoms that lie anywhere in the box, as they do once the cuts have moved. Collective. */
+MdLoad md_migrate_far(MdMigration *migration);
 
 /* The lowest id of a lost atom on this rank, or INT64_MAX. Waits for the device. */
 int64_t md_migration_lost_id(MdMigration *migration);

@@ -84,14 +84,9 @@ Status md_memory_check(Comm *comm, const PortQuota *quota, double bytes) {
     return status;
 }
 
-static double share_of_box(const MdSystem *system) {
-    if (system->type_count == 0) return 1.0 / comm_size(system->comm);
-    const MdBox own = md_domain_own(&system->domain);
-    return md_box_volume(&own) / md_box_volume(&system->domain.box);
-}
-
 Status md_system_check_size(MdSystem *system, double atoms) {
-    const double own = atoms * share_of_box(system);
+    const double own = atoms * (system->type_count ? md_domain_own_share(&system->domain)
+                                                   : 1.0 / comm_size(system->comm));
     const PortQuota quota = port_exec_quota(system->exec);
     Status status = base_status_prefix(md_memory_check(system->comm, &quota, own * bytes_per_atom),
                                        "%.15g atoms ", atoms);

@@ -170,6 +170,13 @@ MdForceRequest md_fixes_request(MdFix *fixes, const MdSystem *system, MdTally ta
     return request;
 }
 
+const MdBalanceRule *md_fixes_balance_rule(const MdFix *fixes) {
+    const MdBalanceRule *rule = NULL;
+    for (const MdFix *fix = fixes; fix; fix = fix->next)
+        if (fix->style->balance_rule) rule = fix->style->balance_rule(fix);
+    return rule;
+}
+
 bool md_fixes_change_box(const MdFix *fixes) {
     while (fixes && !fixes->style->changes_box) fixes = fixes->next;
     return fixes;

@@ -36,6 +36,9 @@ typedef struct {
     Status (*end_of_step)(MdFix *fix, MdSystem *system);
     int64_t (*next_step)(const MdFix *fix, int64_t step);
 
+    /* The rule by which the rebuilds are to balance the load. */
+    const MdBalanceRule *(*balance_rule)(const MdFix *fix);
+
     /* The energy that it has handed to a bath, which is its scalar output. */
     double (*energy)(const MdFix *fix, const MdSystem *system);
     /* Fills in its other outputs. */
@@ -116,6 +119,9 @@ int64_t md_fixes_next_step(const MdFix *fixes, int64_t step, MdFixChoice choice)
 
 /* What the fixes ask of a step's force computation, which is to tally at least `tally`. */
 MdForceRequest md_fixes_request(MdFix *fixes, const MdSystem *system, MdTally tally);
+
+/* That of the last fix that has one, or NULL. */
+const MdBalanceRule *md_fixes_balance_rule(const MdFix *fixes);
 
 bool md_fixes_change_box(const MdFix *fixes);
 

@@ -181,7 +181,7 @@ static MdLangevinArgs prepare_step(const Langevin *langevin, MdSystem *system) {
                                  .root_temperature = sqrt(temperature)};
     if (total) {
         md_langevin_sum_noise_into(system->exec, system->atoms.count, &args, total);
-        md_motion_total(system, &(MdPartialSums){langevin->total.lean, 1, 3, MD_SUM_SLICES});
+        md_motion_total(system, langevin->total.data, 3);
     }
     return args;
 }

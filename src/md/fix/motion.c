@@ -1,8 +1,6 @@
 #include "md/fix/motion.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
+#include "comm/exchange.h"
 
 double md_ramp_at(MdRamp ramp, const MdSystem *system, int64_t step) {
     return ramp.start + md_system_ramp_fraction(system, step) * (ramp.stop - ramp.start);
@@ -21,18 +19,6 @@ MdMotion md_motion_of(const MdSystem *system) {
                       .exact = md_system_is_exact(system)};
 }
 
-void md_motion_total(MdSystem *system, MdPartialSums *sums) {
-    if (comm_size(system->comm) == 1) return;
-    const int count = sums->rows * sums->count * sums->slices;
-    double *partial = BASE_NEW(double, count + 1);
-    MdSum *totals = BASE_NEW(MdSum, sums->count);
-    port_copy_bytes(system->exec, partial, sums->partial.data, (size_t)count * sizeof *partial);
-    for (int k = 0; k < count; k++)
-        totals[k / sums->slices % sums->count].slice[k % sums->slices] += partial[k];
-    comm_reduce_doubles(system->comm, COMM_SUM, (double *)totals, sums->count * MD_SUM_SLICES);
-    port_copy_bytes(system->exec, sums->partial.data, totals, (size_t)sums->count * sizeof *totals);
-    sums->rows = 1;
-    sums->slices = MD_SUM_SLICES;
-    free(totals);
-    free(partial);
+void md_motion_total(MdSystem *system, double *sums, int count) {
+    comm_channel_reduce_doubles(system->comm, system->exec, COMM_SUM, sums, count * MD_SUM_SLICES);
 }

@@ -28,9 +28,9 @@ typedef struct {
 /* The result, which has no test, is valid until the next rebuild. */
 MdMotion md_motion_of(const MdSystem *system);
 
-/* Adds up, over the ranks, sums that lie in device memory, and leaves them there as one row of
- * whole MdSums. A job of one rank leaves them as they are, and does not wait. */
-void md_motion_total(MdSystem *system, MdPartialSums *sums);
+/* Adds up, over the ranks, whole MdSums that lie in device memory, and leaves them there. It waits
+ * for the device only if the job's channel must. Collective. */
+void md_motion_total(MdSystem *system, double *sums, int count);
 
 #ifdef PORT_TARGET
 /* The atom's row in `mass` and `half_kick`. */

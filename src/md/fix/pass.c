@@ -1,5 +1,6 @@
 #include "md/fix/pass.h"
 
+#include "comm/exchange.h"
 #include "md/compute/thermo.h"
 
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
 
 /* Finds the sums of half_step_sums.h where the force kernel has not. */
 PORT_DECLARE_REDUCE(md_pass_measure, MdPassMeasureArgs, MdPassTotals);
+/* Adds up the rows that it has left. */
+PORT_DECLARE_REDUCE(md_pass_add_rows, MdPartialSums, MdPassTotals);
 
 #ifdef PORT_TARGET
 
@@ -33,6 +36,16 @@ PORT_SUM(md_pass_measure, i, a, totals) {
     if (a->has_virial)
         md_sum_add(&totals->sum[MD_SUM_VIRIAL], PORT_AT(a->tally, i, MD_TALLY_VIRIAL),
                    motion->exact);
+}
+
+PORT_SUM(md_pass_add_rows, row, a, totals) {
+    PORT_UNROLL
+    for (int k = 0; k < MD_MAX_SUM_COLUMNS; k++) {
+        const int which = k / MD_SUM_SLICES, slice = k % MD_SUM_SLICES;
+        if (which < a->count && slice < a->slices)
+            totals->sum[which].slice[slice] +=
+                PORT_AT(a->partial, (row * a->count + which) * a->slices + slice);
+    }
 }
 
 #else
@@ -76,17 +89,22 @@ void md_pass_fetch(const MdPassMemory *memory, MdSystem *system, void *state) {
                     (size_t)length * sizeof(double));
 }
 
+/* A rank on its own leaves the force kernel's rows for the pass to add up. */
 static MdPartialSums closing_sums(MdHalfStepSums *sums, MdSystem *system) {
-    MdPartialSums table = sums->table;
-    if (!sums->are_current) {
-        const MdPassMeasureArgs args = {md_motion_of(system), sums->scale, system->tally.lean,
-                                        table.count > MD_SUM_VIRIAL};
-        md_pass_measure_into(system->exec, system->atoms.count, &args, sums->memory.any.data);
-        table = (MdPartialSums){sums->memory.lean, 1, table.count, MD_SUM_SLICES};
-    }
+    const MdPartialSums rows = sums->table;
+    const bool has_rows = sums->are_current;
     sums->are_current = false;
-    md_motion_total(system, &table);
-    return table;
+    if (has_rows && !comm_has_peers(system->comm)) return rows;
+
+    const MdPassMeasureArgs args = {md_motion_of(system), sums->scale, system->tally.lean,
+                                    rows.count > MD_SUM_VIRIAL};
+    void *totals = sums->memory.data; /* a reduction writes its result last */
+    if (has_rows)
+        md_pass_add_rows_into(system->exec, rows.rows, &rows, totals);
+    else
+        md_pass_measure_into(system->exec, system->atoms.count, &args, totals);
+    md_motion_total(system, totals, rows.count);
+    return (MdPartialSums){sums->memory.lean, 1, rows.count, MD_SUM_SLICES};
 }
 
 MdPass md_pass_prepare(MdPassMemory *memory, MdNeighbor *neighbor, int64_t closed, bool closes,
@@ -113,7 +131,7 @@ MdPass md_pass_prepare(MdPassMemory *memory, MdNeighbor *neighbor, int64_t close
 void md_pass_measure_velocities(MdPassMemory *memory, MdSystem *system, MdPass *pass) {
     md_thermo_sum_mvv(system, memory->sums.memory.any.data);
     pass->sums = (MdPartialSums){memory->sums.memory.lean, 1, 1, MD_SUM_SLICES};
-    md_motion_total(system, &pass->sums);
+    md_motion_total(system, memory->sums.memory.data, 1);
 }
 
 PortTeams md_pass_teams(const MdPass *pass, const PortExec *exec) {

@@ -108,7 +108,7 @@ static Status end_of_step(MdFix *fix, MdSystem *system) {
                                 .step = system->step,
                                 .alarm = fix->neighbor->displacement.alarms.data};
     md_thermo_sum_mvv(system, &args.state->mvv);
-    md_motion_total(system, &(MdPartialSums){rescale->state.lean, 1, 1, MD_SUM_SLICES});
+    md_motion_total(system, rescale->state.data, 1);
     md_rescale_velocities(system->exec, args.count ? args.count : 1, &args);
     return STATUS_OK;
 }

@@ -8,6 +8,7 @@
 typedef struct {
     MdCells slices; /* a grid whose cells are the slices */
     MdPositions x;
+    PortLongs id;
     int stride; /* between the atoms that are sampled */
 } MdCensusArgs;
 
@@ -17,6 +18,7 @@ PORT_DECLARE_FOR(md_cells_count_slices, MdCensusArgs);
 #ifdef PORT_TARGET
 
 PORT_FOR(md_cells_count_slices, i, a) {
+    if (PORT_AT(a->id, i * a->stride) == 0) return;
     PORT_UNROLL
     for (int d = 0, first = 0; d < 3; first += a->slices.count[d++]) {
         const int slice =
@@ -89,7 +91,8 @@ static void fit_to_atoms(MdCells *cells, const MdSystem *system, const MdBox *ow
     }
     PORT_RESERVE(system->exec, &cells->cell_of_slice, "cell of slice", total);
     port_view_zero(system->exec, port_view_rows(cells->cell_of_slice.any, 0, total));
-    const MdCensusArgs args = {*cells, system->atoms.x, system->atoms.count / SAMPLES + 1};
+    const MdCensusArgs args = {*cells, system->atoms.x, system->atoms.id,
+                               (system->atoms.count - system->atoms.departed) / SAMPLES + 1};
     md_cells_count_slices(system->exec, system->atoms.count / args.stride, &args);
 
     const size_t bytes = (size_t)total * sizeof(int32_t);
@@ -105,11 +108,12 @@ static void fit_to_atoms(MdCells *cells, const MdSystem *system, const MdBox *ow
 void md_cells_lay(MdCells *cells, const MdSystem *system, MdCellShape shape, double halo_width,
                   const bool wraps[3]) {
     const MdBox own = md_domain_own(&system->domain);
-    const double most = 4.0 * system->atoms.count + 4096;
+    const int atoms = system->atoms.count - system->atoms.departed;
+    const double most = 4.0 * atoms + 4096;
     double scale = 1;
     cells->merged = false;
     while (!fit_evenly(cells, &own, &shape, scale, most)) scale *= 1.25;
-    if (scale > 2 && system->atoms.count >= FEW) fit_to_atoms(cells, system, &own, &shape, most);
+    if (scale > 2 && atoms >= FEW) fit_to_atoms(cells, system, &own, &shape, most);
     /* The halo refuses a width that would pass the bound. */
     for (int d = 0; d < 3; d++)
         cells->margin[d] = wraps[d] ? 0 : (int)fmin(halo_width * cells->inverse_edge[d], 1e9) + 1;

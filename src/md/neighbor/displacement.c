@@ -1,5 +1,7 @@
 #include "md/neighbor/displacement.h"
 
+#include "comm/exchange.h"
+
 typedef struct {
     MdDisplacementTest test;
     MdPositionsLean x;
@@ -59,7 +61,7 @@ void md_displacement_mark(MdDisplacement *check, MdDue due, double skin) {
     check->mark[due] = (MdMark){system->domain.box, skin};
     check->count = (int)due + 1;
     check->known = INT64_MAX;
-    check->tested = check->known_at = -1;
+    check->tested = check->shared = check->known_at = -1;
     const MdMarkArgs args = {system->atoms.x.lean, check->origin[due].lean, check->alarms.lean,
                              check->before_reset.data};
     md_displacement_mark_origins(system->exec, rows, &args);
@@ -90,6 +92,12 @@ void md_displacement_test(MdDisplacement *check) {
     md_displacement_test_atoms(system->exec, system->atoms.count, &args);
 }
 
+void md_displacement_share(MdDisplacement *check) {
+    MdSystem *system = check->system;
+    comm_channel_reduce_longs(system->comm, system->exec, COMM_MIN, check->alarms.data, 1);
+    check->shared = system->step;
+}
+
 int64_t md_displacement_alarm(MdDisplacement *check) {
     const bool is_stale = check->known == INT64_MAX && check->known_at != check->system->step;
     check->known_at = check->system->step;
@@ -103,8 +111,7 @@ MdDue md_displacement_find_due(MdDisplacement *check) {
     MdSystem *system = check->system;
     md_displacement_test(check);
     int64_t alarm = md_displacement_alarm(check);
-    if (comm_size(system->comm) > 1) port_timer_switch(system->timer, MD_PHASE_NEIGH);
-    comm_reduce_longs(system->comm, COMM_MIN, &alarm, 1);
+    if (check->shared < system->step) comm_reduce_longs(system->comm, COMM_MIN, &alarm, 1);
     return alarm == INT64_MAX ? MD_DUE_NOTHING : (MdDue)(alarm % 2);
 }
 

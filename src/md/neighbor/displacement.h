@@ -97,6 +97,7 @@ typedef struct {
     PortLongs alarms; /* the one that shuts the gate, and the one of a check that only counts */
     PortLongs before_reset;  /* pinned: the lower of the two when they were last reset */
     int64_t known, known_at; /* the first alarm as the host last saw it, and on which step */
+    int64_t shared;          /* the last step on which the ranks shared their alarms */
     int64_t tested;          /* the last step that a kernel was told to test */
 } MdDisplacement;
 
@@ -115,6 +116,9 @@ MdDisplacementTest md_displacement_test_for(MdDisplacement *check, int64_t step,
 
 /* Tests the present positions, unless the kernel that moved them has done so. Does not wait. */
 void md_displacement_test(MdDisplacement *check);
+
+/* Gives every rank the first alarm of any, in device memory. Collective. */
+void md_displacement_share(MdDisplacement *check);
 
 /* This rank's alarm. Waits for the device. */
 int64_t md_displacement_alarm(MdDisplacement *check);

@@ -1,6 +1,7 @@
 #include "md/neighbor/neighbor.h"
 
 #include "base/memory.h"
+#include "comm/exchange.h"
 
 #include <stdlib.h>
 
@@ -78,8 +79,9 @@ MdDisplacementTest md_neighbor_test_for(MdNeighbor *neighbor, int64_t step) {
 }
 
 void md_neighbor_test(MdNeighbor *neighbor) {
-    if (schedule_allows(neighbor, neighbor->system->step))
-        md_displacement_test(&neighbor->displacement);
+    if (!schedule_allows(neighbor, neighbor->system->step)) return;
+    md_displacement_test(&neighbor->displacement);
+    if (neighbor->check) md_displacement_share(&neighbor->displacement);
 }
 
 static MdDue find_due(MdNeighbor *neighbor) {
@@ -108,18 +110,23 @@ Status md_neighbor_update(MdNeighbor *neighbor, bool must_rebuild) {
 
 /* --- A rebuild. */
 
-/* Finds the axes along which the lists reach periodic images themselves, without ghosts. */
-static Status choose_wraps(MdNeighbor *neighbor) {
-    const MdSystem *system = neighbor->system;
+static Status check_box(const MdSystem *system) {
     for (int d = 0; d < 3; d++) {
         const double length = md_box_length(&system->domain.box, d);
         if (!(length > 0 && isfinite(length)))
             return RUN_FAILED("step %lld: the box has collapsed or blown up",
                               (long long)system->step);
-        neighbor->wraps[d] = neighbor->style->wraps && system->domain.grid[d] == 1 &&
-                             length > 1.001 * neighbor->reach;
     }
     return STATUS_OK;
+}
+
+/* Finds the axes along which the lists reach periodic images themselves, without ghosts. */
+static void choose_wraps(MdNeighbor *neighbor) {
+    const MdDomain *domain = &neighbor->system->domain;
+    const bool may_wrap = neighbor->style->wraps && !comm_has_loopback(neighbor->system->comm);
+    for (int d = 0; d < 3; d++)
+        neighbor->wraps[d] = may_wrap && !md_domain_is_cut(domain, d) &&
+                             md_box_length(&domain->box, d) > 1.001 * neighbor->reach;
 }
 
 static Status make_ghosts(MdNeighbor *neighbor) {
@@ -166,15 +173,17 @@ Status md_neighbor_rebuild(MdNeighbor *neighbor) {
     const MdSkin *skin = &neighbor->own_skin;
     const bool held_back = was_held_back(neighbor, system->step);
     find_reach(neighbor);
-    TRY(choose_wraps(neighbor));
+    TRY(check_box(system));
     port_timer_switch(system->timer, MD_PHASE_NEIGH);
-    const int departed = md_migrate(neighbor->migration, /* running: */ true);
+    const MdLoad load = md_migrate(neighbor->migration, neighbor->reach, /* running: */ true);
+    md_balance_update(&neighbor->balance, system, neighbor->migration, load, neighbor->reach);
+    choose_wraps(neighbor);
 
     port_timer_switch(system->timer, MD_PHASE_NEIGH);
     md_system_upload_box(system);
     md_cells_lay(&neighbor->cells, system, neighbor->style->cell_shape(neighbor), neighbor->reach,
                  neighbor->wraps);
-    md_sort_atoms(&neighbor->sort, &neighbor->cells, system, departed);
+    md_sort_atoms(&neighbor->sort, &neighbor->cells, system);
     md_displacement_mark(&neighbor->displacement, MD_DUE_REBUILD, md_skin_of_rebuilds(skin));
     if (skin->listed < skin->input)
         md_displacement_mark(&neighbor->displacement, MD_DUE_REFRESH, skin->listed);

@@ -7,8 +7,8 @@
 #ifndef MD_NEIGHBOR_NEIGHBOR_H
 #define MD_NEIGHBOR_NEIGHBOR_H
 
+#include "md/domain/balance.h"
 #include "md/domain/halo.h"
-#include "md/domain/migrate.h"
 #include "md/neighbor/displacement.h"
 #include "md/neighbor/skin.h"
 #include "md/neighbor/sort.h"
@@ -56,6 +56,7 @@ struct MdNeighbor {
     int64_t refreshes; /* in this run */
 
     MdMigration *migration;
+    MdBalance balance;
     MdHalo *halo;
     MdDisplacement displacement;
     MdSort sort;
@@ -87,7 +88,8 @@ bool md_neighbor_is_scheduled(const MdNeighbor *neighbor);
 /* The displacement check of a step, for the kernel that moves the atoms into that step. */
 MdDisplacementTest md_neighbor_test_for(MdNeighbor *neighbor, int64_t step);
 
-/* Launches the displacement check of this step, if it has one still to come, and does not wait. */
+/* Launches the displacement check of this step, if it has one still to come, and the reduction of
+ * its alarm over the ranks. It waits for neither if the channel is in the stream. Collective. */
 void md_neighbor_test(MdNeighbor *neighbor);
 
 /* How many atoms lie within reach of a point, on average over the box. */

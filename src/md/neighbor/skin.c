@@ -60,7 +60,7 @@ static double longest(const MdSkin *skin, const MdSystem *system) {
     double reach = (skin->cutoff + skin->listed) * cbrt(most_entries / fmax(skin->entries, 1));
     reach = fmin(reach, 3 * (skin->cutoff + skin->input));
     for (int d = 0; d < 3; d++)
-        reach = fmin(reach, md_box_length(&system->domain.box, d) / system->domain.grid[d] / 2);
+        reach = fmin(reach, md_box_length(&system->domain.box, d) * system->domain.thinnest[d] / 2);
     return fmax(reach - skin->cutoff, skin->input);
 }
 

@@ -128,15 +128,15 @@ static void scatter(MdSort *sort, PortExec *exec, CountKernel *count_kernel, int
     md_sort_scatter(exec, count, args);
 }
 
-void md_sort_atoms(MdSort *sort, MdCells *cells, MdSystem *system, int dropped) {
+void md_sort_atoms(MdSort *sort, MdCells *cells, MdSystem *system) {
     MdAtoms *atoms = &system->atoms;
     const int64_t cell_count = (int64_t)cells->count[0] * cells->count[1] * cells->count[2];
     MdSortMoveArgs args = {{*cells, atoms->x, .id = atoms->id},
                            md_fields_to_spares(atoms, system->exec)};
     scatter(sort, system->exec, md_sort_count_atoms, atoms->count, &cells->start, cell_count,
             &args.sort);
-    atoms->count -= dropped;
-    atoms->ghosts = 0;
+    atoms->count -= atoms->departed;
+    atoms->departed = atoms->ghosts = 0;
     md_sort_place_atoms(system->exec, atoms->count, &args);
     for (int k = 0; k < atoms->field_count; k++) md_field_swap(&atoms->fields[k]);
 }

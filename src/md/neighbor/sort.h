@@ -15,8 +15,8 @@ typedef struct {
 void md_sort_destroy(MdSort *sort, MdCells *cells);
 
 /* Moves the owned atoms, which must lie in the subdomain, into the order of the cells. Drops the
- * ghosts, and the atoms whose id is 0, of which there must be `dropped`. */
-void md_sort_atoms(MdSort *sort, MdCells *cells, MdSystem *system, int dropped);
+ * ghosts, and the rows of the atoms that have departed. */
+void md_sort_atoms(MdSort *sort, MdCells *cells, MdSystem *system);
 
 /* Lists `count` rows of `x`, from `first` on, in cells->binned, and moves nothing. With
  * `are_ghosts` they all go into the margins. */

@@ -1,5 +1,6 @@
 #include "md/step/lead.h"
 
+#include "comm/exchange.h"
 #include "md/step/records.h"
 
 /* The ticket of the kernels that follow a step's displacement check. Either alarm of that step
@@ -10,13 +11,19 @@ static int64_t ticket_of(int64_t step) {
 
 static void resume(const MdLead *lead) {
     MdSystem *system = lead->simulation->system;
-    system->is_ahead = lead->is_possible && system->step < lead->last &&
-                       !md_neighbor_has_ghosts(lead->simulation->neighbor);
+    system->is_ahead = lead->is_possible && system->step < lead->last;
 }
 
 MdLead md_lead_start(MdSimulation *simulation, int64_t last) {
-    MdLead lead = {simulation, last, .is_possible = simulation->system->exec->wide_teams,
-                   .needs_gate = simulation->neighbor->check};
+    /* Each step of lead is wasted at a rebuild. One is enough if the GPU takes longer over a step
+     * than the host takes to launch the next, as it does with this many atoms. */
+    enum { MANY_ATOMS = 100000 };
+    const MdSystem *system = simulation->system;
+    const bool never_waits = !comm_has_peers(system->comm) || comm_is_in_stream(system->comm);
+    MdLead lead = {
+        simulation, last, .is_possible = system->exec->wide_teams && never_waits,
+        .needs_gate = simulation->neighbor->check,
+        .steps = system->atoms.total / comm_size(system->comm) > MANY_ATOMS ? 1 : MD_MOST_LEAD};
     for (const MdFix *fix = simulation->fixes; fix; fix = fix->next) {
         const MdFixStyle *style = fix->style;
         if (style->initial_integrate || style->post_force || style->final_integrate)
@@ -47,18 +54,18 @@ static void go_back(MdLead *lead, int64_t step) {
     md_system_set_step(system, step);
 }
 
-/* Looks for an alarm, and goes back to its step. Unless it `waits`, it may miss those of the latest
- * steps. */
+/* Looks for an alarm, and goes back to its step. Unless it `waits`, it ignores those of the latest
+ * steps, which the device may or may not have reached. */
 static bool find_alarm(MdLead *lead, bool waits) {
     MdSystem *system = lead->simulation->system;
     MdDisplacement *check = &lead->simulation->neighbor->displacement;
     if (!lead->needs_gate) return false;
-    /* Each step of lead is wasted at a rebuild. One is enough if the GPU takes longer over a step
-     * than the host takes to launch the next, as it does with this many atoms. */
-    enum { MANY_ATOMS = 100000 };
-    const int steps = system->atoms.count > MANY_ATOMS ? 1 : MD_MOST_LEAD;
-    check->known = waits ? md_displacement_alarm(check)
-                         : port_exec_await_gate(system->exec, ticket_of(system->step - steps));
+    const int64_t ticket = ticket_of(waits ? system->step : system->step - lead->steps);
+    /* A rank without atoms may launch no kernel that could report. */
+    const int64_t alarm = waits || system->atoms.count == 0
+                              ? md_displacement_alarm(check)
+                              : port_exec_await_gate(system->exec, ticket);
+    check->known = waits || alarm <= ticket ? alarm : INT64_MAX;
     if (check->known == INT64_MAX) return false;
     go_back(lead, md_alarm_step(check->known));
     return true;

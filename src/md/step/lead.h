@@ -1,8 +1,12 @@
 /* The host's lead over a GPU. Asking after each step whether to rebuild would leave the GPU idle.
- * So a rank without ghosts launches each step on the assumption that its lists are still good, and
- * stays a step or two ahead. If they are not, the displacement check has shut a gate on that step,
- * whose kernels then do nothing, as do those of all later ones. The host sees that, goes back to
- * the step, and rebuilds. How far ahead it was changes no bit of the result. */
+ * So the host launches each step on the assumption that its lists are still good, and stays a step
+ * or two ahead. If they are not, the displacement check has shut a gate on that step, whose kernels
+ * then do nothing, as do those of all later ones. The host sees that, goes back to the step, and
+ * rebuilds. How far ahead it was changes no bit of the result.
+ *
+ * Several ranks can do the same if their channel works in the stream. A reduction there gives them
+ * all the same gate. Messages pass a shut gate, so every rank must launch the same steps beyond it.
+ * What those messages leave in the ghosts is replaced before it is read. */
 #ifndef MD_STEP_LEAD_H
 #define MD_STEP_LEAD_H
 
@@ -14,6 +18,7 @@ typedef struct {
     MdSimulation *simulation;
     int64_t last; /* the step on which the lead ends */
     bool is_possible, needs_gate;
+    int steps;                               /* how far ahead the host stays */
     const void *positions[MD_MOST_LEAD + 1]; /* which of their two buffers the latest steps used */
 } MdLead;
 

@@ -20,6 +20,7 @@ static Status set_up(MdSimulation *simulation, int64_t steps, MdTally tally, boo
     system->run_first = system->step;
     TRY(md_force_prepare(simulation->pair, simulation->neighbor, is_dynamics));
     TRY(md_system_upload_masses(system));
+    md_balance_start(&simulation->neighbor->balance, md_fixes_balance_rule(simulation->fixes));
     TRY(md_neighbor_rebuild(simulation->neighbor));
     compute_forces(simulation, tally);
     md_run_resume(simulation, steps);

@@ -15,7 +15,7 @@ PORT_KERNEL_INLINE int layer_start(const MdCutArgs *a, int64_t column, int layer
 }
 
 PORT_KERNEL_INLINE int layer_of(const MdCutArgs *a, int atom) {
-    return md_cell_coordinate(&a->cells, 2, PORT_AT(a->x, atom, 2));
+    return md_cell_nearest(&a->cells, 2, PORT_AT(a->x, atom, 2), 0);
 }
 
 /* The size of a tile that should have about `even` atoms. A GPU wants whole warps. A CPU's layers
