@@ -141,6 +141,7 @@ Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghos
 
 /* Returns the buffer that a kernel is to pack. */
 static void *begin_update(MdHalo *halo, size_t item_bytes) {
+    md_system_sync(halo->system);
     port_timer_switch(halo->system->timer, MD_PHASE_COMM);
     halo->under_way = true;
     return comm_exchange_buffer(halo->routes.exchange, COMM_FORWARD, item_bytes);
@@ -189,6 +190,7 @@ void md_halo_return_forces(MdHalo *halo) {
     const MdRoutes *routes = &halo->routes;
     const size_t item_bytes = 3 * sizeof(MdForce);
     if (!halo->active) return;
+    md_system_sync(system);
     port_timer_switch(system->timer, MD_PHASE_COMM);
     PORT_RESERVE(system->exec, &halo->returned_forces, "returned forces",
                  routes->sent * (int64_t)item_bytes);

@@ -156,6 +156,7 @@ static Status build_lists(MdNeighbor *neighbor, bool *was_late) {
     outcome[IN_TIME] = !md_displacement_was_exceeded(&neighbor->displacement);
     outcome[BEST_AGE] = md_skin_best_age(skin, system, entries, neighbor->request->is_costly);
     outcome[MINUS_ENTRIES] = -entries;
+    md_system_sync(system);
     comm_reduce_longs(system->comm, COMM_MIN, outcome, ITEMS);
 
     *was_late = !outcome[IN_TIME];

@@ -48,7 +48,6 @@ void md_run_resume(MdSimulation *simulation, int64_t steps) {
     port_exec_fence(system->exec);
     comm_barrier(system->comm);
     port_timer_reset(system->timer, MD_PHASE_OTHER);
-    comm_account_open(system->comm, system->timer, MD_PHASE_COMM);
 }
 
 Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bool rebuild) {
