@@ -13,11 +13,10 @@ from tables_plan import Plan
 SLOWDOWN = 4
 SPARE_MINUTES = 5
 
-# A batch script has a SLURM_PROCID, for which minimd would start MPI just to print its version.
 CHOOSE_MPI_PLUGIN = """\
 # Open MPI cannot start under srun without an MPI plugin, and Slurm's own default is to have none.
 if scontrol show config | grep -Eq '^MpiDefault *= *(none|\\(null\\))' &&
-    env -u SLURM_PROCID {minimd} --version | grep -q 'Open MPI'; then
+    {minimd} --version | grep -q 'Open MPI'; then
     export SLURM_MPI_TYPE="${{SLURM_MPI_TYPE:-pmix}}"
 fi
 """

@@ -43,6 +43,8 @@ static long number_in(const char *name, long otherwise) {
 static Launcher find_launcher(void) {
     for (int i = 0; i < BASE_LENGTH(variables); i++) {
         const long rank = number_in(variables[i].rank, -1);
+        /* A batch script has a SLURM_PROCID too, but srun did not start it. */
+        if (!strcmp(variables[i].rank, "SLURM_PROCID") && !getenv(variables[i].size)) continue;
         if (rank >= 0) return (Launcher){true, rank, number_in(variables[i].size, rank + 1)};
     }
     return (Launcher){comm_switch_is_on("MINIMD_FORCE_MPI"), 0, 1};
