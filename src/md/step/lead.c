@@ -81,12 +81,14 @@ Status md_lead_update(MdLead *lead, bool waits, bool must_rebuild) {
         waits |= system->step == lead->last || md_neighbor_is_scheduled(neighbor);
         if (find_alarm(lead, waits) || waits) md_lead_end(lead);
     }
-    if (!system->is_ahead) {
+    const bool stays_ahead = system->is_ahead;
+    if (!stays_ahead) {
         TRY(md_fixes_catch_up(simulation->fixes, system, MD_WATCHED_FIXES));
         TRY(md_neighbor_update(neighbor, must_rebuild && system->step == lead->last));
         resume(lead);
     }
     if (system->is_ahead && lead->needs_gate)
         port_exec_gate(system->exec, neighbor->displacement.alarms.data, ticket_of(system->step));
+    if (stays_ahead) md_halo_start(neighbor->halo, system->atoms.x);
     return STATUS_OK;
 }
