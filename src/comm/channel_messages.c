@@ -15,18 +15,19 @@ static char *buffer(CommExchange *exchange) {
     return comm_exchange_reserve(exchange, PORT_SPACE_PINNED, &exchange->pinned_out, out);
 }
 
-/* Receives are posted first, so that MPI need not buffer a message that is already on its way. */
+/* The sends go first. Within a node, posting a receive may copy its whole message at once, and the
+ * peers can make their copies in that time only if they have been told. */
 static void post_messages(CommExchange *exchange, char *inbox) {
     Comm *comm = exchange->comm;
     for (int p = 0; p < exchange->peer_count; p++) {
         const CommPeer *peer = &exchange->peers[p];
-        const CommRange in = comm_exchange_incoming(exchange, peer);
-        if (in.bytes) comm_receive(comm, peer->rank, inbox + in.offset, in.bytes);
+        const CommRange out = comm_exchange_outgoing(exchange, peer);
+        comm_send(comm, peer->rank, exchange->source + out.offset, out.bytes);
     }
     for (int p = 0; p < exchange->peer_count; p++) {
         const CommPeer *peer = &exchange->peers[p];
-        const CommRange out = comm_exchange_outgoing(exchange, peer);
-        comm_send(comm, peer->rank, exchange->source + out.offset, out.bytes);
+        const CommRange in = comm_exchange_incoming(exchange, peer);
+        if (in.bytes) comm_receive(comm, peer->rank, inbox + in.offset, in.bytes);
     }
 }
 
