@@ -140,6 +140,7 @@ MdOptions app_options_for_system(const AppOptions *options) {
     if (options->reproducible) arithmetic = MD_ARITHMETIC_EXACT;
     return (MdOptions){.engine = options->variant->engine,
                        .arithmetic = arithmetic,
+                       .wraps = options->variant->engine->lists->wraps,
                        .half_list = options->half_list != 0,
                        .ghost_newton = options->ghost_newton != 0,
                        .weight = options->weight};

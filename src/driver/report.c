@@ -134,6 +134,7 @@ static void write_summary(const DriverRunRecord *run, FormatDocument *document) 
     format_document_integer(document, "builds", summary->builds);
     format_document_integer(document, "dangerous_builds", summary->dangerous);
     format_document_integer(document, "refreshes", summary->refreshes);
+    format_document_integer(document, "rebalances", summary->rebalances);
     format_document_number(document, "skin", summary->skin);
     format_document_text(document, "digest", summary->has_digest ? digest : NULL);
 }

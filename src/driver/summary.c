@@ -69,6 +69,7 @@ DriverSummary driver_summary_measure(DriverSession *session) {
                              .builds = neighbor->builds,
                              .dangerous = neighbor->dangerous,
                              .refreshes = neighbor->refreshes,
+                             .rebalances = neighbor->balance.count,
                              .skin = neighbor->own_skin.listed,
                              .input_skin = neighbor->skin,
                              .has_digest = md_system_is_exact(system)};
@@ -234,6 +235,8 @@ static void print_lammps(DriverLog *log, const MdSystem *system, const DriverSum
                           summary->input_skin);
     if (summary->refreshes)
         driver_log_printf(log, "Neighbor list refreshes = %" PRId64 "\n", summary->refreshes);
+    if (summary->rebalances)
+        driver_log_printf(log, "Rebalances = %" PRId64 "\n", summary->rebalances);
     driver_log_printf(log, "\n");
     print_account(log, "", system->comm, summary);
     driver_log_printf(log, "\n");

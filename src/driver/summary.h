@@ -41,7 +41,7 @@ typedef struct {
     CommTraffic traffic; /* summed over the ranks */
     DriverSpread owned, ghosts;
     DriverSpread pairs; /* in the neighbor lists, each counted once */
-    int64_t total_pairs, builds, dangerous, refreshes;
+    int64_t total_pairs, builds, dangerous, refreshes, rebalances;
     double skin, input_skin;        /* the first is that of the lists at the end */
     DriverSpread peak_bytes;        /* of host memory, since the process began */
     DriverSpread peak_device_bytes; /* that views have held */

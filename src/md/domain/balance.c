@@ -54,34 +54,48 @@ void md_balance_apply(MdBalance *balance, const MdBalanceRule *rule, MdSystem *s
 void md_balance_start(MdBalance *balance, const MdBalanceRule *rule) {
     balance->has_rule = rule;
     if (rule) balance->rule = *rule;
-    balance->next_step = INT64_MIN;
+    balance->looked_at = -1;
     balance->count = 0;
     balance->after = (MdLoad){0};
 }
 
-/* The default leaves alone what chance does to a uniform system, and a few atoms too many. Where
- * the last rebalance could do no better, it waits until the load has grown worse. */
-static MdBalanceRule default_rule(const MdBalance *balance, const MdSystem *system) {
+/* By default, a large imbalance is mended at once. A small one is mended when it has wasted about
+ * as much time as that takes, unless it is no more than chance gives a uniform system. */
+static bool is_due_by_default(MdBalance *balance, const MdSystem *system, MdLoad load) {
+    const double large = 0.11, few_atoms = 4, steps_of_a_rebalance = 10;
     const double mean = fmax((double)system->atoms.total, 1) / system->domain.ranks;
+    const double chance = 0.01 + 2 / sqrt(mean);
+    /* Some loads cannot be even, so this counts from the best that has been reached. */
+    balance->after.imbalance = fmin(balance->after.imbalance, load.imbalance);
+    const double excess = load.imbalance - fmax(1, balance->after.imbalance - 0.02);
+    const double steps = balance->looked_at < 0 ? 0 : (double)(system->step - balance->looked_at);
+    balance->waste = fmax(0, balance->waste + steps * (excess - chance));
+    return excess > fmax(large, few_atoms / mean) || balance->waste > steps_of_a_rebalance;
+}
+
+static MdBalanceRule default_rule(const MdBalance *balance, const MdDomain *domain) {
     const MdBalanceStyle style = balance->comm_style == MD_COMM_STYLE_BRICK ? MD_BALANCE_SHIFT
-                                 : system->domain.is_grid_given             ? MD_BALANCE_STAGGER
+                                 : domain->is_grid_given                    ? MD_BALANCE_STAGGER
                                                                             : MD_BALANCE_BISECT;
-    return (MdBalanceRule){style,
-                           {true, true, true},
-                           .threshold = fmax(1.08, 1.03 * balance->after.imbalance) + 8 / mean};
+    return (MdBalanceRule){style, .axes = {true, true, true}};
+}
+
+/* A fix looks at the first rebuild of a run, and at the first after each multiple of its interval.
+ */
+static bool is_due_by_rule(const MdBalance *balance, int64_t step) {
+    const int64_t every = balance->rule.every;
+    return balance->looked_at < 0 || (every && step / every > balance->looked_at / every);
 }
 
 void md_balance_update(MdBalance *balance, MdSystem *system, MdMigration *migration, MdLoad load,
                        double halo_width) {
-    if (!balance->has_rule) {
-        const MdBalanceRule rule = default_rule(balance, system);
-        if (!balance->is_manual && load.imbalance > rule.threshold)
-            md_balance_apply(balance, &rule, system, migration, load, halo_width);
-        else /* what the ranks have now is within reach */
-            balance->after.imbalance = fmin(balance->after.imbalance, load.imbalance);
-    } else if (system->step >= balance->next_step) {
-        const int64_t every = balance->rule.every;
-        balance->next_step = every ? system->step - system->step % every + every : INT64_MAX;
-        md_balance_apply(balance, &balance->rule, system, migration, load, halo_width);
-    }
+    const bool is_due = balance->has_rule
+                            ? is_due_by_rule(balance, system->step)
+                            : !balance->is_manual && is_due_by_default(balance, system, load);
+    balance->looked_at = system->step;
+    if (!is_due) return;
+    const MdBalanceRule rule =
+        balance->has_rule ? balance->rule : default_rule(balance, &system->domain);
+    md_balance_apply(balance, &rule, system, migration, load, halo_width);
+    balance->waste = 0;
 }

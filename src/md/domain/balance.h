@@ -28,7 +28,8 @@ typedef struct {
     bool is_manual; /* the script has balanced, and so it is not done by default */
     bool has_rule;  /* a fix has set the rule for this run */
     MdBalanceRule rule;
-    int64_t next_step; /* from which the rule looks at the load again */
+    int64_t looked_at; /* the step of the last look at the load, or -1 */
+    double waste; /* the steps' worth of time that imbalance has cost since the last rebalance */
 
     int64_t count; /* of rebalances in this run */
     /* Of the last rebalance. A rule's look that finds none needed counts too. */

@@ -6,10 +6,16 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-static double subdomain_surface(const MdBox *box, const int grid[3]) {
-    const double x = md_box_length(box, 0) / grid[0], y = md_box_length(box, 1) / grid[1],
-                 z = md_box_length(box, 2) / grid[2];
-    return x * y + y * z + z * x;
+/* The area of the faces that need ghosts. Each such axis counts a trifle more, for the edges. */
+static double subdomain_surface(const MdBox *box, const int grid[3], bool wraps) {
+    double edge[3], surface = 0, edges = 1;
+    for (int d = 0; d < 3; d++) edge[d] = md_box_length(box, d) / grid[d];
+    for (int d = 0; d < 3; d++) {
+        if (wraps && grid[d] == 1) continue;
+        surface += edge[(d + 1) % 3] * edge[(d + 2) % 3];
+        edges += 1e-6;
+    }
+    return surface * edges;
 }
 
 static bool matches(const int grid[3], const int wanted[3]) {
@@ -19,7 +25,7 @@ static bool matches(const int grid[3], const int wanted[3]) {
 }
 
 /* With `slabs`, only grids that cut a single axis count. Returns whether any grid fits. */
-static bool choose_grid(MdDomain *domain, int ranks, const int wanted[3], bool slabs) {
+static bool choose_grid(MdDomain *domain, int ranks, const int wanted[3], bool slabs, bool wraps) {
     double least = (double)INFINITY;
     for (int x = 1; x <= ranks; x++) {
         if (ranks % x) continue;
@@ -27,7 +33,7 @@ static bool choose_grid(MdDomain *domain, int ranks, const int wanted[3], bool s
             const int grid[3] = {x, y, ranks / x / y};
             if (ranks / x % y || !matches(grid, wanted)) continue;
             if (slabs && x != ranks && y != ranks && grid[2] != ranks) continue;
-            const double surface = subdomain_surface(&domain->box, grid);
+            const double surface = subdomain_surface(&domain->box, grid, wraps);
             if (!(surface < least * (1 - 1e-12))) continue;
             least = surface;
             for (int d = 0; d < 3; d++) domain->grid[d] = grid[d];
@@ -101,14 +107,17 @@ static double *find_shares(Comm *comm, double weight, bool any_weight) {
     return shares;
 }
 
+/* A plane of a lattice often lies on one of the grid's. Lowering those a little gives all such
+ * atoms to the same side, whatever their rounding. */
 void md_domain_space_evenly(MdDomain *domain, int axis) {
     const int parts = domain->grid[axis];
-    for (int64_t k = 0; k <= parts; k++)
-        domain->planes[axis][k] = domain->shares[k * (domain->ranks / parts)];
+    for (int64_t k = 1; k < parts; k++)
+        domain->planes[axis][k] = domain->shares[k * (domain->ranks / parts)] * (1 - 0x1p-44);
+    domain->planes[axis][parts] = 1;
 }
 
-Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wanted[3],
-                        double weight) {
+Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wanted[3], double weight,
+                        bool wraps) {
     double heaviest = weight;
     comm_reduce_doubles(comm, COMM_MAX, &heaviest, 1);
     const bool slabs = heaviest > 0;
@@ -120,7 +129,7 @@ Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wante
                          .is_grid_given = slabs || wanted[0] || wanted[1] || wanted[2]};
     if (!isnormal(md_box_volume(&box)) || md_box_volume(&box) < 0)
         return BAD_INPUT("the box's volume must be finite and above 0");
-    if (!choose_grid(domain, ranks, wanted, slabs))
+    if (!choose_grid(domain, ranks, wanted, slabs, wraps))
         return BAD_INPUT("the processors command asks for a grid that %d rank%s "
                          "cannot form%s",
                          ranks, ranks == 1 ? "" : "s", slabs ? " in slabs of given weights" : "");

@@ -43,10 +43,11 @@ typedef struct {
 } MdDomain;
 
 /* Cuts the box into the grid that gives the subdomains the least surface, among those that match
- * the nonzero entries of `wanted`. If any rank has a weight, the box is instead cut into slabs as
- * thick as the weights, where 0 counts as 1. */
+ * the nonzero entries of `wanted`. If the lists wrap around the box, an axis that is not cut adds
+ * none. If any rank has a weight, the box is instead cut into slabs as thick as the weights, where
+ * 0 counts as 1. */
 MUST_USE Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wanted[3],
-                                 double weight);
+                                 double weight, bool wraps);
 void md_domain_destroy(MdDomain *domain);
 
 /* The cuts that make a grid with these planes, in new memory. */

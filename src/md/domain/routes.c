@@ -14,7 +14,7 @@ enum { MD_CHUNK_ATOMS = 32 };
 
 typedef struct {
     MdRoutes routes;
-    MdPositions x;
+    MdPositionsLean x;
     int count; /* of atoms */
     int64_t chunks;
 } MdRouteArgs;
@@ -29,18 +29,24 @@ PORT_DECLARE_FOR(md_routes_find_first_items, MdRouteArgs);
 
 #ifdef PORT_TARGET
 
-PORT_FOR(md_routes_mask_atoms, index, a) {
-    const int64_t chunk = index / a->routes.interval_count;
-    const MdInterval along = PORT_AT(a->routes.intervals, index % a->routes.interval_count);
-    const int first = (int)chunk * MD_CHUNK_ATOMS;
-    const int count = (int)port_least(a->count - first, MD_CHUNK_ATOMS);
-    uint32_t past_lo = along.axis < 0 ? UINT32_MAX >> (MD_CHUNK_ATOMS - count) : 0, past_hi = 0;
-    for (int k = along.axis < 0 ? 0 : count; k-- > 0;) {
+PORT_KERNEL_INLINE uint32_t mask_of(const MdRouteArgs *a, MdInterval along, int first, int count) {
+    uint32_t mask = 0;
+    for (int k = 0; k < count; k++) {
         const double x = (double)PORT_AT(a->x, first + k, along.axis);
-        past_lo += past_lo + (x >= along.lo);
-        past_hi += past_hi + (x >= along.hi);
+        mask |= (uint32_t)((x >= along.lo) & (x < along.hi)) << k;
     }
-    PORT_AT(a->routes.masks, index) = past_lo ^ past_hi;
+    return mask;
+}
+
+PORT_FOR(md_routes_mask_atoms, index, a) {
+    const MdInterval along = PORT_AT(a->routes.intervals, index % a->routes.interval_count);
+    const int first = (int)(index / a->routes.interval_count) * MD_CHUNK_ATOMS;
+    const int count = (int)port_least(a->count - first, MD_CHUNK_ATOMS);
+    /* A constant count lets the compiler use vectors. */
+    PORT_AT(a->routes.masks, index) = along.axis < 0 ? UINT32_MAX >> (MD_CHUNK_ATOMS - count)
+                                      : count == MD_CHUNK_ATOMS
+                                          ? mask_of(a, along, first, MD_CHUNK_ATOMS)
+                                          : mask_of(a, along, first, count);
 }
 
 PORT_KERNEL_INLINE uint32_t atoms_on(const MdRoutes *routes, int64_t route, int64_t chunk) {
@@ -158,7 +164,7 @@ static void list_items(MdRoutes *routes, MdSystem *system, MdPositions x) {
     const int64_t masks = chunks * routes->interval_count, counters = chunks * routes->list.count;
     PORT_RESERVE(exec, &routes->masks, "atoms of chunk in interval", masks);
     PORT_RESERVE(exec, &routes->chunk_items, "items of chunk", counters + 1);
-    MdRouteArgs args = {*routes, x, system->atoms.count, chunks};
+    MdRouteArgs args = {*routes, x.lean, system->atoms.count, chunks};
     md_routes_mask_atoms(exec, masks, &args);
     md_routes_count_items(exec, counters, &args);
     port_scan_longs(exec, routes->chunk_items, counters);

@@ -43,7 +43,8 @@ Status md_system_create_box(MdSystem *system, MdBox box, int type_count, const i
     if (type_count < 1 || type_count > MD_MAX_TYPES)
         return BAD_INPUT("there are %d atom types, and the limit is %d", type_count, MD_MAX_TYPES);
     MdDomain domain;
-    TRY(md_domain_create(&domain, system->comm, box, grid, system->options.weight));
+    TRY(md_domain_create(&domain, system->comm, box, grid, system->options.weight,
+                         system->options.wraps));
     md_domain_destroy(&system->domain);
     system->domain = domain;
     system->type_count = type_count;

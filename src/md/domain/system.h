@@ -20,6 +20,7 @@ typedef enum {
 typedef struct {
     const struct MdEngine *engine; /* which kernels run */
     MdArithmetic arithmetic;
+    bool wraps;                   /* as in the engine's MdListStyle */
     bool half_list, ghost_newton; /* for the engines that have these choices */
     double weight;                /* this rank's share of the box, or 0 */
 } MdOptions;

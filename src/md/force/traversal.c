@@ -25,6 +25,17 @@ static void prepare_sums(MdEpilogue *epilogue, MdHalfStepSums *sums, MdSystem *s
     epilogue->scale = sums->scale;
 }
 
+/* The thread that calls MPI is the one that takes the first atoms. */
+static void prepare_claims(MdEpilogue *epilogue, const MdSystem *system) {
+    enum { CACHED_GHOSTS = 1 << 15 };
+    const MdAtoms *atoms = &system->atoms;
+    const int threads = system->exec->threads, share = atoms->count / threads;
+    if (threads == 1 || share == 0 || atoms->ghosts == 0 || atoms->ghosts > CACHED_GHOSTS) return;
+    epilogue->first_ghost = atoms->count;
+    epilogue->claimed = (int)port_divide_up(atoms->ghosts, share);
+    epilogue->claimers = atoms->ghosts / epilogue->claimed;
+}
+
 void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
                           const MdForceRequest *request) {
     MdSystem *system = neighbor->system;
@@ -50,6 +61,7 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     epilogue->closing = md_closing_of(system);
     epilogue->next_x = next_x.lean;
     epilogue->displacement = md_neighbor_test_for(neighbor, system->step + 1);
+    prepare_claims(epilogue, system);
 }
 
 void md_traversal_upload(MdTraversal *traversal, PortExec *exec, PortBytes *view,
@@ -99,8 +111,9 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     args->tile_count = (int)teams.count;
     args->tiles_ahead = exec->wide_teams ? exec->cores : exec->threads > 1;
     const int64_t interior = teams.count - lists->report[MD_COUNT_BOUNDARY_TILES];
-    const bool overlaps =
-        md_halo_is_in_flight(neighbor->halo) && interior >= 2 * (int64_t)exec->cores;
+    /* A second launch costs a host's threads more than it hides, unless each has many tiles. */
+    const int64_t enough = (exec->on_device || exec->threads == 1 ? 2 : 8) * (int64_t)exec->cores;
+    const bool overlaps = md_halo_is_in_flight(neighbor->halo) && interior >= enough;
     if (overlaps) {
         args->choice = MD_INTERIOR_TILES;
         kernel(exec, arithmetic, teams, args);

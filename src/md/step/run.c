@@ -1,5 +1,6 @@
 #include "md/step/run.h"
 
+#include "comm/exchange.h"
 #include "md/step/records.h"
 #include "md/step/step.h"
 
@@ -21,7 +22,12 @@ static Status set_up(MdSimulation *simulation, int64_t steps, MdTally tally, boo
     TRY(md_force_prepare(simulation->pair, simulation->neighbor, is_dynamics));
     TRY(md_system_upload_masses(system));
     md_balance_start(&simulation->neighbor->balance, md_fixes_balance_rule(simulation->fixes));
+    /* The arrays get their room, and their pages, here and not in the timed loop. */
+    MdAtoms *atoms = &system->atoms;
+    if (comm_has_peers(system->comm))
+        md_atoms_reserve(atoms, system->exec, atoms->count + atoms->count / 32, 0);
     TRY(md_neighbor_rebuild(simulation->neighbor));
+    port_view_zero(system->exec, md_field_spare(&atoms->fields[MD_FIELD_X], system->exec));
     compute_forces(simulation, tally);
     md_run_resume(simulation, steps);
     return STATUS_OK;

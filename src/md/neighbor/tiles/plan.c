@@ -8,7 +8,7 @@ typedef struct {
     double least_cell_atoms; /* a cell grows until it holds so many */
     int usual_atoms, most_atoms, least_atoms;
     double staging_cost; /* of a staged atom, where an own atom with 80 neighbors costs 1 */
-    double unevenness;   /* how far the slowest core typically lags, in tiles */
+    double unevenness;   /* how far the slowest core typically lags among 16, in tiles */
 } Fit;
 
 /* A warp's atoms form a thin slab of a tile; a SIMD group's form a short pencil along x. */
@@ -33,8 +33,8 @@ static double cost(const Problem *problem, double x, double y, double z) {
     const double slots = expected_slots(problem, md_box_length(own, 0) / x,
                                         md_box_length(own, 1) / y, md_box_length(own, 2) / z);
     const double atoms = fmax(problem->atoms / (x * y * z), problem->fit->least_atoms);
-    const double rounds =
-        ceil(x * y * z / problem->cores) + (problem->cores > 1 ? problem->fit->unevenness : 0);
+    const double rounds = ceil(x * y * z / problem->cores) +
+                          problem->fit->unevenness * fmin(log2(problem->cores) / 4, 1);
     return rounds * (atoms + problem->fit->staging_cost * slots);
 }
 
