@@ -31,7 +31,7 @@ LOOP = f"{STEPS} steps"
 # The job, phase by phase. Starting MPI and reading the script come before the first.
 PHASES = {
     "create_atoms": """
-        lattice fcc 0.8442 origin 0.25 0.25 0.25  # so that no plane of atoms lies on a cut
+        lattice fcc 0.8442
         {regions}
         create_box 1 box
         create_atoms 1 region filled""",
@@ -119,8 +119,7 @@ def build() -> None:
         "CUDA": 0,
         "TARGETS": "scalar",
         "CFLAGS": "-O1",
-        # SMPI loads the program as a shared library, which cannot have a TLS model of its choice.
-        "EXTRA_CPPFLAGS": "-DSMPI_NO_OVERRIDE_MALLOC '-Dtls_model(model)='",
+        "EXTRA_CPPFLAGS": "-DSMPI_NO_OVERRIDE_MALLOC",
         "LDLIBS": f"scripts/smpi_calls.c -Wl{wraps}",
     }
     command = ["make", *(f"{name}={value}" for name, value in settings.items()), PROGRAM]

@@ -31,6 +31,7 @@ struct CommExchange {
     CommDirection direction;
     size_t item_bytes;
     char *source, *destination;
+    bool overlaps;  /* kernels may be launched between its start and its finish */
     bool in_flight; /* set by the channel's `start` if the items move while kernels run */
 
     PortView packed, pinned_out, pinned_in; /* buffers, which are allocated on first use */

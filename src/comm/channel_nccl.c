@@ -19,10 +19,10 @@ static const char library_name[] = "librccl.so.1";
 static const char library_name[] = "libnccl.so.2";
 #endif
 
-#define EACH_FUNCTION(X)                                                                       \
-    X(GetUniqueId)                                                                             \
-    X(CommInitRank) X(CommDestroy) X(GetErrorString) X(GroupStart) X(GroupEnd) X(Send) X(Recv) \
-        X(AllReduce)
+#define EACH_FUNCTION(X) \
+    X(GetUniqueId)       \
+    X(CommInitRank)      \
+    X(CommDestroy) X(GetErrorString) X(GroupStart) X(GroupEnd) X(Send) X(Recv) X(AllReduce)
 
 typedef struct {
     ncclComm_t ranks;
@@ -68,12 +68,13 @@ static char *buffer(CommExchange *exchange) {
                                  exchange->sent[exchange->direction]);
 }
 
-/* The round is one group, which NCCL runs as one kernel, beside those that are launched next. */
+/* The round is one group, which NCCL runs as one kernel. To overlap others, it needs a stream of
+ * its own. */
 static void start(CommExchange *exchange) {
     const Nccl *nccl = exchange->comm->channel_state;
-    exchange->in_flight = exchange->peer_count > 0;
-    if (!exchange->in_flight) return;
-    void *stream = port_exec_fork(exchange->exec);
+    if (exchange->peer_count == 0) return;
+    exchange->in_flight = exchange->overlaps;
+    void *stream = (exchange->overlaps ? port_exec_fork : port_exec_stream)(exchange->exec);
     check(nccl, nccl->GroupStart());
     for (int p = 0; p < exchange->peer_count; p++) {
         const CommPeer *peer = &exchange->peers[p];

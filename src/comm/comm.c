@@ -95,6 +95,31 @@ void comm_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int
     if (comm->size > 1) COLLECTIVE(comm, reduce(comm, operation, MPI_INT64_T, values, count));
 }
 
+/* The sum goes up a binomial tree to the first rank, and back down. A communicator for each such
+ * group would cost more to make than the sum does. */
+void comm_sum_among(Comm *comm, int first, int ranks, int64_t *values, int count) {
+    const size_t bytes = (size_t)count * sizeof *values;
+    const int place = comm->rank - first;
+    int64_t *theirs = BASE_NEW(int64_t, count);
+    int apart = 1;
+    for (; apart < ranks && !(place & apart); apart *= 2) {
+        if (place + apart >= ranks) continue;
+        comm_receive(comm, comm->rank + apart, theirs, bytes);
+        comm_wait(comm);
+        for (int k = 0; k < count; k++) values[k] += theirs[k];
+    }
+    if (place > 0) {
+        comm_send(comm, comm->rank - apart, values, bytes);
+        comm_receive(comm, comm->rank - apart, theirs, bytes);
+        comm_wait(comm);
+        memcpy(values, theirs, bytes);
+    }
+    while (apart /= 2)
+        if (place + apart < ranks) comm_send(comm, comm->rank + apart, values, bytes);
+    comm_wait(comm);
+    free(theirs);
+}
+
 void *comm_node_gather(Comm *comm, const void *own, size_t bytes) {
     char *all = BASE_NEW(char, (size_t)comm->node_size *bytes);
     memcpy(all + (size_t)comm->node_rank * bytes, own, bytes);

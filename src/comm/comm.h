@@ -38,6 +38,9 @@ void comm_broadcast(Comm *comm, void *data, size_t bytes, int root);
 void comm_reduce_doubles(Comm *comm, CommOperation operation, double *values, int count);
 void comm_reduce_longs(Comm *comm, CommOperation operation, int64_t *values, int count);
 
+/* The same sum among the `ranks` consecutive ranks from `first` on, which alone call it. */
+void comm_sum_among(Comm *comm, int first, int ranks, int64_t *values, int count);
+
 /* Returns the `own` bytes of every rank of this node, in their order, in new host memory. */
 void *comm_node_gather(Comm *comm, const void *own, size_t bytes);
 

@@ -86,8 +86,9 @@ void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size
     return exchange->source;
 }
 
-void comm_exchange_start(CommExchange *exchange, void *destination) {
+static void start_round(CommExchange *exchange, void *destination, bool overlaps) {
     Comm *comm = exchange->comm;
+    exchange->overlaps = overlaps;
     exchange->destination = destination;
     if (comm_has_peers(comm)) {
         comm->under_way = exchange;
@@ -98,6 +99,15 @@ void comm_exchange_start(CommExchange *exchange, void *destination) {
     if (in.bytes)
         port_copy_bytes(exchange->exec, exchange->destination + in.offset,
                         exchange->source + out.offset, in.bytes);
+}
+
+void comm_exchange_move(CommExchange *exchange, void *destination) {
+    start_round(exchange, destination, false);
+    finish_round(exchange->comm);
+}
+
+void comm_exchange_start(CommExchange *exchange, void *destination) {
+    start_round(exchange, destination, true);
 }
 
 bool comm_exchange_is_in_flight(const CommExchange *exchange) {

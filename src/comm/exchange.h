@@ -53,14 +53,17 @@ int64_t comm_exchange_plan(CommExchange *exchange, int peer_count, const int *pe
 /* Begins a round, and returns the buffer that a kernel is to pack. */
 void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size_t item_bytes);
 
-/* Starts moving what was packed. Kernels launched before the finish overlap the messages; they
- * must leave `destination` alone. */
+/* Moves what was packed. Kernels launched after this see the items at the destination. */
+void comm_exchange_move(CommExchange *exchange, void *destination);
+
+/* The same in two steps, of which this is the first. Kernels launched before the finish overlap the
+ * messages; they must leave `destination` alone. */
 void comm_exchange_start(CommExchange *exchange, void *destination);
 
 /* Whether items are on their way that would move while kernels run. Not collective. */
 bool comm_exchange_is_in_flight(const CommExchange *exchange);
 
-/* Kernels launched after this see the items at the destination. Does nothing outside a round. */
+/* The second step. It does nothing outside a round. */
 void comm_exchange_finish(CommExchange *exchange);
 
 #endif

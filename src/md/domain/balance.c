@@ -1,55 +1,108 @@
 #include "md/domain/balance.h"
 
 #include "base/memory.h"
-#include "md/domain/bisect.h"
+#include "md/domain/quantile.h"
 
 #include <stdlib.h>
 
-/* Lists the cuts of a tree along one axis in ascending order. */
-static void read_planes(const MdCut *cuts, MdPart part, double *planes) {
-    if (part.ranks == 1) return;
-    planes[part.first + cuts[part.cut].below] = cuts[part.cut].at;
-    for (int upper = 0; upper < 2; upper++)
-        read_planes(cuts, md_part_half(part, cuts, upper), planes);
-}
-
-/* The planes across an axis are the cuts of a grid that has only that axis. */
-static int shift_planes(MdSystem *system, int axis, double width) {
-    MdDomain *domain = &system->domain;
-    int line[3] = {1, 1, 1};
-    const int parts = line[axis] = domain->grid[axis];
-    const MdBisection bisection = {md_cuts_of_grid(line, domain->planes), parts, false, width};
-    const int rounds = md_bisect(&bisection, system);
-    read_planes(bisection.cuts, md_part_whole(parts), domain->planes[axis]);
-    free(bisection.cuts);
-    return rounds;
-}
+/* --- How the cuts are moved. */
 
 static void place_planes(MdDomain *domain, int axis, const double *given) {
     md_domain_space_evenly(domain, axis);
     for (int k = 1; given && k < domain->grid[axis]; k++) domain->planes[axis][k] = given[k - 1];
 }
 
+/* Moves the planes from `first` to `last`, but not those two. All atoms count for each plane. */
+static int shift_planes(MdSystem *system, int axis, int first, int last, double width) {
+    const MdDomain *domain = &system->domain;
+    const int middle = (first + last) / 2;
+    if (middle == first) return 0;
+    double *planes = domain->planes[axis];
+    MdQuantile quantile = {md_part_whole(domain->ranks),
+                           domain->shares[domain->ranks / domain->grid[axis] * (int64_t)middle],
+                           axis, width};
+    quantile.part.fractions.lo[axis] = planes[first];
+    quantile.part.fractions.hi[axis] = planes[last];
+    MdCut cut;
+    int rounds = md_quantile_find(&quantile, system, &cut);
+    planes[middle] = cut.at;
+    rounds += shift_planes(system, axis, first, middle, width);
+    return rounds + shift_planes(system, axis, middle, last, width);
+}
+
+static int move_planes(const MdBalanceRule *rule, MdSystem *system, MdMigration *migration,
+                       double width) {
+    MdDomain *domain = &system->domain;
+    int rounds = 0;
+    for (int d = 0; d < 3; d++) {
+        if (rule->axes[d] && rule->style == MD_BALANCE_PLANES)
+            place_planes(domain, d, rule->planes[d]);
+        if (rule->axes[d] && rule->style == MD_BALANCE_SHIFT)
+            rounds += shift_planes(system, d, 0, domain->grid[d], width);
+    }
+    md_domain_set_cuts(domain, md_cuts_of_grid(domain->grid, domain->planes));
+    md_migrate_far(migration);
+    return rounds;
+}
+
+/* Each rank knows the cuts that lead to its own subdomain, and has zeros for the others. One
+ * reduction gives all ranks the whole tree, and the most rounds of any. */
+static int share_cuts(MdSystem *system, MdCut *cuts, int rounds) {
+    const int64_t count = system->domain.ranks - 1;
+    double *numbers = BASE_NEW(double, 2 * count + 1);
+    for (int64_t k = 0; k < count; k++) {
+        numbers[2 * k] = cuts[k].at;
+        numbers[2 * k + 1] = 3.0 * cuts[k].below + cuts[k].axis;
+    }
+    numbers[2 * count] = rounds;
+    comm_reduce_doubles(system->comm, COMM_MAX, numbers, (int)(2 * count + 1));
+    for (int64_t k = 0; k < count; k++)
+        cuts[k] = (MdCut){numbers[2 * k], (int)fmod(numbers[2 * k + 1], 3),
+                          (int)(numbers[2 * k + 1] / 3)};
+    rounds = (int)numbers[2 * count];
+    free(numbers);
+    return rounds;
+}
+
+/* Recursive coordinate bisection (Berger and Bokhari, IEEE Trans. Comput. C-36, 570). The ranks of
+ * a part find its cut and send the atoms across it, and each half then goes on by itself. To keep
+ * the grid, the cuts have the axes and the numbers of ranks that they have in it. */
+static int bisect(MdSystem *system, MdMigration *migration, bool keeps_grid, double width) {
+    MdDomain *domain = &system->domain;
+    MdCut *cuts = BASE_NEW(MdCut, domain->ranks);
+    md_domain_set_cuts(domain, md_cuts_of_grid(domain->grid, domain->planes));
+    MdPart part = md_part_whole(domain->ranks);
+    int rounds = 0;
+    for (int level = 0; level < domain->depth; level++) { /* no halving is deeper than the grid's */
+        if (part.ranks > 1) {
+            MdCut *cut = &cuts[part.cut];
+            *cut = keeps_grid ? domain->cuts[part.cut] : (MdCut){0, MD_ANY_AXIS, part.ranks / 2};
+            const double *shares = domain->shares + part.first;
+            const double share =
+                (shares[cut->below] - shares[0]) / (shares[part.ranks] - shares[0]);
+            rounds += md_quantile_find(&(MdQuantile){part, share, cut->axis, width}, system, cut);
+        }
+        part = md_migrate_across(migration, cuts, part);
+    }
+    rounds = share_cuts(system, cuts, rounds);
+    md_domain_set_cuts(domain, cuts);
+    return rounds;
+}
+
 void md_balance_apply(MdBalance *balance, const MdBalanceRule *rule, MdSystem *system,
                       MdMigration *migration, MdLoad load, double halo_width) {
-    MdDomain *domain = &system->domain;
     balance->before = balance->after = load;
     balance->rounds = 0;
-    if (domain->ranks == 1 || load.imbalance <= rule->threshold) return;
-
-    for (int d = 0; d < 3; d++) {
-        if (!rule->axes[d] || domain->grid[d] == 1) continue;
-        if (rule->style == MD_BALANCE_SHIFT) balance->rounds += shift_planes(system, d, halo_width);
-        if (rule->style == MD_BALANCE_PLANES) place_planes(domain, d, rule->planes[d]);
-    }
-    const MdBisection bisection = {md_cuts_of_grid(domain->grid, domain->planes), domain->ranks,
-                                   rule->style == MD_BALANCE_BISECT, halo_width};
-    if (rule->style == MD_BALANCE_STAGGER || rule->style == MD_BALANCE_BISECT)
-        balance->rounds = md_bisect(&bisection, system);
-    md_domain_set_cuts(domain, bisection.cuts);
-    balance->after = md_migrate_far(migration);
+    if (system->domain.ranks == 1 || load.imbalance <= rule->threshold) return;
+    const bool staggers = rule->style == MD_BALANCE_STAGGER;
+    balance->rounds = staggers || rule->style == MD_BALANCE_BISECT
+                          ? bisect(system, migration, staggers, halo_width)
+                          : move_planes(rule, system, migration, halo_width);
+    balance->after = md_migration_load(migration);
     balance->count++;
 }
+
+/* --- When they are moved. */
 
 void md_balance_start(MdBalance *balance, const MdBalanceRule *rule) {
     balance->has_rule = rule;

@@ -76,6 +76,7 @@ struct MdHalo {
     MdPhase phase;
     MdRoutes routes;
     bool active;    /* some axis has ghosts */
+    bool overlaps;  /* an update is left under way, for kernels to overlap */
     bool under_way; /* an update has started and not finished */
     PortBytes returned_forces;
 };
@@ -124,6 +125,7 @@ static Status check_limits(const MdSystem *system, double width, const double wi
 Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghosts) {
     MdSystem *system = halo->system;
     *ghosts = 0;
+    halo->overlaps = false;
     halo->active = !(wraps[0] && wraps[1] && wraps[2]);
     if (!halo->active) return STATUS_OK;
 
@@ -139,12 +141,21 @@ Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghos
     return STATUS_OK;
 }
 
+void md_halo_set_overlap(MdHalo *halo, bool overlaps) {
+    halo->overlaps = overlaps;
+}
+
 /* Returns the buffer that a kernel is to pack. */
 static void *begin_update(MdHalo *halo, size_t item_bytes) {
     md_system_sync(halo->system);
     port_timer_switch(halo->system->timer, MD_PHASE_COMM);
-    halo->under_way = true;
     return comm_exchange_buffer(halo->routes.exchange, COMM_FORWARD, item_bytes);
+}
+
+static void send_update(MdHalo *halo, void *destination) {
+    halo->under_way = halo->overlaps;
+    (halo->overlaps ? comm_exchange_start : comm_exchange_move)(halo->routes.exchange, destination);
+    port_timer_switch(halo->system->timer, halo->phase);
 }
 
 void md_halo_start(MdHalo *halo, MdPositions x) {
@@ -159,8 +170,7 @@ void md_halo_start(MdHalo *halo, MdPositions x) {
         x.lean,
         begin_update(halo, 4 * sizeof(MdPosition))};
     md_halo_pack_positions(system->exec, routes->sent, &args);
-    comm_exchange_start(routes->exchange, PORT_ADDRESS(x, system->atoms.count, 0));
-    port_timer_switch(system->timer, halo->phase);
+    send_update(halo, PORT_ADDRESS(x, system->atoms.count, 0));
 }
 
 void md_halo_start_values(MdHalo *halo, PortDoubles values) {
@@ -169,8 +179,7 @@ void md_halo_start_values(MdHalo *halo, PortDoubles values) {
     const MdRoutes *routes = &halo->routes;
     const MdHaloValueArgs args = {routes->item_atom, values, begin_update(halo, sizeof(double))};
     md_halo_pack_values(system->exec, routes->sent, &args);
-    comm_exchange_start(routes->exchange, values.data + system->atoms.count);
-    port_timer_switch(system->timer, halo->phase);
+    send_update(halo, values.data + system->atoms.count);
 }
 
 bool md_halo_is_in_flight(const MdHalo *halo) {
@@ -197,8 +206,7 @@ void md_halo_return_forces(MdHalo *halo) {
     MdHaloForceArgs args = {routes->item_atom, system->atoms.f, system->atoms.count,
                             comm_exchange_buffer(routes->exchange, COMM_REVERSE, item_bytes)};
     md_halo_pack_forces(system->exec, system->atoms.ghosts, &args);
-    comm_exchange_start(routes->exchange, halo->returned_forces.data);
-    comm_exchange_finish(routes->exchange);
+    comm_exchange_move(routes->exchange, halo->returned_forces.data);
 
     args.message = halo->returned_forces.any.data;
     for (int route = 0; route < routes->list.count; route++) {

@@ -18,6 +18,10 @@ void md_halo_destroy(MdHalo *halo);
  * along the axes that `wraps` marks, where the caller finds the periodic images by itself. */
 MUST_USE Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghosts);
 
+/* Says whether kernels will run between the start of an update and its finish, until the ghosts are
+ * next chosen. If not, the start does it all. Not collective. */
+void md_halo_set_overlap(MdHalo *halo, bool overlaps);
+
 /* Starts to update the ghosts' rows of the positions, or of a view with one value for each atom. */
 void md_halo_start(MdHalo *halo, MdPositions x);
 void md_halo_start_values(MdHalo *halo, PortDoubles values);

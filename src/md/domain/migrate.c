@@ -148,8 +148,7 @@ static void exchange_atoms(MdMigration *migration) {
     MdMigrateArgs args = {atoms->x.lean, atoms->id.lean, md_fields_to_message(atoms, message),
                           routes->item_atom.lean, atoms->count};
     md_migrate_pack(exec, routes->sent, &args);
-    comm_exchange_start(routes->exchange, migration->arrivals.data);
-    comm_exchange_finish(routes->exchange);
+    comm_exchange_move(routes->exchange, migration->arrivals.data);
     args.fields = md_fields_from_message(atoms, migration->arrivals.data);
     md_migrate_unpack(exec, routes->received, &args);
     atoms->count += (int)routes->received;
@@ -194,27 +193,34 @@ static MdPositions break_ties(MdSystem *system, int axis) {
     return spare;
 }
 
+MdPart md_migrate_across(MdMigration *migration, const MdCut *cuts, MdPart part) {
+    MdSystem *system = migration->system;
+    MdRouteList list = {0};
+    MdPositions x = system->atoms.x;
+    port_timer_switch(system->timer, MD_PHASE_COMM);
+    if (part.ranks > 1) {
+        const MdCut *cut = &cuts[part.cut];
+        const bool upper = system->domain.rank >= part.first + cut->below;
+        const MdPart other = md_part_half(part, cuts, !upper);
+        part = md_part_half(part, cuts, upper);
+        list = routes_across(&system->domain, cut, part, other);
+        x = break_ties(system, cut->axis);
+    }
+    md_routes_select(&migration->routes, system, list, x);
+    exchange_atoms(migration);
+    return part;
+}
+
 /* The atoms go down the tree of cuts, one level in each round. So a rank has only a few peers,
  * however far its atoms have to go. */
-MdLoad md_migrate_far(MdMigration *migration) {
-    MdSystem *system = migration->system;
-    const MdDomain *domain = &system->domain;
-    port_timer_switch(system->timer, MD_PHASE_COMM);
+void md_migrate_far(MdMigration *migration) {
+    const MdDomain *domain = &migration->system->domain;
     MdPart part = md_part_whole(domain->ranks);
-    for (int level = 0; level < domain->depth; level++) {
-        MdRouteList list = {0};
-        MdPositions x = system->atoms.x;
-        if (part.ranks > 1) {
-            const MdCut *cut = &domain->cuts[part.cut];
-            const bool upper = domain->rank >= part.first + cut->below;
-            const MdPart other = md_part_half(part, domain->cuts, !upper);
-            part = md_part_half(part, domain->cuts, upper);
-            list = routes_across(domain, cut, part, other);
-            x = break_ties(system, cut->axis);
-        }
-        md_routes_select(&migration->routes, system, list, x);
-        exchange_atoms(migration);
-    }
+    for (int level = 0; level < domain->depth; level++)
+        part = md_migrate_across(migration, domain->cuts, part);
+}
+
+MdLoad md_migration_load(MdMigration *migration) {
     return take_stock(migration, &(bool){false});
 }
 
@@ -257,7 +263,9 @@ MdLoad md_migrate(MdMigration *migration, double width, bool running) {
     exchange_atoms(migration);
     bool any_far = false;
     const MdLoad load = take_stock(migration, &any_far);
-    return any_far ? md_migrate_far(migration) : load;
+    if (!any_far) return load;
+    md_migrate_far(migration);
+    return md_migration_load(migration);
 }
 
 int64_t md_migration_lost_id(MdMigration *migration) {

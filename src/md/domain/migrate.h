@@ -25,7 +25,15 @@ typedef struct {
 MdLoad md_migrate(MdMigration *migration, double width, bool running);
 
 /* Migrates atoms that lie anywhere in the box, as they do once the cuts have moved. Collective. */
-MdLoad md_migrate_far(MdMigration *migration);
+void md_migrate_far(MdMigration *migration);
+
+/* One round of that. Given that a part's ranks hold its atoms, it sends them across the part's cut
+ * as need be, and returns the half that this rank is in. A part of one rank stays as it is, but all
+ * ranks must take the same number of rounds. */
+MdPart md_migrate_across(MdMigration *migration, const MdCut *cuts, MdPart part);
+
+/* The load as the atoms now lie. Collective. */
+MdLoad md_migration_load(MdMigration *migration);
 
 /* The lowest id of a lost atom on this rank, or INT64_MAX. Waits for the device. */
 int64_t md_migration_lost_id(MdMigration *migration);

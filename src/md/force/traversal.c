@@ -110,10 +110,7 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     args->last_tile_first = reverses ? (int)teams.count - 1 : 0;
     args->tile_count = (int)teams.count;
     args->tiles_ahead = exec->wide_teams ? exec->cores : exec->threads > 1;
-    const int64_t interior = teams.count - lists->report[MD_COUNT_BOUNDARY_TILES];
-    /* A second launch costs a host's threads more than it hides, unless each has many tiles. */
-    const int64_t enough = (exec->on_device || exec->threads == 1 ? 2 : 8) * (int64_t)exec->cores;
-    const bool overlaps = md_halo_is_in_flight(neighbor->halo) && interior >= enough;
+    const bool overlaps = md_halo_is_in_flight(neighbor->halo);
     if (overlaps) {
         args->choice = MD_INTERIOR_TILES;
         kernel(exec, arithmetic, teams, args);

@@ -94,6 +94,8 @@ void md_displacement_test(MdDisplacement *check) {
 
 void md_displacement_share(MdDisplacement *check) {
     MdSystem *system = check->system;
+    /* The halo follows, so the timer may as well stay in this phase. */
+    if (comm_has_peers(system->comm)) port_timer_switch(system->timer, MD_PHASE_COMM);
     comm_channel_reduce_longs(system->comm, system->exec, COMM_MIN, check->alarms.data, 1);
     check->shared = system->step;
 }

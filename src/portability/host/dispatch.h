@@ -24,7 +24,11 @@ typedef void PortJoin(void *sum, const void *part);
  * it has no other way to know. Every launch sets it anew on each of its threads, so simulations do
  * not affect each other. The TLS model avoids a link error: under the default one, gcc 12 may load
  * the variable's offset into a mask register, and the linker cannot relocate that instruction. */
+#if defined(__PIC__) && !defined(__PIE__) /* a shared library cannot have that model */
+extern _Thread_local bool port_host_contended;
+#else
 extern _Thread_local bool port_host_contended __attribute__((tls_model("local-exec")));
+#endif
 
 /* Whether a gate stops the next launch: see port_exec_gate. */
 bool port_host_is_shut_out(const PortExec *exec);

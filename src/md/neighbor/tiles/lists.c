@@ -2,6 +2,7 @@
 #include "md/neighbor/tiles/lists.h"
 
 #include "base/memory.h"
+#include "comm/exchange.h"
 
 #include <stdlib.h>
 
@@ -195,6 +196,15 @@ static bool suits_narrow_lists(const MdTileLists *lists, const MdNeighbor *neigh
            lists->room[MD_NEED_SLOTS] <= MD_MAX_NARROW_SLOTS;
 }
 
+/* Overlapping the halo takes a launch for the interior tiles and another for the rest, and each
+ * ends with idle cores. That pays soonest for one thread, and for a GPU that waits for its host. */
+static bool is_worth_overlapping(const MdTileLists *lists, const MdSystem *system) {
+    const PortExec *exec = system->exec;
+    const int64_t interior = lists->report[MD_NEED_TILES] - lists->report[MD_COUNT_BOUNDARY_TILES];
+    const bool pays_soon = exec->on_device ? !comm_is_in_stream(system->comm) : exec->threads == 1;
+    return interior >= (pays_soon ? 2 : 12) * (int64_t)exec->cores;
+}
+
 static Status build(MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
     MdTileLists *lists = neighbor->lists;
@@ -226,6 +236,7 @@ static Status build(MdNeighbor *neighbor) {
                                            (double)lists->report[MD_NEED_SLOTS] - MD_BANKS - 1);
         }
     }
+    md_halo_set_overlap(neighbor->halo, is_worth_overlapping(lists, system));
     lists->density = (double)lists->report[MD_COUNT_NEIGHBORS] / fmax(system->atoms.count, 1) /
                      md_sphere_volume(md_neighbor_list_reach(neighbor));
     return STATUS_OK;
