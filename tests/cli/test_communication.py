@@ -134,6 +134,22 @@ class Libraries(harness.TestCase):
 
 
 class Messages(harness.TestCase):
+    def test_the_check_shares_the_thermostats_reduction(self):
+        """A bath that heats fast makes some lists end well before those before them did."""
+        liquid = systems.lj_melt((5, 5, 5)) + "neigh_modify every 1 check yes\nunfix 1\nthermo 50\n"
+        metal = systems.eam_melt((4, 4, 4)) + "unfix 1\nfix 1 all nvt temp 300 4000 0.1\n"
+        script = f"{liquid}fix 1 all nvt temp 0.9 0.9 0.5\nrun 400\nclear\n{metal}run 150\nclear\n"
+        script += (
+            f"{liquid}velocity all scale 0.1\nfix 1 all npt temp 0.1 9 0.1 iso 1 30 2\nrun 150\n"
+        )
+        options = ("--reproducible", "--json", "out.json", "--backend", "serial")
+        alone, shared = (
+            harness.run(script, *options, ranks=n, files=systems.EAM_FILES) for n in (1, 3)
+        )
+        self.assertEqual((len(shared.digests), shared.digests), (3, alone.digests))
+        self.assertEqual(harness.thermo_tables(shared.stdout), harness.thermo_tables(alone.stdout))
+        self.assertLess(shared.json()["runs"][0]["traffic"]["collectives"], 3 * 400 * 1.7)
+
     def test_nothing_relies_on_buffering(self) -> None:
         switches = {"MINIMD_SYNCHRONOUS_SENDS": "1", "MINIMD_STAGE_MESSAGES": "1"}
         alone = harness.run(SCRIPT, "--reproducible")

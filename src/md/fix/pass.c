@@ -10,14 +10,8 @@ typedef struct {
     bool has_virial;
 } MdPassMeasureArgs;
 
-typedef struct {
-    MdSum sum[MD_HALF_STEP_SUMS];
-} MdPassTotals;
-
 /* Finds the sums of half_step_sums.h where the force kernel has not. */
-PORT_DECLARE_REDUCE(md_pass_measure, MdPassMeasureArgs, MdPassTotals);
-/* Adds up the rows that it has left. */
-PORT_DECLARE_REDUCE(md_pass_add_rows, MdPartialSums, MdPassTotals);
+PORT_DECLARE_REDUCE(md_pass_measure, MdPassMeasureArgs, MdHalfStepTotals);
 
 #ifdef PORT_TARGET
 
@@ -36,16 +30,6 @@ PORT_SUM(md_pass_measure, i, a, totals) {
     if (a->has_virial)
         md_sum_add(&totals->sum[MD_SUM_VIRIAL], PORT_AT(a->tally, i, MD_TALLY_VIRIAL),
                    motion->exact);
-}
-
-PORT_SUM(md_pass_add_rows, row, a, totals) {
-    PORT_UNROLL
-    for (int k = 0; k < MD_MAX_SUM_COLUMNS; k++) {
-        const int which = k / MD_SUM_SLICES, slice = k % MD_SUM_SLICES;
-        if (which < a->count && slice < a->slices)
-            totals->sum[which].slice[slice] +=
-                PORT_AT(a->partial, (row * a->count + which) * a->slices + slice);
-    }
 }
 
 #else
@@ -91,20 +75,20 @@ void md_pass_fetch(const MdPassMemory *memory, MdSystem *system, void *state) {
 
 /* A rank on its own leaves the force kernel's rows for the pass to add up. */
 static MdPartialSums closing_sums(MdHalfStepSums *sums, MdSystem *system) {
-    const MdPartialSums rows = sums->table;
+    const int count = sums->table.count;
     const bool has_rows = sums->are_current;
     sums->are_current = false;
-    if (has_rows && !comm_has_peers(system->comm)) return rows;
-
-    const MdPassMeasureArgs args = {md_motion_of(system), sums->scale, system->tally.lean,
-                                    rows.count > MD_SUM_VIRIAL};
-    void *totals = sums->memory.data; /* a reduction writes its result last */
-    if (has_rows)
-        md_pass_add_rows_into(system->exec, rows.rows, &rows, totals);
-    else
-        md_pass_measure_into(system->exec, system->atoms.count, &args, totals);
-    md_motion_total(system, totals, rows.count);
-    return (MdPartialSums){sums->memory.lean, 1, rows.count, MD_SUM_SLICES};
+    if (!has_rows) {
+        const MdPassMeasureArgs args = {md_motion_of(system), sums->scale, system->tally.lean,
+                                        count > MD_SUM_VIRIAL};
+        md_pass_measure_into(system->exec, system->atoms.count, &args, sums->memory.any.data);
+        md_motion_total(system, sums->memory.data, count);
+    } else if (!comm_has_peers(system->comm)) {
+        return sums->table;
+    } else if (!sums->are_total) {
+        md_half_step_sums_total(sums, system);
+    }
+    return (MdPartialSums){sums->memory.lean, 1, count, MD_SUM_SLICES};
 }
 
 MdPass md_pass_prepare(MdPassMemory *memory, MdNeighbor *neighbor, int64_t closed, bool closes,

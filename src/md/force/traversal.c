@@ -21,6 +21,7 @@ static void prepare_sums(MdEpilogue *epilogue, MdHalfStepSums *sums, MdSystem *s
                  (tiles + 1) * (int64_t)MD_MAX_SUM_COLUMNS);
     table->partial = sums->memory.lean;
     sums->are_current = true;
+    sums->are_total = false;
     epilogue->sums = *table;
     epilogue->scale = sums->scale;
 }

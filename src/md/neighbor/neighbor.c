@@ -74,6 +74,14 @@ bool md_neighbor_is_scheduled(const MdNeighbor *neighbor) {
     return md_skin_has_outlasted(&neighbor->own_skin, step - neighbor->listed_at);
 }
 
+/* Lists last about as long as those before them. Old ones are unlikely to end on any one step. */
+bool md_neighbor_is_likely_good(const MdNeighbor *neighbor) {
+    enum { OLD = 40 };
+    const int64_t step = neighbor->system->step, age = step - neighbor->listed_at;
+    return neighbor->check && schedule_allows(neighbor, step) &&
+           !md_neighbor_is_scheduled(neighbor) && (age + 1 < neighbor->lifetime || age > OLD);
+}
+
 MdDisplacementTest md_neighbor_test_for(MdNeighbor *neighbor, int64_t step) {
     return md_displacement_test_for(&neighbor->displacement, step, schedule_allows(neighbor, step));
 }
@@ -104,7 +112,8 @@ Status md_neighbor_update(MdNeighbor *neighbor, bool must_rebuild) {
     const bool rebuilds = due == MD_DUE_REBUILD || must_rebuild || skin->listed > skin->input;
     const MdDue of_lists = neighbor->displacement.count == 2 ? MD_DUE_REFRESH : MD_DUE_REBUILD;
     const bool used_up = due == of_lists; /* the lists' own skin is what has run out */
-    md_skin_adapt(skin, system, system->step - neighbor->listed_at, used_up, rebuilds);
+    neighbor->lifetime = system->step - neighbor->listed_at;
+    md_skin_adapt(skin, system, neighbor->lifetime, used_up, rebuilds);
     return rebuilds ? md_neighbor_rebuild(neighbor) : refresh(neighbor);
 }
 

@@ -51,6 +51,7 @@ struct MdNeighbor {
     bool wraps[3];     /* the axes that need no ghosts */
     int64_t built_at;  /* the step of the last rebuild */
     int64_t listed_at; /* the step of the last rebuild or refresh */
+    int64_t lifetime;  /* the steps that the lists before these lasted */
     int64_t builds;    /* in this run, not counting its set-up */
     int64_t dangerous; /* how many of those may have come too late, and so missed pairs */
     int64_t refreshes; /* in this run */
@@ -84,6 +85,10 @@ MUST_USE Status md_neighbor_rebuild(MdNeighbor *neighbor);
 
 /* Whether this step renews the lists however little the atoms have moved. */
 bool md_neighbor_is_scheduled(const MdNeighbor *neighbor);
+
+/* Whether this step has a displacement check, which will very likely find nothing due. The answer
+ * is the same on every rank. */
+bool md_neighbor_is_likely_good(const MdNeighbor *neighbor);
 
 /* The displacement check of a step, for the kernel that moves the atoms into that step. */
 MdDisplacementTest md_neighbor_test_for(MdNeighbor *neighbor, int64_t step);

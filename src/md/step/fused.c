@@ -50,14 +50,43 @@ static int unread_tally(const MdSimulation *simulation) {
     return unread;
 }
 
+static bool can_fuse(const MdSimulation *simulation, const MdFix *fused_fix) {
+    const int64_t step = simulation->system->step;
+    return fused_fix && md_fixes_next_step(simulation->fixes, step, MD_ACTING_FIXES) != step;
+}
+
+/* Under a thermostat, ranks would need two reductions in a step: one before the forces, to learn
+ * whether to rebuild, and one after them, for the temperature. If a rebuild is unlikely, they ask
+ * both at once after the forces, and compute those again in the rare case. That pays only where
+ * steps are short. */
+static bool checks_after_forces(const MdSimulation *simulation, const MdFix *fused_fix,
+                                const MdLead *lead) {
+    enum { FEW_ATOMS = 20000 };
+    const MdSystem *system = simulation->system;
+    const int ranks = comm_size(system->comm);
+    return ranks > 1 && !lead->is_possible && system->atoms.total / ranks < FEW_ATOMS &&
+           system->step < lead->last && can_fuse(simulation, fused_fix) &&
+           fused_fix->style->request && md_neighbor_is_likely_good(simulation->neighbor);
+}
+
+static Status check_after_forces(MdSimulation *simulation, MdForceRequest request) {
+    MdNeighbor *neighbor = simulation->neighbor;
+    md_displacement_test(&neighbor->displacement);
+    if (!md_half_step_sums_total_with_alarm(request.sums, &neighbor->displacement))
+        return STATUS_OK;
+    TRY(md_neighbor_update(neighbor, false));
+    md_force_compute(simulation->pair, neighbor, request);
+    return STATUS_OK;
+}
+
 /* Ends this step and starts the next, in as few passes as the fixes and the output allow. */
-static Status advance(MdSimulation *simulation, MdFix *fused_fix) {
+static Status advance(MdSimulation *simulation, MdFix *fused_fix, bool is_unchecked) {
     MdSystem *system = simulation->system;
     MdFix *fixes = simulation->fixes;
     const bool has_output = md_step_has_output(simulation, system->step);
     const MdTally tally = has_output ? simulation->observer.tally : MD_TALLY_NONE;
     if (has_output) md_records_add(simulation);
-    if (!fused_fix || md_fixes_next_step(fixes, system->step, MD_ACTING_FIXES) == system->step) {
+    if (!can_fuse(simulation, fused_fix)) {
         close_step(simulation, tally);
         TRY(md_fixes_end_of_step(fixes, system, MD_ACTING_FIXES));
         if (has_output) md_records_complete(simulation);
@@ -66,8 +95,10 @@ static Status advance(MdSimulation *simulation, MdFix *fused_fix) {
     MdForceRequest request = md_fixes_request(fixes, system, tally);
     request.advances = fused_fix->style->is_plain_verlet;
     request.unread = unread_tally(simulation);
-    system->keeps_closing = has_output;
+    system->keeps_closing = has_output && request.advances;
     md_force_compute(simulation->pair, simulation->neighbor, request);
+    if (is_unchecked) TRY(check_after_forces(simulation, request));
+    system->keeps_closing = has_output;
     if (!request.advances) fused_fix->style->fused_pass(fused_fix, system);
     if (has_output) md_records_complete(simulation);
     system->keeps_closing = false;
@@ -81,10 +112,16 @@ static Status advance_to_last(MdSimulation *simulation, MdLead *lead, bool rebui
     MdFix *fused_fix = find_fused_fix(simulation->fixes);
     TRY(open_next_step(simulation));
     for (;;) {
-        TRY(md_lead_update(lead, /* waits: */ records->count == MD_MAX_RECORDS, rebuild));
+        const bool is_unchecked = checks_after_forces(simulation, fused_fix, lead);
+        if (is_unchecked) {
+            TRY(md_fixes_catch_up(simulation->fixes, simulation->system, MD_WATCHED_FIXES));
+            md_halo_start(simulation->neighbor->halo, simulation->system->atoms.x);
+        } else {
+            TRY(md_lead_update(lead, /* waits: */ records->count == MD_MAX_RECORDS, rebuild));
+        }
         if (simulation->system->step == lead->last) return STATUS_OK;
         if (records->count == MD_MAX_RECORDS) TRY(md_records_write(simulation));
-        TRY(advance(simulation, fused_fix));
+        TRY(advance(simulation, fused_fix, is_unchecked));
     }
 }
 

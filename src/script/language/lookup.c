@@ -10,8 +10,8 @@ enum { MOST_NAMES = 256 }; /* of commands, or of one command's styles, that a me
 /* The other commands of LAMMPS. These are refused as not supported, not as misspelt.
  */
 static const char lacking[] =
-    "angle_coeff angle_style angle_write balance bond_coeff bond_style bond_write box change_box "
-    "comm_style compute_modify create_bonds delete_atoms delete_bonds dielectric "
+    "angle_coeff angle_style angle_write bond_coeff bond_style bond_write box change_box "
+    "compute_modify create_bonds delete_atoms delete_bonds dielectric "
     "dihedral_coeff dihedral_style dihedral_write displace_atoms dynamical_matrix fitpod "
     "geturl group group2ndx hyper improper_coeff improper_style info kim kim_init kim_interactions "
     "kim_param kim_property kim_query kspace_modify kspace_style labelmap mdi message molecule "
