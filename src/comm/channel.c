@@ -71,7 +71,8 @@ Status comm_channel_open(Comm *comm, PortExec *exec, const char *name, bool loop
     comm->gpu_aware = port_gpu_backend() && comm->uses_mpi &&
                       !comm_switch_is_on("MINIMD_STAGE_MESSAGES") &&
                       comm_mpi_takes_device_memory(port_gpu_backend());
-    /* The simt target stands in for a GPU, and a host has no queue to wait for. */
+    /* The simt target stands in for a GPU. Its kernels end before their launches return, so MPI's
+     * calls are in order with them too. */
     comm->in_stream = comm->channel->reduce || on_all_ranks(comm, exec->target == PORT_SIMT);
     return STATUS_OK;
 }

@@ -128,6 +128,23 @@ class Commands(Balancing):
                 self.assertIn("initial/final imbalance factor  = 4 1", result.stdout)
                 self.assertEqual(rebalances(result), [0])
 
+    def test_a_divided_plane_stays_divided(self):
+        crystal = systems.lj_crystal((5, 5, 5)).replace("0.8442", "0.8442 origin 0.25 0.25 0.25")
+        script = crystal + "neigh_modify every 5 check no\nrun 20\nrun 5 pre no\n"
+        result = self.run_as_on_one_rank(script + "balance 1 rcb\nrun 0\n", 7)
+        self.assertEqual(rebalances(result), [1, 0, 0])
+        self.assertLess(max(imbalances(result)), 1.05)
+
+    def test_an_even_load_reaches_a_threshold_of_1(self):
+        script = systems.lj_crystal((5, 5, 5)) + "balance 1.0 z 0.25\nrun 0\nreplicate 1 1 2\n"
+        result = harness.run(script + "balance 1 z 1e-9\n", "--json", "out.json", ranks=2, status=2)
+        self.assertEqual(imbalances(result), [1.4])
+        self.assert_error(result, "thinner than the limit of 0.003")
+
+    def test_a_new_box_follows_the_atoms_again(self):
+        result = self.run_as_on_one_rank(f"{CORNER}balance 9 rcb\nreplicate 1 1 2\nrun 0\n", 4)
+        self.assertLess(imbalances(result)[0], 1.05)
+
     def test_a_threshold_that_is_not_reached(self):
         """Either command takes the place of the default."""
         script = f"{SLAB}fix b all balance 10 5 rcb\nrun 0\nunfix b\nrun 0\nclear\n"
@@ -150,6 +167,7 @@ class Commands(Balancing):
             ("balance 1 z 0.5 0.4", "must ascend"),
             ("balance 1 z 1", "between 0 and 1"),
             ("balance 1 shift xx 5 1.1", "each at most once"),
+            ('balance 1 shift "" 5 1.1', "the axes are missing"),
             ("balance 1 shift xy", "the number of iterations"),
             ("balance 1 rcb out mesh", "not supported"),
             ("comm_style brick\nfix b all balance 10 1 rcb", "needs comm_style tiled"),

@@ -107,23 +107,24 @@ void md_balance_apply(MdBalance *balance, const MdBalanceRule *rule, MdSystem *s
 void md_balance_start(MdBalance *balance, const MdBalanceRule *rule) {
     balance->has_rule = rule;
     if (rule) balance->rule = *rule;
-    balance->looked_at = -1;
+    balance->checked_at = -1;
     balance->count = 0;
-    balance->after = (MdLoad){0};
+    balance->best = 0;
 }
 
 /* By default, a large imbalance is mended at once. A small one is mended when it has wasted about
  * as much time as that takes, unless it is no more than chance gives a uniform system. */
 static bool is_due_by_default(MdBalance *balance, const MdSystem *system, MdLoad load) {
-    const double large = 0.11, few_atoms = 4, steps_of_a_rebalance = 10;
+    const double large_excess = 0.11, few_atoms = 4, steps_of_a_rebalance = 10,
+                 error_of_cuts = 0.02;
     const double mean = fmax((double)system->atoms.total, 1) / system->domain.ranks;
-    const double chance = 0.01 + 2 / sqrt(mean);
+    const double counting_noise = 0.01 + 2 / sqrt(mean);
     /* Some loads cannot be even, so this counts from the best that has been reached. */
-    balance->after.imbalance = fmin(balance->after.imbalance, load.imbalance);
-    const double excess = load.imbalance - fmax(1, balance->after.imbalance - 0.02);
-    const double steps = balance->looked_at < 0 ? 0 : (double)(system->step - balance->looked_at);
-    balance->waste = fmax(0, balance->waste + steps * (excess - chance));
-    return excess > fmax(large, few_atoms / mean) || balance->waste > steps_of_a_rebalance;
+    balance->best = fmin(balance->best, load.imbalance);
+    const double excess = load.imbalance - fmax(1, balance->best - error_of_cuts);
+    const double steps = balance->checked_at < 0 ? 0 : (double)(system->step - balance->checked_at);
+    balance->waste = fmax(0, balance->waste + steps * (excess - counting_noise));
+    return excess > fmax(large_excess, few_atoms / mean) || balance->waste > steps_of_a_rebalance;
 }
 
 static MdBalanceRule default_rule(const MdBalance *balance, const MdDomain *domain) {
@@ -133,22 +134,23 @@ static MdBalanceRule default_rule(const MdBalance *balance, const MdDomain *doma
     return (MdBalanceRule){style, .axes = {true, true, true}};
 }
 
-/* A fix looks at the first rebuild of a run, and at the first after each multiple of its interval.
+/* A fix acts at the first rebuild of a run, and at the first after each multiple of its interval.
  */
 static bool is_due_by_rule(const MdBalance *balance, int64_t step) {
     const int64_t every = balance->rule.every;
-    return balance->looked_at < 0 || (every && step / every > balance->looked_at / every);
+    return balance->checked_at < 0 || (every && step / every > balance->checked_at / every);
 }
 
 void md_balance_update(MdBalance *balance, MdSystem *system, MdMigration *migration, MdLoad load,
                        double halo_width) {
-    const bool is_due = balance->has_rule
-                            ? is_due_by_rule(balance, system->step)
-                            : !balance->is_manual && is_due_by_default(balance, system, load);
-    balance->looked_at = system->step;
+    const bool is_due = balance->has_rule ? is_due_by_rule(balance, system->step)
+                                          : !system->domain.are_cuts_given &&
+                                                is_due_by_default(balance, system, load);
+    balance->checked_at = system->step;
     if (!is_due) return;
     const MdBalanceRule rule =
         balance->has_rule ? balance->rule : default_rule(balance, &system->domain);
     md_balance_apply(balance, &rule, system, migration, load, halo_width);
+    balance->best = balance->after.imbalance;
     balance->waste = 0;
 }

@@ -16,7 +16,7 @@ typedef struct {
     MdBalanceStyle style;
     bool axes[3];     /* along which the planes move */
     double threshold; /* the imbalance above which it acts */
-    int64_t every;    /* the steps between two looks at the load; 0 for the start of a run only */
+    int64_t every;    /* the steps between two checks of the load; 0 for the start of a run only */
     const double *planes[3]; /* grid - 1 fractions of the box, or NULL for even spaces */
 } MdBalanceRule;
 
@@ -25,14 +25,14 @@ typedef enum { MD_COMM_STYLE_NOT_GIVEN, MD_COMM_STYLE_BRICK, MD_COMM_STYLE_TILED
 /* It starts zeroed. */
 typedef struct {
     MdCommStyle comm_style;
-    bool is_manual; /* the script has balanced, and so it is not done by default */
-    bool has_rule;  /* a fix has set the rule for this run */
+    bool has_rule; /* a fix has set the rule for this run */
     MdBalanceRule rule;
-    int64_t looked_at; /* the step of the last look at the load, or -1 */
+    int64_t checked_at; /* the step of the last check of the load, or -1 */
+    double best;        /* the least imbalance since the last rebalance, or 0 */
     double waste; /* the steps' worth of time that imbalance has cost since the last rebalance */
 
     int64_t count; /* of rebalances in this run */
-    /* Of the last rebalance. A rule's look that finds none needed counts too. */
+    /* Of the last rebalance. A fix's check that finds the load even enough sets them too. */
     MdLoad before, after;
     int rounds;
 } MdBalance;

@@ -36,6 +36,7 @@ typedef struct {
     /* ranks - 1 cuts. Each is followed by those of its lower part, and then by those of the upper.
      */
     MdCut *cuts;
+    bool are_cuts_given; /* by the user, so that they do not follow the atoms by default */
     /* What md_domain_set_cuts works out from them. */
     MdBox own;          /* this rank's fractions */
     int depth;          /* the most cuts that lead to one subdomain */

@@ -41,16 +41,23 @@ PORT_DECLARE_FOR(md_halo_add_forces, MdHaloForceArgs);
 /* The buffer's cache lines may be with a peer's core, so they are prefetched this far ahead. */
 enum { PREFETCH_ITEMS = 48 };
 
-PORT_FOR(md_halo_pack_positions, item, a) {
-    port_prefetch_to_write(&a->message[4 * (item + PREFETCH_ITEMS)]);
+/* The type is treated like a coordinate. So a CPU packs an item as one vector, and a GPU, with a
+ * lane for each number, writes whole lines, as pinned memory needs. */
+PORT_FOR(md_halo_pack_positions, index, a) {
+    enum { COLUMNS = PORT_WIDE_TEAMS ? 1 : 4 };
+    const int64_t item = PORT_WIDE_TEAMS ? index / 4 : index,
+                  first = PORT_WIDE_TEAMS ? index % 4 : 0;
+    if (!PORT_WIDE_TEAMS) port_prefetch_to_write(&a->message[4 * (item + PREFETCH_ITEMS)]);
     const int atom = PORT_AT(a->item_atom, item), route = PORT_AT(a->item_route, item);
-    MdPosition ghost[4];
+    MdPosition ghost[COLUMNS];
     PORT_UNROLL
-    for (int c = 0; c < 4; c++) /* treating the type alike lets a CPU use one vector */
-        ghost[c] = PORT_AT(a->x, atom, c) -
+    for (int k = 0; k < COLUMNS; k++) {
+        const int64_t c = first + k;
+        ghost[k] = PORT_AT(a->x, atom, c) -
                    (MdPosition)(PORT_AT(a->period, route, c) * (double)a->length[c]);
+    }
     PORT_UNROLL
-    for (int c = 0; c < 4; c++) a->message[4 * item + c] = ghost[c];
+    for (int k = 0; k < COLUMNS; k++) a->message[4 * item + first + k] = ghost[k];
 }
 
 PORT_FOR(md_halo_pack_values, item, a) {
@@ -109,13 +116,13 @@ static Status check_limits(const MdSystem *system, double width, const double wi
     const MdDomain *domain = &system->domain;
     double rows = (double)system->atoms.total;
     for (int d = 0; d < 3; d++)
-        if (widths[d] >= 0)
+        if (widths[d] != MD_NO_IMAGES)
             rows *= floor(domain->thinnest[d] + 2 * width / md_box_length(&domain->box, d));
     if (rows > MD_MAX_RANK_ATOMS)
         return BAD_INPUT("a search for neighbors within %g would put at least %.15g atoms and "
                          "ghosts on one rank, and the limit is %d",
                          width, rows, MD_MAX_RANK_ATOMS);
-    const double routes = md_nearby_most(domain, widths);
+    const double routes = md_nearby_estimate_count(domain, widths);
     if (routes <= MAX_ROUTES) return STATUS_OK;
     return BAD_INPUT("a search for neighbors within %g reaches into %.3g subdomains and periodic "
                      "images, and the limit is %d",
@@ -130,7 +137,7 @@ Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghos
     if (!halo->active) return STATUS_OK;
 
     double widths[3];
-    for (int d = 0; d < 3; d++) widths[d] = wraps[d] ? -1 : padded(system, d, width);
+    for (int d = 0; d < 3; d++) widths[d] = wraps[d] ? MD_NO_IMAGES : padded(system, d, width);
     TRY(check_limits(system, width, widths));
     port_timer_switch(system->timer, MD_PHASE_COMM);
     md_system_upload_box(system);
@@ -169,7 +176,7 @@ void md_halo_start(MdHalo *halo, MdPositions x) {
         PORT_ADDRESS(system->shifts, MD_SHIFTS - 1, 0), /* one box length along each axis */
         x.lean,
         begin_update(halo, 4 * sizeof(MdPosition))};
-    md_halo_pack_positions(system->exec, routes->sent, &args);
+    md_halo_pack_positions(system->exec, routes->sent * (system->exec->wide_teams ? 4 : 1), &args);
     send_update(halo, PORT_ADDRESS(x, system->atoms.count, 0));
 }
 

@@ -156,7 +156,7 @@ static void exchange_atoms(MdMigration *migration) {
 }
 
 /* One reduction finds the load, and whether any rank has an atom that must go further. */
-static MdLoad take_stock(MdMigration *migration, bool *any_far) {
+static MdLoad measure_load(MdMigration *migration, bool *any_far) {
     MdSystem *system = migration->system;
     const double count = system->atoms.count - system->atoms.departed;
     const double due = md_domain_own_share(&system->domain) * (double)system->atoms.total;
@@ -175,6 +175,7 @@ static MdRouteList routes_across(const MdDomain *domain, const MdCut *cut, MdPar
     MdBox beyond = md_box_everywhere();
     (other.first > own.first ? beyond.lo : beyond.hi)[cut->axis] =
         md_domain_coordinate(domain, cut->axis, cut->at);
+    /* Only the first route takes atoms. The others are empty, and let their ranks send to us. */
     MdRouteList list = {0};
     const int place = domain->rank - own.first;
     for (int k = place % other.ranks; k < other.ranks; k += own.ranks)
@@ -221,7 +222,21 @@ void md_migrate_far(MdMigration *migration) {
 }
 
 MdLoad md_migration_load(MdMigration *migration) {
-    return take_stock(migration, &(bool){false});
+    return measure_load(migration, &(bool){false});
+}
+
+/* An atom that a broken tie gave to this rank lies just below its subdomain, and is to stay. So the
+ * regions' faces give way there. */
+static void keep_ties(const MdSystem *system, MdRouteList *list) {
+    const MdBox own = md_domain_own(&system->domain);
+    for (int d = 0; d < 3; d++) {
+        const double lowered = own.lo[d] - md_tie_width(system, d);
+        for (int r = 0; r < list->count && system->domain.own.lo[d] > 0; r++) {
+            MdBox *region = &list->route[r].region;
+            if (region->lo[d] <= own.lo[d]) region->lo[d] = fmin(region->lo[d], lowered);
+            if (region->hi[d] <= own.lo[d]) region->hi[d] = fmin(region->hi[d], lowered);
+        }
+    }
 }
 
 /* Routes the atoms to the nearby subdomains, before they are wrapped. Returns what those cover. */
@@ -232,14 +247,15 @@ static MdBox route_nearby(MdMigration *migration, double width) {
     double widths[3];
     for (int d = 0; d < 3; d++) {
         const bool sends = md_domain_is_cut(domain, d) || comm_has_loopback(system->comm);
-        widths[d] = sends ? fmin(width, md_box_length(&domain->box, d) / 2) : -1;
+        widths[d] = sends ? fmin(width, md_box_length(&domain->box, d) / 2) : MD_NO_IMAGES;
         const double margin = sends ? 0.99 * widths[d] : HUGE_VAL;
         near.lo[d] -= margin;
         near.hi[d] += margin;
     }
     port_timer_switch(system->timer, MD_PHASE_COMM);
-    md_routes_select(&migration->routes, system, md_nearby_subdomains(domain, widths, false),
-                     system->atoms.x);
+    MdRouteList list = md_nearby_subdomains(domain, widths, false);
+    keep_ties(system, &list);
+    md_routes_select(&migration->routes, system, list, system->atoms.x);
     return near;
 }
 
@@ -262,7 +278,7 @@ MdLoad md_migrate(MdMigration *migration, double width, bool running) {
 
     exchange_atoms(migration);
     bool any_far = false;
-    const MdLoad load = take_stock(migration, &any_far);
+    const MdLoad load = measure_load(migration, &any_far);
     if (!any_far) return load;
     md_migrate_far(migration);
     return md_migration_load(migration);

@@ -70,7 +70,7 @@ MdRouteList md_nearby_subdomains(const MdDomain *domain, const double width[3], 
 
 /* In a grid, the halo spans so many of the thinnest subdomains. In any tree, it reaches at most
  * into every subdomain of the images that it spans. */
-double md_nearby_most(const MdDomain *domain, const double width[3]) {
+double md_nearby_estimate_count(const MdDomain *domain, const double width[3]) {
     double subdomains = 1, images = 1;
     for (int d = 0; d < 3; d++) {
         const double reach = fmax(width[d], 0) / md_box_length(&domain->box, d);

@@ -12,7 +12,8 @@ static inline double md_tie_width(const MdSystem *system, int axis) {
     return fmin(0x1p-40 * md_box_length(&system->domain.box, axis), 1e-9 * system->units.skin);
 }
 
-/* Multiples of irrational numbers spread the atoms evenly over the width. */
+/* The id times the root of 2 or of 3, or the golden ratio, spreads the atoms evenly over the width.
+ * The constants are the fractions of those numbers, in 64 bits. */
 PORT_INLINE MdPosition md_tie_break(MdPosition x, int64_t id, int axis, double width) {
     const uint64_t turn = axis == 0   ? 0x6a09e667f3bcc909
                           : axis == 1 ? 0xbb67ae8584caa73b

@@ -26,13 +26,13 @@ PORT_KERNEL_INLINE void epilogue_prefetch(const MdTraversal *t, const Atoms *ato
         port_prefetch_to_write(PORT_ADDRESS(e->next_x, atoms->first + k, 0));
 }
 
-/* The next ghosts will be received by one thread, into rows that the caches of all the others still
- * hold. Taking those lines back is slow, so that thread does it now, a few for each of its packs.
- */
-PORT_KERNEL_INLINE void epilogue_claim_ghosts(const MdEpilogue *e, const Atoms *atoms) {
-    if (PORT_WIDE_TEAMS || atoms->first >= e->claimers) return;
-    const MdPosition *rows = PORT_ADDRESS(e->next_x, e->first_ghost + atoms->first * e->claimed, 0);
-    for (int64_t k = 0; k < PACK * e->claimed; k += 2) port_prefetch_to_write(rows + 4 * k);
+/* MPI will write the next ghosts on one thread, into rows that the other cores still have in their
+ * caches. That is slow, so this thread fetches the rows for writing now, a few for each pack. */
+PORT_KERNEL_INLINE void epilogue_prefetch_ghosts(const MdEpilogue *e, const Atoms *atoms) {
+    if (PORT_WIDE_TEAMS || atoms->first >= e->prefetching_atoms) return;
+    const MdPosition *rows =
+        PORT_ADDRESS(e->next_x, e->first_ghost + atoms->first * e->ghosts_per_atom, 0);
+    for (int64_t k = 0; k < PACK * e->ghosts_per_atom; k += 2) port_prefetch_to_write(rows + 4 * k);
 }
 
 /* A pack of floats makes two blocks, and `half` tells them apart. */

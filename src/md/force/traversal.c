@@ -27,14 +27,14 @@ static void prepare_sums(MdEpilogue *epilogue, MdHalfStepSums *sums, MdSystem *s
 }
 
 /* The thread that calls MPI is the one that takes the first atoms. */
-static void prepare_claims(MdEpilogue *epilogue, const MdSystem *system) {
+static void prepare_ghost_prefetch(MdEpilogue *epilogue, const MdSystem *system) {
     enum { CACHED_GHOSTS = 1 << 15 };
     const MdAtoms *atoms = &system->atoms;
     const int threads = system->exec->threads, share = atoms->count / threads;
     if (threads == 1 || share == 0 || atoms->ghosts == 0 || atoms->ghosts > CACHED_GHOSTS) return;
     epilogue->first_ghost = atoms->count;
-    epilogue->claimed = (int)port_divide_up(atoms->ghosts, share);
-    epilogue->claimers = atoms->ghosts / epilogue->claimed;
+    epilogue->ghosts_per_atom = (int)port_divide_up(atoms->ghosts, share);
+    epilogue->prefetching_atoms = atoms->ghosts / epilogue->ghosts_per_atom;
 }
 
 void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
@@ -62,7 +62,7 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     epilogue->closing = md_closing_of(system);
     epilogue->next_x = next_x.lean;
     epilogue->displacement = md_neighbor_test_for(neighbor, system->step + 1);
-    prepare_claims(epilogue, system);
+    prepare_ghost_prefetch(epilogue, system);
 }
 
 void md_traversal_upload(MdTraversal *traversal, PortExec *exec, PortBytes *view,

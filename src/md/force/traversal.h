@@ -29,9 +29,8 @@ typedef struct {
     double timestep;
     MdDisplacementTest displacement;
     MdClosing closing;
-    /* On a host: the first `claimers` atoms each prefetch so many of next_x's ghosts, from
-     * `first_ghost` on. See epilogue.h. */
-    int claimers, claimed, first_ghost;
+    /* On a host, the first atoms prefetch the ghosts' rows of next_x: see epilogue.h. */
+    int prefetching_atoms, ghosts_per_atom, first_ghost;
 } MdEpilogue;
 
 /* The scratch for the parts of a tile's sums: see epilogue.h. */

@@ -78,7 +78,7 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
         atoms.warp = PORT_WIDE_TEAMS ? k / PORT_WARP : 0;
         atoms.warp_atoms = parts.warp_atoms;
         if (!parts.bits) epilogue_prefetch(t, &atoms);
-        epilogue_claim_ghosts(&t->epilogue, &atoms);
+        epilogue_prefetch_ghosts(&t->epilogue, &atoms);
         prefetch_next_tile(&slots, team.index + 1, first);
         State state = pack_start(a, variant, &atoms);
 #if PORT_WIDE_TEAMS

@@ -5,8 +5,8 @@
  * rebuilds. How far ahead it was changes no bit of the result.
  *
  * Several ranks can do the same if their channel works in the stream. A reduction there gives them
- * all the same gate. Messages pass a shut gate, so every rank must launch the same steps beyond it.
- * What those messages leave in the ghosts is replaced before it is read. */
+ * all the same gate. Messages are sent even on skipped steps, so every rank must launch the same
+ * number of those. What their messages leave in the ghosts is replaced before it is read. */
 #ifndef MD_STEP_LEAD_H
 #define MD_STEP_LEAD_H
 

@@ -29,7 +29,9 @@ static Status set_up(MdSimulation *simulation, int64_t steps, MdTally tally, boo
     TRY(md_neighbor_rebuild(simulation->neighbor));
     port_view_zero(system->exec, md_field_spare(&atoms->fields[MD_FIELD_X], system->exec));
     compute_forces(simulation, tally);
+    const int64_t rebalances = simulation->neighbor->balance.count; /* that of the set-up counts */
     md_run_resume(simulation, steps);
+    simulation->neighbor->balance.count = rebalances;
     return STATUS_OK;
 }
 
@@ -48,7 +50,7 @@ void md_run_resume(MdSimulation *simulation, int64_t steps) {
     system->run_first_time = system->time;
     system->run_last = system->step + steps;
     MdNeighbor *neighbor = simulation->neighbor;
-    neighbor->builds = neighbor->dangerous = neighbor->refreshes = 0;
+    neighbor->builds = neighbor->dangerous = neighbor->refreshes = neighbor->balance.count = 0;
     /* A variable or a compute that a fix samples may have been redefined since the last run. */
     for (MdFix *fix = simulation->fixes; fix; fix = fix->next) fix->defers = false;
     port_exec_fence(system->exec);

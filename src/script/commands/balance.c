@@ -22,7 +22,9 @@ Status script_command_comm_style(DriverSession *session, ScriptWords *words) {
 
 /* The search always goes on until each cut is in its place, so the limits on it change nothing. */
 static void take_shift(ScriptWords *words, MdBalanceRule *rule) {
-    for (const char *letter = script_take_text(words, "the axes"); *letter; letter++) {
+    const char *letter = script_take_text(words, "the axes");
+    if (!*letter) script_words_reject(words, "the axes are missing");
+    for (; *letter; letter++) {
         const int axis = *letter - 'x';
         if (axis < 0 || axis > 2 || rule->axes[axis])
             script_words_reject(words, "the axes must be some of x, y and z, each at most once");
@@ -75,12 +77,29 @@ static int take_planes(ScriptWords *words, double *planes) {
     return count;
 }
 
+/* The cells of a subdomain's halo are as thin as the subdomain, and so must not be too many. */
+static Status check_planes(const MdSystem *system, int axis, const double *planes, int count) {
+    const int ranks = system->domain.grid[axis];
+    if (count != ranks - 1)
+        return BAD_INPUT("the grid has %d rank%s along %c, which takes %d fraction%s and not %d",
+                         ranks, ranks == 1 ? "" : "s", 'x' + axis, ranks - 1, ranks == 2 ? "" : "s",
+                         count);
+    const double least = system->units.skin / 100;
+    for (int k = 0; k < ranks; k++) {
+        const double fraction = (k < count ? planes[k] : 1) - (k ? planes[k - 1] : 0);
+        if (fraction * md_box_length(&system->domain.box, axis) < least)
+            return BAD_INPUT("a subdomain would be thinner than the limit of %g", least);
+    }
+    return STATUS_OK;
+}
+
 /* `room` has space for a number for each word. */
 static Status read_rule(DriverSession *session, ScriptWords *words, MdBalanceRule *rule,
                         double *room) {
     enum { SHIFT = 3, RCB };
     int counts[3] = {0};
-    rule->threshold = script_take_double(words, "the threshold");
+    /* Unlike the fix, the command also acts if the imbalance equals the threshold. */
+    rule->threshold = nextafter(script_take_double(words, "the threshold"), -HUGE_VAL);
     int style = script_take_keyword(words, "the style", "x y z shift rcb", NULL);
     rule->style = style == SHIFT ? MD_BALANCE_SHIFT
                   : style == RCB ? MD_BALANCE_BISECT
@@ -94,13 +113,8 @@ static Status read_rule(DriverSession *session, ScriptWords *words, MdBalanceRul
         style = script_take_keyword(words, "the axis", "x y z", NULL);
     }
     TRY(end_rule(session, words, rule));
-    for (int d = 0; d < 3; d++) {
-        const int ranks = session->system->domain.grid[d];
-        if (rule->planes[d] && counts[d] != ranks - 1)
-            return BAD_INPUT(
-                "the grid has %d rank%s along %c, which takes %d fraction%s and not %d", ranks,
-                ranks == 1 ? "" : "s", 'x' + d, ranks - 1, ranks == 2 ? "" : "s", counts[d]);
-    }
+    for (int d = 0; d < 3; d++)
+        if (rule->planes[d]) TRY(check_planes(session->system, d, rule->planes[d], counts[d]));
     return STATUS_OK;
 }
 
@@ -120,6 +134,8 @@ static void print_outcome(DriverSession *session, bool is_grid) {
             driver_log_printf(session->log, " %.8g", domain->planes[d][k]);
         driver_log_printf(session->log, "\n");
     }
+    driver_log_printf(session->log,
+                      "  the cuts no longer follow the atoms, unless a fix balance moves them\n");
 }
 
 Status script_command_balance(DriverSession *session, ScriptWords *words) {
@@ -130,7 +146,7 @@ Status script_command_balance(DriverSession *session, ScriptWords *words) {
     if (!status) status = md_distribute_balanced(session->system, balance, &rule);
     free(room);
     TRY(status);
-    balance->is_manual = true;
+    session->system->domain.are_cuts_given = true;
     print_outcome(session,
                   rule.style != MD_BALANCE_BISECT && balance->before.imbalance > rule.threshold);
     return STATUS_OK;
