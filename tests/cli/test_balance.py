@@ -121,6 +121,12 @@ class Commands(Balancing):
         self.assertIn("initial/final maximal load/proc = 864 360\n", result.stdout)
         self.assertEqual(result.json()["runs"][0]["per_rank"]["owned"], [216, 288, 360])
 
+    def test_planes_are_those_of_the_grid_of_lammps(self):
+        script = systems.lj_crystal((6, 6, 6)) + "run 0\nbalance 0.9 y 0.3 z 0.3\nrun 0\n"
+        result = self.run_as_on_one_rank(script, 4)
+        self.assertEqual([run["grid"] for run in result.json()["runs"]], [[1, 1, 4], [1, 2, 2]])
+        self.assertEqual(result.json()["runs"][1]["per_rank"]["owned"], [96, 216, 384])
+
     def test_shift_and_rcb(self):
         for command in "1.1 shift zx 10 1.05 weight time 1", "1.1 rcb":
             with self.subTest(command):

@@ -25,7 +25,7 @@ static bool matches(const int grid[3], const int wanted[3]) {
 }
 
 /* With `slabs`, only grids that cut a single axis count. Returns whether any grid fits. */
-static bool choose_grid(MdDomain *domain, int ranks, const int wanted[3], bool slabs, bool wraps) {
+static bool choose_grid(MdDomain *domain, int ranks, const int wanted[3], bool slabs) {
     double least = (double)INFINITY;
     for (int x = 1; x <= ranks; x++) {
         if (ranks % x) continue;
@@ -33,7 +33,7 @@ static bool choose_grid(MdDomain *domain, int ranks, const int wanted[3], bool s
             const int grid[3] = {x, y, ranks / x / y};
             if (ranks / x % y || !matches(grid, wanted)) continue;
             if (slabs && x != ranks && y != ranks && grid[2] != ranks) continue;
-            const double surface = subdomain_surface(&domain->box, grid, wraps);
+            const double surface = subdomain_surface(&domain->box, grid, domain->spares_axes);
             if (!(surface < least * (1 - 1e-12))) continue;
             least = surface;
             for (int d = 0; d < 3; d++) domain->grid[d] = grid[d];
@@ -116,6 +116,21 @@ void md_domain_space_evenly(MdDomain *domain, int axis) {
     domain->planes[axis][parts] = 1;
 }
 
+static void lay_planes(MdDomain *domain) {
+    for (int d = 0; d < 3; d++) {
+        free(domain->planes[d]);
+        domain->planes[d] = BASE_NEW(double, domain->grid[d] + 1);
+        md_domain_space_evenly(domain, d);
+    }
+}
+
+void md_domain_take_usual_grid(MdDomain *domain) {
+    if (!domain->spares_axes) return;
+    domain->spares_axes = false;
+    choose_grid(domain, domain->ranks, (int[3]){0}, false);
+    lay_planes(domain);
+}
+
 Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wanted[3], double weight,
                         bool wraps) {
     double heaviest = weight;
@@ -127,18 +142,16 @@ Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wante
                          .rank = comm_rank(comm),
                          .ranks = ranks,
                          .is_grid_given = slabs || wanted[0] || wanted[1] || wanted[2]};
+    domain->spares_axes = wraps && !domain->is_grid_given;
     if (!isnormal(md_box_volume(&box)) || md_box_volume(&box) < 0)
         return BAD_INPUT("the box's volume must be finite and above 0");
-    if (!choose_grid(domain, ranks, wanted, slabs, wraps))
+    if (!choose_grid(domain, ranks, wanted, slabs))
         return BAD_INPUT("the processors command asks for a grid that %d rank%s "
                          "cannot form%s",
                          ranks, ranks == 1 ? "" : "s", slabs ? " in slabs of given weights" : "");
 
     domain->shares = find_shares(comm, weight, slabs);
-    for (int d = 0; d < 3; d++) {
-        domain->planes[d] = BASE_NEW(double, domain->grid[d] + 1);
-        md_domain_space_evenly(domain, d);
-    }
+    lay_planes(domain);
     md_domain_set_cuts(domain, md_cuts_of_grid(domain->grid, domain->planes));
     return STATUS_OK;
 }

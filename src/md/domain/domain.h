@@ -32,6 +32,7 @@ typedef struct {
     int grid[3];
     double *planes[3];  /* grid + 1 fractions, from 0 to 1 */
     bool is_grid_given; /* by the user, so that balancing must keep it */
+    bool spares_axes;   /* it was chosen for lists that need no ghosts along an uncut axis */
 
     /* ranks - 1 cuts. Each is followed by those of its lower part, and then by those of the upper.
      */
@@ -53,6 +54,9 @@ void md_domain_destroy(MdDomain *domain);
 
 /* The cuts that make a grid with these planes, in new memory. */
 MdCut *md_cuts_of_grid(const int grid[3], double *const planes[3]);
+/* Changes to the grid that has the least surface when all faces count, which is the one that LAMMPS
+ * scripts expect. It does not change the cuts. */
+void md_domain_take_usual_grid(MdDomain *domain);
 /* Spaces the planes along an axis as they are at the start. It does not change the cuts. */
 void md_domain_space_evenly(MdDomain *domain, int axis);
 /* Takes the cuts over. The atoms must then migrate. */

@@ -13,7 +13,13 @@ typedef struct {
     const MdPosition *length; /* the box's three lengths, and 0 for the type column */
     MdPositionsLean x;
     MdPosition *message;
+    int64_t items;
 } MdHaloPositionArgs;
+
+/* On a CPU, an index packs this many items. A small halo then has too few indices to wake the other
+ * threads, and is packed in the cache from which MPI will copy it. On a GPU, an index packs one
+ * number, so that a warp writes whole lines, as pinned memory needs. */
+enum { MD_PACK_BATCH = 8 };
 
 PORT_DECLARE_FOR(md_halo_pack_positions, MdHaloPositionArgs);
 
@@ -38,26 +44,30 @@ PORT_DECLARE_FOR(md_halo_add_forces, MdHaloForceArgs);
 
 #ifdef PORT_TARGET
 
-/* The buffer's cache lines may be with a peer's core, so they are prefetched this far ahead. */
-enum { PREFETCH_ITEMS = 48 };
+/* The type is treated like a coordinate, so that a CPU packs an item as one vector. */
+PORT_KERNEL_INLINE MdPosition ghost_of(const MdHaloPositionArgs *a, int64_t item, int64_t c) {
+    const double period = PORT_AT(a->period, PORT_AT(a->item_route, item), c);
+    return PORT_AT(a->x, PORT_AT(a->item_atom, item), c) -
+           (MdPosition)(period * (double)a->length[c]);
+}
 
-/* The type is treated like a coordinate. So a CPU packs an item as one vector, and a GPU, with a
- * lane for each number, writes whole lines, as pinned memory needs. */
 PORT_FOR(md_halo_pack_positions, index, a) {
-    enum { COLUMNS = PORT_WIDE_TEAMS ? 1 : 4 };
-    const int64_t item = PORT_WIDE_TEAMS ? index / 4 : index,
-                  first = PORT_WIDE_TEAMS ? index % 4 : 0;
-    if (!PORT_WIDE_TEAMS) port_prefetch_to_write(&a->message[4 * (item + PREFETCH_ITEMS)]);
-    const int atom = PORT_AT(a->item_atom, item), route = PORT_AT(a->item_route, item);
-    MdPosition ghost[COLUMNS];
-    PORT_UNROLL
-    for (int k = 0; k < COLUMNS; k++) {
-        const int64_t c = first + k;
-        ghost[k] = PORT_AT(a->x, atom, c) -
-                   (MdPosition)(PORT_AT(a->period, route, c) * (double)a->length[c]);
+#if PORT_WIDE_TEAMS
+    a->message[index] = ghost_of(a, index / 4, index % 4);
+#else
+    enum { AHEAD = 56 }; /* both the atoms and the buffer may be in other cores' caches */
+    const int64_t end = port_least(MD_PACK_BATCH * (index + 1), a->items);
+    for (int64_t item = MD_PACK_BATCH * index; item < end; item++) {
+        if (item + AHEAD < a->items)
+            port_prefetch(PORT_ADDRESS(a->x, PORT_AT(a->item_atom, item + AHEAD), 0));
+        port_prefetch_to_write(&a->message[4 * (item + AHEAD)]);
+        MdPosition ghost[4];
+        PORT_UNROLL
+        for (int c = 0; c < 4; c++) ghost[c] = ghost_of(a, item, c);
+        PORT_UNROLL
+        for (int c = 0; c < 4; c++) a->message[4 * item + c] = ghost[c];
     }
-    PORT_UNROLL
-    for (int k = 0; k < COLUMNS; k++) a->message[4 * item + first + k] = ghost[k];
+#endif
 }
 
 PORT_FOR(md_halo_pack_values, item, a) {
@@ -175,8 +185,11 @@ void md_halo_start(MdHalo *halo, MdPositions x) {
         routes->period.lean,
         PORT_ADDRESS(system->shifts, MD_SHIFTS - 1, 0), /* one box length along each axis */
         x.lean,
-        begin_update(halo, 4 * sizeof(MdPosition))};
-    md_halo_pack_positions(system->exec, routes->sent * (system->exec->wide_teams ? 4 : 1), &args);
+        begin_update(halo, 4 * sizeof(MdPosition)),
+        routes->sent};
+    const int64_t count =
+        system->exec->wide_teams ? 4 * routes->sent : port_divide_up(routes->sent, MD_PACK_BATCH);
+    md_halo_pack_positions(system->exec, count, &args);
     send_update(halo, PORT_ADDRESS(x, system->atoms.count, 0));
 }
 

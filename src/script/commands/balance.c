@@ -58,6 +58,7 @@ static Status end_rule(DriverSession *session, ScriptWords *words, const MdBalan
     TRY(script_require_box(session));
     if (rule->style == MD_BALANCE_BISECT && balance_of(session)->comm_style == MD_COMM_STYLE_BRICK)
         return BAD_INPUT("rcb does not make a grid, and so needs comm_style tiled");
+    if (rule->style != MD_BALANCE_BISECT) md_domain_take_usual_grid(&session->system->domain);
     if (has_weights)
         driver_log_printf(session->log,
                           "Note: 'weight' changes nothing; the load is the number of atoms\n");

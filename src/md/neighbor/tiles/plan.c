@@ -34,7 +34,7 @@ static double cost(const Problem *problem, double x, double y, double z) {
                                         md_box_length(own, 1) / y, md_box_length(own, 2) / z);
     const double atoms = fmax(problem->atoms / (x * y * z), problem->fit->least_atoms);
     const double rounds = ceil(x * y * z / problem->cores) +
-                          problem->fit->unevenness * fmin(log2(problem->cores) / 4, 1);
+                          problem->fit->unevenness * fmin((problem->cores - 1) / 15.0, 1);
     return rounds * (atoms + problem->fit->staging_cost * slots);
 }
 
