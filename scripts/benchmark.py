@@ -82,7 +82,7 @@ def instruction_sets(minimd: Path) -> list[str]:
 
 def workload_entry(name: str, size: int, program: str, options: argparse.Namespace) -> Entry:
     label = f"{program}, {name}, size {size}"
-    return Entry(label, size, options.workload_steps, program, workload=name)
+    return Entry(label, size, options.workload_steps, program, workload=name, ranks=options.ranks)
 
 
 def comparisons(case: str, options: argparse.Namespace) -> list[tuple[Entry, Entry]]:
@@ -273,6 +273,7 @@ def parse_options() -> argparse.Namespace:
     add("--steps", type=positive, default=1000, help="default: 1000")
     add("--large-steps", type=positive, default=100, help="of the case `large` (default: 100)")
     add("--sizes", type=positive, nargs="+", default=[10, 20], help="of workloads (default: 10 20)")
+    add("--ranks", type=positive, default=1, help="of workloads (default: 1)")
     add("--workload-steps", type=positive, default=300, help="default: 300")
     add("--only", nargs="+", choices=WORKLOADS, default=list(WORKLOADS), metavar="WORKLOAD")
     add("--repeats", type=positive, default=3, help="default: 3")
