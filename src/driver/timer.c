@@ -5,7 +5,7 @@
 #include <math.h>
 
 DriverTimer driver_timer_default(void) {
-    return (DriverTimer){.level = DRIVER_TIMER_NORMAL, .deadline = INFINITY, .every = 10};
+    return (DriverTimer){.level = DRIVER_TIMER_NORMAL, .deadline = HUGE_VAL, .every = 10};
 }
 
 double driver_timer_seconds_left(const DriverTimer *timer, Comm *comm) {
