@@ -8,7 +8,7 @@
 /* Takes "off", "unlimited" or [[HOURS:]MINUTES:]SECONDS. No limit is an infinite one. */
 static double take_limit(ScriptWords *words) {
     const char *word = script_take_text(words, "the time limit"), *cursor = word;
-    if (format_is_among(word, "off unlimited")) return INFINITY;
+    if (format_is_among(word, "off unlimited")) return HUGE_VAL;
     double seconds = 0;
     for (int fields = 0; fields < 3; fields++) {
         double field = 0;
@@ -22,7 +22,7 @@ static double take_limit(ScriptWords *words) {
     script_words_reject(
         words, "the time limit must be [[HOURS:]MINUTES:]SECONDS, off or unlimited, not '%.80s'",
         word);
-    return INFINITY;
+    return HUGE_VAL;
 }
 
 Status script_command_timer(DriverSession *session, ScriptWords *words) {
