@@ -24,7 +24,9 @@ VALUES = [*WORDS.split(), ""]
 class Fuzz(harness.TestCase):
     def assert_ends_cleanly(self, text: str | bytes, arguments: list[str]) -> None:
         with self.subTest(text=text, arguments=arguments):
-            result = harness.run(text, *arguments, status=None, timeout=60)
+            # Loopback starts MPI, which keeps memory until the process ends.
+            env = {"LSAN_OPTIONS": "detect_leaks=0"} if "--loopback" in arguments else {}
+            result = harness.run(text, *arguments, env=env, status=None, timeout=60)
             self.assertIn(result.status, (0, 1, 2), result)
             self.assertEqual(len(result.errors), min(result.status, 1), result)
             self.assertNotRegex(" ".join(map(str, result.thermo)), "nan|inf")
