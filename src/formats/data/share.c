@@ -20,19 +20,22 @@ static int rank_of(const Comm *comm, const FormatDataRecord *record) {
     return (int)(hash * (uint64_t)comm_size(comm) >> 32);
 }
 
-/* Sends each record to the rank of its id, and returns those that arrive. Collective. */
-static FormatDataRecord *send_to_shares(Comm *comm, const FormatDataRecord *records, int count,
-                                        int64_t *received) {
+/* Sends each record to the rank of its id, which adds it to its share. Collective. */
+static void send_to_shares(FormatDataShare *share, const FormatDataRecord *records, int count,
+                           void (*add)(FormatDataShare *, const FormatDataRecord *)) {
+    Comm *comm = share->source->comm;
     const int ranks = comm_size(comm);
     int64_t *counts = BASE_NEW(int64_t, 2 * ranks), *next = counts + ranks;
     for (int k = 0; k < count; k++) counts[rank_of(comm, &records[k])]++;
     for (int rank = 1; rank < ranks; rank++) next[rank] = next[rank - 1] + counts[rank - 1];
     FormatDataRecord *sorted = BASE_NEW(FormatDataRecord, count);
     for (int k = 0; k < count; k++) sorted[next[rank_of(comm, &records[k])]++] = records[k];
-    FormatDataRecord *arrived = comm_all_to_all(comm, sorted, counts, sizeof *sorted, received);
+    int64_t received = 0;
+    FormatDataRecord *arrived = comm_all_to_all(comm, sorted, counts, sizeof *sorted, &received);
     free(sorted);
     free(counts);
-    return arrived;
+    for (int64_t k = 0; k < received; k++) add(share, &arrived[k]);
+    free(arrived);
 }
 
 static void note_fault(FormatDataShare *share, int64_t line, int64_t id, const char *fault) {
@@ -55,10 +58,7 @@ static void add_atom(FormatDataShare *share, const FormatDataRecord *record) {
 
 void format_data_share_add_atoms(FormatDataShare *share, const FormatDataRecord *records,
                                  int count) {
-    int64_t received = 0;
-    FormatDataRecord *arrived = send_to_shares(share->source->comm, records, count, &received);
-    for (int64_t k = 0; k < received; k++) add_atom(share, &arrived[k]);
-    free(arrived);
+    send_to_shares(share, records, count, add_atom);
 }
 
 static int compare_ids(const void *first, const void *second) {
@@ -101,10 +101,7 @@ static void add_velocity(FormatDataShare *share, const FormatDataRecord *record)
 
 void format_data_share_add_velocities(FormatDataShare *share, const FormatDataRecord *records,
                                       int count) {
-    int64_t received = 0;
-    FormatDataRecord *arrived = send_to_shares(share->source->comm, records, count, &received);
-    for (int64_t k = 0; k < received; k++) add_velocity(share, &arrived[k]);
-    free(arrived);
+    send_to_shares(share, records, count, add_velocity);
 }
 
 Status format_data_share_check(FormatDataShare *share) {
