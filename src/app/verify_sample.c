@@ -122,7 +122,7 @@ Status app_sample_create(AppSample *sample, const AppRecipe *recipe, PortExec *e
     sample->two_body = md_two_body_of(simulation->pair);
     simulation->neighbor->skin = recipe->skin;
     system->timestep = 0.002;
-    return md_fixes_add(&simulation->fixes, md_fix_create(&md_fix_nve, "nve"));
+    return md_simulation_add_fix(simulation, md_fix_create(&md_fix_nve, "nve"));
 }
 
 void app_sample_destroy(AppSample *sample) {

@@ -160,7 +160,7 @@ static Status write_result(Average *average, int64_t step) {
 static Status take_sample(MdFix *fix, MdSystem *system) {
     Average *average = (Average *)fix;
     const int64_t step = system->step;
-    average->session->needs = (DriverNeeds){0};
+    driver_session_clear_needs(average->session);
     TRY(base_status_prefix(sample_columns(average), "fix %s: ", fix->id));
     driver_session_note_needs(average->session, fix);
     if (!continues_block(average, step)) average->samples = 0;
@@ -173,7 +173,7 @@ static Status take_sample(MdFix *fix, MdSystem *system) {
 }
 
 /* The latest result, which is zero before the first. */
-static void output(MdFix *fix, const MdSystem *system, MdQuantity *quantity) {
+static void output(MdFix *fix, MdSystem *system, MdQuantity *quantity) {
     (void)system;
     const Average *average = (const Average *)fix;
     const int count = average->names.count;
@@ -189,7 +189,8 @@ static void output(MdFix *fix, const MdSystem *system, MdQuantity *quantity) {
     }
 }
 
-static void release(MdFix *fix) {
+static void release(MdFix *fix, MdSystem *system) {
+    (void)system;
     Average *average = (Average *)fix;
     format_text_file_close(&average->file);
     driver_names_destroy(&average->names);
@@ -250,11 +251,11 @@ Status driver_average_add(DriverSession *session, const char *id,
     Status status = find_columns(average);
     if (!status) status = allocate_tables(average);
     if (status) {
-        md_fix_destroy(&average->fix);
+        md_fix_destroy(&average->fix, session->system);
         return status;
     }
     /* This closes the file of any fix that it replaces. */
-    TRY(md_fixes_add(&session->simulation->fixes, &average->fix));
+    TRY(md_simulation_add_fix(session->simulation, &average->fix));
     TRY(format_text_file_open(&average->file, session->files, settings->path, FORMAT_FILE_LOG,
                               settings->append));
     write_titles(average, id);

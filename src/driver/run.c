@@ -46,7 +46,7 @@ static int64_t next_row(DriverSession *session, int64_t step) {
 static Status write_row(DriverSession *session, bool first) {
     const MdSystem *system = session->system;
     const DriverThermo *thermo = session->thermo;
-    session->needs = (DriverNeeds){0};
+    driver_session_clear_needs(session);
     TRY(driver_thermo_write_row(session, first));
     session->run->rows_can_wait = !session->needs.present_state && thermo->schedule.every &&
                                   !thermo->multiline && !thermo->flush;
@@ -281,7 +281,7 @@ static Status set_up(DriverSession *session, DriverRunPlan plan) {
 static Status leave_region(DriverSession *session, Status status) {
     port_timer_show(session->system->timer, NULL);
     port_region_pop();
-    return status;
+    return md_fixes_explain(session->simulation->fixes, session->system, status);
 }
 
 static Status run_steps(DriverSession *session, DriverRunPlan plan) {

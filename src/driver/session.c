@@ -40,7 +40,6 @@ static void destroy_simulation(DriverSession *session) {
     while (session->outputs) driver_output_remove(session, session->outputs);
     while (session->saved_fixes) format_saved_fix_remove(&session->saved_fixes);
     while (session->regions) driver_region_remove(&session->regions);
-    free(session->thermometers);
     free(session->run);
     driver_thermo_destroy(session->thermo);
     md_simulation_destroy(session->simulation);

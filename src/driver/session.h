@@ -22,6 +22,8 @@ typedef struct DriverSession DriverSession;
 /* A formula looks up the same values on every step. So what one evaluation needed tells whether the
  * later ones can work from a record of the thermo sums (md/step/records.h). */
 typedef struct {
+    bool measurement;   /* anything of the atoms or the box */
+    bool tally;         /* anything that a step has only if it tallies */
     bool present_state; /* something that a record does not hold */
     bool energy;        /* the potential energy */
     bool diagonal;      /* of the pressure tensor, or the pressure */
@@ -46,8 +48,7 @@ struct DriverSession {
     struct DriverOutput *outputs; /* a list of the dumps and periodic restart files */
     FormatSavedFix *saved_fixes;  /* what a restart file holds for fixes yet to be defined */
 
-    char *thermometers; /* see driver_compute_require; the IDs have blanks between them */
-    DriverNeeds needs;  /* of the values that were looked up since it was last cleared */
+    DriverNeeds needs; /* of the values that were looked up since it was last cleared */
 
     MdLattice lattice;           /* at first none, with a spacing of 1 */
     DriverRegion *regions;       /* a list */
@@ -63,6 +64,11 @@ void driver_session_destroy(DriverSession *session);
 
 /* Starts again with an empty system, as the command `clear` does. */
 void driver_session_clear(DriverSession *session);
+
+/* A record does not hold the number of atoms, so none serves while atoms may be lost. */
+static inline void driver_session_clear_needs(DriverSession *session) {
+    session->needs = (DriverNeeds){.present_state = session->system->lost_rule != MD_LOST_ERROR};
+}
 
 /* Call this when a fix has sampled, after clearing the needs before it did. */
 static inline void driver_session_note_needs(const DriverSession *session, MdFix *fix) {

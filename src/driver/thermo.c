@@ -35,6 +35,8 @@ static void release_columns(DriverThermo *thermo) {
     driver_thermo_reset_formats(thermo);
     for (int k = 0; k < thermo->column_count; k++) free(thermo->columns[k].name);
     free(thermo->columns);
+    free(thermo->temperature_id);
+    free(thermo->pressure_id);
 }
 
 void driver_thermo_destroy(DriverThermo *thermo) {
@@ -66,10 +68,10 @@ void driver_thermo_set_preset(DriverThermo *thermo, bool multi) {
     thermo->multiline = multi;
 }
 
-/* The styles `one` and `multi` show the volume only if a fix changes it. */
-static void fit_preset(DriverThermo *thermo, const MdFix *fixes) {
+/* The styles `one` and `multi` show the volume only if it changes. */
+static void fit_preset(DriverThermo *thermo, const MdSimulation *simulation) {
     if (!thermo->preset_count) return;
-    thermo->column_count = thermo->preset_count + md_fixes_change_box(fixes);
+    thermo->column_count = thermo->preset_count + md_simulation_box_changes(simulation);
 }
 
 const char *driver_column_title(const DriverColumn *column) {
@@ -164,7 +166,7 @@ static void print_row(DriverLog *log, const DriverThermo *thermo, const double *
 Status driver_thermo_write_row(DriverSession *session, bool first) {
     double values[DRIVER_MAX_THERMO_COLUMNS] = {0};
     DriverThermo *thermo = session->thermo;
-    if (first) fit_preset(thermo, session->simulation->fixes);
+    if (first) fit_preset(thermo, session->simulation);
     TRY(measure_row(session, values));
     const double seconds = thermo->multiline ? driver_run_seconds(session) : 0;
     if (comm_rank(session->system->comm)) return STATUS_OK;

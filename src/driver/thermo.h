@@ -23,7 +23,8 @@ typedef struct {
     DriverSession *session;
     MdSystem *system; /* the session's */
     bool measured;
-    MdThermo thermo;
+    MdThermo thermo; /* as the computes that thermo_modify has chosen give it */
+    double fix_energy;
 } DriverSample;
 
 typedef struct {
@@ -75,6 +76,7 @@ typedef struct DriverThermo {
 
     /* What thermo_modify sets. */
     enum { DRIVER_NORM_BY_UNITS, DRIVER_NORM_YES, DRIVER_NORM_NO } norm;
+    char *temperature_id, *pressure_id; /* of computes; NULL for thermo_temp and thermo_press */
     bool flush;
     bool multiline;
     char *float_format, *int_format; /* or NULL */

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "driver/run.h"
+#include "driver/values.h"
 #include "formats/text/text.h"
 #include "md/compute/force_norm.h"
 #include "md/step/run.h"
@@ -12,7 +13,7 @@
 /* The quantities that each function below chooses from by its argument. */
 enum { STEP, ELAPSED, RAMPED, TIMESTEP, TIME, ATOMS, BUILDS, DANGEROUS };
 enum { CPU, CPU_LEFT, TIMEOUT_LEFT, STEP_RATE, TIME_RATE };
-enum { TEMPERATURE, KINETIC, POTENTIAL, TAIL, TOTAL, ENTHALPY, PRESSURE };
+enum { TEMPERATURE, KINETIC, POTENTIAL, PAIR, TAIL, TOTAL, ENTHALPY, PRESSURE };
 enum { LOW = 0, HIGH = 3, LENGTH = 6, SPACING = 9 }; /* plus the axis */
 
 static double constant(const DriverSample *sample, int value) {
@@ -61,7 +62,7 @@ static double along_axis(const DriverSample *sample, int which) {
 
 static double volume(const DriverSample *sample, int unused) {
     (void)unused;
-    return md_box_volume(&sample->system->domain.box);
+    return md_system_volume(sample->system);
 }
 
 double driver_total_mass(MdSystem *system) {
@@ -79,11 +80,13 @@ static double density(const DriverSample *sample, int unused) {
 
 static double measured(const DriverSample *sample, int which) {
     const MdThermo *thermo = &sample->thermo;
-    const double total = thermo->kinetic_energy + thermo->pair_energy;
+    const double potential = thermo->pair_energy + sample->fix_energy;
+    const double total = thermo->kinetic_energy + potential;
     const double work = thermo->pressure * volume(sample, 0) / sample->system->units.nktv2p;
     const double values[] = {[TEMPERATURE] = thermo->temperature,
                              [KINETIC] = thermo->kinetic_energy,
-                             [POTENTIAL] = thermo->pair_energy,
+                             [POTENTIAL] = potential,
+                             [PAIR] = thermo->pair_energy,
                              [TAIL] = thermo->tail_energy,
                              [TOTAL] = total,
                              [ENTHALPY] = total + work,
@@ -133,8 +136,8 @@ static const DriverKeyword keywords[] = {
     {"temp", "Temp", DRIVER_SOURCE_VELOCITIES, INTENSIVE, measured, TEMPERATURE},
     {"ke", "KinEng", DRIVER_SOURCE_VELOCITIES, EXTENSIVE, measured, KINETIC},
     {"pe", "PotEng", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, POTENTIAL},
-    {"epair", "E_pair", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, POTENTIAL},
-    {"evdwl", "E_vdwl", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, POTENTIAL},
+    {"epair", "E_pair", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, PAIR},
+    {"evdwl", "E_vdwl", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, PAIR},
     {"etail", "E_tail", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, TAIL},
     {"etotal", "TotEng", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, TOTAL},
     {"enthalpy", "Enthalpy", DRIVER_SOURCE_FORCES, EXTENSIVE, measured, ENTHALPY},
@@ -201,17 +204,36 @@ const DriverKeyword *driver_keyword_find(const char *name) {
     return NULL;
 }
 
-Status driver_keyword_measure(DriverSample *sample) {
-    sample->measured = true;
-    return md_thermo_measure(sample->system, &sample->thermo);
+/* If `has_sums`, the sample already has the kinetic energy of all atoms. */
+static Status measure_temperature(DriverSample *sample, bool has_sums) {
+    const char *id = sample->session->thermo->temperature_id;
+    const MdThermometer *thermometer = NULL;
+    TRY(driver_thermometer(sample->session, id ? id : "thermo_temp", MD_THERMOMETER, &thermometer));
+    MdThermo *thermo = &sample->thermo;
+    MdReading reading = {.kinetic_energy = thermo->kinetic_energy};
+    if (has_sums && md_thermometer_is_plain(thermometer)) {
+        const MdFreedom freedom = md_thermometer_freedom(thermometer, sample->system);
+        reading.freedom = md_freedom_of(&freedom, 0);
+    } else {
+        TRY(md_system_upload_masses(sample->system));
+        reading = md_thermometer_read(thermometer, sample->system);
+    }
+    thermo->kinetic_energy = reading.kinetic_energy;
+    thermo->temperature =
+        md_thermo_temperature(sample->system, reading.kinetic_energy, reading.freedom);
+    return STATUS_OK;
 }
 
-static Status measure_velocities(DriverSample *sample) {
-    MdSystem *system = sample->system;
-    TRY(md_system_upload_masses(system));
-    sample->thermo.kinetic_energy = md_thermo_kinetic_energy(system);
-    sample->thermo.temperature = md_thermo_temperature(system, sample->thermo.kinetic_energy);
-    return STATUS_OK;
+Status driver_keyword_measure(DriverSample *sample) {
+    DriverSession *session = sample->session;
+    const char *id = session->thermo->pressure_id;
+    const MdThermometer *thermometer = NULL;
+    sample->measured = true;
+    TRY(md_thermo_measure(sample->system, &sample->thermo));
+    TRY(driver_thermometer(session, id ? id : "thermo_press", MD_BAROMETER, &thermometer));
+    md_thermometer_correct_pressure(thermometer, sample->system, &sample->thermo);
+    sample->fix_energy = driver_fix_energy(session);
+    return measure_temperature(sample, true);
 }
 
 /* Measures whatever the keyword is computed from. */
@@ -221,7 +243,7 @@ static Status prepare(const DriverKeyword *keyword, DriverSample *sample) {
     if (!system->type_count)
         return BAD_INPUT("'%s' has no value before there is a box", keyword->name);
     if (keyword->source < DRIVER_SOURCE_VELOCITIES) return STATUS_OK;
-    if (keyword->source == DRIVER_SOURCE_VELOCITIES) return measure_velocities(sample);
+    if (keyword->source == DRIVER_SOURCE_VELOCITIES) return measure_temperature(sample, false);
     const MdTally tally =
         keyword->source == DRIVER_SOURCE_TENSOR ? MD_TALLY_TENSOR : MD_TALLY_SCALARS;
     TRY(md_run_require_tally(sample->session->simulation, tally, keyword->name));
@@ -232,6 +254,8 @@ static Status prepare(const DriverKeyword *keyword, DriverSample *sample) {
 static void note_use(const DriverKeyword *keyword, DriverSession *session) {
     const bool counts_builds = keyword->value == counter && keyword->argument >= BUILDS;
     if (counts_builds) md_neighbor_follow_input(session->simulation->neighbor);
+    session->needs.measurement |= keyword->source != SETTINGS;
+    session->needs.tally |= keyword->source >= DRIVER_SOURCE_FORCES;
     session->needs.energy |=
         keyword->source == DRIVER_SOURCE_FORCES && keyword->argument != PRESSURE;
     session->needs.diagonal |= keyword->source == DRIVER_SOURCE_FORCES ||

@@ -1,6 +1,7 @@
 #include "driver/values.h"
 
 #include "base/memory.h"
+#include "driver/run.h"
 #include "formats/text/text.h"
 #include "md/step/run.h"
 
@@ -67,7 +68,13 @@ Status driver_quantity_find(DriverSession *session, const char *name, DriverRefe
 Status driver_quantity_measure(DriverSession *session, const DriverReference *reference,
                                MdWant part, MdQuantity *quantity) {
     MdCompute *compute = reference->compute;
+    session->needs.measurement = true;
+    session->needs.tally |= !compute || compute->style->tally[part];
     if (!compute) return STATUS_OK; /* a fix's values are always up to date */
+    if (compute->thermometer || compute->temperature_id)
+        TRY(driver_thermometer(session, compute->id,
+                               compute->temperature_id ? MD_BAROMETER : MD_THERMOMETER,
+                               &(const MdThermometer *){NULL}));
     session->needs.present_state |= !compute->style->is_recorded[part] || compute->group != MD_ALL;
     session->needs.energy |= compute->style->tally[part] && compute->style != &md_compute_pressure;
     const bool is_shear = reference->index_count == 1 && reference->index[0] > 3;
@@ -76,6 +83,9 @@ Status driver_quantity_measure(DriverSession *session, const DriverReference *re
                              compute->style->syntax.name));
     TRY(compute->style->measure(compute, session->system, part));
     *quantity = compute->quantity;
+    const MdPotentialEnergy *energy = compute->style == &md_compute_pe ? (void *)compute : NULL;
+    if (energy && (energy->of_fixes || !energy->of_pairs))
+        quantity->scalar += driver_fix_energy(session);
     return STATUS_OK;
 }
 
@@ -152,22 +162,36 @@ void driver_names_destroy(DriverNames *names) {
     *names = (DriverNames){0};
 }
 
-Status driver_compute_group(DriverSession *session, const char *id, const char *keyword,
-                            MdGroup *group) {
-    const MdCompute *compute = md_computes_find(&session->simulation->computes, id);
-    if (!compute) return BAD_INPUT("there is no compute '%.80s'", id);
-    *group = compute->group;
-    if (compute->style == (strcmp(keyword, "temp") ? &md_compute_pressure : &md_compute_temp))
-        return STATUS_OK;
-    return BAD_INPUT("compute '%.80s' does not give '%s'", id, keyword);
+Status driver_thermometer(DriverSession *session, const char *id, MdInstrument instrument,
+                          const MdThermometer **thermometer) {
+    MdCompute *compute = NULL;
+    TRY(md_computes_require(session->simulation->computes, id, instrument, &compute));
+    if (!session->run->active) md_thermometer_count(compute->thermometer, session->system);
+    session->needs.present_state |= !md_thermometer_is_plain(compute->thermometer);
+    *thermometer = compute->thermometer;
+    return STATUS_OK;
 }
 
-Status driver_compute_require(DriverSession *session, const char *id, const char *keyword) {
-    MdGroup group = MD_ALL;
-    TRY(driver_compute_group(session, id, keyword, &group));
-    const char *known = session->thermometers;
-    if (!known || !format_is_among(id, known))
-        base_append(&session->thermometers, "%s%s", known ? " " : "", id);
-    if (group == MD_ALL) return STATUS_OK;
-    return BAD_INPUT("a compute on a group other than 'all' ('%.80s') is not supported here", id);
+double driver_fix_energy(DriverSession *session) {
+    const MdFix *fixes = session->simulation->fixes;
+    session->needs.present_state |= md_fixes_add_energy(fixes);
+    return md_fixes_potential_energy(fixes, session->system);
+}
+
+/* What this evaluation needs tells how the fix's later steps must be taken. */
+static Status evaluate_for_fix(void *context, MdFix *fix, MdValue *value) {
+    DriverSession *session = context;
+    const DriverNeeds others = session->needs;
+    session->needs = (DriverNeeds){0};
+    Status status = session->variable(session, value->variable, &value->number);
+    fix->measures |= session->needs.measurement || session->needs.present_state;
+    if (session->needs.tally) fix->tally = MD_TALLY_TENSOR;
+    session->needs = others;
+    if (!status && !isfinite(value->number))
+        status = BAD_INPUT("v_%.80s is not finite", value->variable);
+    return status;
+}
+
+MdEvaluator driver_evaluator(DriverSession *session) {
+    return (MdEvaluator){evaluate_for_fix, session};
 }

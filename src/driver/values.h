@@ -42,12 +42,15 @@ typedef struct {
 MUST_USE Status driver_names_expand(DriverSession *session, const char *name, DriverNames *names);
 void driver_names_destroy(DriverNames *names);
 
-/* Fails unless this compute gives `keyword`, which is "temp" or "press". It must act on all atoms,
- * as must any later compute of that ID. So they are all alike, and a command that chooses one need
- * do no more. */
-MUST_USE Status driver_compute_require(DriverSession *session, const char *id, const char *keyword);
-/* The same, but it allows any group, and tells which. */
-MUST_USE Status driver_compute_group(DriverSession *session, const char *id, const char *keyword,
-                                     MdGroup *group);
+/* Finds the thermometer of a temperature or a pressure, and notes what reading it needs. Between
+ * runs, it counts its atoms anew. Collective. */
+MUST_USE Status driver_thermometer(DriverSession *session, const char *id, MdInstrument instrument,
+                                   const MdThermometer **thermometer);
+
+/* What the fixes add to the potential energy. Collective. */
+double driver_fix_energy(DriverSession *session);
+
+/* Lets a fix look up the script's variables. */
+MdEvaluator driver_evaluator(DriverSession *session);
 
 #endif

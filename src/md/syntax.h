@@ -11,18 +11,30 @@
 
 typedef enum {
     MD_END_OF_ARGUMENTS,
-    MD_NUMBER,        /* into a double */
-    MD_POSITIVE,      /* into a double */
-    MD_NOT_NEGATIVE,  /* into a double */
-    MD_INTEGER,       /* from `least` to `most`, into an int or an int64_t */
-    MD_YES_NO,        /* into a bool */
-    MD_FLAG,          /* takes no word: the keyword alone sets a bool */
-    MD_ONLY_NO,       /* a setting of LAMMPS that may only be switched off */
-    MD_TYPE,          /* an atom type, which picks the element of the next row's array of doubles */
-    MD_TYPE_PAIRS,    /* any number of pairs of types or ranges, into an MdTypePairs */
-    MD_GROUP_ID,      /* a group, which must be `all` */
-    MD_TEMPERATURE_ID /* the ID of a compute temp */
+    MD_NUMBER,       /* into a double */
+    MD_POSITIVE,     /* into a double */
+    MD_NOT_NEGATIVE, /* into a double */
+    MD_INTEGER,      /* from `least` to `most`, into an int or an int64_t */
+    MD_YES_NO,       /* into a bool */
+    MD_FLAG,         /* takes no word: the keyword alone sets a bool */
+    MD_ONLY_NO,      /* a setting of LAMMPS that may only be switched off */
+    MD_TYPE,         /* an atom type, which picks the element of the next row's array of doubles */
+    MD_TYPE_PAIRS,   /* any number of pairs of types or ranges, into an MdTypePairs */
+    MD_CHOICE,       /* one of `words`, whose index goes into an int */
+    MD_VALUE,        /* a number, v_NAME or one of `words`, into an MdValue */
+    MD_CONSTANT,     /* the same without v_NAME */
+    MD_UNITS,     /* lattice or box, into the unit's length along each axis; lattice by default */
+    MD_GROUP_ID,  /* into an MdGroup; a row without a member takes only `all` */
+    MD_REGION_ID, /* into an MdRegion, which is a copy */
+    MD_TEMPERATURE_ID /* the ID of a compute that is a thermometer, into a new string */
 } MdArgumentKind;
+
+typedef struct {
+    bool is_given;  /* false if its keyword was left out */
+    bool is_word;   /* such as NULL or EDGE */
+    double number;  /* a fix's variables have their present values here whenever a hook is called */
+    char *variable; /* its name without v_, or NULL */
+} MdValue;
 
 /* One word of a command. Rows without a keyword come first, and are read in order. A keyword that
  * takes several values has a row for each. */
@@ -33,7 +45,9 @@ typedef struct {
     size_t offset, size; /* of the member that it fills: see MD_INTO */
     double initial;      /* the member's default */
     int64_t least, most;
-    bool required; /* the keyword must be given */
+    bool required;     /* the keyword must be given */
+    const char *words; /* with blanks between them, as in the next member */
+    const char *after; /* if set, the row is read only after one of these words of an MD_CHOICE */
 } MdArgument;
 
 #define MD_INTO(Type, member) .offset = offsetof(Type, member), .size = sizeof(((Type *)0)->member)
@@ -47,6 +61,12 @@ typedef struct {
     Status (*check)(void *self);
     bool takes_group; /* a fix or a compute that can act on another group than `all` */
 } MdSyntax;
+
+/* The first row of the arguments, which is a row of zeros if there are none. */
+static inline const MdArgument *md_syntax_rows(const MdSyntax *syntax) {
+    static const MdArgument none = {NULL};
+    return syntax->arguments ? syntax->arguments : &none;
+}
 
 enum { MD_MAX_TYPE_PAIRS = 64 };
 

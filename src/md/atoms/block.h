@@ -119,6 +119,11 @@ PORT_KERNEL_INLINE PortVd md_block_look_up(PortDoublesLean table, MdPositionsLea
     return md_block_by_type(table, type, alike);
 }
 
+/* Whether any atom is marked with 1, and not with 0. */
+PORT_KERNEL_INLINE bool md_block_any(PortVd marks) {
+    return port_vd_signs(0.5 - marks) != 0;
+}
+
 /* The sum of a term for each atom, added in pairs. */
 PORT_KERNEL_INLINE double md_block_total(PortVd terms, MdBlock block) {
     double lanes[MD_BLOCK];

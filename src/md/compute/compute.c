@@ -11,8 +11,19 @@ MdCompute *md_compute_create(const MdComputeStyle *style, const char *id) {
     return compute;
 }
 
+void md_arguments_release(const MdSyntax *syntax, void *self) {
+    for (const MdArgument *row = md_syntax_rows(syntax); row->kind; row++) {
+        void *member = (char *)self + row->offset;
+        if (row->kind == MD_VALUE) free(((MdValue *)member)->variable);
+        if (row->kind == MD_TEMPERATURE_ID) free(*(char **)member);
+        if (row->kind == MD_REGION_ID) md_region_destroy(member);
+        memset(member, 0, row->size); /* since two rows may share a member */
+    }
+}
+
 void md_compute_destroy(MdCompute *compute, MdSystem *system) {
     if (compute->style->release) compute->style->release(compute, system);
+    md_arguments_release(&compute->style->syntax, compute);
     free(compute->quantity.values);
     free(compute->id);
     free(compute);
@@ -47,4 +58,40 @@ MdCompute *md_computes_find(MdCompute **list, const char *id) {
 void md_computes_remove(MdCompute **list, MdCompute *compute, MdSystem *system) {
     *find_link(list, compute->id) = compute->next;
     md_compute_destroy(compute, system);
+}
+
+Status md_computes_require(MdCompute *list, const char *id, MdInstrument instrument,
+                           MdCompute **compute) {
+    MdCompute *found = *compute = md_computes_find(&list, id);
+    if (!found) return BAD_INPUT("there is no compute '%.80s'", id);
+    const bool is_barometer = found->style == &md_compute_pressure;
+    if (instrument == MD_BAROMETER ? !is_barometer : is_barometer || !found->thermometer)
+        return BAD_INPUT("compute '%.80s' does not give '%s'", id,
+                         instrument == MD_BAROMETER ? "press" : "temp");
+    if (!is_barometer) return STATUS_OK;
+    MdCompute *temperature = NULL;
+    TRY(md_computes_require(list, found->temperature_id, MD_THERMOMETER, &temperature));
+    found->thermometer = temperature->thermometer;
+    return STATUS_OK;
+}
+
+Status md_computes_choose(MdCompute *list, const char *id, MdInstrument instrument, char **chosen) {
+    TRY(md_computes_require(list, id, instrument, &(MdCompute *){NULL}));
+    free(*chosen);
+    *chosen = base_format("%s", id);
+    return STATUS_OK;
+}
+
+Status md_computes_choose_temperature(MdCompute *list, const char *id, char **chosen,
+                                      const char *pressure_id) {
+    TRY(md_computes_choose(list, id, MD_THERMOMETER, chosen));
+    MdCompute *pressure = pressure_id ? md_computes_find(&list, pressure_id) : NULL;
+    if (!pressure || !pressure->temperature_id) return STATUS_OK;
+    return md_computes_choose(list, id, MD_THERMOMETER, &pressure->temperature_id);
+}
+
+void md_computes_count_atoms(MdCompute *list, MdSystem *system) {
+    for (MdCompute *compute = list; compute; compute = compute->next)
+        if (compute->thermometer && !compute->temperature_id)
+            md_thermometer_count(compute->thermometer, system);
 }

@@ -3,7 +3,7 @@
 #ifndef MD_COMPUTE_COMPUTE_H
 #define MD_COMPUTE_COMPUTE_H
 
-#include "md/domain/system.h"
+#include "md/compute/thermometer.h"
 #include "md/syntax.h"
 
 /* What a compute or a fix offers: a scalar, a vector or an array, or both a scalar and a vector. An
@@ -40,8 +40,19 @@ struct MdCompute {
     char *id;
     MdQuantity quantity;
     MdGroup group;
+    /* A temperature's own. A pressure borrows that of the compute `temperature_id`, which is looked
+     * up before each measurement. NULL for other styles. */
+    MdThermometer *thermometer;
+    char *temperature_id;
+    const void *owner; /* the fix that has made it, or NULL */
     MdCompute *next;
 };
+
+/* compute pe. Without keywords it has both parts. Whoever knows the fixes adds theirs. */
+typedef struct {
+    MdCompute compute;
+    bool of_pairs, of_fixes;
+} MdPotentialEnergy;
 
 /* The table of the styles. It ends with NULL. */
 extern const MdComputeStyle *const md_compute_styles[];
@@ -58,5 +69,25 @@ MUST_USE Status md_computes_add(MdCompute **list, MdCompute *compute, MdSystem *
 /* NULL if none has that id. */
 MdCompute *md_computes_find(MdCompute **list, const char *id);
 void md_computes_remove(MdCompute **list, MdCompute *compute, MdSystem *system);
+
+/* What a command may want a compute for. */
+typedef enum { MD_THERMOMETER, MD_BAROMETER } MdInstrument;
+
+/* Finds a compute that is such an instrument, and so has a thermometer. */
+MUST_USE Status md_computes_require(MdCompute *list, const char *id, MdInstrument instrument,
+                                    MdCompute **compute);
+/* Checks the same, and replaces the string *chosen by a copy of the ID. */
+MUST_USE Status md_computes_choose(MdCompute *list, const char *id, MdInstrument instrument,
+                                   char **chosen);
+/* The same for a thermometer. As in LAMMPS, the compute `pressure_id`, unless that is NULL, changes
+ * to this thermometer too. */
+MUST_USE Status md_computes_choose_temperature(MdCompute *list, const char *id, char **chosen,
+                                               const char *pressure_id);
+
+/* Counts the atoms of every thermometer. Collective. */
+void md_computes_count_atoms(MdCompute *list, MdSystem *system);
+
+/* Frees the strings and the regions that the arguments have put into a fix or a compute. */
+void md_arguments_release(const MdSyntax *syntax, void *self);
 
 #endif

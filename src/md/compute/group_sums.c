@@ -7,8 +7,8 @@
 typedef struct {
     MdAtomViews atoms;
     MdForces f;
-    MdMembers members;
-    MdRegion region;
+    MdSelector selector;
+    MdMembers also; /* a second group that the counted atoms must be in */
     MdCenterQuantity quantity;
     bool exact;
 } MdGroupArgs;
@@ -21,20 +21,16 @@ typedef struct {
 
 PORT_DECLARE_REDUCE(md_group_count_atoms, MdGroupArgs, double);
 PORT_DECLARE_REDUCE(md_group_sum_center, MdGroupArgs, MdCenterSums);
-PORT_DECLARE_REDUCE(md_group_sum_kinetic, MdGroupArgs, MdKineticTensor);
 PORT_DECLARE_REDUCE(md_group_find_bounds, MdGroupArgs, MdBox);
 
 #ifdef PORT_TARGET
 
 PORT_KERNEL_INLINE bool counts(const MdGroupArgs *a, int64_t i) {
-    if (!md_is_member(&a->members, i)) return false;
-    double x[3];
-    md_atom_position(&a->atoms, i, x);
-    return md_region_holds(&a->region, x);
+    return md_is_selected(&a->selector, a->atoms.x.lean, i);
 }
 
 PORT_SUM(md_group_count_atoms, i, a, count) {
-    *count += counts(a, i);
+    *count += counts(a, i) && md_is_member(&a->also, i);
 }
 
 PORT_SUM(md_group_sum_center, i, a, center) {
@@ -51,18 +47,6 @@ PORT_SUM(md_group_sum_center, i, a, center) {
         md_sum_add(&center->sum[k], term, a->exact);
     }
     md_sum_add(&center->sum[MD_CENTER_MASS], mass, a->exact);
-}
-
-PORT_SUM(md_group_sum_kinetic, i, a, tensor) {
-    const int first[6] = {0, 1, 2, 0, 0, 1}, second[6] = {0, 1, 2, 1, 2, 2};
-    if (!md_is_member(&a->members, i)) return;
-    const double mass = md_atom_mass(&a->atoms, i);
-    PORT_UNROLL
-    for (int k = 0; k < 6; k++)
-        md_sum_add(&tensor->sum[k],
-                   mass * (double)PORT_AT(a->atoms.v, i, first[k]) *
-                       (double)PORT_AT(a->atoms.v, i, second[k]),
-                   a->exact);
 }
 
 PORT_KERNEL_INLINE MdBox no_bounds(void) {
@@ -90,17 +74,25 @@ PORT_REDUCE(md_group_find_bounds, no_bounds, widen, i, a, bounds) {
 static MdGroupArgs args_of(const MdSystem *system, MdSubset subset) {
     return (MdGroupArgs){.atoms = md_atom_views(system),
                          .f = system->atoms.f,
-                         .members = md_members_of(&system->atoms, subset.group),
-                         .region = subset.region,
+                         .selector = md_selector_of(&system->atoms, subset.group, &subset.region),
                          .exact = md_system_is_exact(system)};
 }
 
-int64_t md_group_count(MdSystem *system, MdSubset subset) {
-    if (subset.group == MD_ALL && subset.region.count == 0) return system->atoms.total;
-    const MdGroupArgs args = args_of(system, subset);
+static int64_t count_in(MdSystem *system, MdSubset subset, MdGroup also) {
+    if (md_subset_is_all(&subset) && also == MD_ALL) return system->atoms.total;
+    MdGroupArgs args = args_of(system, subset);
+    args.also = md_members_of(&system->atoms, also);
     int64_t count = (int64_t)md_group_count_atoms(system->exec, system->atoms.count, &args);
     comm_reduce_longs(system->comm, COMM_SUM, &count, 1);
     return count;
+}
+
+int64_t md_group_count(MdSystem *system, MdSubset subset) {
+    return count_in(system, subset, MD_ALL);
+}
+
+int64_t md_group_count_shared(MdSystem *system, MdGroup one, MdGroup other) {
+    return count_in(system, md_subset_of(one), other);
 }
 
 double md_group_center(MdSystem *system, MdSubset subset, MdCenterQuantity quantity,
@@ -122,29 +114,6 @@ MdBox md_group_bounds(MdSystem *system, MdSubset subset) {
     comm_reduce_doubles(system->comm, COMM_MIN, bounds.lo, 3);
     comm_reduce_doubles(system->comm, COMM_MAX, bounds.hi, 3);
     return bounds;
-}
-
-void md_group_kinetic_tensor(MdSystem *system, MdGroup group, double tensor[6]) {
-    if (group == MD_ALL) {
-        md_thermo_kinetic_tensor(system, tensor);
-        return;
-    }
-    const MdGroupArgs args = args_of(system, md_subset_of(group));
-    MdKineticTensor own = md_group_sum_kinetic(system->exec, system->atoms.count, &args);
-    md_thermo_total(system, own.sum, 6, tensor);
-    for (int k = 0; k < 6; k++) tensor[k] *= system->units.mvv2e;
-}
-
-double md_group_kinetic_energy(MdSystem *system, MdGroup group) {
-    if (group == MD_ALL) return md_thermo_kinetic_energy(system);
-    double tensor[6];
-    md_group_kinetic_tensor(system, group, tensor);
-    return (tensor[0] + tensor[1] + tensor[2]) / 2;
-}
-
-double md_group_temperature(MdSystem *system, MdGroup group) {
-    const double energy = md_group_kinetic_energy(system, group);
-    return md_thermo_temperature_of(system, md_group_count(system, md_subset_of(group)), energy);
 }
 
 #endif

@@ -4,12 +4,15 @@
 // clang-format off
 #define STYLES(ROW) \
     ROW(temp) \
+    ROW(temp_partial) \
+    ROW(temp_region) \
     ROW(ke) \
     ROW(pe) \
     ROW(pressure) \
     ROW(rdf) \
     ROW(msd) \
-    ROW(com)
+    ROW(com) \
+    ROW(group_group)
 // clang-format on
 
 #define DECLARE(id) extern const MdComputeStyle md_compute_##id;

@@ -18,7 +18,6 @@ typedef struct {
 } MdThermoArgs;
 
 PORT_DECLARE_REDUCE(md_thermo_sum_kinetic, MdThermoArgs, MdSum);
-PORT_DECLARE_REDUCE(md_thermo_sum_kinetic_tensor, MdThermoArgs, MdKineticTensor);
 /* Exact sums are five times as large, and so much slower to join that they have their own kernel.
  */
 PORT_DECLARE_REDUCE(md_thermo_sum_all, MdThermoArgs, MdThermoSums);
@@ -51,16 +50,6 @@ PORT_KERNEL_INLINE void add_kinetic(const MdThermoArgs *a, MdSum *sum, MdBlock b
 
 PORT_SUM(md_thermo_sum_kinetic, i, a, sum) {
     MD_AT_BLOCK(i, a->count, add_kinetic, a, sum);
-}
-
-PORT_KERNEL_INLINE void add_tensor(const MdThermoArgs *a, MdKineticTensor *tensor, MdBlock block) {
-    const Kinetic kinetic = kinetic_of(a, block);
-    MD_EACH_COLUMN (k, kinetic.tensor)
-        md_block_add(&tensor->sum[k], kinetic.tensor[k], a->exact, block);
-}
-
-PORT_SUM(md_thermo_sum_kinetic_tensor, i, a, tensor) {
-    MD_AT_BLOCK(i, a->count, add_tensor, a, tensor);
 }
 
 typedef struct {
@@ -189,27 +178,14 @@ double md_thermo_kinetic_energy(MdSystem *system) {
     return 0.5 * system->units.mvv2e * totals[MD_THERMO_MVV];
 }
 
-void md_thermo_kinetic_tensor(MdSystem *system, double tensor[6]) {
-    const MdThermoArgs args = thermo_args(system);
-    MdKineticTensor sums = md_thermo_sum_kinetic_tensor(system->exec, system->atoms.count, &args);
-    md_thermo_total(system, sums.sum, 6, tensor);
-}
-
-static double freedom_of(int64_t atoms) {
-    return fmax(0, 3 * (double)atoms - 3);
-}
-
-double md_thermo_degrees_of_freedom(const MdSystem *system) {
-    return freedom_of(system->atoms.total);
-}
-
-double md_thermo_temperature_of(const MdSystem *system, int64_t atoms, double kinetic_energy) {
-    const double freedom = freedom_of(atoms);
+double md_thermo_temperature(const MdSystem *system, double kinetic_energy, double freedom) {
     return freedom > 0 ? 2 * kinetic_energy / (freedom * system->units.boltzmann) : 0;
 }
 
-double md_thermo_temperature(const MdSystem *system, double kinetic_energy) {
-    return md_thermo_temperature_of(system, system->atoms.total, kinetic_energy);
+double md_thermo_pressure(const MdSystem *system, double kinetic_energy, double virial) {
+    const double volume = md_system_volume(system), tail = system->tail_virial / volume;
+    const int dimensions = md_space_dimensions(&system->domain.space);
+    return ((2 * kinetic_energy + virial) / dimensions + tail) / volume * system->units.nktv2p;
 }
 
 void md_thermo_record(MdSystem *system, MdThermoRecord *record) {
@@ -249,16 +225,17 @@ static Status report_culprit(MdSystem *system, int64_t culprit) {
 
 Status md_thermo_measure(MdSystem *system, MdThermo *thermo) {
     const MdThermoSums sums = system->recorded ? *system->recorded : sum_now(system);
-    const double *total = sums.sum, volume = md_box_volume(&system->domain.box);
+    const double *total = sums.sum, volume = md_system_volume(system);
     *thermo = (MdThermo){.kinetic_energy = 0.5 * system->units.mvv2e * total[MD_THERMO_MVV],
                          .tail_energy = system->tail_energy / volume,
                          .virial = total[MD_THERMO_VIRIAL]};
     thermo->pair_energy = total[MD_THERMO_ENERGY] + thermo->tail_energy;
-    thermo->temperature = md_thermo_temperature(system, thermo->kinetic_energy);
-    const double kinetic =
-        md_thermo_degrees_of_freedom(system) > 0 ? 2 * thermo->kinetic_energy : 0;
+    const double freedom =
+        md_space_dimensions(&system->domain.space) * ((double)system->atoms.total - 1);
+    thermo->temperature = md_thermo_temperature(system, thermo->kinetic_energy, freedom);
+    thermo->pressure =
+        md_thermo_pressure(system, freedom > 0 ? thermo->kinetic_energy : 0, thermo->virial);
     const double tail = system->tail_virial / volume;
-    thermo->pressure = ((kinetic + thermo->virial) / 3 + tail) / volume * system->units.nktv2p;
 
     double all = thermo->kinetic_energy + thermo->pair_energy + thermo->pressure;
     for (int k = 0; k < 6 && system->tallied == MD_TALLY_TENSOR; k++) {

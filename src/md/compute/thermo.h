@@ -1,8 +1,10 @@
 /* The temperature, energy and pressure of the whole system, in the script's units (Allen and
  * Tildesley, Computer Simulation of Liquids, chapter 2):
  *
- *     K = sum_i m_i v_i^2 / 2,    T = 2 K / ((3 N - 3) k)
- *     P = (2 K + sum_{i<j} r_ij . F_ij) / (3 V)
+ *     K = sum_i m_i v_i^2 / 2,    T = 2 K / ((d N - d) k)
+ *     P = (2 K + sum_{i<j} r_ij . F_ij) / (d V)
+ *
+ * in d dimensions. thermometer.h has the temperature of some of the atoms.
  *
  * The functions that sum over the atoms are collective. */
 #ifndef MD_COMPUTE_THERMO_H
@@ -25,17 +27,12 @@ typedef struct {
  * a value is not finite. */
 MUST_USE Status md_thermo_measure(MdSystem *system, MdThermo *thermo);
 
-/* xx, yy, zz, xy, xz and yz. */
-typedef struct {
-    MdSum sum[6];
-} MdKineticTensor;
-
-/* These need no forces. */
+/* This needs no forces. */
 double md_thermo_kinetic_energy(MdSystem *system);
-void md_thermo_kinetic_tensor(MdSystem *system, double tensor[6]); /* the sums of m v_a v_b */
-double md_thermo_degrees_of_freedom(const MdSystem *system);
-double md_thermo_temperature(const MdSystem *system, double kinetic_energy);
-double md_thermo_temperature_of(const MdSystem *system, int64_t atoms, double kinetic_energy);
+
+/* These only apply the formulas. Without degrees of freedom, the temperature is 0. */
+double md_thermo_temperature(const MdSystem *system, double kinetic_energy, double freedom);
+double md_thermo_pressure(const MdSystem *system, double kinetic_energy, double virial);
 
 /* Stores this rank's sum of m v^2 in device memory, and does not wait. */
 void md_thermo_sum_mvv(MdSystem *system, MdSum *sum);

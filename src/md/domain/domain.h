@@ -8,7 +8,7 @@
 #define MD_DOMAIN_DOMAIN_H
 
 #include "comm/comm.h"
-#include "md/domain/box.h"
+#include "md/domain/space.h"
 
 typedef struct {
     double at; /* as a fraction of the box, so that it follows a barostat */
@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     MdBox box; /* a barostat may change it at any step */
+    MdSpace space;
     int rank, ranks;
     double *shares; /* for each rank, and one more: the share of the atoms due to the lower ranks */
 

@@ -78,6 +78,14 @@ Status md_region_join(PortExec *exec, MdShape shape, bool outside, const MdRegio
     return STATUS_OK;
 }
 
+MdRegion md_region_copy(PortExec *exec, const MdRegion *region) {
+    MdRegion copy = *region;
+    copy.host_parts = BASE_NEW(MdRegionPart, region->count);
+    memcpy(copy.host_parts, region->host_parts, (size_t)region->count * sizeof(MdRegionPart));
+    upload(exec, &copy);
+    return copy;
+}
+
 void md_region_destroy(MdRegion *region) {
     PORT_DESTROY(&region->parts);
     free(region->host_parts);

@@ -88,6 +88,7 @@ MdRegion md_region_create(PortExec *exec, MdRegionPart part);
 MUST_USE Status md_region_join(PortExec *exec, MdShape shape, bool outside, const MdRegion *regions,
                                int count, MdRegion *joined);
 
+MdRegion md_region_copy(PortExec *exec, const MdRegion *region);
 void md_region_destroy(MdRegion *region);
 
 /* The part of a box that the region may reach. It may be empty, with hi below lo. */

@@ -46,6 +46,7 @@ Status md_system_create_box(MdSystem *system, MdBox box, int type_count, const i
     MdDomain domain;
     TRY(md_domain_create(&domain, system->comm, box, grid, system->options.weight,
                          system->options.wraps));
+    domain.space = system->domain.space;
     md_domain_destroy(&system->domain);
     system->domain = domain;
     system->type_count = type_count;

@@ -64,6 +64,9 @@ typedef enum {
     MD_TALLY_TENSOR = MD_TALLY_COLUMNS
 } MdTally;
 
+/* What a run does when atoms leave the box through a fixed face. */
+typedef enum { MD_LOST_ERROR, MD_LOST_WARN, MD_LOST_IGNORE } MdLostRule;
+
 PORT_VIEW(MdBoxView, MdBox, 1, PORT_LAYOUT_RIGHT, 0);
 
 typedef struct {
@@ -81,6 +84,7 @@ typedef struct {
     MdPositions shifts;
     MdBox uploaded_box; /* what they hold */
     MdAtoms atoms;
+    MdLostRule lost_rule;
     MdGroupNames groups;
     int type_count;            /* 0 until there is a box */
     double mass[MD_MAX_TYPES]; /* 0 until it is set */
@@ -169,6 +173,11 @@ static inline double md_system_ramp_fraction(const MdSystem *system, int64_t ste
     const int64_t first = system->run_first - system->ramp_before;
     const int64_t steps = system->run_last + system->ramp_after - first;
     return steps ? (double)(step - first) / (double)steps : 0;
+}
+
+/* In two dimensions, this is the area. */
+static inline double md_system_volume(const MdSystem *system) {
+    return md_space_volume(&system->domain.space, &system->domain.box);
 }
 
 /* If so, a pass over the velocities need not fetch the positions for their types. */

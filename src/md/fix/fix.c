@@ -1,6 +1,7 @@
 #include "md/fix/fix.h"
 
 #include "base/memory.h"
+#include "md/compute/group_sums.h"
 #include "md/force/engine.h"
 
 #include <stdlib.h>
@@ -12,8 +13,12 @@ MdFix *md_fix_create(const MdFixStyle *style, const char *id) {
     return fix;
 }
 
-void md_fix_destroy(MdFix *fix) {
-    if (fix->style->release) fix->style->release(fix);
+void md_fix_destroy(MdFix *fix, MdSystem *system) {
+    if (fix->style->release) fix->style->release(fix, system);
+    md_arguments_release(&fix->style->syntax, fix);
+    PORT_DESTROY(&fix->sums);
+    free(fix->temperature_id);
+    free(fix->pressure_id);
     free(fix->id);
     free(fix);
 }
@@ -25,35 +30,22 @@ double *md_fix_state(MdFix *fix, int *count) {
 
 /* --- The list. */
 
-static Status check_conflicts(const MdFix *fixes, const MdFix *fix) {
-    for (const MdFix *other = fixes; other; other = other->next) {
-        const bool same_id = strcmp(other->id, fix->id) == 0;
-        if (same_id && other->style != fix->style)
-            return BAD_INPUT("fix %s is of style %s: unfix it first", other->id,
-                             other->style->syntax.name);
-        if (!same_id && other->style->integrates && fix->style->integrates)
-            return BAD_INPUT("fix %s (%s) already moves the atoms: unfix it first", other->id,
-                             other->style->syntax.name);
-    }
-    return STATUS_OK;
-}
-
 /* The link in the list that points to the fix of this id, or else the list's end. */
 static MdFix **find_link(MdFix **list, const char *id) {
     while (*list && strcmp((*list)->id, id) != 0) list = &(*list)->next;
     return list;
 }
 
-Status md_fixes_add(MdFix **list, MdFix *fix) {
-    Status status = check_conflicts(*list, fix);
-    if (status) {
-        md_fix_destroy(fix);
-        return status;
-    }
+Status md_fixes_add(MdFix **list, MdFix *fix, MdSystem *system) {
     MdFix **link = find_link(list, fix->id);
+    if (*link && (*link)->style != fix->style) {
+        md_fix_destroy(fix, system);
+        return BAD_INPUT("fix %s is of style %s: unfix it first", (*link)->id,
+                         (*link)->style->syntax.name);
+    }
     if (*link) {
         fix->next = (*link)->next;
-        md_fix_destroy(*link);
+        md_fix_destroy(*link, system);
     }
     *link = fix;
     return STATUS_OK;
@@ -63,9 +55,9 @@ MdFix *md_fixes_find(MdFix **list, const char *id) {
     return *find_link(list, id);
 }
 
-void md_fixes_remove(MdFix **list, MdFix *fix) {
+void md_fixes_remove(MdFix **list, MdFix *fix, MdSystem *system) {
     *find_link(list, fix->id) = fix->next;
-    md_fix_destroy(fix);
+    md_fix_destroy(fix, system);
 }
 
 /* --- The hooks. */
@@ -80,6 +72,22 @@ static void call(void (*hook)(MdFix *, MdSystem *), MdFix *fix, MdSystem *system
     if (!hook) return;
     enter_phase(system);
     hook(fix, system);
+}
+
+static Status evaluate(MdFix *fix) {
+    for (const MdArgument *row = md_syntax_rows(&fix->style->syntax); row->kind; row++) {
+        MdValue *value = (MdValue *)((char *)fix + row->offset);
+        if (row->kind == MD_VALUE && value->variable)
+            TRY(fix->evaluator.evaluate(fix->evaluator.context, fix, value));
+    }
+    return STATUS_OK;
+}
+
+/* For the hooks that may use variables. */
+static Status evaluate_and_call(void (*hook)(MdFix *, MdSystem *), MdFix *fix, MdSystem *system) {
+    if (hook) TRY(evaluate(fix));
+    call(hook, fix, system);
+    return STATUS_OK;
 }
 
 static int64_t next_step(const MdFix *fix, int64_t step) {
@@ -97,19 +105,65 @@ static bool can_defer(const MdFix *fix) {
 
 static bool is_chosen(const MdFix *fix, MdFixChoice choice) {
     const MdFixStyle *style = fix->style;
-    if (choice == MD_WAITING_FIXES) return style->samples ? !can_defer(fix) : !style->can_run_ahead;
+    if (choice == MD_WAITING_FIXES)
+        return style->samples ? !can_defer(fix) : !md_fix_can_run_ahead(fix);
     if (choice == MD_WATCHED_FIXES) return style->is_watched;
     return choice == MD_ALL_FIXES || style->samples == (choice == MD_SAMPLING_FIXES);
 }
 
-Status md_fixes_setup(MdFix *fixes, MdNeighbor *neighbor) {
-    MdSystem *system = neighbor->system;
-    system->velocities_changed = false;
-    for (MdFix *fix = fixes; fix; fix = fix->next) {
-        fix->neighbor = neighbor;
-        if (fix->style->setup) TRY(fix->style->setup(fix, system));
-        call(fix->style->post_force, fix, system);
+static Status find_thermometer(MdCompute *computes, const char *id, MdInstrument instrument,
+                               const MdThermometer **thermometer) {
+    MdCompute *compute = NULL;
+    if (id) TRY(md_computes_require(computes, id, instrument, &compute));
+    *thermometer = compute ? compute->thermometer : NULL;
+    return STATUS_OK;
+}
+
+static Status prepare(MdFix *fix, MdCompute *computes) {
+    TRY(find_thermometer(computes, fix->temperature_id, MD_THERMOMETER, &fix->thermometer));
+    TRY(find_thermometer(computes, fix->pressure_id, MD_BAROMETER, &fix->pressure_thermometer));
+    fix->measures = false;
+    return evaluate(fix);
+}
+
+Status md_fix_setup(MdFix *fix, MdNeighbor *neighbor, MdCompute *computes) {
+    fix->neighbor = neighbor;
+    TRY(base_status_prefix(prepare(fix, computes), "fix %s: ", fix->id));
+    if (fix->style->setup) TRY(fix->style->setup(fix, neighbor->system));
+    call(fix->style->post_force, fix, neighbor->system);
+    return STATUS_OK;
+}
+
+static Status check_integrators(const MdFix *fixes, MdSystem *system) {
+    for (const MdFix *one = fixes; one; one = one->next)
+        for (const MdFix *other = one->next; other && one->style->integrates; other = other->next) {
+            if (!other->style->integrates) continue;
+            const int64_t shared = md_group_count_shared(system, one->group, other->group);
+            if (shared > 0)
+                return BAD_INPUT("fix %s (%s) and fix %s (%s) both move %lld of the atoms: "
+                                 "unfix one, or give them groups that do not overlap",
+                                 one->id, one->style->syntax.name, other->id,
+                                 other->style->syntax.name, (long long)shared);
+        }
+    return STATUS_OK;
+}
+
+/* Whether the integrators' kernels test the displacement of every atom that moves in a step. One on
+ * all atoms may leave that to md_neighbor_test, and so must be alone. */
+static bool integrators_can_test(const MdFix *fixes) {
+    bool on_all = false, on_group = false;
+    for (const MdFix *fix = fixes; fix; fix = fix->next) {
+        if (fix->style->post_integrate) return false;
+        if (fix->style->integrates) *(fix->group == MD_ALL ? &on_all : &on_group) = true;
     }
+    return !on_group || !(on_all || md_fixes_change_box(fixes));
+}
+
+Status md_fixes_setup(MdFix *fixes, MdNeighbor *neighbor, MdCompute *computes) {
+    TRY(check_integrators(fixes, neighbor->system));
+    neighbor->system->velocities_changed = false;
+    neighbor->tests_apart = !integrators_can_test(fixes);
+    for (MdFix *fix = fixes; fix; fix = fix->next) TRY(md_fix_setup(fix, neighbor, computes));
     return STATUS_OK;
 }
 
@@ -121,11 +175,23 @@ Status md_fixes_catch_up(MdFix *fixes, MdSystem *system, MdFixChoice choice) {
 
 Status md_fixes_initial_integrate(MdFix *fixes, MdSystem *system) {
     for (MdFix *fix = fixes; fix; fix = fix->next) call(fix->style->initial_integrate, fix, system);
-    return md_fixes_catch_up(fixes, system, MD_WATCHED_FIXES);
+    TRY(md_fixes_catch_up(fixes, system, MD_WATCHED_FIXES));
+    return md_fixes_post_integrate(fixes, system);
 }
 
-void md_fixes_post_force(MdFix *fixes, MdSystem *system) {
-    for (MdFix *fix = fixes; fix; fix = fix->next) call(fix->style->post_force, fix, system);
+Status md_fixes_post_integrate(MdFix *fixes, MdSystem *system) {
+    for (MdFix *fix = fixes; fix; fix = fix->next)
+        TRY(evaluate_and_call(fix->style->post_integrate, fix, system));
+    return STATUS_OK;
+}
+
+Status md_fix_post_force(MdFix *fix, MdSystem *system) {
+    return evaluate_and_call(fix->style->post_force, fix, system);
+}
+
+Status md_fixes_post_force(MdFix *fixes, MdSystem *system) {
+    for (MdFix *fix = fixes; fix; fix = fix->next) TRY(md_fix_post_force(fix, system));
+    return STATUS_OK;
 }
 
 void md_fixes_final_integrate(MdFix *fixes, MdSystem *system) {
@@ -141,11 +207,22 @@ Status md_fixes_end_of_step(MdFix *fixes, MdSystem *system, MdFixChoice choice) 
         const MdFixStyle *style = fix->style;
         if (!is_chosen(fix, choice) || next_step(fix, system->step) != system->step) continue;
         enter_phase(system);
+        TRY(evaluate(fix));
         TRY(style->end_of_step(fix, system));
         if (style->catch_up && !system->is_ahead) TRY(style->catch_up(fix, system));
         system->velocities_changed |= !style->samples;
     }
     return STATUS_OK;
+}
+
+Status md_fixes_explain(MdFix *fixes, MdSystem *system, Status status) {
+    for (MdFix *fix = fixes; fix && status; fix = fix->next) {
+        Status cause = fix->style->explain ? fix->style->explain(fix, system) : STATUS_OK;
+        if (!cause) continue;
+        base_status_destroy(status);
+        return cause;
+    }
+    return status;
 }
 
 Status md_fix_sample_if_due(MdFix *fix, MdSystem *system) {
@@ -183,7 +260,33 @@ bool md_fixes_change_box(const MdFix *fixes) {
 }
 
 MdTally md_fixes_tally(const MdFix *fixes, MdTally tally) {
-    for (const MdFix *fix = fixes; fix; fix = fix->next)
+    for (const MdFix *fix = fixes; fix; fix = fix->next) {
         if (fix->style->tally > tally) tally = fix->style->tally;
+        if (fix->tally > tally) tally = fix->tally;
+    }
     return tally;
+}
+
+/* --- Their sums. */
+
+void md_fix_totals(const MdFix *fix, MdSystem *system, int count, double *totals) {
+    MdSum sums[MD_MAX_FIX_SUMS] = {0};
+    if (fix->sums.data)
+        port_copy_bytes(system->exec, sums, fix->sums.data, (size_t)count * sizeof(MdSum));
+    md_thermo_total(system, sums, count, totals);
+}
+
+double md_fixes_potential_energy(const MdFix *fixes, MdSystem *system) {
+    double total = 0;
+    for (const MdFix *fix = fixes; fix; fix = fix->next) {
+        double energy = 0;
+        if (fix->adds_energy) md_fix_totals(fix, system, 1, &energy);
+        total += energy;
+    }
+    return total;
+}
+
+bool md_fixes_add_energy(const MdFix *fixes) {
+    while (fixes && !fixes->adds_energy) fixes = fixes->next;
+    return fixes;
 }

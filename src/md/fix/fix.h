@@ -13,10 +13,16 @@ typedef struct MdFix MdFix;
 
 typedef struct {
     MdSyntax syntax;
-    bool integrates; /* it moves the atoms; a simulation takes one such fix at most */
+    bool integrates; /* it moves the atoms of its group; an atom takes one such fix at most */
     bool changes_box;
-    bool samples;  /* its end_of_step only measures the system, and may need any tally */
-    MdTally tally; /* what it needs from the forces of every step */
+    /* It measures a temperature, by default through a new compute ID_temp. A barostat also gets
+     * ID_press, and both are then of all atoms. */
+    bool has_thermometer, has_barometer;
+    /* Its post_force gives the atoms a potential energy, which is the first of MdFix.sums. */
+    bool has_potential;
+    bool acts_in_minimize; /* the minimizer calls its setup and its post_force too */
+    bool samples;          /* its end_of_step only measures the system, and may need any tally */
+    MdTally tally;         /* what it needs from the forces of every step */
     /* The doubles in its struct that a restart file keeps, as MD_INTO gives them. They must be the
      * same on every rank, and current after each whole step. */
     struct {
@@ -27,6 +33,8 @@ typedef struct {
     Status (*setup)(MdFix *fix, MdSystem *system);
     /* The first half of a step, which moves the atoms. */
     void (*initial_integrate)(MdFix *fix, MdSystem *system);
+    /* Corrects the positions, once all integrators have moved the atoms. */
+    void (*post_integrate)(MdFix *fix, MdSystem *system);
     /* Adds to the forces. */
     void (*post_force)(MdFix *fix, MdSystem *system);
     /* The second half of a step. */
@@ -42,9 +50,11 @@ typedef struct {
     /* The energy that it has handed to a bath, which is its scalar output. */
     double (*energy)(const MdFix *fix, const MdSystem *system);
     /* Fills in its other outputs. */
-    void (*output)(MdFix *fix, const MdSystem *system, MdQuantity *quantity);
+    void (*output)(MdFix *fix, MdSystem *system, MdQuantity *quantity);
+    /* Once a run has failed: the cause, if this fix knows it. */
+    Status (*explain)(MdFix *fix, MdSystem *system);
     /* Frees what its struct points to. */
-    void (*release)(MdFix *fix);
+    void (*release)(MdFix *fix, MdSystem *system);
 
     /* The rest let md/step/fused.c take the same steps faster. A new fix can leave them out. */
 
@@ -60,10 +70,17 @@ typedef struct {
     Status (*catch_up)(MdFix *fix, MdSystem *system);
     /* Asks the force kernel for what final_integrate or fused_pass will need. */
     void (*request)(MdFix *fix, MdForceRequest *request);
-    /* Does this step's post_force and final_integrate, and the next step's initial_integrate, in
-     * one pass. If the fix does not integrate, it does that work for a plain integrator too. */
+    /* Does this step's final_integrate and the next step's initial_integrate in one pass. A fix
+     * that does not integrate does its own post_force, and then that work for a plain integrator.
+     */
     void (*fused_pass)(MdFix *fix, MdSystem *system);
 } MdFixStyle;
+
+/* Gives a fix the present value of one of its variables. Collective. */
+typedef struct {
+    Status (*evaluate)(void *context, MdFix *fix, MdValue *value);
+    void *context;
+} MdEvaluator;
 
 struct MdFix {
     const MdFixStyle *style;
@@ -71,6 +88,21 @@ struct MdFix {
     MdGroup group;
     int64_t every;        /* 1 unless an argument sets it */
     MdNeighbor *neighbor; /* from its first run on */
+
+    /* The computes through which it measures, and from the start of a run their thermometers. */
+    char *temperature_id, *pressure_id;
+    const MdThermometer *thermometer, *pressure_thermometer;
+
+    /* On a step that tallies the energy, post_force leaves this rank's MdSums for its outputs here,
+     * in device memory. */
+    PortDoubles sums;
+    bool adds_energy; /* its potential energy counts as the system's */
+
+    MdEvaluator evaluator;
+    bool measures; /* its variables depend on the atoms or the box, and not only on the clock */
+    MdTally
+        tally; /* what it needs from the forces of every step, if that is more than its style's */
+
     /* For one that samples: it needs no more than a record of the thermo sums, and its next_step
      * does not depend on what it has sampled. So its end_of_step may come later. */
     bool defers;
@@ -84,20 +116,46 @@ extern const MdFixStyle md_fix_nve;
 
 /* A fix whose arguments are still to be filled in. */
 MdFix *md_fix_create(const MdFixStyle *style, const char *id);
-void md_fix_destroy(MdFix *fix);
+void md_fix_destroy(MdFix *fix, MdSystem *system);
 
 /* Puts the fix at the end of the list, or in the place of one with the same id and style. Takes it
  * over even on failure. */
-MUST_USE Status md_fixes_add(MdFix **list, MdFix *fix);
+MUST_USE Status md_fixes_add(MdFix **list, MdFix *fix, MdSystem *system);
 /* NULL if none has that id. */
 MdFix *md_fixes_find(MdFix **list, const char *id);
-void md_fixes_remove(MdFix **list, MdFix *fix);
+void md_fixes_remove(MdFix **list, MdFix *fix, MdSystem *system);
 
-/* Each calls that hook of all the fixes. */
-MUST_USE Status md_fixes_setup(MdFix *fixes, MdNeighbor *neighbor);
+/* Starts a run of one fix: finds its thermometers, and calls its setup and its post_force. */
+MUST_USE Status md_fix_setup(MdFix *fix, MdNeighbor *neighbor, MdCompute *computes);
+/* Evaluates its variables, and calls its post_force if it has one. */
+MUST_USE Status md_fix_post_force(MdFix *fix, MdSystem *system);
+
+/* Each calls that hook of all the fixes. md_fixes_initial_integrate goes on to post_integrate. */
+MUST_USE Status md_fixes_setup(MdFix *fixes, MdNeighbor *neighbor, MdCompute *computes);
 MUST_USE Status md_fixes_initial_integrate(MdFix *fixes, MdSystem *system);
-void md_fixes_post_force(MdFix *fixes, MdSystem *system);
+MUST_USE Status md_fixes_post_integrate(MdFix *fixes, MdSystem *system);
+MUST_USE Status md_fixes_post_force(MdFix *fixes, MdSystem *system);
 void md_fixes_final_integrate(MdFix *fixes, MdSystem *system);
+/* Takes over the status of a run, and returns it or a better account of its failure. */
+MUST_USE Status md_fixes_explain(MdFix *fixes, MdSystem *system, Status status);
+
+/* The totals over the ranks of the first `count` of a fix's sums, or zeros before its first run. */
+enum { MD_MAX_FIX_SUMS = 7 };
+void md_fix_totals(const MdFix *fix, MdSystem *system, int count, double *totals);
+/* What the fixes add to the system's potential energy. Collective. */
+double md_fixes_potential_energy(const MdFix *fixes, MdSystem *system);
+bool md_fixes_add_energy(const MdFix *fixes);
+
+/* Whether it has a hook between the start of a step and its end_of_step. */
+static inline bool md_fix_acts_within_step(const MdFix *fix) {
+    const MdFixStyle *style = fix->style;
+    return style->initial_integrate || style->post_integrate || style->post_force ||
+           style->final_integrate;
+}
+
+static inline bool md_fix_can_run_ahead(const MdFix *fix) {
+    return fix->style->can_run_ahead && !fix->measures;
+}
 
 /* A selection of the fixes. */
 typedef enum {

@@ -5,7 +5,9 @@
  *
  * tau is the damping time, in time units. R is uniform (Duenweg and Paul, Int. J. Mod. Phys. C 2,
  * 817), and a function of the seed, the atom's id and the number of steps ever taken. So it is the
- * same on any ranks and hardware, and does not repeat when the steps are renumbered. */
+ * same on any ranks and hardware, and does not repeat when the steps are renumbered.
+ *
+ * Neither force acts on the bias of the fix's thermometer. */
 #include "md/fix/motion.h"
 #include "md/math/random.h"
 #include "portability/kernel.h"
@@ -15,19 +17,19 @@ typedef struct {
     double width;    /* of the range of R, at a temperature of 1 */
 } MdLangevinType;
 
-/* The sum of R over the atoms. */
+/* The sum of R over the atoms, and their number. */
 typedef struct {
-    MdSum axis[3];
+    MdSum axis[3], atoms;
 } MdLangevinTotal;
 
 PORT_VIEW(MdLangevinTypes, MdLangevinType, 1, PORT_LAYOUT_RIGHT, 0);
 
 typedef struct {
     MdMotion motion;
+    MdThermal thermal;
     PortLongsLean id;
     MdLangevinTypesLean types;
     const MdLangevinTotal *total; /* to be taken off the atoms in equal shares, or NULL */
-    double share;
     uint64_t seed;
     int64_t steps_taken;
     double root_temperature;
@@ -48,17 +50,19 @@ PORT_KERNEL_INLINE void draw_noise(const MdLangevinArgs *a, int64_t id, double w
 }
 
 PORT_SUM(md_langevin_sum_noise, i, a, total) {
+    if (!md_is_selected(&a->thermal.selector, a->motion.x, i)) return;
+    md_sum_add(&total->atoms, 1, false);
     double noise[3];
     draw_noise(a, PORT_AT(a->id, i), PORT_AT(a->types, MD_TYPE_OF(a->motion.x, i)).width, noise);
     PORT_UNROLL
     for (int k = 0; k < 3; k++) md_sum_add(&total->axis[k], noise[k], a->motion.exact);
 }
 
-/* The whole forces on atoms with these velocities, with friction and noise. */
-PORT_KERNEL_INLINE void find_forces(const MdLangevinArgs *a, MdBlock block, const PortVd v[3],
-                                    PortVd force[3]) {
-    PortVd pair_force[3];
-    MD_BLOCK_LOAD(pair_force, a->motion.f, block);
+/* Adds the friction and the noise to the forces on atoms with these velocities. */
+PORT_KERNEL_INLINE void add_to(const MdLangevinArgs *a, MdBlock block, const PortVd v[3],
+                               PortVd force[3]) {
+    PortVd mask[3];
+    if (!md_block_any(md_thermal_mask(&a->thermal, a->motion.x, block, mask))) return;
     int64_t id[MD_BLOCK];
     double friction[MD_BLOCK], width[MD_BLOCK], noise[3][MD_BLOCK];
     PORT_UNROLL
@@ -76,16 +80,18 @@ PORT_KERNEL_INLINE void find_forces(const MdLangevinArgs *a, MdBlock block, cons
     }
     MD_EACH_AXIS (d) {
         PortVd added = port_vd_load(noise[d]);
-        if (a->total) added -= a->share * md_sum_value(&a->total->axis[d]);
+        if (a->total)
+            added -= 1 / md_sum_value(&a->total->atoms) * md_sum_value(&a->total->axis[d]);
         added = md_block_round(added - port_vd_load(friction) * v[d], sizeof(MdForce));
-        force[d] = md_block_round(pair_force[d] + added, sizeof(MdForce));
+        force[d] = md_block_round(force[d] + mask[d] * added, sizeof(MdForce));
     }
 }
 
 PORT_KERNEL_INLINE void add_forces(const MdLangevinArgs *a, MdBlock block) {
     PortVd v[3], force[3];
     MD_BLOCK_LOAD(v, a->motion.v, block);
-    find_forces(a, block, v, force);
+    MD_BLOCK_LOAD(force, a->motion.f, block);
+    add_to(a, block, v, force);
     MD_BLOCK_STORE(a->motion.f, block, force);
 }
 
@@ -94,25 +100,9 @@ PORT_FOR(md_langevin_add_force, i, a) {
 }
 
 PORT_KERNEL_INLINE void integrate(const MdLangevinArgs *a, MdBlock block) {
-    const MdMotion *motion = &a->motion;
-    PortVd x[MD_MOVED_COLUMNS], v[3], kick[3];
-    MD_BLOCK_LOAD(x, motion->x, block);
-    MD_BLOCK_LOAD(v, motion->v, block);
-    const MdOrigin origin = md_displacement_origin(&motion->test, block);
-    const PortVd half_kick = md_motion_half_kicks(motion, block);
-    find_forces(a, block, v, kick);
-    MD_EACH_AXIS (d) {
-        kick[d] *= half_kick;
-        v[d] += kick[d];
-    }
-    md_closing_keep(&motion->closing, motion->f, block, x, v);
-    MD_EACH_AXIS (d) {
-        v[d] += kick[d];
-        x[d] += motion->timestep * v[d];
-    }
-    md_displacement_check(&motion->test, block, origin, x);
-    MD_BLOCK_STORE(motion->v, block, v);
-    MD_BLOCK_STORE(motion->x, block, x);
+    MdMoving atoms = md_motion_load(&a->motion, block);
+    add_to(a, block, atoms.v, atoms.f);
+    md_motion_verlet(&a->motion, block, atoms, port_vd_splat(1), true, true);
 }
 
 PORT_FOR(md_langevin_integrate, index, a) {
@@ -162,7 +152,8 @@ static Status setup(MdFix *fix, MdSystem *system) {
         types[t] = (MdLangevinType){friction, .width = sqrt(12 * variance)};
     }
     PORT_RESERVE(system->exec, &langevin->types, "langevin types", MD_MAX_TYPES);
-    PORT_RESERVE(system->exec, &langevin->total, "langevin total", 3 * (int64_t)MD_SUM_SLICES);
+    PORT_RESERVE(system->exec, &langevin->total, "langevin total",
+                 sizeof(MdLangevinTotal) / sizeof(double));
     port_copy_bytes(system->exec, langevin->types.data, types, sizeof types);
     return STATUS_OK;
 }
@@ -171,17 +162,18 @@ static Status setup(MdFix *fix, MdSystem *system) {
 static MdLangevinArgs prepare_step(const Langevin *langevin, MdSystem *system) {
     const double temperature = fmax(0, md_ramp_at(langevin->temperature, system, system->step));
     MdLangevinTotal *total = langevin->zero ? langevin->total.any.data : NULL;
-    const MdLangevinArgs args = {.motion = md_motion_of(system),
-                                 .id = system->atoms.id.lean,
-                                 .types = langevin->types.lean,
-                                 .total = total,
-                                 .share = 1 / fmax((double)system->atoms.total, 1),
-                                 .seed = (uint64_t)langevin->seed,
-                                 .steps_taken = system->step + system->step_offset,
-                                 .root_temperature = sqrt(temperature)};
+    const MdLangevinArgs args = {
+        .motion = md_motion_of(system, MD_ALL),
+        .thermal = md_thermometer_thermal(langevin->fix.thermometer, system, langevin->fix.group),
+        .id = system->atoms.id.lean,
+        .types = langevin->types.lean,
+        .total = total,
+        .seed = (uint64_t)langevin->seed,
+        .steps_taken = system->step + system->step_offset,
+        .root_temperature = sqrt(temperature)};
     if (total) {
         md_langevin_sum_noise_into(system->exec, system->atoms.count, &args, total);
-        md_motion_total(system, langevin->total.data, 3);
+        md_motion_total(system, langevin->total.data, 4);
     }
     return args;
 }
@@ -197,13 +189,15 @@ static void fused_pass(MdFix *fix, MdSystem *system) {
     md_langevin_integrate(system->exec, system->atoms.count, &args);
 }
 
-static void release(MdFix *fix) {
+static void release(MdFix *fix, MdSystem *system) {
+    (void)system;
     PORT_DESTROY(&((Langevin *)fix)->types);
     PORT_DESTROY(&((Langevin *)fix)->total);
 }
 
 const MdFixStyle md_fix_langevin = {
-    .syntax = {"langevin", sizeof(Langevin), .arguments = arguments},
+    .syntax = {"langevin", sizeof(Langevin), arguments, .takes_group = true},
+    .has_thermometer = true,
     .setup = setup,
     .post_force = post_force,
     .release = release,

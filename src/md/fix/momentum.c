@@ -2,7 +2,6 @@
  * the velocity of the centre of mass, or the rotation about it, from every atom:
  *
  *     v_i -= sum_j m_j v_j / sum_j m_j,    v_i -= omega x (x_i - x_cm) */
-#include "md/compute/group_sums.h"
 #include "md/fix/fix.h"
 #include "md/setup/velocity.h"
 
@@ -29,12 +28,17 @@ static Status check(void *self) {
     return BAD_INPUT("'linear X Y Z' or 'angular' is missing");
 }
 
+static double kinetic_energy(const MdFix *fix, MdSystem *system) {
+    const MdThermometer thermometer = md_thermometer_of(fix->group);
+    return md_thermometer_read(&thermometer, system).kinetic_energy;
+}
+
 static Status end_of_step(MdFix *fix, MdSystem *system) {
     const Momentum *momentum = (Momentum *)fix;
-    const double before = momentum->rescale ? md_group_kinetic_energy(system, fix->group) : 0;
+    const double before = momentum->rescale ? kinetic_energy(fix, system) : 0;
     md_velocity_zero_momentum(system, fix->group, momentum->axes);
     if (momentum->angular) md_velocity_zero_rotation(system, fix->group);
-    const double after = momentum->rescale ? md_group_kinetic_energy(system, fix->group) : 0;
+    const double after = momentum->rescale ? kinetic_energy(fix, system) : 0;
     if (after > 0) md_velocity_multiply(system, fix->group, sqrt(before / after));
     return STATUS_OK;
 }

@@ -6,12 +6,13 @@ double md_ramp_at(MdRamp ramp, const MdSystem *system, int64_t step) {
     return ramp.start + md_system_ramp_fraction(system, step) * (ramp.stop - ramp.start);
 }
 
-MdMotion md_motion_of(const MdSystem *system) {
+MdMotion md_motion_of(const MdSystem *system, MdGroup group) {
     return (MdMotion){.x = system->atoms.x.lean,
                       .v = system->atoms.v.lean,
                       .f = system->atoms.f.lean,
                       .mass = system->type_mass.lean,
                       .half_kick = system->half_kick.lean,
+                      .members = md_members_of(&system->atoms, group),
                       .closing = md_closing_of(system),
                       .count = system->atoms.count,
                       .timestep = system->timestep,

@@ -18,6 +18,7 @@ typedef struct {
     MdVelocitiesLean v;
     MdForcesLean f;
     PortDoublesLean mass, half_kick;
+    MdMembers members; /* of the fix's group */
     double timestep;
     MdDisplacementTest test; /* for a kernel that moves the atoms */
     MdClosing closing;
@@ -26,7 +27,7 @@ typedef struct {
 } MdMotion;
 
 /* The result, which has no test, is valid until the next rebuild. */
-MdMotion md_motion_of(const MdSystem *system);
+MdMotion md_motion_of(const MdSystem *system, MdGroup group);
 
 /* Adds up, over the ranks, whole MdSums that lie in device memory, and leaves them there. It waits
  * for the device only if the job's channel must. Collective. */
@@ -46,6 +47,42 @@ PORT_KERNEL_INLINE double md_motion_kick(const MdMotion *motion, int64_t i, int 
 /* The element of `half_kick` for each atom of a block. */
 PORT_KERNEL_INLINE PortVd md_motion_half_kicks(const MdMotion *motion, MdBlock block) {
     return md_block_look_up(motion->half_kick, motion->x, motion->one_mass, block);
+}
+
+/* The positions, velocities and forces of a block's atoms. */
+typedef struct {
+    PortVd x[MD_MOVED_COLUMNS], v[3], f[3];
+} MdMoving;
+
+PORT_KERNEL_INLINE MdMoving md_motion_load(const MdMotion *motion, MdBlock block) {
+    MdMoving atoms;
+    MD_BLOCK_LOAD(atoms.x, motion->x, block);
+    MD_BLOCK_LOAD(atoms.v, motion->v, block);
+    MD_BLOCK_LOAD(atoms.f, motion->f, block);
+    return atoms;
+}
+
+/* Velocity Verlet for the atoms that `moves` marks with 1: the half kick that closes a step, the
+ * half kick and the drift that open the next, or both. */
+PORT_KERNEL_INLINE void md_motion_verlet(const MdMotion *motion, MdBlock block, MdMoving atoms,
+                                         PortVd moves, bool closes, bool opens) {
+    const MdOrigin origin = md_displacement_origin(&motion->test, block);
+    const PortVd half_kick = md_motion_half_kicks(motion, block) * moves;
+    PortVd kick[3], *x = atoms.x, *v = atoms.v;
+    MD_EACH_AXIS (d) {
+        kick[d] = half_kick * atoms.f[d];
+        if (closes) v[d] = md_block_round(v[d] + kick[d], sizeof(MdVelocity));
+    }
+    md_closing_keep(&motion->closing, motion->f, block, x, v);
+    if (opens) {
+        MD_EACH_AXIS (d) {
+            v[d] = md_block_round(v[d] + kick[d], sizeof(MdVelocity));
+            x[d] = md_block_round(x[d] + motion->timestep * moves * v[d], sizeof(MdPosition));
+        }
+        md_displacement_check(&motion->test, block, origin, x);
+        MD_BLOCK_STORE(motion->x, block, atoms.x);
+    }
+    MD_BLOCK_STORE(motion->v, block, atoms.v);
 }
 
 /* A GPU takes the atoms in reverse. Its cache still holds the last atoms from the force kernel, and

@@ -268,7 +268,7 @@ static double energy(const MdFix *fix, const MdSystem *system) {
 }
 
 /* The state of the thermostat, the box and the box's chain, and then their energies. */
-static void output(MdFix *fix, const MdSystem *system, MdQuantity *quantity) {
+static void output(MdFix *fix, MdSystem *system, MdQuantity *quantity) {
     Npt *npt = (Npt *)fix;
     double *values = quantity->values = npt->outputs;
     const int box = 2 * npt->pass.settings.thermostat.chain.length, chain = box + 2;

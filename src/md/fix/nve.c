@@ -4,7 +4,7 @@
  *     v += dt / 2 * f / m;    x += dt * v;    f = F(x);    v += dt / 2 * f / m
  *
  * MdSystem.half_kick holds dt / 2m, with the factor that the script's units need. */
-#include "md/fix/fix.h"
+#include "md/fix/motion.h"
 #include "md/force/engine.h"
 #include "portability/kernel.h"
 
@@ -20,6 +20,14 @@ typedef struct {
 
 PORT_DECLARE_FOR(md_nve_kick_drift, MdNveArgs);
 PORT_DECLARE_FOR(md_nve_kick, MdNveArgs);
+
+/* The same for a group, and for a step that is fused with the next. */
+typedef struct {
+    MdMotion motion;
+    bool closes, opens;
+} MdNvePassArgs;
+
+PORT_DECLARE_FOR(md_nve_pass, MdNvePassArgs);
 
 #ifdef PORT_TARGET
 
@@ -48,6 +56,18 @@ PORT_FOR(md_nve_kick, i, a) {
     advance(a, i, false);
 }
 
+PORT_KERNEL_INLINE void pass_block(const MdNvePassArgs *a, MdBlock block) {
+    const PortVd moves = md_block_members(&a->motion.members, block);
+    if (md_block_any(moves))
+        md_motion_verlet(&a->motion, block, md_motion_load(&a->motion, block), moves, a->closes,
+                         a->opens);
+}
+
+PORT_FOR(md_nve_pass, index, a) {
+    const int64_t i = md_motion_atom(&a->motion, index);
+    MD_AT_BLOCK(i, a->motion.count, pass_block, a);
+}
+
 #else
 
 /* The ref and native engines bring hand-written loops, `own`, for the timing tables to compare with
@@ -63,21 +83,36 @@ static void launch(MdSystem *system, void (*kernel)(PortExec *, int64_t, const M
         kernel(system->exec, atoms->count, &args);
 }
 
+static void pass(MdFix *fix, MdSystem *system, bool closes, bool opens) {
+    MdNvePassArgs args = {md_motion_of(system, fix->group), closes, opens};
+    if (opens) args.motion.test = md_neighbor_test_for(fix->neighbor, system->step + closes);
+    md_nve_pass(system->exec, system->atoms.count, &args);
+}
+
 static void initial_integrate(MdFix *fix, MdSystem *system) {
-    (void)fix;
-    launch(system, md_nve_kick_drift, system->options.engine->kick_drift);
+    if (fix->group == MD_ALL)
+        launch(system, md_nve_kick_drift, system->options.engine->kick_drift);
+    else
+        pass(fix, system, false, true);
 }
 
 static void final_integrate(MdFix *fix, MdSystem *system) {
-    (void)fix;
-    launch(system, md_nve_kick, system->options.engine->kick);
+    if (fix->group == MD_ALL)
+        launch(system, md_nve_kick, system->options.engine->kick);
+    else
+        pass(fix, system, true, false);
 }
 
-const MdFixStyle md_fix_nve = {.syntax = {"nve", .size = sizeof(MdFix)},
+static void fused_pass(MdFix *fix, MdSystem *system) {
+    pass(fix, system, true, true);
+}
+
+const MdFixStyle md_fix_nve = {.syntax = {"nve", .size = sizeof(MdFix), .takes_group = true},
                                .integrates = true,
                                .initial_integrate = initial_integrate,
                                .final_integrate = final_integrate,
                                .is_plain_verlet = true,
-                               .can_run_ahead = true};
+                               .can_run_ahead = true,
+                               .fused_pass = fused_pass};
 
 #endif

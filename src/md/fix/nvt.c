@@ -79,7 +79,7 @@ static double energy(const MdFix *fix, const MdSystem *system) {
     return md_thermostat_energy(&nvt->thermostat, &nvt->pass.settings.thermostat, system);
 }
 
-static void output(MdFix *fix, const MdSystem *system, MdQuantity *quantity) {
+static void output(MdFix *fix, MdSystem *system, MdQuantity *quantity) {
     Nvt *nvt = (Nvt *)fix;
     const MdThermostatSettings *settings = &nvt->pass.settings.thermostat;
     const MdBath bath = md_thermostat_bath(settings, system, system->step);

@@ -62,7 +62,8 @@ void md_pass_fix_request(MdFix *fix, MdForceRequest *forces) {
     forces->sums = &((MdPassFix *)fix)->memory.sums;
 }
 
-void md_pass_fix_release(MdFix *fix) {
+void md_pass_fix_release(MdFix *fix, MdSystem *system) {
+    (void)system;
     MdPassMemory *memory = &((MdPassFix *)fix)->memory;
     PORT_DESTROY(&memory->states);
     PORT_DESTROY(&memory->sums.memory);
@@ -80,8 +81,8 @@ static MdPartialSums closing_sums(MdHalfStepSums *sums, MdSystem *system) {
     const bool has_rows = sums->are_current;
     sums->are_current = false;
     if (!has_rows) {
-        const MdPassMeasureArgs args = {md_motion_of(system), sums->scale, system->tally.lean,
-                                        count > MD_SUM_VIRIAL};
+        const MdPassMeasureArgs args = {md_motion_of(system, MD_ALL), sums->scale,
+                                        system->tally.lean, count > MD_SUM_VIRIAL};
         md_pass_measure_into(system->exec, system->atoms.count, &args, sums->memory.any.data);
         md_motion_total(system, sums->memory.data, count);
     } else if (!comm_has_peers(system->comm)) {
@@ -100,7 +101,7 @@ MdPass md_pass_prepare(MdPassMemory *memory, MdNeighbor *neighbor, int64_t close
     const int64_t most_teams = exec->wide_teams ? 4 * exec->cores : exec->cores;
     const int64_t teams = (system->atoms.count - 1) / (exec->wide_teams ? MD_PASS_LANES : 1024) + 1;
     MdPass pass = {
-        .motion = md_motion_of(system),
+        .motion = md_motion_of(system, MD_ALL),
         .states = memory->states.lean,
         .state_length = memory->state_length,
         .from = closes ? (int)(closed % 2) : MD_STATE_CLOSED,

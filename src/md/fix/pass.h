@@ -90,7 +90,7 @@ void md_pass_fix_open(MdFix *fix, MdSystem *system);
 void md_pass_fix_close(MdFix *fix, MdSystem *system);
 void md_pass_fix_close_and_open(MdFix *fix, MdSystem *system);
 void md_pass_fix_request(MdFix *fix, MdForceRequest *forces);
-void md_pass_fix_release(MdFix *fix);
+void md_pass_fix_release(MdFix *fix, MdSystem *system);
 
 /* Starts a run from this state, which is made of doubles. The closing passes will take the first
  * `sums` of half_step_sums.h. */

@@ -5,7 +5,6 @@
  * temp/rescale does so every N steps, if T is more than `window` off its target. temp/berendsen
  * does so on every step, with a fraction of dt / Tdamp (Berendsen et al., J. Chem. Phys. 81, 3684).
  * Both reach a temperature quickly, but neither samples the canonical ensemble. */
-#include "md/compute/thermo.h"
 #include "md/fix/motion.h"
 #include "portability/kernel.h"
 
@@ -13,18 +12,20 @@
 
 /* What is kept in device memory. */
 typedef struct {
-    MdSum mvv;
+    MdHeat heat;
     double energy;     /* taken from the atoms so far */
     int64_t failed_at; /* the step on which the temperature was 0, or else 0 */
 } MdRescaleState;
 
 typedef struct {
+    MdPositionsLean x;
     MdVelocitiesLean v;
     int count;
+    MdThermal thermal;
+    MdFreedom freedom;
     MdRescaleState *state;
     double target, window, fraction;
-    double mvv2e;
-    double heat_capacity; /* the degrees of freedom times Boltzmann's constant */
+    double mvv2e, boltzmann;
     int64_t step, *alarm;
 } MdRescaleArgs;
 
@@ -33,9 +34,21 @@ PORT_DECLARE_FOR(md_rescale_velocities, MdRescaleArgs);
 
 #ifdef PORT_TARGET
 
+PORT_KERNEL_INLINE void scale_block(const MdRescaleArgs *a, double factor, MdBlock block) {
+    PortVd v[3], mask[3];
+    if (!md_block_any(md_thermal_mask(&a->thermal, a->x, block, mask))) return;
+    MD_BLOCK_LOAD(v, a->v, block);
+    MD_EACH_AXIS (d) v[d] *= mask[d] * factor + (1 - mask[d]);
+    MD_BLOCK_STORE(a->v, block, v);
+}
+
 PORT_FOR(md_rescale_velocities, i, a) {
-    const double kinetic_energy = 0.5 * a->mvv2e * md_sum_value(&a->state->mvv);
-    const double temperature = a->heat_capacity > 0 ? 2 * kinetic_energy / a->heat_capacity : 0;
+    if (i % MD_BLOCK) return;
+    const MdHeat *heat = &a->state->heat;
+    const double freedom = md_freedom_of(&a->freedom, md_sum_value(&heat->atoms));
+    if (freedom < 1) return;
+    const double kinetic_energy = 0.5 * a->mvv2e * md_sum_value(&heat->mvv);
+    const double temperature = 2 * kinetic_energy / (freedom * a->boltzmann);
     const double gap = a->target - temperature;
     if (temperature == 0 && i == 0) {
         a->state->failed_at = a->step;
@@ -44,8 +57,7 @@ PORT_FOR(md_rescale_velocities, i, a) {
     if (temperature == 0 || !(fabs(gap) > a->window)) return;
     const double ratio = fmax(0.0, 1 + a->fraction * gap / temperature);
     if (i == 0) a->state->energy += (1 - ratio) * kinetic_energy;
-    const MdVelocity factor = (MdVelocity)sqrt(ratio);
-    for (int k = 0; k < 3 && i < a->count; k++) PORT_AT(a->v, i, k) *= factor;
+    if (i < a->count) MD_WITH_BLOCK(i, a->count, scale_block, a, sqrt(ratio));
 }
 
 #else
@@ -96,19 +108,21 @@ static Status setup_berendsen(MdFix *fix, MdSystem *system) {
 
 static Status end_of_step(MdFix *fix, MdSystem *system) {
     const Rescale *rescale = (Rescale *)fix;
-    const MdRescaleArgs args = {.v = system->atoms.v.lean,
+    const MdRescaleArgs args = {.x = system->atoms.x.lean,
+                                .v = system->atoms.v.lean,
                                 .count = system->atoms.count,
+                                .thermal =
+                                    md_thermometer_thermal(fix->thermometer, system, fix->group),
+                                .freedom = md_thermometer_freedom(fix->thermometer, system),
                                 .state = rescale->state.any.data,
                                 .target = md_ramp_at(rescale->temperature, system, system->step),
                                 .window = rescale->window,
                                 .fraction = rescale->fraction,
                                 .mvv2e = system->units.mvv2e,
-                                .heat_capacity =
-                                    md_thermo_degrees_of_freedom(system) * system->units.boltzmann,
+                                .boltzmann = system->units.boltzmann,
                                 .step = system->step,
                                 .alarm = fix->neighbor->displacement.alarms.data};
-    md_thermo_sum_mvv(system, &args.state->mvv);
-    md_motion_total(system, rescale->state.data, 1);
+    md_thermometer_sum(fix->thermometer, system, &args.state->heat);
     md_rescale_velocities(system->exec, args.count ? args.count : 1, &args);
     return STATUS_OK;
 }
@@ -124,7 +138,8 @@ static Status catch_up(MdFix *fix, MdSystem *system) {
                       fix->id);
 }
 
-static void release(MdFix *fix) {
+static void release(MdFix *fix, MdSystem *system) {
+    (void)system;
     PORT_DESTROY(&((Rescale *)fix)->state);
 }
 
@@ -133,19 +148,22 @@ static double energy(const MdFix *fix, const MdSystem *system) {
     return ((const Rescale *)fix)->energy;
 }
 
-const MdFixStyle md_fix_temp_rescale = {
-    .syntax = {"temp/rescale", sizeof(Rescale), rescale_arguments, .check = check_fraction},
-    .state = {MD_INTO(Rescale, energy)},
-    .setup = setup,
-    .end_of_step = end_of_step,
-    .energy = energy,
-    .release = release,
-    .can_run_ahead = true,
-    .is_watched = true,
-    .catch_up = catch_up};
+const MdFixStyle md_fix_temp_rescale = {.syntax = {"temp/rescale", sizeof(Rescale),
+                                                   rescale_arguments, .check = check_fraction,
+                                                   .takes_group = true},
+                                        .has_thermometer = true,
+                                        .state = {MD_INTO(Rescale, energy)},
+                                        .setup = setup,
+                                        .end_of_step = end_of_step,
+                                        .energy = energy,
+                                        .release = release,
+                                        .can_run_ahead = true,
+                                        .is_watched = true,
+                                        .catch_up = catch_up};
 
 const MdFixStyle md_fix_temp_berendsen = {
-    .syntax = {"temp/berendsen", sizeof(Rescale), .arguments = berendsen_arguments},
+    .syntax = {"temp/berendsen", sizeof(Rescale), berendsen_arguments, .takes_group = true},
+    .has_thermometer = true,
     .state = {MD_INTO(Rescale, energy)},
     .setup = setup_berendsen,
     .end_of_step = end_of_step,

@@ -6,6 +6,9 @@
     ROW(nve) \
     ROW(nvt) \
     ROW(npt) \
+    ROW(nph) \
+    ROW(deform) \
+    ROW(box_relax) \
     ROW(langevin) \
     ROW(temp_rescale) \
     ROW(temp_berendsen) \

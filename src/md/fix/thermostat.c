@@ -30,9 +30,12 @@ const MdArgument md_nvt_arguments[] = ARGUMENTS(false), md_npt_arguments[] = ARG
 const char md_nose_hoover_unsupported[] =
     "aniso tri x y z xy xz yz couple nreset ptemp scalexy scalexz scaleyz flip update isochoric";
 
+static double freedom_of(const MdSystem *system) {
+    return fmax(0, 3 * (double)system->atoms.total - 3);
+}
+
 Status md_thermostat_setup(MdThermostat *thermostat, MdSystem *system) {
-    if (md_thermo_degrees_of_freedom(system) <= 0)
-        return BAD_INPUT("a thermostat needs at least two atoms");
+    if (freedom_of(system) <= 0) return BAD_INPUT("a thermostat needs at least two atoms");
     /* Unless something has changed the velocities, the two values differ by rounding only. Keeping
      * the old one lets a run go on, or resume from a restart, with the very same bits. */
     const double measured = md_thermo_kinetic_energy(system);
@@ -45,7 +48,7 @@ MdBath md_thermostat_bath(const MdThermostatSettings *settings, const MdSystem *
                           int64_t step) {
     /* The masses follow the ramp, so that the chain keeps its period. */
     const double temperature = md_ramp_at(settings->temperature, system, step);
-    return md_chain_bath(&settings->chain, md_thermo_degrees_of_freedom(system),
+    return md_chain_bath(&settings->chain, freedom_of(system),
                          system->units.boltzmann * temperature, system->timestep);
 }
 

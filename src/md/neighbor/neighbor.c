@@ -42,6 +42,7 @@ static void find_reach(MdNeighbor *neighbor) {
 void md_neighbor_start(MdNeighbor *neighbor, const MdListRequest *request, bool is_dynamics) {
     const bool misses_no_pair = neighbor->check && neighbor->every == 1 && neighbor->delay <= 1;
     neighbor->request = request;
+    neighbor->tests_apart = false;
     neighbor->displacement.only_counts = is_dynamics && !neighbor->check;
     md_skin_start(&neighbor->own_skin, neighbor->system, neighbor->skin,
                   is_dynamics && misses_no_pair && neighbor->style->has_own_skin);
@@ -83,7 +84,8 @@ bool md_neighbor_is_likely_good(const MdNeighbor *neighbor) {
 }
 
 MdDisplacementTest md_neighbor_test_for(MdNeighbor *neighbor, int64_t step) {
-    return md_displacement_test_for(&neighbor->displacement, step, schedule_allows(neighbor, step));
+    const bool tests = !neighbor->tests_apart && schedule_allows(neighbor, step);
+    return md_displacement_test_for(&neighbor->displacement, step, tests);
 }
 
 void md_neighbor_test(MdNeighbor *neighbor) {

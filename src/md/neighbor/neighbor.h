@@ -60,6 +60,7 @@ struct MdNeighbor {
     MdBalance balance;
     MdHalo *halo;
     MdDisplacement displacement;
+    bool tests_apart; /* the check needs its own kernel, since others than integrators move atoms */
     MdSort sort;
     MdCells cells;
     const MdListStyle *style;

@@ -53,7 +53,10 @@ Status md_minimd_start_fill(MdSystem *system, const int cells[3], double density
 Status md_minimd_start_heat(MdSystem *system, double temperature) {
     TRY(md_system_upload_masses(system));
     md_velocity_zero_momentum(system, MD_ALL, NULL);
-    return md_velocity_scale_to(system, MD_ALL, MD_ALL, temperature);
+    MdVelocityRecipe recipe = {.thermometer = md_thermometer_of(MD_ALL),
+                               .temperature = temperature};
+    md_thermometer_count(&recipe.thermometer, system);
+    return md_velocity_scale_to(system, &recipe);
 }
 
 #endif

@@ -47,11 +47,15 @@ typedef struct {
 PORT_DECLARE_FOR(md_velocity_multiply_and_shift, MdAffineArgs);
 
 typedef struct {
-    MdVelocities v, other;
+    MdPositions x;
+    MdVelocities v, earlier;
     MdMembers members;
-} MdAddArgs;
+    MdThermal thermal;
+    bool spares_bias, add;
+} MdMergeArgs;
 
-PORT_DECLARE_FOR(md_velocity_add_other, MdAddArgs);
+/* Adds the earlier velocities, or gives their bias back. */
+PORT_DECLARE_FOR(md_velocity_merge_earlier, MdMergeArgs);
 
 typedef struct {
     MdAtomViews atoms;
@@ -169,9 +173,14 @@ PORT_FOR(md_velocity_multiply_and_shift, i, a) {
             PORT_AT(a->v, i, k) * (MdVelocity)a->factor[k] + (MdVelocity)a->shift[k];
 }
 
-PORT_FOR(md_velocity_add_other, i, a) {
+PORT_FOR(md_velocity_merge_earlier, i, a) {
     if (!md_is_member(&a->members, i)) return;
-    for (int k = 0; k < 3; k++) PORT_AT(a->v, i, k) += PORT_AT(a->other, i, k);
+    const bool is_selected = md_is_selected(&a->thermal.selector, a->x.lean, i);
+    for (int k = 0; k < 3; k++) {
+        const bool is_spared = a->spares_bias && !(is_selected && a->thermal.axes[k]);
+        if (is_spared) PORT_AT(a->v, i, k) = 0;
+        if (is_spared || a->add) PORT_AT(a->v, i, k) += PORT_AT(a->earlier, i, k);
+    }
 }
 
 PORT_FOR(md_velocity_set_ramp, i, a) {
@@ -240,12 +249,13 @@ void md_velocity_multiply(MdSystem *system, MdGroup group, double factor) {
     md_velocity_multiply_and_shift(system->exec, system->atoms.count, &args);
 }
 
-Status md_velocity_scale_to(MdSystem *system, MdGroup group, MdGroup measured, double temperature) {
-    const double present = md_group_temperature(system, measured);
+static Status scale(MdSystem *system, const MdVelocityRecipe *recipe) {
+    const double present = md_thermometer_read(&recipe->thermometer, system).temperature;
+    const double temperature = recipe->temperature;
     if (!isfinite(present)) return RUN_FAILED("the velocities are too large to sum, or not finite");
     if (present <= 0 && temperature > 0)
         return BAD_INPUT("cannot scale a temperature of 0 to %g", temperature);
-    md_velocity_multiply(system, group, temperature > 0 ? sqrt(temperature / present) : 0);
+    md_velocity_multiply(system, recipe->group, temperature > 0 ? sqrt(temperature / present) : 0);
     return STATUS_OK;
 }
 
@@ -316,27 +326,42 @@ static Status replace_velocities(MdSystem *system, const MdVelocityRecipe *recip
         draw_gaussian_by_id(system, args.members, recipe->seed);
     else
         md_velocity_draw(system->exec, system->atoms.count, &args);
+    if (system->domain.space.is_flat)
+        md_velocity_set(system, recipe->group, (double[3]){0}, (bool[3]){[2] = true}, false);
     if (recipe->zero_momentum) md_velocity_zero_momentum(system, recipe->group, NULL);
     if (recipe->zero_rotation) md_velocity_zero_rotation(system, recipe->group);
-    return md_velocity_scale_to(system, recipe->group, recipe->measured, recipe->temperature);
+    return scale(system, recipe);
+}
+
+/* Calls `change`, and then brings back what the recipe keeps of the velocities. */
+static Status change_and_merge(MdSystem *system, const MdVelocityRecipe *recipe, bool add,
+                               Status (*change)(MdSystem *, const MdVelocityRecipe *)) {
+    if (!add && !recipe->spares_bias) return change(system, recipe);
+    PortExec *exec = system->exec;
+    const int count = system->atoms.count;
+    MdMergeArgs args = {.x = system->atoms.x,
+                        .v = system->atoms.v,
+                        .members = md_members_of(&system->atoms, recipe->group),
+                        .thermal = md_thermometer_thermal(&recipe->thermometer, system, MD_ALL),
+                        .spares_bias = recipe->spares_bias,
+                        .add = add};
+    PORT_CREATE(exec, &args.earlier, "earlier velocities", count, 3);
+    port_view_deep_copy(exec, args.earlier.any, port_view_rows(args.v.any, 0, count));
+    Status status = change(system, recipe);
+    md_velocity_merge_earlier(exec, count, &args);
+    PORT_DESTROY(&args.earlier);
+    return status;
+}
+
+Status md_velocity_scale_to(MdSystem *system, const MdVelocityRecipe *recipe) {
+    return change_and_merge(system, recipe, false, scale);
 }
 
 Status md_velocity_create(MdSystem *system, const MdVelocityRecipe *recipe) {
-    PortExec *exec = system->exec;
-    const int count = system->atoms.count;
     TRY(md_system_upload_masses(system));
     if (!recipe->by_position && md_fill_highest_id(system) != system->atoms.total)
         return BAD_INPUT("'loop all', the default, needs ids without gaps; use 'loop geom'");
-    if (!recipe->add) return replace_velocities(system, recipe);
-
-    MdAddArgs args = {.v = system->atoms.v,
-                      .members = md_members_of(&system->atoms, recipe->group)};
-    PORT_CREATE(exec, &args.other, "earlier velocities", count, 3);
-    port_view_deep_copy(exec, args.other.any, port_view_rows(args.v.any, 0, count));
-    Status status = replace_velocities(system, recipe);
-    md_velocity_add_other(exec, count, &args);
-    PORT_DESTROY(&args.other);
-    return status;
+    return change_and_merge(system, recipe, recipe->add, replace_velocities);
 }
 
 #endif

@@ -3,18 +3,19 @@
  *
  * Each component is a random number divided by sqrt(m). The velocity of the centre of mass and the
  * rigid rotation omega x r, where I omega = L, may then be subtracted. Last, all velocities are
- * scaled so that T = sum(m v^2) / ((3 N - 3) k) has the wanted value.
+ * scaled so that a thermometer shows the wanted temperature. In two dimensions, none is along z.
  *
  * All functions are collective, and if one fails it fails on every rank. */
 #ifndef MD_SETUP_VELOCITY_H
 #define MD_SETUP_VELOCITY_H
 
-#include "md/domain/system.h"
+#include "md/compute/thermometer.h"
 #include "md/setup/gradient.h"
 
 typedef struct {
     MdGroup group;
-    MdGroup measured; /* whose temperature counts; usually the same */
+    MdThermometer thermometer; /* usually the plain one of that group, with its atoms counted */
+    bool spares_bias;          /* the thermometer's bias stays as it was */
     double temperature;
     uint32_t seed;
     bool gaussian;    /* else uniform */
@@ -33,9 +34,8 @@ void md_velocity_ramp(MdSystem *system, MdGroup group, MdGradient gradient, bool
 
 /* The functions below read system->type_mass: outside a run, call md_system_upload_masses first. */
 
-/* Scales one group by the factor that the `measured` one needs. Fails if that is at rest. */
-MUST_USE Status md_velocity_scale_to(MdSystem *system, MdGroup group, MdGroup measured,
-                                     double temperature);
+/* Scales the group by the factor that the thermometer needs. Fails if that shows 0. */
+MUST_USE Status md_velocity_scale_to(MdSystem *system, const MdVelocityRecipe *recipe);
 void md_velocity_multiply(MdSystem *system, MdGroup group, double factor);
 
 /* Stops the centre of mass along the chosen axes, or along all three if `axes` is NULL. */

@@ -2,36 +2,53 @@
  *
  * Where nothing looks at the atoms between two steps, the half kick that ends the first can be done
  * together with the half kick and the drift that start the second. For a plain integrator alone,
- * the force kernel does all three in its epilogue, so a step is one kernel. Otherwise one fix does
- * them in its fused_pass. The roundings are those of the separate passes.
+ * the force kernel does all three in its epilogue, so a step is one kernel. Otherwise each
+ * integrator does them in its fused_pass. The roundings are those of the separate passes.
  *
  * The host also waits for a GPU less often: see lead.h and records.h. */
 #include "md/step/lead.h"
 #include "md/step/records.h"
 #include "md/step/step.h"
 
-/* The fix that can do the work of all the fixes between two force computations, or NULL. */
-static MdFix *find_fused_fix(MdFix *fixes) {
-    MdFix *integrator = NULL, *other = NULL;
+/* How the fixes' work between two force computations is fused. */
+typedef struct {
+    bool is_possible;
+    bool moves_all;      /* one integrator moves all atoms, so it can keep what output needs */
+    bool is_in_epilogue; /* the force kernel does the integrator's work */
+    MdFix *rider;        /* or this fix does, after its own post_force; else NULL */
+} Plan;
+
+static Plan make_plan(MdFix *fixes) {
+    MdFix *integrator = NULL, *last_force = NULL;
+    int integrators = 0;
+    bool all_fuse = true, all_keep_to_themselves = true;
     for (MdFix *fix = fixes; fix; fix = fix->next) {
-        const MdFixStyle *style = fix->style;
-        if (!style->initial_integrate && !style->post_force && !style->final_integrate) continue;
-        if (!style->fused_pass && !style->is_plain_verlet) return NULL;
-        if (other && !style->integrates) return NULL;
-        *(style->integrates ? &integrator : &other) = fix;
+        if (fix->style->post_force) last_force = fix;
+        if (!fix->style->initial_integrate && !fix->style->final_integrate) continue;
+        integrator = fix;
+        integrators++;
+        all_fuse &= fix->style->fused_pass != NULL;
+        /* Or else it would measure atoms that another has already moved into the next step. */
+        all_keep_to_themselves &= !fix->thermometer || fix->thermometer->subset.group == fix->group;
     }
-    if (!other) return integrator;
-    return integrator && integrator->style->is_plain_verlet ? other : NULL;
+    Plan plan = {.is_possible =
+                     integrator && all_fuse && (integrators == 1 || all_keep_to_themselves),
+                 .moves_all = integrators == 1 && integrator->group == MD_ALL};
+    if (!plan.moves_all || !integrator->style->is_plain_verlet) return plan;
+    plan.is_in_epilogue = !last_force;
+    plan.rider = last_force && last_force->style->fused_pass ? last_force : NULL;
+    return plan;
 }
 
 /* The forces of this step, and the second half kick. */
-static void close_step(MdSimulation *simulation, MdTally tally) {
+static Status close_step(MdSimulation *simulation, MdTally tally) {
     MdSystem *system = simulation->system;
     MdFix *fixes = simulation->fixes;
     md_force_compute(simulation->pair, simulation->neighbor,
                      md_fixes_request(fixes, system, tally));
-    md_fixes_post_force(fixes, system);
+    TRY(md_fixes_post_force(fixes, system));
     md_fixes_final_integrate(fixes, system);
+    return STATUS_OK;
 }
 
 static Status open_next_step(MdSimulation *simulation) {
@@ -46,27 +63,30 @@ static int unread_tally(const MdSimulation *simulation) {
     for (const MdFix *fix = simulation->fixes; fix; fix = fix->next) {
         if (fix->defers) unread &= fix->unread;
         if (fix->style->tally) unread &= ~MD_UNREAD_DIAGONAL; /* a barostat reads the virial */
+        if (fix->tally) unread = 0;
     }
     return unread;
 }
 
-static bool can_fuse(const MdSimulation *simulation, const MdFix *fused_fix) {
+static bool can_fuse(const MdSimulation *simulation, const Plan *plan) {
     const int64_t step = simulation->system->step;
-    return fused_fix && md_fixes_next_step(simulation->fixes, step, MD_ACTING_FIXES) != step;
+    return plan->is_possible &&
+           md_fixes_next_step(simulation->fixes, step, MD_ACTING_FIXES) != step;
 }
 
 /* Under a thermostat, ranks would need two reductions in a step: one before the forces, to learn
  * whether to rebuild, and one after them, for the temperature. If a rebuild is unlikely, they ask
  * both at once after the forces, and compute those again in the rare case. That pays only where
  * steps are short. */
-static bool checks_after_forces(const MdSimulation *simulation, const MdFix *fused_fix,
+static bool checks_after_forces(const MdSimulation *simulation, const Plan *plan,
                                 const MdLead *lead) {
     enum { FEW_ATOMS = 20000 };
     const MdSystem *system = simulation->system;
     const int ranks = comm_size(system->comm);
     return ranks > 1 && !lead->is_possible && system->atoms.total / ranks < FEW_ATOMS &&
-           system->step < lead->last && can_fuse(simulation, fused_fix) &&
-           fused_fix->style->request && md_neighbor_is_likely_good(simulation->neighbor);
+           system->step < lead->last && can_fuse(simulation, plan) && plan->moves_all &&
+           md_fixes_request(simulation->fixes, system, MD_TALLY_NONE).sums &&
+           md_neighbor_is_likely_good(simulation->neighbor);
 }
 
 static Status check_after_forces(MdSimulation *simulation, MdForceRequest request) {
@@ -79,40 +99,51 @@ static Status check_after_forces(MdSimulation *simulation, MdForceRequest reques
     return STATUS_OK;
 }
 
+/* What the fixes do between this step's pair forces and the next step's post_integrate. */
+static Status pass_over_atoms(MdSimulation *simulation, const Plan *plan, bool has_output) {
+    MdSystem *system = simulation->system;
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix != plan->rider) TRY(md_fix_post_force(fix, system));
+    system->keeps_closing = has_output;
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        if (plan->rider ? fix == plan->rider : fix->style->integrates)
+            fix->style->fused_pass(fix, system);
+    return STATUS_OK;
+}
+
 /* Ends this step and starts the next, in as few passes as the fixes and the output allow. */
-static Status advance(MdSimulation *simulation, MdFix *fused_fix, bool is_unchecked) {
+static Status advance(MdSimulation *simulation, const Plan *plan, bool is_unchecked) {
     MdSystem *system = simulation->system;
     MdFix *fixes = simulation->fixes;
     const bool has_output = md_step_has_output(simulation, system->step);
     const MdTally tally = has_output ? simulation->observer.tally : MD_TALLY_NONE;
     if (has_output) md_records_add(simulation);
-    if (!can_fuse(simulation, fused_fix)) {
-        close_step(simulation, tally);
+    if (!can_fuse(simulation, plan) || (has_output && !plan->moves_all)) {
+        TRY(close_step(simulation, tally));
         TRY(md_fixes_end_of_step(fixes, system, MD_ACTING_FIXES));
         if (has_output) md_records_complete(simulation);
         return open_next_step(simulation);
     }
     MdForceRequest request = md_fixes_request(fixes, system, tally);
-    request.advances = fused_fix->style->is_plain_verlet;
+    request.advances = plan->is_in_epilogue;
     request.unread = unread_tally(simulation);
     system->keeps_closing = has_output && request.advances;
     md_force_compute(simulation->pair, simulation->neighbor, request);
     if (is_unchecked) TRY(check_after_forces(simulation, request));
-    system->keeps_closing = has_output;
-    if (!request.advances) fused_fix->style->fused_pass(fused_fix, system);
+    if (!request.advances) TRY(pass_over_atoms(simulation, plan, has_output));
     if (has_output) md_records_complete(simulation);
     system->keeps_closing = false;
     md_system_next_step(system);
-    return STATUS_OK;
+    return md_fixes_post_integrate(fixes, system);
 }
 
 /* Leaves the last step open, with its neighbor lists ready. */
 static Status advance_to_last(MdSimulation *simulation, MdLead *lead, bool rebuild) {
     const MdRecords *records = &simulation->records;
-    MdFix *fused_fix = find_fused_fix(simulation->fixes);
+    const Plan plan = make_plan(simulation->fixes);
     TRY(open_next_step(simulation));
     for (;;) {
-        const bool is_unchecked = checks_after_forces(simulation, fused_fix, lead);
+        const bool is_unchecked = checks_after_forces(simulation, &plan, lead);
         if (is_unchecked) {
             TRY(md_fixes_catch_up(simulation->fixes, simulation->system, MD_WATCHED_FIXES));
             md_halo_start(simulation->neighbor->halo, simulation->system->atoms.x);
@@ -121,7 +152,7 @@ static Status advance_to_last(MdSimulation *simulation, MdLead *lead, bool rebui
         }
         if (simulation->system->step == lead->last) return STATUS_OK;
         if (records->count == MD_MAX_RECORDS) TRY(md_records_write(simulation));
-        TRY(advance(simulation, fused_fix, is_unchecked));
+        TRY(advance(simulation, &plan, is_unchecked));
     }
 }
 
@@ -137,6 +168,6 @@ Status md_fused_steps(MdSimulation *simulation, int64_t last, MdTally tally, boo
         return written;
     }
     TRY(status);
-    close_step(simulation, tally);
+    TRY(close_step(simulation, tally));
     return md_fixes_end_of_step(simulation->fixes, simulation->system, MD_ALL_FIXES);
 }

@@ -25,10 +25,8 @@ MdLead md_lead_start(MdSimulation *simulation, int64_t last) {
         .needs_gate = simulation->neighbor->check,
         .steps = system->atoms.total / comm_size(system->comm) > MANY_ATOMS ? 1 : MD_MOST_LEAD};
     for (const MdFix *fix = simulation->fixes; fix; fix = fix->next) {
-        const MdFixStyle *style = fix->style;
-        if (style->initial_integrate || style->post_force || style->final_integrate)
-            lead.is_possible &= style->can_run_ahead;
-        lead.needs_gate |= style->is_watched;
+        if (md_fix_acts_within_step(fix)) lead.is_possible &= md_fix_can_run_ahead(fix);
+        lead.needs_gate |= fix->style->is_watched;
     }
     resume(&lead);
     return lead;

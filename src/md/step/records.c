@@ -16,7 +16,7 @@ void md_records_add(MdSimulation *simulation) {
     PORT_RESERVE(system->exec, &records->sums, "recorded sums", MD_MAX_RECORDS);
     PORT_RESERVE(system->exec, &records->boxes, "recorded boxes", MD_MAX_RECORDS);
     records->step[k] = system->step;
-    if (md_fixes_change_box(simulation->fixes))
+    if (md_simulation_box_changes(simulation))
         port_copy_bytes(system->exec, PORT_ADDRESS(records->boxes, k), system->device_box.data,
                         sizeof(MdBox));
 }
@@ -61,7 +61,7 @@ Status md_records_write(MdSimulation *simulation) {
 
     port_timer_switch(system->timer, MD_PHASE_OUTPUT);
     MdThermoRecord *sums = fetch(system->exec, records->sums.any, count);
-    MdBox *boxes = md_fixes_change_box(simulation->fixes)
+    MdBox *boxes = md_simulation_box_changes(simulation)
                        ? fetch(system->exec, records->boxes.any, count)
                        : NULL;
     MdThermoSums *totals = BASE_NEW(MdThermoSums, count);

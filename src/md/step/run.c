@@ -27,6 +27,7 @@ static Status set_up(MdSimulation *simulation, int64_t steps, MdTally tally, boo
     if (comm_has_peers(system->comm))
         md_atoms_reserve(atoms, system->exec, atoms->count + atoms->count / 32, 0);
     TRY(md_neighbor_rebuild(simulation->neighbor));
+    md_computes_count_atoms(simulation->computes, system);
     port_view_zero(system->exec, md_field_spare(&atoms->fields[MD_FIELD_X], system->exec));
     compute_forces(simulation, tally);
     const int64_t rebalances = simulation->neighbor->balance.count; /* that of the set-up counts */
@@ -41,7 +42,7 @@ Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tall
 
 Status md_run_setup(MdSimulation *simulation, int64_t steps, MdTally tally) {
     TRY(set_up(simulation, steps, md_fixes_tally(simulation->fixes, tally), true));
-    return md_fixes_setup(simulation->fixes, simulation->neighbor);
+    return md_fixes_setup(simulation->fixes, simulation->neighbor, simulation->computes);
 }
 
 void md_run_resume(MdSimulation *simulation, int64_t steps) {
@@ -105,6 +106,5 @@ Status md_run_renew(MdSimulation *simulation) {
     system->velocities_changed = false;
     if (!adds_forces) return STATUS_OK;
     compute_forces(simulation, system->tallied);
-    md_fixes_post_force(simulation->fixes, system);
-    return STATUS_OK;
+    return md_fixes_post_force(simulation->fixes, system);
 }

@@ -48,8 +48,17 @@ typedef struct {
 MdSimulation *md_simulation_create(PortExec *exec, Comm *comm, const MdOptions *options);
 void md_simulation_destroy(MdSimulation *simulation);
 
+/* Adds the fix as md_fixes_add does, together with any computes through which it measures. */
+MUST_USE Status md_simulation_add_fix(MdSimulation *simulation, MdFix *fix);
+void md_simulation_remove_fix(MdSimulation *simulation, MdFix *fix);
+
 /* Replaces the pair style by a new one, which has no coefficients yet, and returns that. */
 MdPair *md_simulation_set_pair(MdSimulation *simulation, const MdPairStyle *style);
+
+static inline bool md_simulation_box_changes(const MdSimulation *simulation) {
+    return md_fixes_change_box(simulation->fixes) ||
+           md_space_is_shrink_wrapped(&simulation->system->domain.space);
+}
 
 /* The pair style that was given, or NULL. */
 static inline MdPair *md_simulation_pair(const MdSimulation *simulation) {

@@ -20,7 +20,7 @@ Status md_verlet_step(MdSimulation *simulation, MdTally tally, bool rebuild) {
     /* The pair forces, and then whatever the fixes add to them. */
     md_force_compute(simulation->pair, simulation->neighbor,
                      md_fixes_request(fixes, system, tally));
-    md_fixes_post_force(fixes, system);
+    TRY(md_fixes_post_force(fixes, system));
 
     /* The second half kick. */
     md_fixes_final_integrate(fixes, system);

@@ -1,24 +1,29 @@
 /* Reads the arguments of a pair style, a fix or a compute by the table that the style declares. */
 #include "script/commands/commands.h"
 
-#include "driver/values.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* A word that names a group, a region or a compute. */
 typedef struct {
+    const MdArgument *row;
+    const char *name;
+} Reference;
+
+enum { MOST_KEYWORDS = 64, MOST_REFERENCES = 8 };
+
+typedef struct {
+    DriverSession *session;
     ScriptWords *words;
     char *self;
     int type_count;
-    int element;                /* of an array, as the row before has picked it */
-    const char *temperature_id; /* to be checked once the words are known to be right */
+    int element;        /* of an array, as the row before has picked it */
+    const char *choice; /* the word of the last MD_CHOICE */
+    /* These are looked up once the words are known to be right. */
+    Reference references[MOST_REFERENCES];
+    int reference_count;
 } Reader;
-
-static const MdArgument *first_row(const MdSyntax *syntax) {
-    static const MdArgument none = {0};
-    return syntax->arguments ? syntax->arguments : &none;
-}
 
 /* The row after those of this row's keyword, or after all those without a keyword. */
 static const MdArgument *next_keyword(const MdArgument *row) {
@@ -35,8 +40,11 @@ static void store_integer(char *member, size_t size, int64_t value) {
         *(int64_t *)member = value;
 }
 
-static void set_default(const MdArgument *row, char *member) {
-    if (row->kind == MD_INTEGER) store_integer(member, row->size, (int64_t)row->initial);
+static void set_default(const Reader *reader, const MdArgument *row) {
+    char *member = reader->self + row->offset;
+    if (row->kind == MD_UNITS) memcpy(member, reader->session->lattice.spacing, row->size);
+    if (row->kind == MD_INTEGER || row->kind == MD_CHOICE)
+        store_integer(member, row->size, (int64_t)row->initial);
     if (row->kind == MD_YES_NO) *(bool *)member = row->initial != 0;
     if (row->kind == MD_NUMBER || row->kind == MD_POSITIVE || row->kind == MD_NOT_NEGATIVE)
         for (size_t k = 0; k < row->size / sizeof(double); k++)
@@ -55,6 +63,43 @@ static void take_type_pairs(ScriptWords *words, int type_count, MdTypePairs *pai
     }
 }
 
+static void take_number_or_word(ScriptWords *words, const MdArgument *row, MdValue *value) {
+    free(value->variable);
+    *value = (MdValue){.is_given = true};
+    value->is_word = row->words && format_is_among(script_words_peek(words), row->words);
+    if (value->is_word) {
+        words->next++;
+    } else if (row->kind == MD_CONSTANT) {
+        value->number = script_take_double(words, row->name);
+    } else {
+        const ScriptNumber taken = script_take_number(words, row->name);
+        value->number = taken.number;
+        value->variable = taken.variable ? base_format("%s", taken.variable) : NULL;
+    }
+}
+
+/* A keyword that is given again takes the place of its earlier word. */
+static void take_reference(Reader *reader, const MdArgument *row) {
+    int k = 0;
+    while (k < reader->reference_count && reader->references[k].row != row) k++;
+    if (k == reader->reference_count) reader->reference_count++;
+    reader->references[k] = (Reference){row, script_take_text(reader->words, row->name)};
+}
+
+static Status look_up(const Reader *reader, Reference reference) {
+    DriverSession *session = reader->session;
+    void *member = reader->self + reference.row->offset;
+    if (reference.row->kind == MD_GROUP_ID)
+        return md_group_find(&session->system->groups, reference.name, member);
+    if (reference.row->kind == MD_TEMPERATURE_ID)
+        return md_computes_choose(session->simulation->computes, reference.name, MD_THERMOMETER,
+                                  member);
+    MdRegion region;
+    TRY(driver_region_find(session, reference.name, &region));
+    *(MdRegion *)member = md_region_copy(session->system->exec, &region);
+    return STATUS_OK;
+}
+
 static void take_value(Reader *reader, const MdArgument *row) {
     ScriptWords *words = reader->words;
     char *member = reader->self + row->offset + (size_t)reader->element * sizeof(double);
@@ -71,22 +116,29 @@ static void take_value(Reader *reader, const MdArgument *row) {
             script_take_yes_no(words, strchr(row->name, '|') ? row->keyword : row->name);
     if (kind == MD_FLAG && row->size) *(bool *)member = true;
     if (kind == MD_TYPE_PAIRS) take_type_pairs(words, reader->type_count, (MdTypePairs *)member);
-    if (kind == MD_GROUP_ID) script_take_group_all(words);
+    if (kind == MD_CHOICE) {
+        reader->choice = script_words_peek(words);
+        *(int *)member = script_take_keyword(words, row->name, row->words, NULL);
+    }
+    if (kind == MD_VALUE || kind == MD_CONSTANT) take_number_or_word(words, row, (MdValue *)member);
+    if (kind == MD_UNITS) script_take_units(words, reader->session, (double *)member);
     if (kind == MD_ONLY_NO) {
         if (!format_is_among(script_words_peek(words), "no off false 0"))
             script_words_refuse(words, "'%s' other than 'no'", row->keyword);
         script_take_text(words, row->keyword);
     }
-    if (kind == MD_TEMPERATURE_ID) {
-        if (script_words_accept(words, "NULL"))
-            script_words_refuse(words, "NULL in place of a temperature compute");
-        reader->temperature_id = script_take_text(words, "the ID of a temperature compute");
-    }
+    if (kind == MD_TEMPERATURE_ID && script_words_accept(words, "NULL"))
+        script_words_refuse(words, "NULL in place of a temperature compute");
+    if (kind == MD_GROUP_ID && !row->size)
+        script_take_group_all(words);
+    else if (kind == MD_GROUP_ID || kind == MD_REGION_ID || kind == MD_TEMPERATURE_ID)
+        take_reference(reader, row);
 }
 
 /* Takes the values of this row's keyword, or all those without a keyword. */
 static void take_values(Reader *reader, const MdArgument *row) {
-    for (const MdArgument *end = next_keyword(row); row < end; row++) take_value(reader, row);
+    for (const MdArgument *end = next_keyword(row); row < end; row++)
+        if (!row->after || format_is_among(reader->choice, row->after)) take_value(reader, row);
 }
 
 /* Appends a word to a string on the heap, with a blank between them. */
@@ -98,16 +150,15 @@ static void append(char **text, const char *word) {
 static void describe(char **text, const MdArgument *row) {
     if (row->keyword) append(text, row->keyword);
     for (const MdArgument *end = next_keyword(row); row < end; row++)
-        if (row->name) append(text, row->name);
+        if (row->name && !row->after) append(text, row->name);
 }
 
 static Status take_keywords(Reader *reader, const MdArgument *row, const char *unsupported) {
-    enum { MOST = 64 };
-    const MdArgument *rows[MOST] = {NULL};
-    const char *names[MOST + 1] = {NULL};
-    bool given[MOST] = {false};
+    const MdArgument *rows[MOST_KEYWORDS] = {NULL};
+    const char *names[MOST_KEYWORDS + 1] = {NULL};
+    bool given[MOST_KEYWORDS] = {false};
     int count = 0;
-    for (; row->kind && count < MOST; row = next_keyword(row), count++)
+    for (; row->kind && count < MOST_KEYWORDS; row = next_keyword(row), count++)
         names[count] = (rows[count] = row)->keyword;
     while ((count || unsupported) && script_words_left(reader->words)) {
         const int k = script_take_listed(reader->words, "keyword", names, unsupported);
@@ -128,10 +179,9 @@ static Status take_keywords(Reader *reader, const MdArgument *row, const char *u
 Status script_arguments_read(DriverSession *session, ScriptWords *words, const MdSyntax *syntax,
                              void *self) {
     const int types = session->system->type_count;
-    Reader reader = {words, self, .type_count = types ? types : MD_MAX_TYPES};
-    const MdArgument *row = first_row(syntax);
-    for (const MdArgument *each = row; each->kind; each++)
-        set_default(each, reader.self + each->offset);
+    Reader reader = {session, words, self, .type_count = types ? types : MD_MAX_TYPES};
+    const MdArgument *row = md_syntax_rows(syntax);
+    for (const MdArgument *each = row; each->kind; each++) set_default(&reader, each);
     if (row->kind && !row->keyword) {
         take_values(&reader, row);
         row = next_keyword(row);
@@ -139,14 +189,14 @@ Status script_arguments_read(DriverSession *session, ScriptWords *words, const M
     TRY(take_keywords(&reader, row, syntax->unsupported));
     if (syntax->check) TRY(syntax->check(self));
     TRY(script_words_end(words));
-    if (!reader.temperature_id) return STATUS_OK;
-    return driver_compute_require(session, reader.temperature_id, "temp");
+    for (int k = 0; k < reader.reference_count; k++) TRY(look_up(&reader, reader.references[k]));
+    return STATUS_OK;
 }
 
 char *script_arguments_usage(const MdSyntax *syntax) {
     char *text = base_format("%s", "");
     bool has_more = false;
-    for (const MdArgument *row = first_row(syntax); row->kind; row = next_keyword(row)) {
+    for (const MdArgument *row = md_syntax_rows(syntax); row->kind; row = next_keyword(row)) {
         if (!row->keyword || row->required) describe(&text, row);
         has_more |= row->keyword && !row->required;
     }

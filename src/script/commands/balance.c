@@ -166,7 +166,7 @@ static const MdBalanceRule *rule_of(const MdFix *fix) {
     return &((const FixBalance *)fix)->rule;
 }
 
-static void output(MdFix *fix, const MdSystem *system, MdQuantity *quantity) {
+static void output(MdFix *fix, MdSystem *system, MdQuantity *quantity) {
     (void)system;
     FixBalance *self = (FixBalance *)fix;
     self->outputs[0] = self->balance->after.most;
@@ -191,5 +191,5 @@ Status script_command_fix_balance(DriverSession *session, ScriptWords *words) {
     FixBalance *self = (FixBalance *)md_fix_create(&balance_style, words->id);
     self->rule = rule;
     self->balance = balance_of(session);
-    return md_fixes_add(&session->simulation->fixes, &self->fix);
+    return md_simulation_add_fix(session->simulation, &self->fix);
 }

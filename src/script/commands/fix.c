@@ -7,30 +7,41 @@
 Status script_command_fix(DriverSession *session, ScriptWords *words) {
     MdFix *fix = md_fix_create((const MdFixStyle *)words->syntax, words->id);
     fix->group = words->group;
+    fix->evaluator = driver_evaluator(session);
     Status status = script_arguments_read(session, words, words->syntax, fix);
     if (!status) status = script_require_box(session);
     if (status) {
-        md_fix_destroy(fix);
+        md_fix_destroy(fix, session->system);
         return status;
     }
-    TRY(md_fixes_add(&session->simulation->fixes, fix));
+    TRY(md_simulation_add_fix(session->simulation, fix));
     return driver_restart_resume_fix(session, fix);
 }
 
 Status script_command_fix_modify(DriverSession *session, ScriptWords *words) {
-    static const char *const keywords[] = {"temp", "press", NULL};
-    static const char lacking[] = "energy virial respa dynamic/dof bodyforces colname";
-    const char *id = script_take_text(words, "the ID"), *computes[2] = {NULL};
+    enum { TEMP, PRESS, ENERGY, VIRIAL };
+    const char *id = script_take_text(words, "the ID"), *ids[2] = {NULL};
+    int energy = -1;
     do {
-        const int keyword = script_take_listed(words, "keyword", keywords, lacking);
-        computes[keyword] = script_take_text(words, "the ID of a compute");
+        const int keyword = script_take_keyword(words, "keyword", "temp press energy virial",
+                                                "respa dynamic/dof bodyforces colname");
+        if (keyword <= PRESS) ids[keyword] = script_take_text(words, "the ID of a compute");
+        if (keyword == ENERGY) energy = script_take_yes_no(words, "energy");
+        if (keyword == VIRIAL) script_take_keyword(words, "virial", "no", "yes");
     } while (script_words_left(words));
     TRY(script_words_end(words));
-    const MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
+
+    MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
     if (!fix || fix->style->samples)
         return BAD_INPUT("there is no fix '%.80s' that acts on the atoms", id);
-    for (int k = 0; k < 2; k++)
-        if (computes[k]) TRY(driver_compute_require(session, computes[k], keywords[k]));
+    MdCompute *computes = session->simulation->computes;
+    if (ids[TEMP])
+        TRY(md_computes_choose_temperature(computes, ids[TEMP], &fix->temperature_id,
+                                           fix->pressure_id));
+    if (ids[PRESS]) TRY(md_computes_choose(computes, ids[PRESS], MD_BAROMETER, &fix->pressure_id));
+    if (energy > 0 && !fix->style->has_potential)
+        return BAD_INPUT("fix %s (%s) has no potential energy", id, fix->style->syntax.name);
+    if (energy >= 0) fix->adds_energy = energy;
     return STATUS_OK;
 }
 
@@ -39,6 +50,6 @@ Status script_command_unfix(DriverSession *session, ScriptWords *words) {
     TRY(script_words_end(words));
     MdFix *fix = md_fixes_find(&session->simulation->fixes, id);
     if (!fix) return BAD_INPUT("there is no fix '%.80s'", id);
-    md_fixes_remove(&session->simulation->fixes, fix);
+    md_simulation_remove_fix(session->simulation, fix);
     return STATUS_OK;
 }

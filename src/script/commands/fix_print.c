@@ -19,7 +19,7 @@ static Status write_line(MdFix *fix, MdSystem *system) {
     Print *print = (Print *)fix;
     DriverSession *session = print->session;
     char *line = NULL;
-    session->needs = (DriverNeeds){0};
+    driver_session_clear_needs(session);
     TRY(base_status_prefix(script_substitute(session, print->text, &line), "fix %s: ", fix->id));
     driver_session_note_needs(session, fix);
     if (print->screen) driver_log_printf(session->log, "%s\n", line);
@@ -32,7 +32,8 @@ static Status setup(MdFix *fix, MdSystem *system) {
     return ((Print *)fix)->session->run->continues ? STATUS_OK : md_fix_sample_if_due(fix, system);
 }
 
-static void release(MdFix *fix) {
+static void release(MdFix *fix, MdSystem *system) {
+    (void)system;
     Print *print = (Print *)fix;
     format_text_file_close(&print->file);
     free(print->text);
@@ -67,7 +68,7 @@ Status script_command_fix_print(DriverSession *session, ScriptWords *words) {
     print->session = session;
     print->text = base_format("%s", text);
     print->screen = screen;
-    TRY(md_fixes_add(&session->simulation->fixes, &print->fix));
+    TRY(md_simulation_add_fix(session->simulation, &print->fix));
     TRY(format_text_file_open(&print->file, session->files, path, FORMAT_FILE_FIX_PRINT, append));
     if (title)
         format_text_file_printf(&print->file, "%s\n", title);

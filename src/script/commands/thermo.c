@@ -44,6 +44,7 @@ Status script_command_thermo_style(DriverSession *session, ScriptWords *words) {
     if (style == CUSTOM) take_column(words);
     while (style == CUSTOM && script_words_left(words)) take_column(words);
     TRY(script_words_end(words));
+    session->system->lost_rule = MD_LOST_ERROR;
     if (style != CUSTOM) {
         driver_thermo_set_preset(session->thermo, style == MULTI);
         return STATUS_OK;
@@ -112,6 +113,16 @@ static void take_format(ScriptWords *words, DriverThermo *thermo) {
     if (kind == NONE) driver_thermo_reset_formats(thermo);
 }
 
+static Status choose_compute(DriverSession *session, const char *id, bool is_temperature) {
+    DriverThermo *thermo = session->thermo;
+    MdCompute *computes = session->simulation->computes;
+    if (!is_temperature)
+        return md_computes_choose(computes, id, MD_BAROMETER, &thermo->pressure_id);
+    return md_computes_choose_temperature(computes, id, &thermo->temperature_id,
+                                          thermo->pressure_id ? thermo->pressure_id
+                                                              : "thermo_press");
+}
+
 static void take_modifier(ScriptWords *words, DriverSession *session, DriverThermo *thermo) {
     enum { NORM, FLUSH, FORMAT, LOST, LINE, TEMP, PRESS };
     const char *name = script_words_peek(words);
@@ -119,7 +130,8 @@ static void take_modifier(ScriptWords *words, DriverSession *session, DriverTher
         script_take_keyword(words, "keyword", "norm flush format lost line temp press",
                             "lost/bond warn every colname triclinic/general");
     if (keyword == LOST) {
-        script_take_keyword(words, "lost", "error", "warn ignore");
+        const int rule = script_take_keyword(words, "lost", "error warn ignore", NULL);
+        if (thermo) session->system->lost_rule = (MdLostRule)rule;
     } else if (keyword == FORMAT) {
         const bool is_number = format_text_scan_double(script_words_peek(words), &(double){0});
         (is_number ? take_column_format : take_format)(words, thermo);
@@ -128,7 +140,7 @@ static void take_modifier(ScriptWords *words, DriverSession *session, DriverTher
         if (thermo) thermo->multiline = multiline;
     } else if (keyword == TEMP || keyword == PRESS) {
         const char *id = script_take_text(words, "the ID of a compute");
-        if (thermo) script_words_fail(words, driver_compute_require(session, id, name));
+        if (thermo) script_words_fail(words, choose_compute(session, id, keyword == TEMP));
     } else {
         const bool yes = script_take_yes_no(words, name);
         if (thermo && keyword == NORM) thermo->norm = yes ? DRIVER_NORM_YES : DRIVER_NORM_NO;

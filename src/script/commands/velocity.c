@@ -1,7 +1,6 @@
 /* velocity. */
 #include "script/commands/commands.h"
 
-#include "driver/values.h"
 #include "md/compute/group_sums.h"
 #include "md/setup/velocity.h"
 
@@ -46,10 +45,10 @@ static void take_style(ScriptWords *words, Request *request) {
 }
 
 static void take_option(DriverSession *session, ScriptWords *words, Request *request) {
-    enum { DIST, LOOP, SUM, MOM, ROT, TEMP, UNITS };
+    enum { DIST, LOOP, SUM, MOM, ROT, TEMP, BIAS, UNITS };
     MdVelocityRecipe *recipe = &request->recipe;
     const int option =
-        script_take_keyword(words, "the keyword", "dist loop sum mom rot temp units", "bias rigid");
+        script_take_keyword(words, "the keyword", "dist loop sum mom rot temp bias units", "rigid");
     if (option == DIST)
         recipe->gaussian = script_take_keyword(words, "the distribution", "uniform gaussian", NULL);
     if (option == LOOP)
@@ -58,6 +57,7 @@ static void take_option(DriverSession *session, ScriptWords *words, Request *req
     if (option == MOM) recipe->zero_momentum = script_take_yes_no(words, "mom");
     if (option == ROT) recipe->zero_rotation = script_take_yes_no(words, "rot");
     if (option == TEMP) request->thermometer = script_take_text(words, "the ID of a compute");
+    if (option == BIAS) recipe->spares_bias = script_take_yes_no(words, "bias");
     if (option == UNITS) script_take_units(words, session, request->unit);
 }
 
@@ -65,6 +65,8 @@ static Status set_components(DriverSession *session, const Request *request) {
     double velocity[3];
     for (int k = 0; k < 3; k++)
         TRY(script_number_value(session, request->velocity[k], request->unit[k], &velocity[k]));
+    if (session->system->domain.space.is_flat && velocity[2] != 0)
+        return BAD_INPUT("there can be no velocity along z in two dimensions");
     md_velocity_set(session->system, request->recipe.group, velocity, request->chosen,
                     request->recipe.add);
     return STATUS_OK;
@@ -76,13 +78,14 @@ static Status carry_out(DriverSession *session, const Request *request) {
     if (request->style == CREATE) return md_velocity_create(system, recipe);
     if (request->style == SET) return set_components(session, request);
     if (request->style == RAMP) {
+        if (system->domain.space.is_flat && request->gradient.component == 2)
+            return BAD_INPUT("there can be no velocity along z in two dimensions");
         md_velocity_ramp(system, recipe->group,
                          md_gradient_scaled(request->gradient, request->unit), recipe->add);
         return STATUS_OK;
     }
     TRY(md_system_upload_masses(system));
-    if (request->style == SCALE)
-        return md_velocity_scale_to(system, recipe->group, recipe->measured, recipe->temperature);
+    if (request->style == SCALE) return md_velocity_scale_to(system, recipe);
     if (request->is_angular)
         md_velocity_zero_rotation(system, recipe->group);
     else
@@ -103,9 +106,14 @@ Status script_command_velocity(DriverSession *session, ScriptWords *words) {
     TRY(script_require_box(session));
     if (system->atoms.total == 0) return BAD_INPUT("there are no atoms yet");
     TRY(md_group_find(&system->groups, group, &recipe->group));
-    recipe->measured = recipe->group;
+    MdCompute *compute = NULL;
     if (request.thermometer)
-        TRY(driver_compute_group(session, request.thermometer, "temp", &recipe->measured));
+        TRY(md_computes_require(session->simulation->computes, request.thermometer, MD_THERMOMETER,
+                                &compute));
+    recipe->thermometer = compute ? *compute->thermometer : md_thermometer_of(recipe->group);
+    md_thermometer_count(&recipe->thermometer, system);
+    if (recipe->spares_bias && !md_thermometer_has_bias(&recipe->thermometer))
+        return BAD_INPUT("'bias yes' needs 'temp' with a compute that has a bias");
     if ((request.style == CREATE || request.style == SCALE) &&
         md_group_count(system, md_subset_of(recipe->group)) == 0)
         return BAD_INPUT("group '%.80s' has no atoms, and so no temperature", group);

@@ -41,7 +41,9 @@ static Status measure_center(DriverSession *session, int function, int axis, MdS
 static Status measure(DriverSession *session, int function, int component, MdSubset subset,
                       double *value) {
     MdSystem *system = session->system;
-    const bool is_whole = subset.group == MD_ALL && subset.region.count == 0;
+    const bool is_whole = md_subset_is_all(&subset);
+    session->needs.measurement = true;
+    session->needs.tally |= function == FCM;
     session->needs.present_state |= !is_whole || has_component(function);
     if (function == COUNT) {
         *value = (double)md_group_count(system, subset);

@@ -10,13 +10,13 @@ enum { MOST_NAMES = 256 }; /* of commands, or of one command's styles, that a me
 /* The other commands of LAMMPS. These are refused as not supported, not as misspelt.
  */
 static const char lacking[] =
-    "angle_coeff angle_style angle_write bond_coeff bond_style bond_write box change_box "
-    "compute_modify create_bonds delete_bonds dielectric "
+    "angle_coeff angle_style angle_write bond_coeff bond_style bond_write box "
+    "create_bonds delete_bonds dielectric "
     "dihedral_coeff dihedral_style dihedral_write dynamical_matrix fitpod "
     "geturl group2ndx hyper improper_coeff improper_style info kim kim_init kim_interactions "
     "kim_param kim_property kim_query kspace_modify kspace_style labelmap mdi message molecule "
     "ndx2group neb neb/spin pair_write partition plugin prd python read_dump region2vmd rerun "
-    "reset_atom_ids reset_atoms reset_ids reset_mol_ids server shell special_bonds tad temper "
+    "reset_atom_ids reset_atoms reset_ids reset_mol_ids server special_bonds tad temper "
     "temper/grem temper/npt third_order write_coeff";
 
 bool script_command_takes_id(const ScriptCommandRow *row) {
@@ -42,7 +42,7 @@ static Status check_id_and_group(ScriptWords *words) {
         return BAD_INPUT("the ID '%.80s' must be made of letters, digits and underscores",
                          words->id);
     if (!words->syntax || words->syntax->takes_group) return STATUS_OK;
-    ScriptWords group = {.count = 1, .word = words->word + 2};
+    ScriptWords group = {.count = 1, .word = (char **)&words->group_name};
     script_take_group_all(&group);
     return script_words_check(&group);
 }

@@ -82,7 +82,7 @@ static Status create_system(DriverSession *session, const ScriptMinimdJob *job,
     neighbor->every = input->rebuild_every;
     neighbor->delay = 0;
     neighbor->check = false;
-    return md_fixes_add(&session->simulation->fixes, md_fix_create(&md_fix_nve, "nve"));
+    return md_simulation_add_fix(session->simulation, md_fix_create(&md_fix_nve, "nve"));
 }
 
 static Status simulate(DriverSession *session, const ScriptMinimdJob *job,

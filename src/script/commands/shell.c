@@ -1,0 +1,7 @@
+#include "script/commands/commands.h"
+
+Status script_command_shell(DriverSession *session, ScriptWords *words) {
+    (void)session;
+    script_words_refuse(words, "this command");
+    return script_words_end(words);
+}
