@@ -43,11 +43,24 @@ static int64_t next_row(DriverSession *session, int64_t step) {
     return driver_schedule_next(schedule, session, step);
 }
 
+static void warn_of_lost_atoms(DriverSession *session) {
+    const MdSystem *system = session->system;
+    DriverRun *run = session->run;
+    if (system->lost_rule != MD_LOST_WARN || run->warned_of_loss ||
+        system->atoms.total >= run->row_atoms)
+        return;
+    run->warned_of_loss = true;
+    driver_log_warn(session->log, "Lost atoms: original %" PRId64 " current %" PRId64,
+                    run->row_atoms, system->atoms.total);
+}
+
 static Status write_row(DriverSession *session, bool first) {
     const MdSystem *system = session->system;
     const DriverThermo *thermo = session->thermo;
     driver_session_clear_needs(session);
+    if (!first) warn_of_lost_atoms(session);
     TRY(driver_thermo_write_row(session, first));
+    session->run->row_atoms = system->atoms.total;
     session->run->rows_can_wait = !session->needs.present_state && thermo->schedule.every &&
                                   !thermo->multiline && !thermo->flush;
     session->run->row_step = system->step;

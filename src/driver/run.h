@@ -8,11 +8,13 @@
 /* The run under way, or the last one. Times that end in _at come from base_clock_seconds. */
 typedef struct DriverRun {
     bool active;
-    bool continues;  /* it follows another with `pre no`, so its first step is not printed again */
-    bool resumable;  /* it was dynamics, and no command has changed the system since */
-    bool saved;      /* write_data or write_restart has come after it */
-    bool ends_early; /* a minimization stops on this step, which therefore gets every output */
-    bool timed_out;  /* the limit of `timer timeout` has cut it short */
+    bool continues; /* it follows another with `pre no`, so its first step is not printed again */
+    bool warned_of_loss;
+    int64_t row_atoms; /* how many there were at the last thermo row */
+    bool resumable;    /* it was dynamics, and no command has changed the system since */
+    bool saved;        /* write_data or write_restart has come after it */
+    bool ends_early;   /* a minimization stops on this step, which therefore gets every output */
+    bool timed_out;    /* the limit of `timer timeout` has cut it short */
     double started_at, ended_at;
     double cpu_at_start; /* from driver_timer_cpu_seconds */
     double flushed_at, progress_at;

@@ -24,6 +24,7 @@ typedef enum {
     MD_VALUE,        /* a number, v_NAME or one of `words`, into an MdValue */
     MD_CONSTANT,     /* the same without v_NAME */
     MD_UNITS,     /* lattice or box, into the unit's length along each axis; lattice by default */
+    MD_SPACING,   /* takes no word, and gives the lattice's spacings */
     MD_GROUP_ID,  /* into an MdGroup; a row without a member takes only `all` */
     MD_REGION_ID, /* into an MdRegion, which is a copy */
     MD_TEMPERATURE_ID /* the ID of a compute that is a thermometer, into a new string */
@@ -32,6 +33,8 @@ typedef enum {
 typedef struct {
     bool is_given;  /* false if its keyword was left out */
     bool is_word;   /* such as NULL or EDGE */
+    int choice;     /* which of the row's words that is */
+    int word;       /* where it stands in the command */
     double number;  /* a fix's variables have their present values here whenever a hook is called */
     char *variable; /* its name without v_, or NULL */
 } MdValue;
@@ -45,9 +48,11 @@ typedef struct {
     size_t offset, size; /* of the member that it fills: see MD_INTO */
     double initial;      /* the member's default */
     int64_t least, most;
-    bool required;     /* the keyword must be given */
-    const char *words; /* with blanks between them, as in the next member */
-    const char *after; /* if set, the row is read only after one of these words of an MD_CHOICE */
+    bool required;       /* the keyword must be given */
+    const char *words;   /* with blanks between them, as in the next two strings */
+    const char *lacking; /* the words of LAMMPS that are not supported */
+    bool is_optional;    /* the command may end before this row, which has no keyword */
+    const char *after;   /* if set, the row is read only after one of these words of an MD_CHOICE */
 } MdArgument;
 
 #define MD_INTO(Type, member) .offset = offsetof(Type, member), .size = sizeof(((Type *)0)->member)

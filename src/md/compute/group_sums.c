@@ -10,14 +10,9 @@ typedef struct {
     MdSelector selector;
     MdMembers also; /* a second group that the counted atoms must be in */
     MdCenterQuantity quantity;
+    const MdBox *device_box; /* if it is to take the place of the atoms' */
     bool exact;
 } MdGroupArgs;
-
-/* Three components, and then the mass. */
-enum { MD_CENTER_MASS = 3, MD_CENTER_SUMS };
-typedef struct {
-    MdSum sum[MD_CENTER_SUMS];
-} MdCenterSums;
 
 PORT_DECLARE_REDUCE(md_group_count_atoms, MdGroupArgs, double);
 PORT_DECLARE_REDUCE(md_group_sum_center, MdGroupArgs, MdCenterSums);
@@ -37,7 +32,9 @@ PORT_SUM(md_group_sum_center, i, a, center) {
     if (!counts(a, i)) return;
     const double mass = md_atom_mass(&a->atoms, i);
     double x[3];
-    md_atom_unwrapped(&a->atoms, i, x);
+    md_atom_position(&a->atoms, i, x);
+    const MdBox *box = a->device_box ? a->device_box : &a->atoms.box;
+    for (int k = 0; k < 3; k++) x[k] += PORT_AT(a->atoms.image, i, k) * md_box_length(box, k);
     PORT_UNROLL
     for (int k = 0; k < 3; k++) {
         const double term = a->quantity == MD_CENTER_POSITION ? mass * x[k]
@@ -106,6 +103,13 @@ double md_group_center(MdSystem *system, MdSubset subset, MdCenterQuantity quant
     for (int k = 0; k < 3; k++)
         vector[k] = quantity == MD_CENTER_FORCE || mass == 0 ? totals[k] : totals[k] / mass;
     return mass;
+}
+
+void md_group_sum_positions(MdSystem *system, MdGroup group, MdCenterSums *sums) {
+    MdGroupArgs args = args_of(system, md_subset_of(group));
+    args.quantity = MD_CENTER_POSITION;
+    args.device_box = system->device_box.data;
+    md_group_sum_center_into(system->exec, system->atoms.count, &args, sums);
 }
 
 MdBox md_group_bounds(MdSystem *system, MdSubset subset) {

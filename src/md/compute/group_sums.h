@@ -17,6 +17,15 @@ typedef enum { MD_CENTER_POSITION, MD_CENTER_VELOCITY, MD_CENTER_FORCE } MdCente
 double md_group_center(MdSystem *system, MdSubset subset, MdCenterQuantity quantity,
                        double vector[3]);
 
+/* Three components, each times the mass, and then the mass. */
+enum { MD_CENTER_MASS = 3, MD_CENTER_SUMS };
+typedef struct {
+    MdSum sum[MD_CENTER_SUMS];
+} MdCenterSums;
+
+/* Within a run: leaves this rank's sums for the position in device memory, and does not wait. */
+void md_group_sum_positions(MdSystem *system, MdGroup group, MdCenterSums *sums);
+
 /* The least block that holds the atoms. Without any, its lower faces are at 1e20 and its upper ones
  * at -1e20, as in LAMMPS. */
 MdBox md_group_bounds(MdSystem *system, MdSubset subset);

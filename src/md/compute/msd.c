@@ -5,23 +5,18 @@
  *
  * c is the displacement of the centre of mass under `com yes`, and else 0. In a liquid the MSD
  * grows as 6 D t (Einstein, Ann. Phys. 322, 549). */
-#include "base/memory.h"
 #include "md/compute/compute.h"
 #include "md/compute/group_sums.h"
-#include "md/compute/thermo.h"
+#include "md/compute/origins.h"
+#include "md/domain/atom_views.h"
 #include "portability/kernel.h"
 
-#include <stdlib.h>
-
 typedef struct {
-    MdPositions x;
-    MdImages image;
+    MdAtomViews atoms;
     MdColumns origin;
     MdMembers members;
-    MdBox box;
-    PortDoubles mass; /* empty unless the centre of mass is wanted */
     int axis;
-    bool exact;
+    bool comoving, exact;
 } MdMsdArgs;
 
 /* Sums over the displacements d along one axis. */
@@ -30,26 +25,18 @@ typedef struct {
     MdSum sum[MD_MSD_SUMS];
 } MdMsdSums;
 
-PORT_DECLARE_FOR(md_msd_mark, MdMsdArgs);
 PORT_DECLARE_REDUCE(md_msd_sum, MdMsdArgs, MdMsdSums);
 
 #ifdef PORT_TARGET
 
-PORT_KERNEL_INLINE double unwrapped(const MdMsdArgs *a, int64_t i, int axis) {
-    return (double)PORT_AT(a->x, i, axis) +
-           PORT_AT(a->image, i, axis) * md_box_length(&a->box, axis);
-}
-
-PORT_FOR(md_msd_mark, i, a) {
-    for (int k = 0; k < 3; k++) PORT_AT(a->origin, i, k) = unwrapped(a, i, k);
-}
-
 PORT_SUM(md_msd_sum, i, a, sums) {
     if (!md_is_member(&a->members, i)) return;
-    const double d = unwrapped(a, i, a->axis) - PORT_AT(a->origin, i, a->axis);
+    double x[3];
+    md_atom_unwrapped(&a->atoms, i, x);
+    const double d = x[a->axis] - PORT_AT(a->origin, i, a->axis);
     md_sum_add(&sums->sum[MD_MSD_SQUARE], d * d, a->exact);
-    if (!a->mass.data) return;
-    const double mass = PORT_AT(a->mass, MD_TYPE_OF(a->x, i));
+    if (!a->comoving) return;
+    const double mass = md_atom_mass(&a->atoms, i);
     md_sum_add(&sums->sum[MD_MSD_PLAIN], d, a->exact);
     md_sum_add(&sums->sum[MD_MSD_WEIGHTED], mass * d, a->exact);
     md_sum_add(&sums->sum[MD_MSD_MASS], mass, a->exact);
@@ -66,37 +53,18 @@ typedef struct {
 static const MdArgument arguments[] = {
     {"com", "yes|no", MD_YES_NO, MD_INTO(Msd, comoving)}, {"average", .kind = MD_ONLY_NO}, {0}};
 
-static MdMsdArgs kernel_args(const Msd *msd, const MdSystem *system) {
-    MdMsdArgs args = {.x = system->atoms.x,
-                      .image = system->atoms.image,
-                      .origin = msd->origin->values,
-                      .members = md_members_of(&system->atoms, msd->compute.group),
-                      .box = system->domain.box,
-                      .exact = md_system_is_exact(system)};
-    if (msd->comoving) args.mass = system->type_mass;
-    return args;
-}
-
-/* A restart file may hold the origins of a compute with this id. */
 static Status setup(MdCompute *compute, MdSystem *system) {
-    Msd *msd = (Msd *)compute;
-    char *name = base_format("compute %s (msd)", compute->id);
-    msd->origin = md_atoms_claim_property(&system->atoms, name, 3);
-    const bool is_new = !msd->origin;
-    Status status = is_new
-                        ? md_atoms_add_property(&system->atoms, system->exec, name, 3, &msd->origin)
-                        : STATUS_OK;
-    free(name);
-    if (status || !is_new) return status;
-    const MdMsdArgs args = kernel_args(msd, system);
-    md_msd_mark(system->exec, system->atoms.count, &args);
-    return STATUS_OK;
+    return md_origins_mark(system, "compute", compute->id, "msd", &((Msd *)compute)->origin);
 }
 
 /* For the displacements d, the sum of (d - c)^2 is that of d^2 - 2 c d + c^2. */
 static double measure_axis(const Msd *msd, MdSystem *system, int64_t atoms, int axis) {
-    MdMsdArgs args = kernel_args(msd, system);
-    args.axis = axis;
+    const MdMsdArgs args = {md_atom_views(system),
+                            msd->origin->values,
+                            md_members_of(&system->atoms, msd->compute.group),
+                            axis,
+                            msd->comoving,
+                            md_system_is_exact(system)};
     MdMsdSums sums = md_msd_sum(system->exec, system->atoms.count, &args);
     double total[MD_MSD_SUMS];
     md_thermo_total(system, sums.sum, MD_MSD_SUMS, total);
@@ -110,8 +78,7 @@ static Status measure(MdCompute *compute, MdSystem *system, MdWant want) {
     (void)want;
     const Msd *msd = (Msd *)compute;
     double *values = compute->quantity.values;
-    if (system->atoms.total != msd->origin->atoms)
-        return BAD_INPUT("atoms were created after this compute msd, and have no origins");
+    TRY(md_origins_check(system, msd->origin));
     if (msd->comoving) TRY(md_system_upload_masses(system));
     const int64_t atoms = md_group_count(system, md_subset_of(compute->group));
     for (int k = 0; k < 3; k++) values[k] = atoms ? measure_axis(msd, system, atoms, k) : 0;

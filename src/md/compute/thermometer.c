@@ -96,14 +96,16 @@ MdThermal md_thermometer_thermal(const MdThermometer *thermometer, const MdSyste
 }
 
 static MdThermometerArgs args_of(const MdThermometer *thermometer, const MdSystem *system) {
-    return (MdThermometerArgs){
-        .x = system->atoms.x.lean,
-        .v = system->atoms.v.lean,
-        .mass = system->type_mass.lean,
-        .thermal = md_thermometer_thermal(thermometer, system, thermometer->subset.group),
-        .count = system->atoms.count,
-        .exact = md_system_is_exact(system),
-        .one_mass = md_system_has_one_mass(system)};
+    const bool *axes = thermometer->axes;
+    return (MdThermometerArgs){.x = system->atoms.x.lean,
+                               .v = system->atoms.v.lean,
+                               .mass = system->type_mass.lean,
+                               .thermal = {md_selector_of(&system->atoms, thermometer->subset.group,
+                                                          &thermometer->subset.region),
+                                           {axes[0], axes[1], axes[2]}},
+                               .count = system->atoms.count,
+                               .exact = md_system_is_exact(system),
+                               .one_mass = md_system_has_one_mass(system)};
 }
 
 void md_thermometer_sum(const MdThermometer *thermometer, MdSystem *system, MdHeat *heat) {

@@ -71,7 +71,7 @@ static inline bool md_thermometer_is_plain(const MdThermometer *thermometer) {
 
 MdFreedom md_thermometer_freedom(const MdThermometer *thermometer, const MdSystem *system);
 
-/* The heat of the atoms of `group`: the thermometer's own to measure, or a fix's to act on. */
+/* The heat of the atoms of `group`, for a fix to act on. In two dimensions, none is along z. */
 MdThermal md_thermometer_thermal(const MdThermometer *thermometer, const MdSystem *system,
                                  MdGroup group);
 

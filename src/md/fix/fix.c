@@ -48,7 +48,9 @@ Status md_fixes_add(MdFix **list, MdFix *fix, MdSystem *system) {
         md_fix_destroy(*link, system);
     }
     *link = fix;
-    return STATUS_OK;
+    Status status = fix->style->define ? fix->style->define(fix, system) : STATUS_OK;
+    if (status) md_fixes_remove(list, fix, system);
+    return status;
 }
 
 MdFix *md_fixes_find(MdFix **list, const char *id) {
@@ -268,6 +270,12 @@ MdTally md_fixes_tally(const MdFix *fixes, MdTally tally) {
 }
 
 /* --- Their sums. */
+
+void *md_fix_sums(MdFix *fix, MdSystem *system) {
+    PORT_RESERVE(system->exec, &fix->sums, "sums of a fix",
+                 MD_MAX_FIX_SUMS * (int64_t)MD_SUM_SLICES);
+    return fix->sums.data;
+}
 
 void md_fix_totals(const MdFix *fix, MdSystem *system, int count, double *totals) {
     MdSum sums[MD_MAX_FIX_SUMS] = {0};

@@ -29,6 +29,8 @@ typedef struct {
         size_t offset, size;
     } state;
 
+    /* Runs once, when the fix is defined. */
+    Status (*define)(MdFix *fix, MdSystem *system);
     /* Starts every run, once the pair forces are there. Its own post_force follows. */
     Status (*setup)(MdFix *fix, MdSystem *system);
     /* The first half of a step, which moves the atoms. */
@@ -74,6 +76,7 @@ typedef struct {
      * that does not integrate does its own post_force, and then that work for a plain integrator.
      */
     void (*fused_pass)(MdFix *fix, MdSystem *system);
+    bool cannot_keep_closing; /* that pass does not serve a step with output: see closing.h */
 } MdFixStyle;
 
 /* Gives a fix the present value of one of its variables. Collective. */
@@ -139,6 +142,8 @@ void md_fixes_final_integrate(MdFix *fixes, MdSystem *system);
 /* Takes over the status of a run, and returns it or a better account of its failure. */
 MUST_USE Status md_fixes_explain(MdFix *fixes, MdSystem *system, Status status);
 
+/* The fix's sums in device memory, for a kernel to fill. */
+void *md_fix_sums(MdFix *fix, MdSystem *system);
 /* The totals over the ranks of the first `count` of a fix's sums, or zeros before its first run. */
 enum { MD_MAX_FIX_SUMS = 7 };
 void md_fix_totals(const MdFix *fix, MdSystem *system, int count, double *totals);

@@ -12,7 +12,19 @@
     ROW(langevin) \
     ROW(temp_rescale) \
     ROW(temp_berendsen) \
-    ROW(momentum)
+    ROW(momentum) \
+    ROW(recenter) \
+    ROW(enforce2d) \
+    ROW(move) \
+    ROW(setforce) \
+    ROW(addforce) \
+    ROW(aveforce) \
+    ROW(spring_self) \
+    ROW(indent) \
+    ROW(wall_reflect) \
+    ROW(wall_lj93) \
+    ROW(wall_lj126) \
+    ROW(wall_harmonic)
 // clang-format on
 
 #define DECLARE(id) extern const MdFixStyle md_fix_##id;

@@ -237,6 +237,10 @@ void md_velocity_set(MdSystem *system, MdGroup group, const double velocity[3],
     md_velocity_multiply_and_shift(system->exec, system->atoms.count, &args);
 }
 
+void md_velocity_stop_along_z(MdSystem *system, MdGroup group) {
+    md_velocity_set(system, group, (double[3]){0}, (bool[3]){[2] = true}, false);
+}
+
 void md_velocity_ramp(MdSystem *system, MdGroup group, MdGradient gradient, bool add) {
     const MdRampArgs args = {md_atom_views(system), md_members_of(&system->atoms, group), gradient,
                              add};
@@ -326,8 +330,7 @@ static Status replace_velocities(MdSystem *system, const MdVelocityRecipe *recip
         draw_gaussian_by_id(system, args.members, recipe->seed);
     else
         md_velocity_draw(system->exec, system->atoms.count, &args);
-    if (system->domain.space.is_flat)
-        md_velocity_set(system, recipe->group, (double[3]){0}, (bool[3]){[2] = true}, false);
+    if (system->domain.space.is_flat) md_velocity_stop_along_z(system, recipe->group);
     if (recipe->zero_momentum) md_velocity_zero_momentum(system, recipe->group, NULL);
     if (recipe->zero_rotation) md_velocity_zero_rotation(system, recipe->group);
     return scale(system, recipe);

@@ -30,6 +30,7 @@ MUST_USE Status md_velocity_create(MdSystem *system, const MdVelocityRecipe *rec
 /* Sets, or adds to, the chosen components of every velocity. */
 void md_velocity_set(MdSystem *system, MdGroup group, const double velocity[3],
                      const bool chosen[3], bool add);
+void md_velocity_stop_along_z(MdSystem *system, MdGroup group);
 void md_velocity_ramp(MdSystem *system, MdGroup group, MdGradient gradient, bool add);
 
 /* The functions below read system->type_mass: outside a run, call md_system_upload_masses first. */

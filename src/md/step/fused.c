@@ -33,7 +33,8 @@ static Plan make_plan(MdFix *fixes) {
     }
     Plan plan = {.is_possible =
                      integrator && all_fuse && (integrators == 1 || all_keep_to_themselves),
-                 .moves_all = integrators == 1 && integrator->group == MD_ALL};
+                 .moves_all = integrators == 1 && integrator->group == MD_ALL &&
+                              !integrator->style->cannot_keep_closing};
     if (!plan.moves_all || !integrator->style->is_plain_verlet) return plan;
     plan.is_in_epilogue = !last_force;
     plan.rider = last_force && last_force->style->fused_pass ? last_force : NULL;

@@ -1,12 +1,31 @@
 #include "md/step/run.h"
 
 #include "comm/exchange.h"
+#include "md/compute/group_sums.h"
 #include "md/step/records.h"
 #include "md/step/step.h"
 
 static void compute_forces(MdSimulation *simulation, MdTally tally) {
     md_force_compute(simulation->pair, simulation->neighbor, (MdForceRequest){.tally = tally});
     port_timer_switch(simulation->system->timer, MD_PHASE_OTHER);
+}
+
+/* Atoms at different z would push each other along it. */
+static Status check_flat_positions(MdSystem *system) {
+    if (!system->domain.space.is_flat) return STATUS_OK;
+    const MdBox bounds = md_group_bounds(system, md_subset_of(MD_ALL));
+    if (bounds.lo[2] >= bounds.hi[2]) return STATUS_OK;
+    return BAD_INPUT("in two dimensions all atoms need the same z, but theirs goes from %g to %g",
+                     bounds.lo[2], bounds.hi[2]);
+}
+
+static Status check_flat_motion(MdSystem *system) {
+    if (!system->domain.space.is_flat) return STATUS_OK;
+    const MdThermometer all = md_thermometer_of(MD_ALL);
+    double tensor[6];
+    md_thermometer_tensor(&all, system, tensor);
+    if (tensor[2] == 0) return STATUS_OK;
+    return BAD_INPUT("atoms move along z in two dimensions: 'fix ID all enforce2d' stops them");
 }
 
 static Status set_up(MdSimulation *simulation, int64_t steps, MdTally tally, bool is_dynamics) {
@@ -18,6 +37,7 @@ static Status set_up(MdSimulation *simulation, int64_t steps, MdTally tally, boo
     if (steps > INT64_MAX / 4 - system->step)
         return BAD_INPUT("the run would pass step %lld, the last there is",
                          (long long)(INT64_MAX / 4));
+    TRY(check_flat_positions(system));
     system->run_first = system->step;
     TRY(md_force_prepare(simulation->pair, simulation->neighbor, is_dynamics));
     TRY(md_system_upload_masses(system));
@@ -42,7 +62,8 @@ Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tall
 
 Status md_run_setup(MdSimulation *simulation, int64_t steps, MdTally tally) {
     TRY(set_up(simulation, steps, md_fixes_tally(simulation->fixes, tally), true));
-    return md_fixes_setup(simulation->fixes, simulation->neighbor, simulation->computes);
+    TRY(md_fixes_setup(simulation->fixes, simulation->neighbor, simulation->computes));
+    return check_flat_motion(simulation->system);
 }
 
 void md_run_resume(MdSimulation *simulation, int64_t steps) {

@@ -42,7 +42,8 @@ static void store_integer(char *member, size_t size, int64_t value) {
 
 static void set_default(const Reader *reader, const MdArgument *row) {
     char *member = reader->self + row->offset;
-    if (row->kind == MD_UNITS) memcpy(member, reader->session->lattice.spacing, row->size);
+    if (row->kind == MD_UNITS || row->kind == MD_SPACING)
+        memcpy(member, reader->session->lattice.spacing, row->size);
     if (row->kind == MD_INTEGER || row->kind == MD_CHOICE)
         store_integer(member, row->size, (int64_t)row->initial);
     if (row->kind == MD_YES_NO) *(bool *)member = row->initial != 0;
@@ -65,10 +66,10 @@ static void take_type_pairs(ScriptWords *words, int type_count, MdTypePairs *pai
 
 static void take_number_or_word(ScriptWords *words, const MdArgument *row, MdValue *value) {
     free(value->variable);
-    *value = (MdValue){.is_given = true};
+    *value = (MdValue){.is_given = true, .word = words->next};
     value->is_word = row->words && format_is_among(script_words_peek(words), row->words);
     if (value->is_word) {
-        words->next++;
+        value->choice = script_take_keyword(words, row->name, row->words, NULL);
     } else if (row->kind == MD_CONSTANT) {
         value->number = script_take_double(words, row->name);
     } else {
@@ -104,6 +105,7 @@ static void take_value(Reader *reader, const MdArgument *row) {
     ScriptWords *words = reader->words;
     char *member = reader->self + row->offset + (size_t)reader->element * sizeof(double);
     const int kind = row->kind;
+    if (row->is_optional && !script_words_left(words)) return;
     reader->element =
         kind == MD_TYPE ? script_take_int(words, "the atom type", 1, reader->type_count) - 1 : 0;
     if (kind == MD_NUMBER) *(double *)member = script_take_double(words, row->name);
@@ -118,7 +120,7 @@ static void take_value(Reader *reader, const MdArgument *row) {
     if (kind == MD_TYPE_PAIRS) take_type_pairs(words, reader->type_count, (MdTypePairs *)member);
     if (kind == MD_CHOICE) {
         reader->choice = script_words_peek(words);
-        *(int *)member = script_take_keyword(words, row->name, row->words, NULL);
+        *(int *)member = script_take_keyword(words, row->name, row->words, row->lacking);
     }
     if (kind == MD_VALUE || kind == MD_CONSTANT) take_number_or_word(words, row, (MdValue *)member);
     if (kind == MD_UNITS) script_take_units(words, reader->session, (double *)member);
@@ -150,7 +152,10 @@ static void append(char **text, const char *word) {
 static void describe(char **text, const MdArgument *row) {
     if (row->keyword) append(text, row->keyword);
     for (const MdArgument *end = next_keyword(row); row < end; row++)
-        if (row->name && !row->after) append(text, row->name);
+        if (row->is_optional)
+            base_append(text, " [%s]", row->name);
+        else if (row->name && !row->after)
+            append(text, row->name);
 }
 
 static Status take_keywords(Reader *reader, const MdArgument *row, const char *unsupported) {

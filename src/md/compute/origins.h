@@ -1,0 +1,15 @@
+/* Where the unwrapped atoms were when a fix or a compute was defined. */
+#ifndef MD_COMPUTE_ORIGINS_H
+#define MD_COMPUTE_ORIGINS_H
+
+#include "md/domain/system.h"
+
+/* Marks the present positions in a new property, unless a restart file has held the origins of a
+ * `kind` (fix or compute) of this ID and style. */
+MUST_USE Status md_origins_mark(MdSystem *system, const char *kind, const char *id,
+                                const char *style, MdProperty **origins);
+
+/* Fails if some atoms have none. */
+MUST_USE Status md_origins_check(const MdSystem *system, const MdProperty *origins);
+
+#endif
