@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plots thermo output, g(r), mean-square displacement and rooflines from the files of a run.
+"""Plots thermo output, g(r), mean-square displacement, atoms and rooflines from a run's files.
 
     scripts/plot.py --thermo log.melt -y Temp PotEng --rdf rdf.txt --msd msd.txt -o melt.png
 
@@ -41,6 +41,8 @@ class Panel:
     curves: list[Curve] = field(default_factory=list)
     logarithmic: bool = False
     title: str = ""
+    dots: list[list[float]] = field(default_factory=list)  # x, y and a shade, from back to front
+    is_wide: bool = False  # for a long legend
 
 
 def read_lines(path: Path) -> list[list[str]]:
@@ -149,6 +151,21 @@ def msd_panel(paths: list[Path], timestep: float | None) -> Panel:
     return panel
 
 
+def atoms_panel(path: Path) -> Panel:
+    """The last frame of a custom dump: its first two columns, shaded and stacked by the third."""
+    lines = read_lines(path)
+    starts = [n for n, words in enumerate(lines) if words[:2] == ["ITEM:", "ATOMS"]]
+    if not starts or starts[-1] < 8 or len(lines[starts[-1]]) < 4:
+        raise InputError(f"{path} is not a custom dump with at least two columns")
+    start = starts[-1]
+    names, step, count = lines[start][2:], lines[start - 7][0], lines[start - 5][0]
+    rows = [row for words in lines[start + 1 :] if len(row := numbers(words) or []) == len(names)]
+    if str(len(rows)) != count or not rows:
+        raise InputError(f"the last frame of {path} has numbers for {len(rows)} of {count} atoms")
+    dots = sorted(([*row, 0][:3] for row in rows), key=lambda dot: dot[2])
+    return Panel(names[0], names[1], title=f"step {step}", dots=dots)
+
+
 def roofline_panel(path: Path) -> Panel:
     """The roofs of the hardware, and a point for each counted kernel that took 2% of its run."""
     try:
@@ -180,7 +197,14 @@ def roofline_panel(path: Path) -> Panel:
             f"{peak[precision] / 1e9:,.0f} Gflop/s in {precision}, {peak['bytes'] / 1e9:,.0f} GB/s"
         )
         roofs.append(Curve(label, x, y, marker=""))
-    return Panel("flops for each byte", "Gflop/s", roofs + points, logarithmic=True, title=title)
+    return Panel(
+        "flops for each byte",
+        "Gflop/s",
+        roofs + points,
+        logarithmic=True,
+        title=title,
+        is_wide=True,
+    )
 
 
 def literal(text: str) -> str:
@@ -198,6 +222,10 @@ def draw_panel(axes: Any, panel: Panel) -> None:
             "capsize": 2,
         }
         axes.errorbar(curve.x, curve.y, curve.error, **style)
+    if panel.dots:
+        x, y, shade = zip(*panel.dots)
+        axes.scatter(x, y, s=min(40, 4e4 / len(x)), c=shade, linewidths=0)
+        axes.set_aspect("equal", adjustable="datalim")
     axes.set(
         xlabel=literal(panel.x_title), ylabel=literal(panel.y_title), title=literal(panel.title)
     )
@@ -216,7 +244,7 @@ def draw(panels: list[Panel], output: Path) -> None:
         raise InputError("plotting needs matplotlib: pip install matplotlib") from None
     down = math.ceil(len(panels) / PANELS_ACROSS)
     across = math.ceil(len(panels) / down)
-    scale = 2 if any(panel.title for panel in panels) else 1  # a roofline has a long legend
+    scale = 2 if any(panel.is_wide for panel in panels) else 1
     figure = Figure(figsize=(3.8 * scale * across, 3 * scale * down), layout="constrained")
     for index, panel in enumerate(panels, 1):
         draw_panel(figure.add_subplot(down, across, index), panel)
@@ -234,6 +262,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--thermo", help="tables, with a panel for each column", **files)
     parser.add_argument("--rdf", help="fix ave/time files of compute rdf", **files)
     parser.add_argument("--msd", help="tables of compute msd: c_ID[4], or the last column", **files)
+    parser.add_argument("--atoms", help="custom dumps of two coordinates and a shade", **files)
     parser.add_argument("--roofline", help="--json files of runs with --profile", **files)
     parser.add_argument("-x", metavar="COLUMN", help="for --thermo (default: the first)")
     parser.add_argument("-y", metavar="COLUMN", nargs="+", help="(default: all that vary)")
@@ -242,8 +271,8 @@ def parse_arguments() -> argparse.Namespace:
         "-o", "--output", type=Path, default=Path("plot.png"), help="(default: plot.png)"
     )
     arguments = parser.parse_args()
-    if not (arguments.thermo or arguments.rdf or arguments.msd or arguments.roofline):
-        parser.error("name some files with --thermo, --rdf, --msd or --roofline")
+    if not any(getattr(arguments, kind) for kind in ("thermo", "rdf", "msd", "atoms", "roofline")):
+        parser.error("name some files with --thermo, --rdf, --msd, --atoms or --roofline")
     if arguments.timestep is not None and not arguments.timestep > 0:
         parser.error("the time step must be positive")
     return arguments
@@ -259,6 +288,7 @@ def main() -> int:
             panels.append(rdf_panel(arguments.rdf))
         if arguments.msd:
             panels.append(msd_panel(arguments.msd, arguments.timestep))
+        panels += [atoms_panel(path) for path in arguments.atoms or []]
         panels += [roofline_panel(path) for path in arguments.roofline or []]
         if not panels:
             raise InputError("no column varies: choose some with -y")

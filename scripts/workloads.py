@@ -1,4 +1,4 @@
-"""The scripts of everyday runs: thermostats, mixtures, metals, uneven systems and frequent output.
+"""The scripts of everyday runs: thermostats, mixtures, metals, surfaces and frequent output.
 
 Each has the variables s, its cells a side, and n, the steps of the run that is timed. That run
 follows one of 200 steps, in which the crystal melts or warms up. docs/tables.md lists them.
@@ -19,6 +19,8 @@ class Workload:
     """By default, the melt's liquid under a thermostat, with the default neighbor settings."""
 
     units: str = "lj"
+    space: str = ""  # the dimension and the boundaries
+    crystal: str = "fcc"
     lattice: float = 0.8442
     regions: str = CUBE
     filled: str = "box"
@@ -33,7 +35,8 @@ class Workload:
 
     def script(self) -> str:
         return f"""units {self.units}
-lattice fcc {self.lattice}
+{self.space}
+lattice {self.crystal} {self.lattice}
 {self.regions}
 create_box {self.types} box
 create_atoms 1 {self.filled}
@@ -86,6 +89,49 @@ def metal(lattice: float, style: str, name: str, elements: str = "", types: str 
     )
 
 
+def sheared_slab() -> Workload:
+    """Two layers of atoms at each end of z are rigid walls, and the upper one slides along x."""
+    fixes = """region lower block INF INF INF INF INF 0.75
+region upper block INF INF INF INF $(v_s-1.25) INF
+group lower region lower
+group upper region upper
+group walls union lower upper
+group liquid subtract all walls
+velocity lower set 0 0 0
+velocity upper set 1 0 0 units box
+fix 1 walls nve
+fix 2 walls setforce 0 0 0
+compute across liquid temp/partial 0 1 1
+fix 3 liquid nvt temp 0.9 0.9 0.5
+fix_modify 3 temp across
+thermo_modify temp across"""
+    regions = "region box block 0 $s 0 $s 0 $(v_s-0.25)"
+    return Workload(space="boundary p p s", regions=regions, fixes=fixes)
+
+
+def nanowire() -> Workload:
+    """A copper cylinder with the cube's volume and four times its length, stretched along z."""
+    copper = metal(3.615, "eam", "Cu_u3.eam")
+    regions = "region box block -$s $s -$s $s 0 $(4*v_s)\n"
+    regions += "region wire cylinder z 0 0 $(v_s/sqrt(4*PI)) INF INF"
+    fixes = copper.fixes + "\nfix 2 all deform 1 z erate 0.005"
+    return replace(
+        copper, space="boundary s s p", regions=regions, filled="region wire", fixes=fixes
+    )
+
+
+def flat_liquid() -> Workload:
+    """A square with about as many atoms as the cube."""
+    across, down = "$(round(sqrt(2*sqrt(3)*v_s^3)))", "$(round(sqrt(2/sqrt(3)*v_s^3)))"
+    return Workload(
+        space="dimension 2",
+        crystal="hex",
+        lattice=0.75,
+        regions=f"region box block 0 {across} 0 {down} -0.25 0.25",
+        fixes=Workload.fixes + "\nfix 2 all enforce2d",
+    )
+
+
 KOB_ANDERSEN = """set type 1 type/fraction 2 0.2 4711
 mass * 1
 pair_style lj/cut 2.5
@@ -113,6 +159,8 @@ WORKLOADS = {
     "droplet": droplet(4),
     # LAMMPS would cover this box with bins, which takes gigabytes.
     "vacuum": replace(droplet(40), lammps_runs=False),
+    "shear": sheared_slab(),
+    "liquid-2d": flat_liquid(),
     "thermo-10": Workload(settings="thermo 10"),
     "stress-each-step": Workload(settings="fix 2 all ave/time 1 100 100 c_thermo_press[4]"),
     "msd-10": Workload(settings="compute m all msd\nfix 2 all ave/time 10 1 10 c_m[4]"),
@@ -121,6 +169,7 @@ WORKLOADS = {
     ),
     "dump-100": Workload(settings="dump 1 all custom 100 atoms.dump id type x y z"),
     "eam": metal(3.615, "eam", "Cu_u3.eam"),
+    "nanowire": nanowire(),
     "eam-alloy": metal(3.615, "eam/alloy", "Cu_mishin1.eam.alloy", "Cu"),
     "eam-fs-binary": metal(
         4.05, "eam/fs", "CuZr_mm.eam.fs", "Cu Zr", "set type 1 type/fraction 2 0.4 4711"

@@ -73,7 +73,8 @@ Status driver_quantity_measure(DriverSession *session, const DriverReference *re
     if (!compute) return STATUS_OK; /* a fix's values are always up to date */
     if (compute->thermometer || compute->temperature_id)
         TRY(driver_thermometer(session, compute->id,
-                               compute->temperature_id ? MD_BAROMETER : MD_THERMOMETER,
+                               compute->style == &md_compute_pressure ? MD_BAROMETER
+                                                                      : MD_THERMOMETER,
                                &(const MdThermometer *){NULL}));
     session->needs.present_state |= !compute->style->is_recorded[part] || compute->group != MD_ALL;
     session->needs.energy |= compute->style->tally[part] && compute->style != &md_compute_pressure;

@@ -27,7 +27,7 @@ typedef enum {
     MD_SPACING,   /* takes no word, and gives the lattice's spacings */
     MD_GROUP_ID,  /* into an MdGroup; a row without a member takes only `all` */
     MD_REGION_ID, /* into an MdRegion, which is a copy */
-    MD_TEMPERATURE_ID /* the ID of a compute that is a thermometer, into a new string */
+    MD_TEMPERATURE_ID /* the ID of a compute that is a thermometer, or NULL, into a new string */
 } MdArgumentKind;
 
 typedef struct {

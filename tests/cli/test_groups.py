@@ -140,11 +140,7 @@ class Groups(harness.TestCase):
             "print $(xcm(left))": "x, y or z",
             "print $(count(left,nowhere))": "no region 'nowhere'",
             "print $(fcm(left,x))": "run 0",
-            "fix 2 left langevin 1 1 1 1": "other than 'all' ('left') is not supported",
-            "compute r left rdf 10": "other than 'all' ('left') is not supported",
-            "compute t left temp; thermo_modify temp t": "not supported",
-            "compute t all temp; thermo_modify temp t; uncompute t; compute t left temp": "'t'",
-            "compute t left temp; compute p all pressure t": "not supported",
+            "compute r left pe": "other than 'all' ('left') is not supported",
         }.items():
             with self.subTest(commands):
                 self.assert_error(harness.run(START + lines(commands), status=2), fault)

@@ -11,6 +11,14 @@ MdCompute *md_compute_create(const MdComputeStyle *style, const char *id) {
     return compute;
 }
 
+bool md_arguments_use_group(const MdSyntax *syntax, const void *self, MdGroup own, MdGroup group) {
+    for (const MdArgument *row = md_syntax_rows(syntax); row->kind; row++)
+        if (row->kind == MD_GROUP_ID && row->size &&
+            *(const MdGroup *)((const char *)self + row->offset) == group)
+            return true;
+    return own == group;
+}
+
 void md_arguments_release(const MdSyntax *syntax, void *self) {
     for (const MdArgument *row = md_syntax_rows(syntax); row->kind; row++) {
         void *member = (char *)self + row->offset;
@@ -68,7 +76,7 @@ Status md_computes_require(MdCompute *list, const char *id, MdInstrument instrum
     if (instrument == MD_BAROMETER ? !is_barometer : is_barometer || !found->thermometer)
         return BAD_INPUT("compute '%.80s' does not give '%s'", id,
                          instrument == MD_BAROMETER ? "press" : "temp");
-    if (!is_barometer) return STATUS_OK;
+    if (!found->temperature_id) return STATUS_OK;
     MdCompute *temperature = NULL;
     TRY(md_computes_require(list, found->temperature_id, MD_THERMOMETER, &temperature));
     found->thermometer = temperature->thermometer;

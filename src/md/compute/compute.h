@@ -40,8 +40,8 @@ struct MdCompute {
     char *id;
     MdQuantity quantity;
     MdGroup group;
-    /* A temperature's own. A pressure borrows that of the compute `temperature_id`, which is looked
-     * up before each measurement. NULL for other styles. */
+    /* A temperature's own. A pressure with a kinetic part borrows that of the compute
+     * `temperature_id`, which is looked up before each measurement. NULL for other styles. */
     MdThermometer *thermometer;
     char *temperature_id;
     const void *owner; /* the fix that has made it, or NULL */
@@ -86,6 +86,10 @@ MUST_USE Status md_computes_choose_temperature(MdCompute *list, const char *id, 
 
 /* Counts the atoms of every thermometer. Collective. */
 void md_computes_count_atoms(MdCompute *list, MdSystem *system);
+
+/* Whether a fix or a compute, whose own group is `own`, acts on this group or has it as an
+ * argument. */
+bool md_arguments_use_group(const MdSyntax *syntax, const void *self, MdGroup own, MdGroup group);
 
 /* Frees the strings and the regions that the arguments have put into a fix or a compute. */
 void md_arguments_release(const MdSyntax *syntax, void *self);

@@ -1,6 +1,7 @@
 /* compute pe and pressure, which offer what thermo.h measures. */
 #include "md/compute/compute.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static Status measure_energy(MdCompute *compute, MdSystem *system, MdWant want) {
@@ -36,12 +37,37 @@ static Status measure_pressure(MdCompute *compute, MdSystem *system, MdWant want
     return STATUS_OK;
 }
 
+/* Without keywords it has both parts. */
+typedef struct {
+    MdCompute compute;
+    bool of_motion, of_pairs;
+    MdThermometer blind; /* takes no motion for heat */
+} Pressure;
+
 static const MdArgument pressure_arguments[] = {
-    {NULL, "temp-ID", MD_TEMPERATURE_ID, MD_INTO(MdCompute, temperature_id)}, {0}};
+    {NULL, "temp-ID", MD_TEMPERATURE_ID, MD_INTO(MdCompute, temperature_id)},
+    {"ke", NULL, MD_FLAG, MD_INTO(Pressure, of_motion)},
+    {"pair", NULL, MD_FLAG, MD_INTO(Pressure, of_pairs)},
+    {"virial", NULL, MD_FLAG, MD_INTO(Pressure, of_pairs)},
+    {0}};
+
+static Status setup_pressure(MdCompute *compute, MdSystem *system) {
+    Pressure *pressure = (Pressure *)compute;
+    (void)system;
+    if (pressure->of_motion && !pressure->of_pairs)
+        return BAD_INPUT("'ke' without 'pair' or 'virial' is not supported");
+    if (pressure->of_motion || !pressure->of_pairs)
+        return compute->temperature_id ? STATUS_OK : BAD_INPUT("NULL needs the keyword 'virial'");
+    free(compute->temperature_id);
+    compute->temperature_id = NULL;
+    compute->thermometer = &pressure->blind;
+    return STATUS_OK;
+}
 
 const MdComputeStyle md_compute_pressure = {
-    .syntax = {"pressure", sizeof(MdCompute), pressure_arguments,
-               .unsupported = "ke pair bond angle dihedral improper kspace fix virial pair/hybrid"},
+    .syntax = {"pressure", sizeof(Pressure), pressure_arguments,
+               .unsupported = "bond angle dihedral improper kspace fix pair/hybrid"},
+    .setup = setup_pressure,
     .shape = {.has_scalar = true, .rows = 6},
     .tally = {MD_TALLY_SCALARS, MD_TALLY_TENSOR},
     .is_recorded = {true, true},

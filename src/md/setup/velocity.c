@@ -51,7 +51,7 @@ typedef struct {
     MdVelocities v, earlier;
     MdMembers members;
     MdThermal thermal;
-    bool spares_bias, add;
+    bool spares_bias, add, is_drawn;
 } MdMergeArgs;
 
 /* Adds the earlier velocities, or gives their bias back. */
@@ -178,7 +178,8 @@ PORT_FOR(md_velocity_merge_earlier, i, a) {
     const bool is_selected = md_is_selected(&a->thermal.selector, a->x.lean, i);
     for (int k = 0; k < 3; k++) {
         const bool is_spared = a->spares_bias && !(is_selected && a->thermal.axes[k]);
-        if (is_spared) PORT_AT(a->v, i, k) = 0;
+        /* As in LAMMPS, atoms outside a thermometer's region keep what was drawn for them too. */
+        if (is_spared && !(a->is_drawn && a->thermal.axes[k])) PORT_AT(a->v, i, k) = 0;
         if (is_spared || a->add) PORT_AT(a->v, i, k) += PORT_AT(a->earlier, i, k);
     }
 }
@@ -333,7 +334,11 @@ static Status replace_velocities(MdSystem *system, const MdVelocityRecipe *recip
     if (system->domain.space.is_flat) md_velocity_stop_along_z(system, recipe->group);
     if (recipe->zero_momentum) md_velocity_zero_momentum(system, recipe->group, NULL);
     if (recipe->zero_rotation) md_velocity_zero_rotation(system, recipe->group);
-    return scale(system, recipe);
+    if (!recipe->spares_bias) return scale(system, recipe);
+    MdVelocityRecipe plain = *recipe; /* what was drawn has no bias yet */
+    plain.thermometer = md_thermometer_of(recipe->group);
+    md_thermometer_count(&plain.thermometer, system);
+    return scale(system, &plain);
 }
 
 /* Calls `change`, and then brings back what the recipe keeps of the velocities. */
@@ -347,7 +352,8 @@ static Status change_and_merge(MdSystem *system, const MdVelocityRecipe *recipe,
                         .members = md_members_of(&system->atoms, recipe->group),
                         .thermal = md_thermometer_thermal(&recipe->thermometer, system, MD_ALL),
                         .spares_bias = recipe->spares_bias,
-                        .add = add};
+                        .add = add,
+                        .is_drawn = change == replace_velocities};
     PORT_CREATE(exec, &args.earlier, "earlier velocities", count, 3);
     port_view_deep_copy(exec, args.earlier.any, port_view_rows(args.v.any, 0, count));
     Status status = change(system, recipe);

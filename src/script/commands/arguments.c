@@ -129,8 +129,7 @@ static void take_value(Reader *reader, const MdArgument *row) {
             script_words_refuse(words, "'%s' other than 'no'", row->keyword);
         script_take_text(words, row->keyword);
     }
-    if (kind == MD_TEMPERATURE_ID && script_words_accept(words, "NULL"))
-        script_words_refuse(words, "NULL in place of a temperature compute");
+    if (kind == MD_TEMPERATURE_ID && script_words_accept(words, "NULL")) return;
     if (kind == MD_GROUP_ID && !row->size)
         script_take_group_all(words);
     else if (kind == MD_GROUP_ID || kind == MD_REGION_ID || kind == MD_TEMPERATURE_ID)

@@ -35,6 +35,9 @@ Status script_command_fix_modify(DriverSession *session, ScriptWords *words) {
     if (!fix || fix->style->samples)
         return BAD_INPUT("there is no fix '%.80s' that acts on the atoms", id);
     MdCompute *computes = session->simulation->computes;
+    if ((ids[TEMP] && !fix->temperature_id) || (ids[PRESS] && !fix->pressure_id))
+        return BAD_INPUT("fix %s (%s) measures no %s", id, fix->style->syntax.name,
+                         fix->temperature_id || !ids[TEMP] ? "pressure" : "temperature");
     if (ids[TEMP])
         TRY(md_computes_choose_temperature(computes, ids[TEMP], &fix->temperature_id,
                                            fix->pressure_id));

@@ -94,9 +94,11 @@ static void take_atoms(DriverSession *session, ScriptWords *words, int style,
 static Status check_unused(const DriverSession *session, const char *name, MdGroup group) {
     const char *kind = NULL, *id = NULL;
     for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
-        if (fix->group == group) kind = "fix", id = fix->id;
+        if (md_arguments_use_group(&fix->style->syntax, fix, fix->group, group))
+            kind = "fix", id = fix->id;
     for (const MdCompute *compute = session->simulation->computes; compute; compute = compute->next)
-        if (compute->group == group) kind = "compute", id = compute->id;
+        if (md_arguments_use_group(&compute->style->syntax, compute, compute->group, group))
+            kind = "compute", id = compute->id;
     for (const DriverOutput *output = session->outputs; output; output = output->next)
         if (!strcmp(output->style->kind, DRIVER_DUMP) &&
             ((const DriverDump *)output)->settings.frame.group == group)
