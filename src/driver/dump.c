@@ -93,6 +93,12 @@ static Status dump_write(DriverOutput *output, DriverSession *session) {
     return STATUS_OK;
 }
 
+static Status dump_relocate(DriverOutput *output, DriverSession *session) {
+    DriverDump *dump = (DriverDump *)output;
+    if (dump->file) return STATUS_OK;
+    return format_files_renew(session->files, dump->pattern, FORMAT_FILE_DUMP, &dump->claim);
+}
+
 static void dump_destroy(DriverOutput *output, DriverSession *session) {
     DriverDump *dump = (DriverDump *)output;
     Status status = dump_collect(output, true);
@@ -112,6 +118,7 @@ static const DriverOutputStyle dump_style = {
     .next_step = dump_next_step,
     .write = dump_write,
     .collect = dump_collect,
+    .relocate = dump_relocate,
     .destroy = dump_destroy,
 };
 
@@ -130,9 +137,12 @@ static Status provide_forces(MdSimulation *simulation, const FormatDumpSettings 
 /* The dump that writes all its frames to this file, or NULL. */
 static DriverDump *find_dump(const DriverSession *session, const char *path) {
     for (DriverOutput *output = session->outputs; output && !strchr(path, '*');
-         output = output->next)
-        if (output->style == &dump_style && !strcmp(((DriverDump *)output)->pattern, path))
-            return (DriverDump *)output;
+         output = output->next) {
+        DriverDump *dump = (DriverDump *)output;
+        if (output->style == &dump_style && !strcmp(dump->pattern, path) &&
+            (!dump->file || format_files_is_claimed(session->files, path, dump->claim)))
+            return dump;
+    }
     return NULL;
 }
 
@@ -157,6 +167,7 @@ Status driver_dump_write_now(DriverSession *session, DriverDumpSettings *setting
     settings->frame.pbc |= session->run->saved;
     DriverDump *dump = settings->append ? find_dump(session, pattern) : NULL;
     if (dump) {
+        TRY(dump_relocate(&dump->output, session));
         TRY(ensure_open(dump, session));
         format_dump_writer_start(dump->writer, &settings->frame, dump->file, false);
         return dump_collect(&dump->output, true);

@@ -34,6 +34,13 @@ void driver_output_remove(DriverSession *session, DriverOutput *output) {
     free(id);
 }
 
+Status driver_output_relocate(DriverSession *session) {
+    if (!session->files->changes_folder) return STATUS_OK;
+    for (DriverOutput *output = session->outputs; output; output = output->next)
+        TRY(output->style->relocate(output, session));
+    return STATUS_OK;
+}
+
 static bool wants(DriverOutput *output, DriverSession *session, int64_t step) {
     return output->style->next_step(output, session, step) == step;
 }

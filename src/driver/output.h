@@ -36,6 +36,8 @@ typedef struct {
     Status (*collect)(DriverOutput *output, bool waits);
     /* When a signal ends the run early, on a step that has rebuilt. May be NULL. */
     Status (*interrupt)(DriverOutput *output, DriverSession *session);
+    /* Claims the names that it has yet to open in the present folder. */
+    Status (*relocate)(DriverOutput *output, DriverSession *session);
     void (*destroy)(DriverOutput *output, DriverSession *session);
 } DriverOutputStyle;
 
@@ -56,6 +58,10 @@ int64_t driver_output_next_step(DriverSession *session, int64_t step);
 bool driver_output_rebuilds_on(DriverSession *session, int64_t step);
 MUST_USE Status driver_output_write_due(DriverSession *session);
 MUST_USE Status driver_output_interrupt(DriverSession *session);
+
+/* Call this before outputs are written. As in LAMMPS, a file goes into the folder that the job is
+ * in when the file is opened. Collective. */
+MUST_USE Status driver_output_relocate(DriverSession *session);
 
 /* Returns the failure of a write that has ended in the background, without waiting. Collective. */
 MUST_USE Status driver_output_poll(DriverSession *session);

@@ -65,6 +65,18 @@ static Status periodic_interrupt(DriverOutput *output, DriverSession *session) {
     return write_next(periodic, session, true);
 }
 
+static int distinct_names(const Periodic *periodic) {
+    return strcmp(periodic->names[0], periodic->names[1]) ? periodic->name_count : 1;
+}
+
+static Status periodic_relocate(DriverOutput *output, DriverSession *session) {
+    Periodic *periodic = (Periodic *)output;
+    for (int k = 0; k < distinct_names(periodic); k++)
+        TRY(format_files_renew(session->files, periodic->names[k], FORMAT_FILE_SAVE,
+                               &periodic->claims[k]));
+    return STATUS_OK;
+}
+
 static void periodic_destroy(DriverOutput *output, DriverSession *session) {
     (void)session;
     Periodic *periodic = (Periodic *)output;
@@ -82,6 +94,7 @@ static const DriverOutputStyle periodic_style = {
     .next_step = periodic_next_step,
     .write = periodic_write,
     .interrupt = periodic_interrupt,
+    .relocate = periodic_relocate,
     .destroy = periodic_destroy,
 };
 
@@ -94,8 +107,7 @@ Status driver_restart_start(DriverSession *session, DriverSchedule schedule,
         base_format("%s%s", names[0], count == 1 && !strchr(names[0], '*') ? ".*" : "");
     periodic->names[1] = base_format("%s", names[1]);
     driver_output_add(session, periodic_ids[count - 1], &periodic->output);
-    const int distinct = strcmp(names[0], names[1]) ? count : 1;
-    for (int k = 0; k < distinct; k++)
+    for (int k = 0; k < distinct_names(periodic); k++)
         TRY(format_files_add_output(session->files, periodic->names[k], FORMAT_FILE_SAVE,
                                     &periodic->claims[k]));
     return STATUS_OK;

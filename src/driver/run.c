@@ -170,6 +170,7 @@ static void reset(DriverSession *session) {
 static Status begin(DriverSession *session) {
     MdSystem *system = session->system;
     DriverRun *run = session->run;
+    TRY(driver_output_relocate(session));
     TRY(driver_output_finish(session, driver_output_write_due(session)));
     TRY(write_row(session, true));
     TRY(comm_agree(system->comm, driver_log_flush(session->log)));

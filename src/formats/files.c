@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -47,15 +48,38 @@ static const char *last_part(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-/* The caller frees the name. */
-static File identify(const char *path) {
-    File file = {.name = realpath(path, NULL)};
-    if (stat(path, &file.about) < 0) file.about = (struct stat){0};
-    if (file.name) return file;
-    char *folder = comm_file_folder(path), *real = realpath(folder, NULL);
-    file.name = base_format("%s/%s", real ? real : folder, last_part(path));
-    free(real);
-    free(folder);
+char *format_files_real_name(const char *path) {
+    char *real = realpath(path, NULL);
+    if (real) return real;
+    if (!strcmp(path, ".")) return base_format("."); /* the working folder has been removed */
+    const char *last = last_part(path);
+    char *given = last == path ? base_format(".")
+                               : base_format("%.*s", (int)(last - path) - (last > path + 1), path);
+    char *name = format_files_real_name(given), *slash = strrchr(name, '/');
+    free(given);
+    if (!strcmp(last, "..") && slash)
+        slash[slash == name] = '\0';
+    else if (*last && strcmp(last, ".") != 0)
+        base_append(&name, "%s%s", strcmp(name, "/") ? "/" : "", last);
+    return name;
+}
+
+char *format_files_locate(const FormatFiles *files, const char *path) {
+    if (!files->later_folder || *path == '/') return base_format("%s", path);
+    if (!*files->later_folder) return NULL;
+    char *joined = base_format("%s/%s", files->later_folder, path);
+    char *name = format_files_real_name(joined);
+    free(joined);
+    return name;
+}
+
+/* The caller frees the name. A file in an unknown folder counts as a device, and so is exempt. */
+static File identify(const FormatFiles *files, const char *path) {
+    char *located = format_files_locate(files, path);
+    if (!located) located = base_format("/dev/null");
+    File file = {.name = format_files_real_name(located)};
+    if (stat(located, &file.about) < 0) file.about = (struct stat){0};
+    free(located);
     return file;
 }
 
@@ -97,6 +121,9 @@ static Uses add_uses(FormatFiles *files, const File *file, Uses more) {
     for (int key = 0; key < KEYS; key++) {
         Record *record = record_of(files, file, key);
         if (!record) continue;
+        /* The file may have gone with its folder, and a missing one has nothing to lose. */
+        if (!file->about.st_mode)
+            record->uses = (Uses){.later = record->uses.later & (PRINTS | FORMAT_FILE_MADE)};
         uses.past |= record->uses.past |= more.past;
         uses.later |= record->uses.later |= files->ignores_later ? 0 : more.later;
         for (const FormatFileEntry *claim = files->claims; claim; claim = claim->next)
@@ -121,16 +148,24 @@ void format_files_clear(FormatFiles *files) {
 }
 
 void format_files_add_input(FormatFiles *files, const char *path, FormatFileUse use, bool later) {
-    if (comm_rank(files->comm) || access(path, F_OK) < 0) return;
-    File file = identify(path);
-    add_uses(files, &file, later ? (Uses){.later = use} : (Uses){.past = use});
+    if (comm_rank(files->comm)) return;
+    File file = identify(files, path);
+    if (file.about.st_mode)
+        add_uses(files, &file, later ? (Uses){.later = use} : (Uses){.past = use});
+    free(file.name);
+}
+
+void format_files_expect(FormatFiles *files, const char *path, FormatFileUse use) {
+    if (comm_rank(files->comm)) return;
+    File file = identify(files, path);
+    add_uses(files, &file, (Uses){.later = use});
     free(file.name);
 }
 
 bool format_files_is_fixed_text(FormatFiles *files, const char *path) {
     bool fixed = false;
     if (comm_rank(files->comm) == 0) {
-        File file = identify(path);
+        File file = identify(files, path);
         fixed = !is_special(&file) && !(add_uses(files, &file, (Uses){0}).later & PRINTS);
         free(file.name);
     }
@@ -173,10 +208,23 @@ static bool has_other_writer(Uses uses, FormatFileUse use) {
     return uses.open || uses.past & FORMAT_FILE_SAVE;
 }
 
+/* Whether the script makes a missing folder above the file. */
+static bool awaits_folder(FormatFiles *files, const File *file) {
+    File folder = {.name = base_format("%s", file->name)};
+    bool awaits = false;
+    for (char *slash = NULL; !awaits && (slash = strrchr(folder.name, '/'));) {
+        *slash = '\0';
+        if (access(folder.name, F_OK) == 0) break;
+        awaits = add_uses(files, &folder, (Uses){0}).later & FORMAT_FILE_MADE;
+    }
+    free(folder.name);
+    return awaits;
+}
+
 /* The errno that writing would meet, or 0. A `*` in the folder stands for a step yet unknown. */
-static int access_error(const char *path, const File *file, FormatFileUse use) {
+static int access_error(const File *file, FormatFileUse use) {
     if (S_ISDIR(file->about.st_mode)) return EISDIR;
-    if (file->about.st_mode && access(path, W_OK) < 0) return errno;
+    if (file->about.st_mode && access(file->name, W_OK) < 0) return errno;
     if (is_special(file) || (file->about.st_mode && use != FORMAT_FILE_SAVE)) return 0;
     char *folder = comm_file_folder(file->name);
     const int error = strchr(folder, '*') || access(folder, W_OK) == 0 ? 0 : errno;
@@ -184,24 +232,28 @@ static int access_error(const char *path, const File *file, FormatFileUse use) {
     return error;
 }
 
+static Status cannot_write(const char *path, int error) {
+    return error ? RUN_FAILED("cannot write '%s': %s", path, strerror(error)) : STATUS_OK;
+}
+
 /* Unless the file is written `now`, this checks only what cannot change before it is. */
 static Status check(FormatFiles *files, const char *path, const File *file, FormatFileUse use,
                     bool now) {
     const Uses uses = add_uses(files, file, (Uses){.later = use & PRINTS});
-    const int error = now ? 0 : access_error(path, file, use);
-    if ((now || !(use & PRINTS)) && would_destroy(path, uses, use))
+    const int error = now ? 0 : access_error(file, use);
+    const bool is_settled = now || !(use & PRINTS || uses.later & FORMAT_FILE_GONE);
+    if (is_settled && would_destroy(file->name, uses, use))
         return BAD_INPUT("%s is %s, and would be overwritten", path,
                          uses.past & FORMAT_FILE_SCRIPT ? "the input"
                          : uses.past & FORMAT_FILE_SAVE ? "a saved state"
                                                         : "an input");
     if (now && has_other_writer(uses, use)) return BAD_INPUT("%s is named for two outputs", path);
-    if (!error) return STATUS_OK;
-    return RUN_FAILED("cannot write '%s': %s", path, strerror(error));
+    return cannot_write(path, error == ENOENT && awaits_folder(files, file) ? 0 : error);
 }
 
 Status format_files_check_output(FormatFiles *files, const char *path, FormatFileUse use) {
     if (comm_rank(files->comm)) return comm_agree(files->comm, STATUS_OK);
-    File file = identify(path);
+    File file = identify(files, path);
     Status status = check(files, path, &file, use, false);
     free(file.name);
     return comm_agree(files->comm, status);
@@ -241,7 +293,7 @@ static Status add_output(FormatFiles *files, const char *path, const File *file,
 Status format_files_add_output(FormatFiles *files, const char *path, FormatFileUse use,
                                FormatFileEntry **claim) {
     if (comm_rank(files->comm) || !path) return comm_agree(files->comm, STATUS_OK);
-    File file = identify(path);
+    File file = identify(files, path);
     Status status = add_output(files, path, &file, use, claim);
     free(file.name);
     return comm_agree(files->comm, status);
@@ -252,4 +304,89 @@ void format_files_release(FormatFileEntry *claim) {
     if (claim->lock >= 0) close(claim->lock);
     claim->lock = -1;
     claim->use = 0;
+}
+
+/* --- Folders that change, and files that go or move. */
+
+bool format_files_is_claimed(FormatFiles *files, const char *path, const FormatFileEntry *claim) {
+    bool is_claimed = false;
+    if (comm_rank(files->comm) == 0) {
+        File file = identify(files, path);
+        is_claimed = record_of(files, &file, BY_NAME) == (claim ? claim->records[BY_NAME] : NULL);
+        free(file.name);
+    }
+    comm_broadcast(files->comm, &is_claimed, sizeof is_claimed, 0);
+    return is_claimed;
+}
+
+Status format_files_renew(FormatFiles *files, const char *path, FormatFileUse use,
+                          FormatFileEntry **claim) {
+    if (comm_rank(files->comm)) return comm_agree(files->comm, STATUS_OK);
+    format_files_release(*claim);
+    *claim = NULL;
+    File file = identify(files, path);
+    Status status = cannot_write(path, access_error(&file, use));
+    if (!status) status = add_output(files, path, &file, use, claim);
+    free(file.name);
+    return comm_agree(files->comm, status);
+}
+
+/* A dump or a restart file may be claimed without being open. */
+static bool is_open(FormatFiles *files, const File *file) {
+    return add_uses(files, file, (Uses){0}).open & PRINTS || comm_file_is_busy(file->name);
+}
+
+/* To remove or move a symbolic link does nothing to its file, so it counts as a device. */
+static File identify_entry(const FormatFiles *files, const char *path) {
+    struct stat about;
+    return identify(files, lstat(path, &about) == 0 && S_ISLNK(about.st_mode) ? "/dev/null" : path);
+}
+
+static void forget(FormatFiles *files, const File *file) {
+    for (int key = 0; key < KEYS; key++) {
+        Record *record = record_of(files, file, key);
+        if (record) record->uses = (Uses){.later = record->uses.later & PRINTS};
+    }
+}
+
+const char *format_files_remove(FormatFiles *files, const char *path) {
+    File file = identify_entry(files, path);
+    const char *reason = is_open(files, &file) ? "it is still being written" : NULL;
+    if (!reason && unlink(path) < 0) reason = strerror(errno);
+    if (!reason) forget(files, &file);
+    free(file.name);
+    return reason;
+}
+
+/* An open output goes on under its new name, and leaves the old one free. */
+static void move_claims(FormatFiles *files, const File *from, const File *to) {
+    const Record *old = record_of(files, from, BY_NAME);
+    for (FormatFileEntry *claim = files->claims; claim; claim = claim->next) {
+        const unsigned use = claim->use;
+        if (claim->records[BY_NAME] != old) continue;
+        format_files_release(claim);
+        claim->use = use;
+        for (int key = 0; key < KEYS; key++) claim->records[key] = record_of(files, to, key);
+    }
+}
+
+const char *format_files_move(FormatFiles *files, const char *from, const char *to) {
+    File source = identify_entry(files, from), target = identify_entry(files, to);
+    const Uses uses = add_uses(files, &source, (Uses){0});
+    const bool was_open = is_open(files, &source);
+    const char *reason = is_open(files, &target) ? "the target is still being written" : NULL;
+    if (add_uses(files, &target, (Uses){0}).past & FORMAT_FILE_SCRIPT)
+        reason = "the target is the input, and would be overwritten";
+    if (!reason && rename(from, to) < 0) reason = strerror(errno);
+    if (!reason) {
+        forget(files, &source);
+        forget(files, &target);
+        free(target.name);
+        target = identify_entry(files, to);
+        add_uses(files, &target, (Uses){.past = uses.past});
+        if (was_open) move_claims(files, &source, &target);
+    }
+    free(source.name);
+    free(target.name);
+    return reason;
 }

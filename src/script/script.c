@@ -75,6 +75,7 @@ void script_find_inputs(DriverSession *session, const char *path, const char *te
     DriverSession copy = *session;
     copy.script = &script;
     script.input = script_text_of_file(path, text);
+    script.input_path = script.input->path;
     base_status_destroy(script_sources_push(&script.sources, script.input));
     Status faults = BAD_INPUT("the run will report these");
     script_look_ahead_complete(&copy, faults);
@@ -87,6 +88,7 @@ void script_find_inputs(DriverSession *session, const char *path, const char *te
 Status script_run(DriverSession *session, const char *path, const char *text) {
     Script *script = session->script;
     script->input = script_text_of_file(path, text);
+    script->input_path = base_format("%s", path);
     script->stopped = script->has_looked = script->checked_to_end = false;
     script->budget = SCRIPT_FIRST_BUDGET;
     Status status = script_sources_push(&script->sources, script->input);
@@ -95,8 +97,10 @@ Status script_run(DriverSession *session, const char *path, const char *text) {
     script_sources_destroy(&script->sources);
     script_text_release(script->input);
     free(script->faults);
+    free(script->input_path);
+    free(script->first_folder);
     script->input = NULL;
-    script->faults = NULL;
+    script->faults = script->input_path = script->first_folder = NULL;
     script->fault_count = 0;
     return status;
 }

@@ -15,7 +15,7 @@ DOUBLING = "".join(f"variable a{i + 1} equal v_a{i}+v_a{i}\n" for i in range(60)
 FAULTS = {
     "tiemstep 1": "unknown command 'tiemstep'; did you mean 'timestep'?",
     "kspace_style pppm 1e-4": "the command 'kspace_style' is not supported",
-    "shell touch file": "the command 'shell' is not supported",
+    "shell touch file": "shell: 'touch' is not supported",
     "units si": "units: the unit system 'si' is not supported",
     "units metl": "did you mean 'metal'?",
     "atom_style full": "'full' is not supported",

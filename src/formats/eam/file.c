@@ -32,9 +32,15 @@ static char *find_path(const char *name, const char *input) {
 
 void format_eam_add_input(FormatFiles *files, const char *name, const char *input, bool later) {
     if (format_text_scan_double(name, &(double){0}) == strlen(name)) return;
-    char *path = comm_rank(files->comm) ? NULL : find_path(name, input);
-    format_files_add_input(files, path ? path : name, FORMAT_FILE_POTENTIAL, later);
+    if (comm_rank(files->comm)) return;
+    /* Look-ahead may be in another folder than the job, which then has the first choice. */
+    char *here = format_files_locate(files, name);
+    char *path = here && access(here, F_OK) < 0 ? find_path(name, input) : NULL;
+    char *real = path ? format_files_real_name(path) : NULL;
+    format_files_add_input(files, real ? real : name, FORMAT_FILE_POTENTIAL, later);
+    free(real);
     free(path);
+    free(here);
 }
 
 static void scale(double *values, size_t count, double factor) {

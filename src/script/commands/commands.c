@@ -100,3 +100,8 @@ const char *script_take_output(ScriptWords *words, FormatFiles *files, FormatFil
     script_check_output(words, files, use, pattern);
     return pattern;
 }
+
+const char *script_take_run_output(ScriptWords *words, FormatFiles *files, FormatFileUse use) {
+    const bool may_move = files->changes_folder && *script_words_peek(words) != '/';
+    return may_move ? script_take_pattern(words) : script_take_output(words, files, use);
+}

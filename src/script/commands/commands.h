@@ -52,6 +52,8 @@ void script_check_output(ScriptWords *words, FormatFiles *files, FormatFileUse u
 /* Takes a file name in which `*` may stand for the step. The second also checks it as an output. */
 const char *script_take_pattern(ScriptWords *words);
 const char *script_take_output(ScriptWords *words, FormatFiles *files, FormatFileUse use);
+/* The same for a file that only a run opens, and so perhaps in another folder. */
+const char *script_take_run_output(ScriptWords *words, FormatFiles *files, FormatFileUse use);
 
 /* Fills `self`, the zeroed struct of a pair style, fix or compute, with the defaults in its table
  * of arguments and then with all the words that are left. It ends with script_words_end. */

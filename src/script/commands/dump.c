@@ -197,8 +197,10 @@ static void take_columns(ScriptWords *words, const char *stop, FormatColumns *co
 
 /* In LAMMPS, the name's ending chooses the encoding. */
 static const char *take_file_name(const DriverSession *session, ScriptWords *words) {
-    const char *pattern = script_take_output(words, session->files, FORMAT_FILE_DUMP),
-               *ending = strrchr(pattern, '.');
+    const bool is_periodic = words->id; /* write_dump has none */
+    const char *pattern = (is_periodic ? script_take_run_output : script_take_output)(
+        words, session->files, FORMAT_FILE_DUMP);
+    const char *ending = strrchr(pattern, '.');
     if (ending && format_is_among(ending, ".gz .zst .bin .lammpsbin"))
         script_words_refuse(words, "a compressed or binary dump ('%s')", ending);
     return pattern;

@@ -87,7 +87,10 @@ Status script_command_jump(DriverSession *session, ScriptWords *words) {
         script->skips_jump = false;
         return STATUS_OK;
     }
-    if (!strcmp(path, "SELF") || !strcmp(path, script_sources_path(&script->sources)))
+    /* In another folder, the same name may be that of another file. */
+    const bool has_moved = script->first_folder || script->later_folder;
+    if (!strcmp(path, "SELF") ||
+        (!has_moved && !strcmp(path, script_sources_path(&script->sources))))
         return script_sources_jump(&script->sources, NULL, label);
     ScriptText *text = NULL;
     TRY(load(session, path, &text));

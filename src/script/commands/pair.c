@@ -74,7 +74,7 @@ static Status set_funcfl(DriverSession *session, const TypePairs *pairs, ScriptW
         return BAD_INPUT("pair_style eam takes files for pairs I I only, and mixes the others");
     Script *script = session->script;
     return format_eam_assign_funcfl(session->simulation, &script->funcfl_files, first, last, name,
-                                    script->input->path);
+                                    script->input_path);
 }
 
 static Status set_setfl(DriverSession *session, const TypePairs *pairs, ScriptWords *words) {
@@ -89,7 +89,7 @@ static Status set_setfl(DriverSession *session, const TypePairs *pairs, ScriptWo
                          types, words->count - words->next);
     words->next = words->count;
     const Script *script = session->script;
-    return format_eam_assign_setfl(session->simulation, name, elements, script->input->path);
+    return format_eam_assign_setfl(session->simulation, name, elements, script->input_path);
 }
 
 /* How the words after the types are read, for each MdPairInput. */
@@ -107,7 +107,7 @@ static Status need_pair_style(const DriverSession *session) {
 Status script_command_pair_coeff(DriverSession *session, ScriptWords *words) {
     if (words->next + 2 < words->count)
         format_eam_add_input(session->files, words->word[words->next + 2],
-                             session->script->input->path, words->looking_ahead);
+                             session->script->input_path, words->looking_ahead);
     if (words->looking_ahead) return STATUS_OK; /* the words depend on a style yet to be set */
     MdSystem *system = session->system;
     TRY(script_require_box(session));

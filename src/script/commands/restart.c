@@ -22,10 +22,10 @@ Status script_command_restart(DriverSession *session, ScriptWords *words) {
         driver_restart_stop(session);
         return STATUS_OK;
     }
-    const char *names[2] = {script_take_output(words, session->files, FORMAT_FILE_SAVE), ""};
+    const char *names[2] = {script_take_run_output(words, session->files, FORMAT_FILE_SAVE), ""};
     const int count =
         script_words_left(words) && !format_is_among(script_words_peek(words), lacking) ? 2 : 1;
-    if (count == 2) names[1] = script_take_output(words, session->files, FORMAT_FILE_SAVE);
+    if (count == 2) names[1] = script_take_run_output(words, session->files, FORMAT_FILE_SAVE);
     if (count == 2 && (strchr(names[0], '*') || strchr(names[1], '*')))
         script_words_refuse(words, "'*' in the names of two alternating files");
     TRY(end_without_keywords(words));
@@ -47,10 +47,13 @@ Status script_command_read_restart(DriverSession *session, ScriptWords *words) {
     TRY(script_words_check(words));
     /* Atoms are always wrapped into the box. */
     if (!script_words_accept(words, "remap")) script_words_accept(words, "noremap");
-    char *path = NULL;
-    TRY(format_step_name_find_latest(session->system->comm, pattern, &path));
+    char *located = format_files_locate(session->files, pattern), *path = NULL;
+    Status status =
+        format_step_name_find_latest(session->system->comm, located ? located : pattern, &path);
+    free(located);
+    TRY(status);
     format_files_add_input(session->files, path, FORMAT_FILE_STATE, words->looking_ahead);
-    Status status = script_words_end(words);
+    status = script_words_end(words);
     if (!status) status = script_require_no_box(session);
     if (!status) status = driver_restart_read(session, path);
     free(path);

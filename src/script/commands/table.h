@@ -16,7 +16,7 @@ COMMAND(jump, CONTROLS, "FILE|SELF [LABEL]")
 COMMAND(print, PRINTS, "TEXT [file FILE] [append FILE] [screen yes|no]")
 COMMAND(echo, OBSERVES, "none|screen|log|both")
 COMMAND(log, OBSERVES, "FILE|none [append]")
-COMMAND(shell, OBSERVES, "cd FOLDER | mkdir FOLDER... | rm [-f] FILE... | mv OLD NEW")
+COMMAND(shell, ARRANGES, "cd FOLDER | mkdir|rmdir FOLDER... | rm [-f] FILE... | mv OLD NEW")
 COMMAND(clear, CHANGES, "")
 COMMAND(quit, CONTROLS, "[STATUS]")
 

@@ -20,7 +20,9 @@ typedef enum {
     SCRIPT_OBSERVES, /* changes nothing that `run ... pre no` relies on */
     SCRIPT_RUNS,     /* takes steps, so the interpreter looks ahead before it */
     SCRIPT_CONTROLS, /* sets a variable, or chooses which commands run */
-    SCRIPT_PRINTS    /* is silent during look-ahead */
+    SCRIPT_PRINTS,   /* is silent during look-ahead */
+    SCRIPT_ARRANGES  /* works on files and folders; during look-ahead it only notes what it would do
+                      */
 } ScriptCommandKind;
 
 typedef struct {
@@ -38,9 +40,11 @@ typedef struct Script {
     ScriptSources sources;
     ScriptSourceCache *files;
     ScriptVariables variables;
-    ScriptText *input; /* what script_run was given */
-    int echo;          /* the DriverLogTarget bits to which commands are copied */
-    bool skips_jump;   /* `next` has run out of values, so the next `jump` is skipped */
+    ScriptText *input;  /* what script_run was given */
+    char *input_path;   /* by which that is reached from the present folder */
+    char *first_folder; /* the one that the script started in, once it has left it; else NULL */
+    int echo;           /* the DriverLogTarget bits to which commands are copied */
+    bool skips_jump;    /* `next` has run out of values, so the next `jump` is skipped */
     bool stopped;
     int exit_status;
 
@@ -59,10 +63,11 @@ typedef struct Script {
 
     /* Only in a copy that is looking ahead. */
     struct ScriptLookAhead *ahead;
+    char *later_folder; /* as in FormatFiles */
     bool scanning;
     bool follows_run;        /* the atoms have moved since the last `clear` */
     bool past_fault;         /* it has met a fault, and is reading on */
-    bool would_have_written; /* `print` names an unknown file, so any file may change */
+    bool would_have_written; /* an unknown file is printed to, or some file is moved */
 } Script;
 
 /* The choices of `echo`. The index of each is its DriverLogTarget. */

@@ -92,14 +92,28 @@ void script_look_ahead_note(Script *script, const char *command, bool failed) {
         script->ahead->costly |= is_costly(script, command, failed);
 }
 
-/* After a run, a command that goes by where the atoms are shows when they were last wrapped. */
+/* Atoms are wrapped into the box, or lost from it, only at a rebuild. So a command that goes by
+ * where they are shows when the last one was. */
+static const struct {
+    const char *commands;
+    const char *words; /* of which it must have one, or NULL */
+    bool acts_once;    /* so that it shows nothing before the first run */
+} users_of_positions[] = {
+    {"displace_atoms change_box", NULL, true},
+    {"group set delete_atoms velocity", "region ramp geom type/fraction x y z", true},
+    {"fix compute", "region temp/region plane pbc deform", false},
+    {"thermo_modify", "lost", false}};
+
 static void note_use_of_positions(Script *script, const ScriptCommandRow *row,
                                   const ScriptWords *words) {
-    bool uses = !strcmp(row->name, "displace_atoms");
-    if (format_is_among(row->name, "group set delete_atoms velocity"))
+    for (int k = 0; k < BASE_LENGTH(users_of_positions); k++) {
+        const char *telling = users_of_positions[k].words;
+        if (!format_is_among(row->name, users_of_positions[k].commands) ||
+            (users_of_positions[k].acts_once && !script->follows_run))
+            continue;
         for (int i = 1; i < words->count; i++)
-            uses |= format_is_among(words->word[i], "region ramp geom type/fraction x y z");
-    script->ahead->shows_rebuilds |= uses && script->follows_run;
+            script->ahead->shows_rebuilds |= !telling || format_is_among(words->word[i], telling);
+    }
     if (row->kind == SCRIPT_RUNS) script->follows_run = true;
     if (!strcmp(row->name, "clear")) script->follows_run = false;
 }
@@ -113,6 +127,7 @@ static DriverSession path_create(const DriverSession *session, ScriptLookAhead *
     *script = *session->script;
     script->sources = script_sources_copy(&script->sources);
     script->variables = script_variables_copy(&script->variables);
+    if (script->later_folder) script->later_folder = base_format("%s", script->later_folder);
     script->ahead = search;
     script->echo = 0;
     int64_t words = 0;
@@ -125,6 +140,7 @@ static DriverSession path_create(const DriverSession *session, ScriptLookAhead *
 static void path_destroy(DriverSession *path) {
     script_sources_destroy(&path->script->sources);
     script_variables_destroy(&path->script->variables);
+    free(path->script->later_folder);
     free(path->script);
 }
 
@@ -139,7 +155,9 @@ static Status follow(DriverSession *path, int depth) {
             break;
         }
         if (!script->past_fault) search->costly = false;
+        path->files->later_folder = script->later_folder;
         Status fault = script_step(path);
+        path->files->later_folder = NULL;
         if (!fault) continue;
         if (strstr(fault->message, SCRIPT_UNKNOWN)) { /* it may only be due to an unknown value */
             give_up(script);
@@ -161,15 +179,15 @@ static void follow_to_end(DriverSession *path) {
     search->fault = fault;
 }
 
-/* Whether any of the commands could change which others run, or with what words. */
+/* Whether any of the commands could change which others run, with what words or in what folder. */
 static bool may_control(const Script *script, int count, char *const *commands) {
     bool controls = false;
     for (int i = 0; i < count && !controls; i++) {
         const char *command = commands[i] + strspn(commands[i], FORMAT_BLANKS);
         char *name = base_format("%.*s", (int)strcspn(command, FORMAT_BLANKS), command);
         const ScriptCommandRow *row = script_command_find(script, name);
-        controls =
-            row ? row->kind == SCRIPT_CONTROLS : strpbrk(name, "$'\"" SCRIPT_UNKNOWN) != NULL;
+        controls = row ? row->kind == SCRIPT_CONTROLS || row->kind == SCRIPT_ARRANGES
+                       : strpbrk(name, "$'\"" SCRIPT_UNKNOWN) != NULL;
         free(name);
     }
     return controls;
@@ -196,6 +214,9 @@ void script_look_ahead_branch(DriverSession *session, int count, char *const *co
     search->open_branches--;
     if (!script->past_fault) search->costly = false;
     script->would_have_written |= path.script->would_have_written;
+    session->files->later_folder = script->later_folder;
+    if (script->scanning && path.script->later_folder != NULL && !*path.script->later_folder)
+        script_look_ahead_enter(session, SCRIPT_UNKNOWN);
     base_status_destroy(no_room);
     path_destroy(&path);
 }
@@ -211,14 +232,28 @@ static Status push_commands_of_run(Script *script, const ScriptWords *words) {
     return script_sources_push_branch(&script->sources, words->count - first, words->word + first);
 }
 
+/* The scan takes every branch and no loop, so it cannot tell where any `cd` leads. */
+void script_look_ahead_enter(DriverSession *session, const char *folder) {
+    Script *script = session->script;
+    const bool is_known = !script->scanning && !script_look_ahead_is_unknown(script, folder);
+    char *located = is_known ? format_files_locate(session->files, folder) : NULL;
+    free(script->later_folder);
+    script->later_folder = located ? format_files_real_name(located) : base_format("%s", "");
+    session->files->later_folder = script->later_folder;
+    script->ahead->partial |= !located;
+    free(located);
+}
+
 /* A file may be one that is yet to be written, so its absence is never a reason to refuse. */
 Status script_look_ahead_load(DriverSession *session, const char *path, ScriptText **text) {
     Script *script = session->script;
     const bool reads = script->scanning ? add_line(&script->ahead->scanned_files, path)
                                         : !script->would_have_written;
     Status status = STATUS_OK;
+    char *located = format_files_locate(session->files, path);
     if (reads && format_files_is_fixed_text(session->files, path))
-        status = script_source_cache_load(script->files, session->system->comm, path, text);
+        status = script_source_cache_load(script->files, session->system->comm, located, text);
+    free(located);
     if (!*text) give_up(script);
     if (!script->would_have_written) return status;
     base_status_destroy(status);
@@ -314,6 +349,7 @@ Status script_look_ahead_command(DriverSession *session, const ScriptCommandRow 
         return STATUS_OK;
     }
     search->partial |= hidden;
+    if (row->kind == SCRIPT_ARRANGES) return script_call(row->function, session, words);
     /* Refusing a later run would lose the earlier runs, whose result this command saves. */
     if (script->has_looked && !script->past_fault && !strncmp(row->name, "write_", 6))
         search->harmless = true;
@@ -335,12 +371,15 @@ static void scan(DriverSession *session, bool lost) {
     ScriptLookAhead search = {.script = session->script};
     Script script = {.commands = session->script->commands,
                      .input = session->script->input,
+                     .input_path = session->script->input_path,
                      .files = session->script->files,
                      .ahead = &search,
                      .scanning = true,
                      .past_fault = true};
     DriverSession path = *session;
     path.script = &script;
+    const char *first_folder = session->script->first_folder;
+    if (first_folder) script.later_folder = base_format("%s", first_folder);
     add_line(&search.scanned_files, session->script->input->path);
     base_status_destroy(script_sources_push(&script.sources, session->script->input));
     session->files->ignores_later = !lost;
@@ -348,6 +387,7 @@ static void scan(DriverSession *session, bool lost) {
     session->files->ignores_later = false;
     session->shows_rebuilds |= search.shows_rebuilds;
     script_variables_destroy(&script.variables);
+    free(script.later_folder);
     free(search.scanned_files);
 }
 

@@ -43,6 +43,9 @@ void script_look_ahead_note(Script *script, const char *command, bool failed);
 /* Explores a branch that may or may not be taken. The caller goes on as if it were not. */
 void script_look_ahead_branch(DriverSession *session, int count, char *const *commands);
 
+/* Follows a `shell cd`. */
+void script_look_ahead_enter(DriverSession *session, const char *folder);
+
 /* Reads the file of an `include` or a `jump`. *text stays NULL if it is not to be followed. */
 MUST_USE Status script_look_ahead_load(DriverSession *session, const char *path, ScriptText **text);
 
