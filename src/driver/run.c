@@ -58,7 +58,7 @@ static Status write_row(DriverSession *session, bool first) {
     const MdSystem *system = session->system;
     const DriverThermo *thermo = session->thermo;
     driver_session_clear_needs(session);
-    if (!first) warn_of_lost_atoms(session);
+    warn_of_lost_atoms(session);
     TRY(driver_thermo_write_row(session, first));
     session->run->row_atoms = system->atoms.total;
     session->run->rows_can_wait = !session->needs.present_state && thermo->schedule.every &&
@@ -162,7 +162,9 @@ static void heed_deadline(DriverSession *session, const Poll *poll) {
 
 /* Forgets the last run, and any state from a restart file that nothing has taken. */
 static void reset(DriverSession *session) {
-    *session->run = (DriverRun){.active = true, .warned_of_pair = session->run->warned_of_pair};
+    *session->run = (DriverRun){.active = true,
+                                .row_atoms = session->system->atoms.total,
+                                .warned_of_pair = session->run->warned_of_pair};
     driver_restart_drop_unclaimed(session);
 }
 

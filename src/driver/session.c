@@ -30,7 +30,7 @@ static void create_simulation(DriverSession *session, PortExec *exec, Comm *comm
     session->thermo = driver_thermo_create();
     session->run = BASE_NEW(DriverRun, 1);
     session->lattice = md_lattice_create(MD_LATTICE_NONE);
-    base_status_destroy(md_lattice_finish(&session->lattice, 1, false));
+    base_status_destroy(md_lattice_finish(&session->lattice, 1, false, false));
     session->minimize.max_move = 0.1;
     session->timer = driver_timer_default();
 }

@@ -2,6 +2,7 @@
 #include "formats/data/reader.h"
 
 #include "base/memory.h"
+#include "md/domain/faces.h"
 #include "md/setup/distribute.h"
 
 #include <inttypes.h>
@@ -123,5 +124,9 @@ void format_data_share_destroy(FormatDataShare *share) {
 Status format_data_share_deliver(FormatDataShare *share, MdSystem *system) {
     md_atoms_append(&system->atoms, system->exec, share->atoms, (int)share->count);
     format_data_share_destroy(share); /* first, since distributing the atoms needs memory too */
-    return md_distribute_atoms(system);
+    const int64_t outside = md_faces_find_escaped(system);
+    TRY(md_distribute_shrink_wrapped(system));
+    if (!outside) return STATUS_OK;
+    return BAD_INPUT("%s: atom %" PRId64 " lies beyond a fixed face of the box, or on an upper one",
+                     share->source->path, outside);
 }

@@ -101,12 +101,14 @@ static void print_pairs(FILE *text, const MdSimulation *simulation, FormatDataPa
 }
 
 /* Between rebuilds an atom may have left the box. */
-static void print_position(FILE *text, const MdBox *box, const MdAtom *atom) {
+static void print_position(FILE *text, const MdDomain *domain, const MdAtom *atom) {
+    const MdBox *box = &domain->box;
     double x[3], image[3];
     for (int k = 0; k < 3; k++) {
         const double length = md_box_length(box, k);
         const bool inside = atom->x[k] >= box->lo[k] && atom->x[k] < box->hi[k];
-        const double periods = inside ? 0 : floor((atom->x[k] - box->lo[k]) / length);
+        const bool stays = inside || !md_space_wraps(&domain->space, k);
+        const double periods = stays ? 0 : floor((atom->x[k] - box->lo[k]) / length);
         x[k] = atom->x[k] - periods * length;
         image[k] = atom->image[k] + periods;
     }
@@ -122,7 +124,7 @@ static Status write_batch(void *context, const void *records, int count) {
             fprintf(writer->text, "%" PRId64 " %.17g %.17g %.17g\n", atom->id, atom->v[0],
                     atom->v[1], atom->v[2]);
         else
-            print_position(writer->text, &writer->system->domain.box, atom);
+            print_position(writer->text, &writer->system->domain, atom);
     return append(writer, true);
 }
 

@@ -18,7 +18,12 @@ static void print_items(FILE *out, const MdSystem *system, const FormatDumpSetti
     if (settings->time) fprintf(out, "ITEM: TIME\n%.16g\n", system->time);
     fprintf(out, "ITEM: TIMESTEP\n%" PRId64 "\nITEM: NUMBER OF ATOMS\n%" PRId64 "\n", system->step,
             atoms);
-    fputs("ITEM: BOX BOUNDS pp pp pp\n", out);
+    fputs("ITEM: BOX BOUNDS", out);
+    for (int axis = 0; axis < 3; axis++) {
+        const MdBoundary *faces = system->domain.space.boundary[axis];
+        fprintf(out, " %c%c", md_boundary_letter(faces[0]), md_boundary_letter(faces[1]));
+    }
+    fputc('\n', out);
     for (int axis = 0; axis < 3; axis++)
         fprintf(out, "%.16e %.16e\n", box->lo[axis], box->hi[axis]);
     fputs("ITEM: ATOMS", out);
@@ -51,7 +56,9 @@ static void print_extxyz_comment(FILE *out, const MdSystem *system,
             box->lo[1], box->lo[2]);
     for (int c = 0; c < columns.count; c++)
         if (columns.column[c]->axis == 0) fputs(properties[columns.column[c]->quantity], out);
-    fprintf(out, " pbc=\"T T T\" Timestep=%" PRId64, system->step);
+    char pbc[3];
+    for (int d = 0; d < 3; d++) pbc[d] = md_space_is_periodic(&system->domain.space, d) ? 'T' : 'F';
+    fprintf(out, " pbc=\"%c %c %c\" Timestep=%" PRId64, pbc[0], pbc[1], pbc[2], system->step);
     if (settings->time) fprintf(out, " Time=%.16g", system->time);
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     MdMembers members;
     MdBox box;
     double mass[MD_MAX_TYPES];
-    bool wraps, has_forces;
+    bool wraps[3], has_forces;
 } FormatSnapshotArgs;
 
 PORT_DECLARE_FOR(format_snapshot_fill, FormatSnapshotArgs);
@@ -51,7 +51,7 @@ PORT_KERNEL_INLINE FormatValue coordinate(const FormatSnapshotArgs *a, int64_t i
                                           int axis) {
     double x = (double)PORT_AT(a->x, i, axis);
     int32_t image = PORT_AT(a->image, i, axis);
-    if (a->wraps) wrap(&a->box, axis, &x, &image);
+    if (a->wraps[axis]) wrap(&a->box, axis, &x, &image);
     if (quantity == FORMAT_COLUMN_POSITION) return real_value(x);
     if (quantity == FORMAT_COLUMN_IMAGE) return integer_value(image);
     const double length = md_box_length(&a->box, axis);
@@ -128,8 +128,8 @@ void format_snapshot_take(FormatSnapshot *snapshot, const MdSystem *system, MdGr
                                .id = atoms->id,
                                .members = md_members_of(atoms, group),
                                .box = system->domain.box,
-                               .wraps = wraps,
                                .has_forces = system->tallied != MD_TALLY_NONE};
+    for (int d = 0; d < 3; d++) args.wraps[d] = wraps && md_space_wraps(&system->domain.space, d);
     memcpy(args.mass, system->mass, sizeof args.mass);
     for (int c = 0; c < columns->count; c++)
         snapshot->place[c] = find_place(&args, columns->column[c]);

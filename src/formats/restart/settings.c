@@ -37,6 +37,15 @@ static double take_not_negative(FormatRestartWords *words) {
     return value;
 }
 
+static MdBox take_box(FormatRestartWords *words) {
+    MdBox box;
+    format_restart_take_doubles(words, box.lo, 3);
+    format_restart_take_doubles(words, box.hi, 3);
+    for (int axis = 0; axis < 3; axis++) require(words, box.lo[axis] < box.hi[axis]);
+    require(words, isnormal(md_box_volume(&box)));
+    return box;
+}
+
 static Status take_system(FormatRestartWords *words, FormatRestart *restart) {
     MdSystem *system = restart->simulation->system;
     char *name = format_restart_take_text(words);
@@ -46,16 +55,13 @@ static Status take_system(FormatRestartWords *words, FormatRestart *restart) {
     double timestep = 0, time = 0, mass[MD_MAX_TYPES] = {0};
     format_restart_take_doubles(words, &timestep, 1);
     format_restart_take_doubles(words, &time, 1);
-    MdBox box;
-    format_restart_take_doubles(words, box.lo, 3);
-    format_restart_take_doubles(words, box.hi, 3);
-    for (int axis = 0; axis < 3; axis++) require(words, box.lo[axis] < box.hi[axis]);
-    require(words, isnormal(md_box_volume(&box)));
+    const MdBox box = take_box(words);
     const int types = (int)format_restart_take_between(words, 1, MD_MAX_TYPES);
     for (int type = 0; type < types; type++) mass[type] = take_not_negative(words);
     require(words, units != NULL);
     if (!units || words->invalid) return STATUS_OK;
 
+    system->domain.space = (MdSpace){0};
     TRY(md_system_create_box(system, box, types, restart->processors));
     if (strcmp(units->name, system->units.name) != 0)
         restart->simulation->neighbor->skin = units->skin;
@@ -64,6 +70,37 @@ static Status take_system(FormatRestartWords *words, FormatRestart *restart) {
     system->timestep = timestep;
     system->time = time;
     memcpy(system->mass, mass, sizeof mass);
+    return STATUS_OK;
+}
+
+static bool put_space(FormatRestartWords *words, const FormatRestart *restart) {
+    const MdDomain *domain = &restart->simulation->system->domain;
+    format_restart_put_long(words, md_space_dimensions(&domain->space));
+    for (int face = 0; face < 6; face++)
+        format_restart_put_long(words, domain->space.boundary[face / 2][face % 2]);
+    format_restart_put_doubles(words, domain->given_box.lo, 3);
+    format_restart_put_doubles(words, domain->given_box.hi, 3);
+    return domain->space.is_flat || md_space_has_open_face(&domain->space);
+}
+
+/* The ranks divide the box anew, since they may not cut z in two dimensions. */
+static Status take_space(FormatRestartWords *words, FormatRestart *restart) {
+    MdSystem *system = restart->simulation->system;
+    MdSpace space = {.is_flat = format_restart_take_between(words, 2, 3) == 2};
+    for (int axis = 0; axis < 3; axis++) {
+        MdBoundary *faces = space.boundary[axis];
+        for (int side = 0; side < 2; side++)
+            faces[side] = (MdBoundary)format_restart_take_between(words, 0, MD_SHRUNK_TO_MINIMUM);
+        require(words, (faces[0] == MD_PERIODIC) == (faces[1] == MD_PERIODIC));
+    }
+    const MdBox given = take_box(words), box = system->domain.box;
+    require(words, !space.is_flat || md_space_wraps(&space, 2));
+    if (words->invalid) return STATUS_OK;
+
+    system->domain.space = space;
+    TRY(md_system_create_box(system, box, system->type_count, restart->processors));
+    TRY(md_domain_set_box(&system->domain, given));
+    system->domain.box = box;
     return STATUS_OK;
 }
 
@@ -277,13 +314,9 @@ static Status take_groups(FormatRestartWords *words, FormatRestart *restart) {
 }
 
 const FormatRestartSetting format_restart_settings[] = {
-    {"SYSTEM", put_system, take_system},
-    {"steps", put_offset, take_offset},
-    {"LJ/CUT", put_lj, take_lj},
-    {"TWOBODY", put_two_body, take_two_body},
-    {"pair", put_other_pair, take_other_pair},
-    {"FIXES", put_fixes, take_fixes},
-    {"fields", put_properties, take_properties},
-    {"groups", put_groups, take_groups},
-    {NULL, NULL, NULL},
+    {"SYSTEM", put_system, take_system},      {"SPACE", put_space, take_space},
+    {"steps", put_offset, take_offset},       {"LJ/CUT", put_lj, take_lj},
+    {"TWOBODY", put_two_body, take_two_body}, {"pair", put_other_pair, take_other_pair},
+    {"FIXES", put_fixes, take_fixes},         {"fields", put_properties, take_properties},
+    {"groups", put_groups, take_groups},      {NULL, NULL, NULL},
 };

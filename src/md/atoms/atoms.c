@@ -102,6 +102,13 @@ void md_atoms_reserve(MdAtoms *atoms, PortExec *exec, int64_t owned, int64_t gho
     for (int k = 1; k < atoms->field_count; k++) grow(exec, atoms->fields[k].view, owned);
 }
 
+/* A property that all atoms had is still whole, and no other may come to look so. */
+void md_atoms_lower_total(MdAtoms *atoms, int64_t total) {
+    for (MdProperty *property = atoms->properties; property; property = property->next)
+        property->atoms = property->atoms == atoms->total ? total : -1;
+    atoms->total = total;
+}
+
 Status md_atoms_add_property(MdAtoms *atoms, PortExec *exec, const char *name, int columns,
                              MdProperty **property) {
     if (atoms->field_count == MD_MAX_FIELDS)

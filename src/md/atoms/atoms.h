@@ -4,6 +4,8 @@
 
 #include "md/atoms/types.h"
 
+#include <math.h>
+
 /* MD_MAX_RANK_ATOMS limits owned atoms and ghosts together. It leaves 5 bits of a 32-bit index free
  * to name a periodic shift. */
 enum { MD_MAX_RANK_ATOMS = (1 << 27) - 1, MD_MAX_FIELDS = 12, MD_FIELD_X = 0 };
@@ -59,6 +61,15 @@ void md_atoms_check_rows(int64_t rows);
 
 /* Makes room for so many owned atoms and ghosts, keeping every field and the forces. */
 void md_atoms_reserve(MdAtoms *atoms, PortExec *exec, int64_t owned, int64_t ghosts);
+
+/* Sets the total, once atoms have been deleted or lost. */
+void md_atoms_lower_total(MdAtoms *atoms, int64_t total);
+
+/* Leaves an atom's row for the next sort to drop. Until then it lies in no region. */
+PORT_INLINE void md_atom_depart(MdPositionsLean x, PortLongsLean id, int64_t i) {
+    PORT_AT(id, i) = 0;
+    for (int d = 0; d < 3; d++) PORT_AT(x, i, d) = (MdPosition)NAN;
+}
 
 /* Adds a property whose values are all 0. Its name may be NULL, and is copied. */
 MUST_USE Status md_atoms_add_property(MdAtoms *atoms, PortExec *exec, const char *name, int columns,

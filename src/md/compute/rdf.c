@@ -3,7 +3,8 @@
  *
  *     g(r) = (pairs in the shell at r) / (P * the shell's volume / the box's volume)
  *
- * where P counts the ordered pairs of different atoms. Each bin has a row: its middle, in the
+ * where P counts the ordered pairs of different atoms. In two dimensions, the volumes are areas.
+ * Each bin has a row: its middle, in the
  * script's unit of length, and then for each pair of types g and the number of partners out to the
  * bin's end. */
 #include "base/memory.h"
@@ -104,7 +105,10 @@ static Status choose_cutoff(const Rdf *rdf, const MdSystem *system, double *cuto
     *cutoff = rdf->cutoff > 0 ? rdf->cutoff : longest;
     if (*cutoff == 0)
         return BAD_INPUT("compute rdf needs its own cutoff until a run has used a pair style");
-    for (int k = 0; k < 3; k++) longest = fmax(longest, md_box_length(&system->domain.box, k));
+    for (int k = 0; k < md_space_dimensions(&system->domain.space); k++)
+        longest = md_space_wraps(&system->domain.space, k)
+                      ? fmax(longest, md_box_length(&system->domain.box, k))
+                      : HUGE_VAL;
     if (*cutoff <= longest) return STATUS_OK;
     return BAD_INPUT("the cutoff of compute rdf is %g, and the box only %g long", *cutoff, longest);
 }
@@ -138,19 +142,21 @@ static double atoms_between(const int64_t *census, int first, int last) {
 }
 
 /* Fills the two columns of one curve. */
-static void normalize(const Rdf *rdf, double volume, const MdTypePair *curve, const int64_t *census,
-                      const int64_t *counts, double *columns) {
+static void normalize(const Rdf *rdf, const MdSystem *system, const MdTypePair *curve,
+                      const int64_t *census, const int64_t *counts, double *columns) {
     const int *first = curve->first, *last = curve->last;
     const double centres = atoms_between(census, first[0], last[0]);
     const double both = atoms_between(census, first[0] > first[1] ? first[0] : first[1],
                                       last[0] < last[1] ? last[0] : last[1]);
     const double pairs = centres * atoms_between(census, first[1], last[1]) - both;
     const double width = rdf->search.range.distance / rdf->bins;
-    const double unit = 4 * MD_PI / 3 * width * width * width;
-    const double ideal = pairs * unit / volume;
+    const bool is_flat = system->domain.space.is_flat;
+    const double unit = is_flat ? MD_PI * width * width : 4 * MD_PI / 3 * width * width * width;
+    const double ideal = pairs * unit / md_system_volume(system);
     int64_t so_far = 0;
     for (int bin = 0; bin < rdf->bins; bin++) {
-        const double shell = 3.0 * bin * (bin + 1) + 1; /* (bin + 1)^3 - bin^3 */
+        /* (bin + 1)^d - bin^d, in d dimensions */
+        const double shell = is_flat ? 2.0 * bin + 1 : 3.0 * bin * (bin + 1) + 1;
         so_far += counts[bin];
         columns[0] = pairs > 0 ? (double)counts[bin] / (ideal * shell) : 0;
         columns[1] = pairs > 0 ? (double)so_far / centres : 0;
@@ -170,8 +176,8 @@ static Status measure(MdCompute *compute, MdSystem *system, MdWant want) {
     for (int64_t bin = 0; bin < rdf->bins; bin++)
         table[bin * compute->quantity.columns] = ((double)bin + 0.5) * cutoff / rdf->bins;
     for (int64_t c = 0; c < rdf->curves.count; c++)
-        normalize(rdf, md_box_volume(&system->domain.box), &rdf->curves.pair[c], census,
-                  counts + c * rdf->bins, table + 1 + 2 * c);
+        normalize(rdf, system, &rdf->curves.pair[c], census, counts + c * rdf->bins,
+                  table + 1 + 2 * c);
     free(counts);
     return STATUS_OK;
 }

@@ -142,7 +142,7 @@ _Static_assert(sizeof(MdThermoSums) <= PORT_SMALL_VALUE_BYTES,
 static MdThermoArgs thermo_args(const MdSystem *system) {
     const MdAtoms *atoms = &system->atoms;
     const MdVelocities v = {system->keeps_closing ? atoms->f.any : atoms->v.any};
-    return (MdThermoArgs){.box = system->domain.box,
+    return (MdThermoArgs){.box = md_system_yardstick(system),
                           .x = atoms->x.lean,
                           .v = v.lean,
                           .f = atoms->f.lean,

@@ -1,4 +1,4 @@
-/* The periodic orthogonal box, and any other block of space with its faces along the axes. */
+/* The orthogonal box, and any other block of space with its faces along the axes. */
 #ifndef MD_DOMAIN_BOX_H
 #define MD_DOMAIN_BOX_H
 

@@ -16,7 +16,7 @@ typedef struct {
 } MdClosing;
 
 static inline MdClosing md_closing_of(const MdSystem *system) {
-    const MdClosing closing = {system->keeps_closing, system->domain.box};
+    const MdClosing closing = {system->keeps_closing, md_system_yardstick(system)};
     return closing;
 }
 

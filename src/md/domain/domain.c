@@ -32,6 +32,7 @@ static bool choose_grid(MdDomain *domain, int ranks, const int wanted[3], bool s
         for (int y = 1; y <= ranks / x; y++) {
             const int grid[3] = {x, y, ranks / x / y};
             if (ranks / x % y || !matches(grid, wanted)) continue;
+            if (domain->space.is_flat && grid[2] > 1) continue;
             if (slabs && x != ranks && y != ranks && grid[2] != ranks) continue;
             const double surface = subdomain_surface(&domain->box, grid, domain->spares_axes);
             if (!(surface < least * (1 - 1e-12))) continue;
@@ -131,20 +132,36 @@ void md_domain_take_usual_grid(MdDomain *domain) {
     lay_planes(domain);
 }
 
-Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wanted[3], double weight,
-                        bool wraps) {
+Status md_domain_set_box(MdDomain *domain, MdBox box) {
+    for (int d = 0; d < 3; d++)
+        if (!isnormal(md_box_volume(&box)) || md_box_length(&box, d) < 0)
+            return BAD_INPUT("the box's volume must be finite and above 0");
+    domain->box = domain->given_box = box;
+    for (int d = 0; d < 3; d++) {
+        const double clearance = domain->clearance[d] = 1e-4 * md_box_length(&box, d);
+        if (domain->space.boundary[d][0] == MD_SHRUNK) domain->box.lo[d] -= clearance;
+        if (domain->space.boundary[d][1] == MD_SHRUNK) domain->box.hi[d] += clearance;
+    }
+    return STATUS_OK;
+}
+
+Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, MdSpace space, const int wanted[3],
+                        double weight, bool wraps) {
     double heaviest = weight;
     comm_reduce_doubles(comm, COMM_MAX, &heaviest, 1);
     const bool slabs = heaviest > 0;
     const int ranks = comm_size(comm);
 
-    *domain = (MdDomain){.box = box,
+    *domain = (MdDomain){.space = space,
                          .rank = comm_rank(comm),
                          .ranks = ranks,
                          .is_grid_given = slabs || wanted[0] || wanted[1] || wanted[2]};
     domain->spares_axes = wraps && !domain->is_grid_given;
-    if (!isnormal(md_box_volume(&box)) || md_box_volume(&box) < 0)
-        return BAD_INPUT("the box's volume must be finite and above 0");
+    if (space.is_flat && !md_space_wraps(&space, 2))
+        return BAD_INPUT("in two dimensions, the boundary along z must be p");
+    if (space.is_flat && wanted[2] > 1)
+        return BAD_INPUT("in two dimensions, the processors command must have 1 rank along z");
+    TRY(md_domain_set_box(domain, box));
     if (!choose_grid(domain, ranks, wanted, slabs))
         return BAD_INPUT("the processors command asks for a grid that %d rank%s "
                          "cannot form%s",
@@ -168,11 +185,25 @@ double md_domain_coordinate(const MdDomain *domain, int axis, double fraction) {
     return fraction == 1 ? box->hi[axis] : box->lo[axis] + fraction * md_box_length(box, axis);
 }
 
-MdBox md_domain_own(const MdDomain *domain) {
-    MdBox own;
+static MdBox place_of(const MdDomain *domain, const MdBox *fractions) {
+    MdBox part;
     for (int d = 0; d < 3; d++) {
-        own.lo[d] = md_domain_coordinate(domain, d, domain->own.lo[d]);
-        own.hi[d] = md_domain_coordinate(domain, d, domain->own.hi[d]);
+        part.lo[d] = md_domain_coordinate(domain, d, fractions->lo[d]);
+        part.hi[d] = md_domain_coordinate(domain, d, fractions->hi[d]);
     }
-    return own;
+    return part;
+}
+
+MdBox md_domain_own(const MdDomain *domain) {
+    return place_of(domain, &domain->own);
+}
+
+MdBox md_domain_territory(const MdDomain *domain, const MdBox *fractions) {
+    MdBox part = place_of(domain, fractions);
+    for (int d = 0; d < 3; d++) {
+        if (md_space_wraps(&domain->space, d)) continue;
+        if (fractions->lo[d] == 0) part.lo[d] = -HUGE_VAL;
+        if (fractions->hi[d] == 1) part.hi[d] = HUGE_VAL;
+    }
+    return part;
 }

@@ -26,6 +26,8 @@ typedef struct {
 typedef struct {
     MdBox box; /* a barostat may change it at any step */
     MdSpace space;
+    MdBox given_box;     /* as the script last set it: an m face never moves inside this */
+    double clearance[3]; /* between a shrink-wrapped face and the outermost atom */
     int rank, ranks;
     double *shares; /* for each rank, and one more: the share of the atoms due to the lower ranks */
 
@@ -49,9 +51,13 @@ typedef struct {
  * the nonzero entries of `wanted`. If the lists wrap around the box, an axis that is not cut adds
  * none. If any rank has a weight, the box is instead cut into slabs as thick as the weights, where
  * 0 counts as 1. */
-MUST_USE Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, const int wanted[3],
-                                 double weight, bool wraps);
+MUST_USE Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, MdSpace space,
+                                 const int wanted[3], double weight, bool wraps);
 void md_domain_destroy(MdDomain *domain);
+
+/* Takes a box that the script gives, and keeps the cuts. As in LAMMPS, the clearance is 1e-4 of its
+ * lengths, and each s face starts that much further out. */
+MUST_USE Status md_domain_set_box(MdDomain *domain, MdBox box);
 
 /* The cuts that make a grid with these planes, in new memory. */
 MdCut *md_cuts_of_grid(const int grid[3], double *const planes[3]);
@@ -73,12 +79,21 @@ double md_domain_coordinate(const MdDomain *domain, int axis, double fraction);
 /* This rank's subdomain. The subdomains cover the box exactly once. */
 MdBox md_domain_own(const MdDomain *domain);
 
+/* Where the atoms belong to a part with these fractions of the box. Beyond an open face of the box,
+ * that has no end. */
+MdBox md_domain_territory(const MdDomain *domain, const MdBox *fractions);
+
 static inline double md_domain_own_share(const MdDomain *domain) {
     return domain->shares[domain->rank + 1] - domain->shares[domain->rank];
 }
 
 static inline bool md_domain_is_cut(const MdDomain *domain, int axis) {
     return domain->thinnest[axis] < 1;
+}
+
+/* Whether anything that atoms interact with lies beyond a subdomain along this axis. */
+static inline bool md_domain_has_beyond(const MdDomain *domain, int axis) {
+    return md_space_is_periodic(&domain->space, axis) || md_domain_is_cut(domain, axis);
 }
 
 #endif

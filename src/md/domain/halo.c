@@ -125,9 +125,12 @@ static double padded(const MdSystem *system, int axis, double width) {
 static Status check_limits(const MdSystem *system, double width, const double widths[3]) {
     const MdDomain *domain = &system->domain;
     double rows = (double)system->atoms.total;
-    for (int d = 0; d < 3; d++)
-        if (widths[d] != MD_NO_IMAGES)
-            rows *= floor(domain->thinnest[d] + 2 * width / md_box_length(&domain->box, d));
+    for (int d = 0; d < 3; d++) {
+        if (widths[d] == MD_NO_IMAGES) continue;
+        const double images = domain->thinnest[d] + 2 * width / md_box_length(&domain->box, d);
+        rows *= md_space_is_periodic(&domain->space, d) ? floor(images)
+                                                        : width > md_box_length(&domain->box, d);
+    }
     if (rows > MD_MAX_RANK_ATOMS)
         return BAD_INPUT("a search for neighbors within %g would put at least %.15g atoms and "
                          "ghosts on one rank, and the limit is %d",
@@ -143,11 +146,15 @@ Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghos
     MdSystem *system = halo->system;
     *ghosts = 0;
     halo->overlaps = false;
-    halo->active = !(wraps[0] && wraps[1] && wraps[2]);
+    halo->active = false;
+    double widths[3];
+    for (int d = 0; d < 3; d++) {
+        const bool has_ghosts = !wraps[d] && md_domain_has_beyond(&system->domain, d);
+        widths[d] = has_ghosts ? padded(system, d, width) : MD_NO_IMAGES;
+        halo->active |= has_ghosts;
+    }
     if (!halo->active) return STATUS_OK;
 
-    double widths[3];
-    for (int d = 0; d < 3; d++) widths[d] = wraps[d] ? MD_NO_IMAGES : padded(system, d, width);
     TRY(check_limits(system, width, widths));
     port_timer_switch(system->timer, MD_PHASE_COMM);
     md_system_upload_box(system);

@@ -15,7 +15,8 @@ MdHalo *md_halo_create(MdSystem *system, MdPhase phase);
 void md_halo_destroy(MdHalo *halo);
 
 /* Chooses as ghosts the atoms within `width` of the subdomain, and counts them. There are none
- * along the axes that `wraps` marks, where the caller finds the periodic images by itself. */
+ * along the axes that `wraps` marks, where the caller finds the periodic images by itself, and none
+ * beyond an open face of the box. */
 MUST_USE Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghosts);
 
 /* Says whether kernels will run between the start of an update and its finish, until the ghosts are

@@ -13,7 +13,8 @@
 enum { MD_MIGRATE_LOST, MD_MIGRATE_FAR, MD_MIGRATE_FLAGS };
 
 typedef struct {
-    MdBox box, own;
+    MdBox box, own, yardstick;
+    MdSpace space;
     MdBox near; /* what the routes to the nearby subdomains cover */
     bool running;
     MdPositions x;
@@ -64,10 +65,12 @@ PORT_FOR(md_migrate_wrap, i, a) {
     for (int d = 0; d < 3; d++) {
         const double x = (double)PORT_AT(a->x, i, d), length = md_box_length(box, d);
         if (x >= a->own.lo[d] && x < a->own.hi[d]) continue;
+        if (isnan(x) && PORT_AT(a->id, i) == 0) return; /* it has departed */
         if (x < a->near.lo[d] || x >= a->near.hi[d]) PORT_AT(a->flags, MD_MIGRATE_FAR) = 1;
         if (x >= box->lo[d] && x < box->hi[d]) continue;
+        if (!md_space_wraps(&a->space, d) && fabs(x) < HUGE_VAL) continue; /* see faces.h */
         const double periods = floor((x - box->lo[d]) / length);
-        if (a->running ? md_box_has_lost(box, d, x) : !(fabs(periods) < 0x1p30)) {
+        if (a->running ? md_box_has_lost(&a->yardstick, d, x) : !(fabs(periods) < 0x1p30)) {
             report_lost(a, i);
             return;
         }
@@ -83,9 +86,7 @@ PORT_FOR(md_migrate_wrap, i, a) {
 PORT_FOR(md_migrate_pack, item, a) {
     const int atom = PORT_AT(a->leaving, item);
     md_fields_copy(&a->fields, item, atom);
-    /* The row is left for the next sort to drop, and until then lies in no region. */
-    PORT_AT(a->id, atom) = 0;
-    for (int d = 0; d < 3; d++) PORT_AT(a->x, atom, d) = (MdPosition)NAN;
+    md_atom_depart(a->x, a->id, atom);
 }
 
 PORT_FOR(md_migrate_unpack, item, a) {
@@ -243,10 +244,11 @@ static void keep_ties(const MdSystem *system, MdRouteList *list) {
 static MdBox route_nearby(MdMigration *migration, double width) {
     MdSystem *system = migration->system;
     const MdDomain *domain = &system->domain;
-    MdBox near = md_domain_own(domain);
+    MdBox near = md_domain_territory(domain, &domain->own);
     double widths[3];
     for (int d = 0; d < 3; d++) {
-        const bool sends = md_domain_is_cut(domain, d) || comm_has_loopback(system->comm);
+        const bool sends = md_domain_is_cut(domain, d) ||
+                           (comm_has_loopback(system->comm) && md_domain_has_beyond(domain, d));
         widths[d] = sends ? fmin(width, md_box_length(&domain->box, d) / 2) : MD_NO_IMAGES;
         const double margin = sends ? 0.99 * widths[d] : HUGE_VAL;
         near.lo[d] -= margin;
@@ -266,6 +268,8 @@ MdLoad md_migrate(MdMigration *migration, double width, bool running) {
     const bool has_peers = comm_has_peers(system->comm);
     const MdWrapArgs args = {box,
                              md_domain_own(&system->domain),
+                             md_system_yardstick(system),
+                             system->domain.space,
                              has_peers ? route_nearby(migration, width) : md_box_everywhere(),
                              running,
                              atoms->x,
@@ -274,7 +278,7 @@ MdLoad md_migrate(MdMigration *migration, double width, bool running) {
                              migration->flags,
                              migration->lost_id};
     md_migrate_wrap(system->exec, atoms->count, &args);
-    if (!has_peers) return (MdLoad){atoms->count, 1};
+    if (!has_peers) return (MdLoad){atoms->count - atoms->departed, 1};
 
     exchange_atoms(migration);
     bool any_far = false;

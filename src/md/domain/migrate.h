@@ -1,5 +1,5 @@
-/* Migration wraps atoms back into the periodic box, and sends each to the rank whose subdomain now
- * holds it. */
+/* Migration wraps atoms back into the box along its periodic axes, and sends each to the rank whose
+ * territory now holds it. */
 #ifndef MD_DOMAIN_MIGRATE_H
 #define MD_DOMAIN_MIGRATE_H
 

@@ -25,22 +25,26 @@ void md_route_list_add(MdRouteList *list, MdRoute route) {
 static void find_periods(const Search *search, const MdBox *part, int axis, int *first, int *last) {
     const MdBox *own = &search->domain->own;
     const double reach = search->reach[axis];
-    *first = reach < 0 ? 0 : (int)-floor(reach - (own->lo[axis] - part->hi[axis]));
-    *last = reach < 0 ? 0 : (int)floor(reach - (part->lo[axis] - own->hi[axis]));
+    const double most = md_space_is_periodic(&search->domain->space, axis) ? HUGE_VAL : 0;
+    *first = reach < 0 ? 0 : (int)-fmin(floor(reach - (own->lo[axis] - part->hi[axis])), most);
+    *last = reach < 0 ? 0 : (int)fmin(floor(reach - (part->lo[axis] - own->hi[axis])), most);
 }
 
 static void add_image(Search *search, const MdPart *part, const int period[3]) {
     const MdDomain *domain = search->domain;
     if (part->first == domain->rank && !period[0] && !period[1] && !period[2]) return;
-    MdRoute route = {.rank = part->first};
+    MdBox image = part->fractions;
+    for (int d = 0; d < 3; d++) {
+        image.lo[d] += period[d];
+        image.hi[d] += period[d];
+    }
+    MdRoute route = {md_domain_territory(domain, &image), .rank = part->first};
     for (int d = 0; d < 3; d++) {
         const double width = search->width[d];
         const double halo = width < 0 ? HUGE_VAL : search->with_halo ? width : 0;
         route.period[d] = period[d];
-        route.region.lo[d] =
-            md_domain_coordinate(domain, d, part->fractions.lo[d] + period[d]) - halo;
-        route.region.hi[d] =
-            md_domain_coordinate(domain, d, part->fractions.hi[d] + period[d]) + halo;
+        route.region.lo[d] -= halo;
+        route.region.hi[d] += halo;
     }
     md_route_list_add(&search->list, route);
 }
@@ -75,7 +79,7 @@ double md_nearby_estimate_count(const MdDomain *domain, const double width[3]) {
     for (int d = 0; d < 3; d++) {
         const double reach = fmax(width[d], 0) / md_box_length(&domain->box, d);
         subdomains *= 2 * ceil(reach / domain->thinnest[d]) + 1;
-        images *= 2 * ceil(reach) + 1;
+        if (md_space_is_periodic(&domain->space, d)) images *= 2 * ceil(reach) + 1;
     }
     return fmin(subdomains, images * domain->ranks) - 1;
 }

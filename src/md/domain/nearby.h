@@ -24,8 +24,9 @@ enum { MD_NO_IMAGES = -1 };
 
 /* Lists, by rank, every subdomain and image that is within `width` of this rank's subdomain along
  * all three axes, but for that subdomain itself. Each rank on the list has this rank on its own. A
- * region is the subdomain, with a halo of that width if `with_halo`. Along an axis whose width is
- * MD_NO_IMAGES, which must not be cut, there are no images, and the regions have no end. */
+ * region is the subdomain's territory, with a halo of that width if `with_halo`. Along an axis
+ * whose width is MD_NO_IMAGES, which must not be cut, there are no images, and the regions have no
+ * end. */
 MdRouteList md_nearby_subdomains(const MdDomain *domain, const double width[3], bool with_halo);
 
 /* About how long that list can be. The answer is the same on every rank. */

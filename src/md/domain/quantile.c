@@ -61,13 +61,15 @@ static const double ghost_cost = 0.1;
 
 /* The cut stays clear of the part's faces, since the cells need subdomains of some thickness. The
  * two margins differ, so that no edge of a bin falls on a plane of a lattice. */
-static MdCutSearch start_search(const MdQuantile *quantile, const MdBox *box, int axis) {
+static MdCutSearch start_search(const MdQuantile *quantile, const MdDomain *domain, int axis) {
+    const MdBox *box = &domain->box;
+    const bool is_periodic = md_space_is_periodic(&domain->space, axis);
     const MdBox *part = &quantile->part.fractions;
     const double halo = quantile->width / md_box_length(box, axis);
     const double length = md_box_length(part, axis), margin = fmin(halo / 8, length / 4);
     const double bin = (length - (1 + M_SQRT1_2) * margin) / MD_BINS;
-    return (MdCutSearch){axis,        part->lo[axis] + margin, bin, halo,
-                         length == 1, .overload = HUGE_VAL};
+    return (MdCutSearch){axis, part->lo[axis] + margin,    bin,
+                         halo, length == 1 && is_periodic, .overload = HUGE_VAL};
 }
 
 /* Moves the cut to the best edge of a bin, and narrows the search to the bin that holds the ideal
@@ -119,8 +121,9 @@ int md_quantile_find(const MdQuantile *quantile, MdSystem *system, MdCut *cut) {
     MdQuantileArgs args = {system->atoms.x.lean, system->atoms.id.lean, .box = system->domain.box};
     for (int d = 2; d >= 0; d--) {
         args.tie_width[d] = md_tie_width(system, d);
-        if (quantile->axis == d || quantile->axis == MD_ANY_AXIS)
-            args.search[args.searches++] = start_search(quantile, &args.box, d);
+        const bool may_be_cut = d < md_space_dimensions(&system->domain.space);
+        if (quantile->axis == d || (quantile->axis == MD_ANY_AXIS && may_be_cut))
+            args.search[args.searches++] = start_search(quantile, &system->domain, d);
     }
     PORT_CREATE(system->exec, &args.counters, "histograms", 3 * (int64_t)MD_COUNTERS);
     int rounds = 1;

@@ -23,6 +23,21 @@ PORT_INLINE bool md_space_is_periodic(const MdSpace *space, int axis) {
     return axis < md_space_dimensions(space) && space->boundary[axis][0] == MD_PERIODIC;
 }
 
+/* Whether atoms that pass a face of this axis come back through the other. In two dimensions that
+ * holds for z too, so that a plane of atoms can be given anywhere. */
+PORT_INLINE bool md_space_wraps(const MdSpace *space, int axis) {
+    return space->boundary[axis][0] == MD_PERIODIC;
+}
+
+static inline bool md_space_has_open_face(const MdSpace *space) {
+    return !(md_space_wraps(space, 0) && md_space_wraps(space, 1) && md_space_wraps(space, 2));
+}
+
+/* The letter by which a script names a boundary. */
+static inline char md_boundary_letter(MdBoundary boundary) {
+    return "pfsm"[boundary];
+}
+
 static inline bool md_space_is_shrink_wrapped(const MdSpace *space) {
     for (int face = 0; face < 6; face++)
         if (space->boundary[face / 2][face % 2] >= MD_SHRUNK) return true;

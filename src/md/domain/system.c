@@ -44,9 +44,8 @@ Status md_system_create_box(MdSystem *system, MdBox box, int type_count, const i
     if (type_count < 1 || type_count > MD_MAX_TYPES)
         return BAD_INPUT("there are %d atom types, and the limit is %d", type_count, MD_MAX_TYPES);
     MdDomain domain;
-    TRY(md_domain_create(&domain, system->comm, box, grid, system->options.weight,
-                         system->options.wraps));
-    domain.space = system->domain.space;
+    TRY(md_domain_create(&domain, system->comm, box, system->domain.space, grid,
+                         system->options.weight, system->options.wraps));
     md_domain_destroy(&system->domain);
     system->domain = domain;
     system->type_count = type_count;
@@ -142,6 +141,17 @@ void md_system_upload_box(MdSystem *system) {
 void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]) {
     md_atoms_count_types(&system->atoms, system->exec, counts);
     comm_reduce_longs(system->comm, COMM_SUM, counts, MD_MAX_TYPES);
+}
+
+MdBox md_system_yardstick(const MdSystem *system) {
+    MdBox box = system->domain.box;
+    for (int d = 0; d < 3; d++) {
+        const double lacking = 1000 * system->units.skin - md_box_length(&box, d);
+        if (lacking <= 0 || md_space_is_periodic(&system->domain.space, d)) continue;
+        box.lo[d] -= lacking / 2;
+        box.hi[d] += lacking / 2;
+    }
+    return box;
 }
 
 Status md_system_report_lost(const MdSystem *system, int64_t id) {

@@ -143,6 +143,10 @@ void md_system_upload_box(MdSystem *system);
 /* The number of atoms of each type on all ranks. Collective. */
 void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]);
 
+/* The box for md_box_has_lost. Along an open axis the real one may be as thin as a plane of atoms,
+ * so this is at least a thousand usual skins long there. */
+MdBox md_system_yardstick(const MdSystem *system);
+
 /* The error that ends a run in which the atom of this id is lost. Not collective. */
 MUST_USE Status md_system_report_lost(const MdSystem *system, int64_t id);
 

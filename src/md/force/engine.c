@@ -30,6 +30,8 @@ Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor, bool is_dynamics) {
     TRY(md_system_check_scale(system, "the potential's depth", pair->energy_scale));
     TRY(md_system_check_scale(system, "the square of an atom's size",
                               lists->length_scale * lists->length_scale));
+    if (system->domain.space.is_flat && (pair->tail_energy != 0 || pair->tail_virial != 0))
+        return BAD_INPUT("tail corrections are for three dimensions: use 'pair_modify tail no'");
     system->tail_energy = pair->tail_energy;
     system->tail_virial = pair->tail_virial;
     system->cutoff = 0;

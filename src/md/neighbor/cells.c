@@ -105,9 +105,27 @@ static void fit_to_atoms(MdCells *cells, const MdSystem *system, const MdBox *ow
     cells->merged = true;
 }
 
+/* The subdomain. Where nothing lies beyond it, the grid is at least one cell thick. */
+static MdBox covered_by_cells(const MdDomain *domain, const MdCellShape *shape) {
+    MdBox own = md_domain_own(domain);
+    for (int d = 0; d < 3; d++) {
+        if (md_domain_has_beyond(domain, d)) continue;
+        if (md_box_length(&own, d) < shape->cell[d]) own.hi[d] = own.lo[d] + shape->cell[d];
+    }
+    return own;
+}
+
+/* How far from the subdomain its ghosts may lie. */
+static double ghost_depth(const MdDomain *domain, int axis, double halo_width) {
+    if (md_space_is_periodic(&domain->space, axis)) return halo_width;
+    return fmin(halo_width, md_box_length(&domain->box, axis));
+}
+
 void md_cells_lay(MdCells *cells, const MdSystem *system, MdCellShape shape, double halo_width,
                   const bool wraps[3]) {
-    const MdBox own = md_domain_own(&system->domain);
+    const MdDomain *domain = &system->domain;
+    const MdBox own = covered_by_cells(domain, &shape);
+    if (domain->space.is_flat) shape.cell[2] = md_box_length(&own, 2);
     const int atoms = system->atoms.count - system->atoms.departed;
     const double most = 4.0 * atoms + 4096;
     double scale = 1;
@@ -115,8 +133,10 @@ void md_cells_lay(MdCells *cells, const MdSystem *system, MdCellShape shape, dou
     while (!fit_evenly(cells, &own, &shape, scale, most)) scale *= 1.25;
     if (scale > 2 && atoms >= FEW) fit_to_atoms(cells, system, &own, &shape, most);
     /* The halo refuses a width that would pass the bound. */
-    for (int d = 0; d < 3; d++)
-        cells->margin[d] = wraps[d] ? 0 : (int)fmin(halo_width * cells->inverse_edge[d], 1e9) + 1;
+    for (int d = 0; d < 3; d++) {
+        const double depth = fmin(ghost_depth(domain, d, halo_width) * cells->inverse_edge[d], 1e9);
+        cells->margin[d] = wraps[d] || !md_domain_has_beyond(domain, d) ? 0 : (int)depth + 1;
+    }
 }
 
 #endif

@@ -27,14 +27,14 @@ typedef struct {
     PortInts cell_of_slice; /* for the slices along x, then y, then z */
     int count[3];           /* cells in the subdomain */
     int bundle[2];          /* cells across a column */
-    int margin[3];  /* further cells on either side, for ghosts; 0 along an axis that wraps */
+    int margin[3];  /* further cells on either side, for ghosts; 0 along an axis that has none */
     PortInts start; /* the first owned atom of each cell, by md_cell_index, then their count */
     /* Rows of the positions that are listed by cell without being moved, as the ghosts are. */
     PortInts binned;    /* the rows, cell by cell */
     PortInts bin_start; /* where each cell starts among them, by md_bin_index, then their count */
 } MdCells;
 
-/* Lays a grid of about this shape over the subdomain. Along the axes that do not wrap, it adds
+/* Lays a grid of about this shape over the subdomain. Along the axes that have ghosts, it adds
  * margins as wide as the halo. Not collective. */
 void md_cells_lay(MdCells *cells, const MdSystem *system, MdCellShape shape, double halo_width,
                   const bool wraps[3]);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "comm/exchange.h"
+#include "md/domain/faces.h"
 
 #include <stdlib.h>
 
@@ -27,10 +28,21 @@ void md_neighbor_destroy(MdNeighbor *neighbor) {
     free(neighbor);
 }
 
+MdBox md_neighbor_thicken(const MdSpace *space, MdBox box, double reach) {
+    const double thickness = 4 * reach / 3; /* a sphere's volume over its circle's area */
+    for (int d = 0; d < 3; d++) {
+        const bool is_thin = !md_space_wraps(space, d) && md_box_length(&box, d) < thickness;
+        if (is_thin || d == md_space_dimensions(space)) box.hi[d] = box.lo[d] + thickness;
+    }
+    return box;
+}
+
 double md_neighbor_expected(const MdNeighbor *neighbor) {
     const MdSystem *system = neighbor->system;
+    const MdBox box =
+        md_neighbor_thicken(&system->domain.space, system->domain.box, neighbor->reach);
     double atoms = 4 * M_PI / 3 * (double)system->atoms.total;
-    for (int d = 0; d < 3; d++) atoms *= neighbor->reach / md_box_length(&system->domain.box, d);
+    for (int d = 0; d < 3; d++) atoms *= neighbor->reach / md_box_length(&box, d);
     return atoms;
 }
 
@@ -44,6 +56,8 @@ void md_neighbor_start(MdNeighbor *neighbor, const MdListRequest *request, bool 
     neighbor->request = request;
     neighbor->tests_apart = false;
     neighbor->displacement.only_counts = is_dynamics && !neighbor->check;
+    /* Open faces act at the rebuilds, and so show them. */
+    if (md_space_has_open_face(&neighbor->system->domain.space)) md_neighbor_follow_input(neighbor);
     md_skin_start(&neighbor->own_skin, neighbor->system, neighbor->skin,
                   is_dynamics && misses_no_pair && neighbor->style->has_own_skin);
     find_reach(neighbor);
@@ -136,7 +150,8 @@ static void choose_wraps(MdNeighbor *neighbor) {
     const MdDomain *domain = &neighbor->system->domain;
     const bool may_wrap = neighbor->style->wraps && !comm_has_loopback(neighbor->system->comm);
     for (int d = 0; d < 3; d++)
-        neighbor->wraps[d] = may_wrap && !md_domain_is_cut(domain, d) &&
+        neighbor->wraps[d] = may_wrap && md_space_is_periodic(&domain->space, d) &&
+                             !md_domain_is_cut(domain, d) &&
                              md_box_length(&domain->box, d) > 1.001 * neighbor->reach;
 }
 
@@ -187,6 +202,7 @@ Status md_neighbor_rebuild(MdNeighbor *neighbor) {
     find_reach(neighbor);
     TRY(check_box(system));
     port_timer_switch(system->timer, MD_PHASE_NEIGH);
+    TRY(md_faces_update(system));
     const MdLoad load = md_migrate(neighbor->migration, neighbor->reach, /* running: */ true);
     md_balance_update(&neighbor->balance, system, neighbor->migration, load, neighbor->reach);
     choose_wraps(neighbor);

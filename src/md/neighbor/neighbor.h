@@ -48,7 +48,7 @@ struct MdNeighbor {
     const MdListRequest *request;
     MdSkin own_skin;
     double reach;      /* of the cells and the ghosts: the longest cutoff plus the skin */
-    bool wraps[3];     /* the axes that need no ghosts */
+    bool wraps[3];     /* the periodic axes that need no ghosts */
     int64_t built_at;  /* the step of the last rebuild */
     int64_t listed_at; /* the step of the last rebuild or refresh */
     int64_t lifetime;  /* the steps that the lists before these lasted */
@@ -81,7 +81,8 @@ void md_neighbor_follow_input(MdNeighbor *neighbor);
  * starts to update the ghosts. Collective. */
 MUST_USE Status md_neighbor_update(MdNeighbor *neighbor, bool must_rebuild);
 
-/* Migrates the atoms, sorts them, chooses the ghosts and builds the lists. Collective. */
+/* Lets the open faces act, migrates the atoms, sorts them, chooses the ghosts and builds the lists.
+ * Collective. */
 MUST_USE Status md_neighbor_rebuild(MdNeighbor *neighbor);
 
 /* Whether this step renews the lists however little the atoms have moved. */
@@ -97,6 +98,11 @@ MdDisplacementTest md_neighbor_test_for(MdNeighbor *neighbor, int64_t step);
 /* Launches the displacement check of this step, if it has one still to come, and the reduction of
  * its alarm over the ranks. It waits for neither if the channel is in the stream. Collective. */
 void md_neighbor_test(MdNeighbor *neighbor);
+
+/* The block of space to take for estimates of the density. A plane of atoms, in two dimensions or
+ * between open faces, gets the thickness at which a sphere holds as many as a circle really does.
+ */
+MdBox md_neighbor_thicken(const MdSpace *space, MdBox box, double reach);
 
 /* How many atoms lie within reach of a point, on average over the box. */
 double md_neighbor_expected(const MdNeighbor *neighbor);
@@ -118,7 +124,8 @@ static inline double md_sphere_volume(double radius) {
 }
 
 static inline bool md_neighbor_has_ghosts(const MdNeighbor *neighbor) {
-    return !(neighbor->wraps[0] && neighbor->wraps[1] && neighbor->wraps[2]);
+    const int *margin = neighbor->cells.margin;
+    return margin[0] || margin[1] || margin[2];
 }
 
 #endif

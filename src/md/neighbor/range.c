@@ -5,7 +5,7 @@
 typedef struct {
     MdPositions x;
     PortLongs id;
-    MdBox box, own;
+    MdBox box, own; /* the yardstick, and this rank's territory */
 } MdStrayArgs;
 
 /* Two maxima over the atoms. */
@@ -32,8 +32,8 @@ PORT_REDUCE(md_range_find_strays, no_strays, join_strays, i, a, strays) {
     for (int k = 0; k < 3; k++) {
         const double x = (double)PORT_AT(a->x, i, k);
         const double below = a->own.lo[k] - x, above = x - a->own.hi[k];
-        if (below <= 0 && above < 0) continue;
         const bool lost = md_box_has_lost(&a->box, k, x);
+        if (below <= 0 && above < 0 && !lost) continue;
         const MdStrays atom = {fmax(below, above), lost ? -(double)PORT_AT(a->id, i) : -HUGE_VAL};
         join_strays(strays, &atom);
     }
@@ -48,8 +48,8 @@ Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double di
     MdRange *range = &search->range;
 
     /* Since the last rebuild, both atoms of a pair may have strayed from their subdomains. */
-    const MdStrayArgs args = {atoms->x, atoms->id, system->domain.box,
-                              md_domain_own(&system->domain)};
+    const MdStrayArgs args = {atoms->x, atoms->id, md_system_yardstick(system),
+                              md_domain_territory(&system->domain, &system->domain.own)};
     MdStrays strays = md_range_find_strays(exec, atoms->count, &args);
     comm_reduce_doubles(system->comm, COMM_MAX, (double *)&strays, 2);
     if (isfinite(strays.minus_lost_id))

@@ -4,7 +4,8 @@
  *
  *     age = B (cutoff + s) / (3 n s)
  *
- * Lists that last less than this best age call for a longer skin, and others for a shorter one. */
+ * In two dimensions, 2 takes the place of 3. Lists that last less than this best age call for a
+ * longer skin, and others for a shorter one. */
 #include "md/neighbor/skin.h"
 
 /* Runs that are shorter than this gain too little, and keep the input's skin. */
@@ -45,7 +46,8 @@ int64_t md_skin_best_age(const MdSkin *skin, const MdSystem *system, int64_t ent
         costs->per_atom + costs->per_entry * n + costs->fixed / (atoms + costs->idle_atoms);
     /* A list is padded to the longest of its group, and its slots have to be staged. */
     const double step = (n + sqrt(n)) * (is_costly ? costs->costly_entry : 1);
-    const double age = build * (skin->cutoff + skin->listed) / (3 * step * skin->listed);
+    const int dimensions = md_space_dimensions(&system->domain.space);
+    const double age = build * (skin->cutoff + skin->listed) / (dimensions * step * skin->listed);
     return (int64_t)fmin(age, most) + 1;
 }
 
@@ -57,9 +59,11 @@ static double shortest(const MdSkin *skin) {
 static double longest(const MdSkin *skin, const MdSystem *system) {
     const double most_entries = 1 << 28;
     if (!skin->may_lengthen || md_system_is_exact(system)) return skin->input;
-    double reach = (skin->cutoff + skin->listed) * cbrt(most_entries / fmax(skin->entries, 1));
+    const MdSpace *space = &system->domain.space;
+    const double growth = most_entries / fmax(skin->entries, 1);
+    double reach = (skin->cutoff + skin->listed) * (space->is_flat ? sqrt(growth) : cbrt(growth));
     reach = fmin(reach, 3 * (skin->cutoff + skin->input));
-    for (int d = 0; d < 3; d++)
+    for (int d = 0; d < md_space_dimensions(space); d++)
         reach = fmin(reach, md_box_length(&system->domain.box, d) * system->domain.thinnest[d] / 2);
     return fmax(reach - skin->cutoff, skin->input);
 }

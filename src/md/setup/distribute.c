@@ -1,5 +1,6 @@
 #include "md/setup/distribute.h"
 
+#include "md/domain/faces.h"
 #include "md/neighbor/sort.h"
 
 static void drop_departed(MdSystem *system) {
@@ -37,4 +38,19 @@ Status md_distribute_balanced(MdSystem *system, MdBalance *balance, const MdBala
 
 Status md_distribute_atoms(MdSystem *system) {
     return md_distribute_balanced(system, NULL, NULL);
+}
+
+Status md_distribute_shrink_wrapped(MdSystem *system) {
+    TRY(md_faces_shrink_wrap(system));
+    return md_distribute_atoms(system);
+}
+
+Status md_distribute_before_saving(MdSystem *system) {
+    if (md_faces_find_escaped(system)) {
+        TRY(md_faces_update(system));
+        return md_distribute_atoms(system);
+    }
+    TRY(md_faces_shrink_wrap(system));
+    md_system_upload_box(system);
+    return STATUS_OK;
 }

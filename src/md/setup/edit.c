@@ -106,9 +106,7 @@ Status md_edit_delete(const MdSelection *selection, bool renumbers) {
     const int64_t survivors = atoms->total - md_selection_count(selection);
     if (renumbers) md_ids_fill_places(system, selection->marks, survivors);
     launch(selection, md_edit_clear_ids, (MdEditArgs){0});
-    /* A property that all atoms had is still whole, and no other may come to look so. */
-    for (MdProperty *property = atoms->properties; property; property = property->next)
-        property->atoms = property->atoms == atoms->total ? survivors : -1;
+    md_atoms_lower_total(atoms, survivors);
     return md_distribute_atoms(system);
 }
 

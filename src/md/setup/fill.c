@@ -207,10 +207,12 @@ static double shared_volume(const MdBox *box, const MdRegion *region) {
     return md_box_volume(box) * hits / SAMPLES;
 }
 
-/* Rounding must not put a site on both of two opposite faces, or on neither. Like LAMMPS, move the
+/* Rounding must not put a site on both of two periodic faces, or on neither. Like LAMMPS, move the
  * lower faces down by a millionth of the box and the upper ones by two. */
-static MdBox lower_outer_faces(MdBox part, const MdBox *box) {
+static MdBox lower_outer_faces(MdBox part, const MdDomain *domain) {
+    const MdBox *box = &domain->box;
     for (int k = 0; k < 3; k++) {
+        if (!md_space_wraps(&domain->space, k)) continue;
         const double margin = 1e-6 * md_box_length(box, k);
         if (part.lo[k] <= box->lo[k]) part.lo[k] -= margin;
         if (part.hi[k] >= box->hi[k]) part.hi[k] -= 2 * margin;
@@ -285,12 +287,15 @@ Status md_fill_lattice(MdSystem *system, const MdLattice *lattice, const MdRegio
                        const int *types) {
     const MdBox *box = &system->domain.box;
     MdFillArgs fill = {.region = *region,
-                       .box = lower_outer_faces(*box, box),
-                       .own = lower_outer_faces(md_domain_own(&system->domain), box),
+                       .box = lower_outer_faces(*box, &system->domain),
+                       .own = lower_outer_faces(md_domain_own(&system->domain), &system->domain),
                        .last_id = INT64_MAX};
     const MdBox reach = md_region_clip(region, fill.box), filled = md_region_clip(region, *box);
     if (is_empty(&reach)) return STATUS_OK;
-    const double expected = fabs(shared_volume(&filled, region)) * md_lattice_density(lattice);
+    double expected = fabs(shared_volume(&filled, region)) * md_lattice_density(lattice);
+    /* However thin the box is, it holds a whole plane of sites. */
+    if (system->domain.space.is_flat && expected > 0)
+        expected *= fmax(1, lattice->spacing[2] / md_box_length(&filled, 2));
     TRY(md_system_check_size(system, (double)system->atoms.total + round(expected)));
     TRY(choose_cells(system, &fill, lattice, &reach));
 
@@ -316,6 +321,8 @@ Status md_fill_random(MdSystem *system, const MdRegion *region, int type, int64_
                        .box = system->domain.box,
                        .own = md_domain_own(&system->domain)};
     if (is_empty(&fill.bounds)) return BAD_INPUT("the region lies outside the box");
+    if (system->domain.space.is_flat)
+        fill.bounds.lo[2] = fill.bounds.hi[2] = (fill.box.lo[2] + fill.box.hi[2]) / 2;
     TRY(md_system_check_size(system, (double)system->atoms.total + (double)count));
 
     fill.first_id = md_fill_highest_id(system) + 1;
@@ -341,9 +348,10 @@ static double wrap(const MdBox *box, int axis, double x) {
 void md_fill_single(MdSystem *system, int type, const double x[3], bool remap) {
     const MdBox *box = &system->domain.box;
     MdBox own = md_domain_own(&system->domain);
-    if (!remap) own = lower_outer_faces(own, box);
+    if (!remap) own = lower_outer_faces(own, &system->domain);
     MdAtom atom = {.id = md_fill_highest_id(system) + 1, .type = type};
-    for (int k = 0; k < 3; k++) atom.x[k] = remap ? wrap(box, k, x[k]) : x[k];
+    for (int k = 0; k < 3; k++)
+        atom.x[k] = remap && md_space_wraps(&system->domain.space, k) ? wrap(box, k, x[k]) : x[k];
     int64_t made = md_box_holds(&own, atom.x);
     md_atoms_append(&system->atoms, system->exec, &atom, (int)made);
     comm_reduce_longs(system->comm, COMM_SUM, &made, 1);
@@ -353,6 +361,8 @@ void md_fill_single(MdSystem *system, int type, const double x[3], bool remap) {
 
 Status md_fill_replicate(MdSystem *system, const int copies[3], const int grid[3]) {
     MdAtoms *atoms = &system->atoms;
+    if (system->domain.space.is_flat && copies[2] > 1)
+        return BAD_INPUT("in two dimensions, there can be only 1 copy along z");
     const double factor = (double)copies[0] * copies[1] * copies[2];
     MdReplicateArgs args = {.copies = {copies[0], copies[1], copies[2]},
                             .count = atoms->count,

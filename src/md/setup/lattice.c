@@ -5,8 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-const char *const md_lattice_names[] = {"none", "sc",      "bcc",    "fcc",
-                                        "hcp",  "diamond", "custom", NULL};
+const char *const md_lattice_names[] = {"none", "sc",  "bcc", "fcc",    "hcp", "diamond",
+                                        "sq",   "sq2", "hex", "custom", NULL};
 
 static const struct {
     int count;
@@ -25,16 +25,17 @@ static const struct {
                              {0.25, 0.75, 0.75},
                              {0.75, 0.25, 0.75},
                              {0.75, 0.75, 0.25}}},
+    [MD_LATTICE_SQ] = {1, {{0, 0, 0}}},
+    [MD_LATTICE_SQ2] = {2, {{0, 0, 0}, {0.5, 0.5, 0}}},
+    [MD_LATTICE_HEX] = {2, {{0, 0, 0}, {0.5, 0.5, 0}}},
 };
 
 MdLattice md_lattice_create(MdLatticeStyle style) {
     MdLattice lattice = {.basis_count = bases[style].count};
     memcpy(lattice.basis, bases[style].site, sizeof bases[style].site);
     for (int k = 0; k < 3; k++) lattice.edge[k][k] = lattice.orient[k][k] = 1;
-    if (style == MD_LATTICE_HCP) {
-        lattice.edge[1][1] = sqrt(3.0);
-        lattice.edge[2][2] = sqrt(8.0 / 3);
-    }
+    if (style == MD_LATTICE_HCP || style == MD_LATTICE_HEX) lattice.edge[1][1] = sqrt(3.0);
+    if (style == MD_LATTICE_HCP) lattice.edge[2][2] = sqrt(8.0 / 3);
     return lattice;
 }
 
@@ -85,13 +86,26 @@ static void to_cells(const MdLattice *lattice, const double x[3], double cell[3]
     md_vector_solve(lattice->edge[0], lattice->edge[1], lattice->edge[2], crystal, cell);
 }
 
-Status md_lattice_finish(MdLattice *lattice, double size, bool is_density) {
+static bool lies_in_plane(const MdLattice *lattice) {
+    bool is_flat = lattice->origin[2] == 0;
+    for (int k = 0; k < 2; k++)
+        is_flat &= lattice->edge[k][2] == 0 && lattice->edge[2][k] == 0 &&
+                   lattice->orient[k][2] == 0 && lattice->orient[2][k] == 0;
+    for (int b = 0; b < lattice->basis_count; b++) is_flat &= lattice->basis[b][2] == 0;
+    return is_flat;
+}
+
+Status md_lattice_finish(MdLattice *lattice, double size, bool is_density, bool is_flat) {
+    if (is_flat && !lies_in_plane(lattice))
+        return BAD_INPUT("in two dimensions, a3 and orient z must lie along z, and the other "
+                         "vectors, the origin and the basis atoms must have a z of 0");
     const double volume = cell_volume(lattice);
     if (!(volume > 0)) return BAD_INPUT("a1, a2 and a3 lie in one plane");
     TRY(normalize_orientation(lattice->orient));
     /* The C library's pow, because only that gives the last bit that LAMMPS has. */
     is_density = is_density && lattice->basis_count > 0;
-    lattice->scale = is_density ? pow(lattice->basis_count / volume / size, 1.0 / 3) : size;
+    const double power = is_flat ? 1.0 / 2 : 1.0 / 3;
+    lattice->scale = is_density ? pow(lattice->basis_count / volume / size, power) : size;
 
     const MdBox cell = map_box(lattice, to_box, &(MdBox){.hi = {1, 1, 1}});
     for (int k = 0; k < 3; k++) {

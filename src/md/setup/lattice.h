@@ -35,6 +35,9 @@ typedef enum {
     MD_LATTICE_FCC,
     MD_LATTICE_HCP,
     MD_LATTICE_DIAMOND,
+    MD_LATTICE_SQ, /* this and the next two are for two dimensions */
+    MD_LATTICE_SQ2,
+    MD_LATTICE_HEX,
     MD_LATTICE_CUSTOM
 } MdLatticeStyle;
 extern const char *const md_lattice_names[]; /* in that order, and then NULL */
@@ -44,7 +47,7 @@ MdLattice md_lattice_create(MdLatticeStyle style);
 
 /* Scales the cell so that `size` is its edge or, with `is_density`, its number density. A spacing
  * of 0 becomes the extent of the rotated cell along that axis; the others are scaled. */
-MUST_USE Status md_lattice_finish(MdLattice *lattice, double size, bool is_density);
+MUST_USE Status md_lattice_finish(MdLattice *lattice, double size, bool is_density, bool is_flat);
 
 /* The number density of the sites. */
 double md_lattice_density(const MdLattice *lattice);

@@ -38,7 +38,7 @@ PORT_FOR(md_minimd_start_draw, i, a) {
 Status md_minimd_start_fill(MdSystem *system, const int cells[3], double density, int type_count) {
     MdLattice lattice = md_lattice_create(MD_LATTICE_FCC);
     TRY(md_system_check_size(system, (double)lattice.basis_count * cells[0] * cells[1] * cells[2]));
-    TRY(md_lattice_finish(&lattice, density, true));
+    TRY(md_lattice_finish(&lattice, density, true, false));
     MdBox box = {0};
     for (int k = 0; k < 3; k++) box.hi[k] = cells[k] * lattice.spacing[k];
     TRY(md_system_create_box(system, box, type_count, (const int[3]){0}));

@@ -42,7 +42,7 @@ PORT_FOR(md_overlap_mark_weaker, i, a) {
 static Status check_distance(const MdSystem *system, double distance) {
     double longest = 0;
     for (int k = 0; k < 3; k++) longest = fmax(longest, md_box_length(&system->domain.box, k));
-    if (distance <= longest) return STATUS_OK;
+    if (distance <= longest || md_space_has_open_face(&system->domain.space)) return STATUS_OK;
     return BAD_INPUT("the distance of an overlap is %g, and the box only %g long", distance,
                      longest);
 }

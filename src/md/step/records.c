@@ -16,6 +16,7 @@ void md_records_add(MdSimulation *simulation) {
     PORT_RESERVE(system->exec, &records->sums, "recorded sums", MD_MAX_RECORDS);
     PORT_RESERVE(system->exec, &records->boxes, "recorded boxes", MD_MAX_RECORDS);
     records->step[k] = system->step;
+    records->atoms[k] = system->atoms.total;
     if (md_simulation_box_changes(simulation))
         port_copy_bytes(system->exec, PORT_ADDRESS(records->boxes, k), system->device_box.data,
                         sizeof(MdBox));
@@ -30,7 +31,7 @@ void md_records_drop_from(MdRecords *records, int64_t step) {
     while (records->count > 0 && records->step[records->count - 1] >= step) records->count--;
 }
 
-/* Turns the system's clock and box back to each record in turn. */
+/* Turns the system's clock, box and count of atoms back to each record in turn. */
 static Status replay(MdSimulation *simulation, const MdThermoSums *totals, const MdBox *boxes,
                      int count) {
     MdSystem *system = simulation->system;
@@ -38,6 +39,7 @@ static Status replay(MdSimulation *simulation, const MdThermoSums *totals, const
     for (int k = 0; k < count; k++) {
         md_system_set_step(system, simulation->records.step[k]);
         system->recorded = &totals[k];
+        system->atoms.total = simulation->records.atoms[k];
         if (boxes) system->domain.box = boxes[k];
         TRY(md_fixes_end_of_step(simulation->fixes, system, MD_SAMPLING_FIXES));
         if (md_observer_is_due(observer, system->step)) TRY(observer->observe(observer->context));
@@ -67,13 +69,14 @@ Status md_records_write(MdSimulation *simulation) {
     MdThermoSums *totals = BASE_NEW(MdThermoSums, count);
     for (int k = 0; k < count; k++) totals[k] = md_thermo_total_record(system, &sums[k]);
 
-    const int64_t step = system->step;
+    const int64_t step = system->step, atoms = system->atoms.total;
     const MdBox box = system->domain.box;
     const MdTally tallied = system->tallied;
     system->tallied = md_fixes_tally(simulation->fixes, simulation->observer.tally);
     Status status = replay(simulation, totals, boxes, count);
     md_system_set_step(system, step);
     system->domain.box = box;
+    system->atoms.total = atoms;
     system->tallied = tallied;
     system->recorded = NULL;
     free(totals);

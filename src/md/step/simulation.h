@@ -29,6 +29,7 @@ PORT_VIEW(MdThermoRecords, MdThermoRecord, 1, PORT_LAYOUT_RIGHT, 0);
 typedef struct {
     int count;
     int64_t step[MD_MAX_RECORDS];
+    int64_t atoms[MD_MAX_RECORDS]; /* on all ranks */
     MdThermoRecords sums;
     MdBoxView boxes;
 } MdRecords;

@@ -41,7 +41,7 @@ PORT_INLINE MdSearch md_search_around(const MdCells *cells, const MdPosition at[
         search.owned.hi[axis] = md_search_clamp(hi, 0, last);
         search.ghosts.lo[axis] = md_search_clamp(lo, -margin, last + margin);
         search.ghosts.hi[axis] = md_search_clamp(hi, -margin, last + margin);
-        near_surface |= lo < 0 || hi > last;
+        near_surface |= margin > 0 && (lo < 0 || hi > last);
     }
     if (!near_surface) search.ghosts.hi[2] = search.ghosts.lo[2] - 1;
     return search;

@@ -1,6 +1,7 @@
 /* comm_style, balance and fix balance: where the box is cut between the ranks. */
 #include "script/commands/commands.h"
 
+#include "md/domain/faces.h"
 #include "md/setup/distribute.h"
 
 #include <limits.h>
@@ -144,6 +145,7 @@ Status script_command_balance(DriverSession *session, ScriptWords *words) {
     MdBalanceRule rule = {0};
     double *room = BASE_NEW(double, words->count + 1);
     Status status = read_rule(session, words, &rule, room);
+    if (!status) status = md_faces_shrink_wrap(session->system);
     if (!status) status = md_distribute_balanced(session->system, balance, &rule);
     free(room);
     TRY(status);

@@ -24,6 +24,8 @@ MUST_USE Status script_end_before_box(const DriverSession *session, ScriptWords 
 int script_take_type(ScriptWords *words, const DriverSession *session);
 /* Takes "lattice" or "box", and gives the length of that unit along each axis. */
 void script_take_units(ScriptWords *words, const DriverSession *session, double unit[3]);
+/* Takes the three words of a boundary command. */
+void script_take_boundaries(ScriptWords *words, MdSpace *space);
 /* Takes x, y or z, and returns 0, 1 or 2. */
 int script_take_axis(ScriptWords *words);
 /* Takes a number or v_NAME. script_number_value then gives it, in `unit`s unless it is a variable.

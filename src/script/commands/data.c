@@ -3,6 +3,7 @@
 
 #include "driver/run.h"
 #include "formats/data/data.h"
+#include "md/setup/distribute.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,6 +67,7 @@ Status script_command_write_data(DriverSession *session, ScriptWords *words) {
     TRY(script_words_end(words));
 
     TRY(script_require_box(session));
+    TRY(md_distribute_before_saving(session->system));
     char *path = format_step_name_expand(pattern, session->system->step, 0), *notes = NULL;
     Status status = format_files_add_output(session->files, path, FORMAT_FILE_SAVE, NULL);
     if (!status) status = format_data_write(session->simulation, path, pairs, &notes);

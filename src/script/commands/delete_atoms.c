@@ -1,6 +1,7 @@
 /* delete_atoms. */
 #include "script/commands/commands.h"
 
+#include "md/domain/faces.h"
 #include "md/setup/edit.h"
 #include "md/setup/overlap.h"
 
@@ -44,6 +45,7 @@ Status script_command_delete_atoms(DriverSession *session, ScriptWords *words) {
     TRY(script_require_box(session));
     const MdAtoms *atoms = &session->system->atoms;
     const int64_t before = atoms->total;
+    if (style == OVERLAP) TRY(md_faces_shrink_wrap(session->system)); /* as LAMMPS does */
     MdSelection selection = md_selection_create(session->system);
     Status status = select_atoms(session, &request, &selection);
     if (!status) status = md_edit_delete(&selection, renumbers);

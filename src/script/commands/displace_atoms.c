@@ -54,5 +54,5 @@ Status script_command_displace_atoms(DriverSession *session, ScriptWords *words)
     md_select(&selection, MD_SELECT_ALSO, md_criterion_of(md_subset_of(group)));
     md_edit_move(&selection, &move);
     md_selection_destroy(&selection);
-    return md_distribute_atoms(system);
+    return md_distribute_shrink_wrapped(system);
 }

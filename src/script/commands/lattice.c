@@ -41,8 +41,7 @@ static void take_option(ScriptWords *words, bool custom, MdLattice *lattice) {
 }
 
 Status script_command_lattice(DriverSession *session, ScriptWords *words) {
-    const int style =
-        script_take_listed(words, "the lattice style", md_lattice_names, "sq sq2 hex");
+    const int style = script_take_listed(words, "the lattice style", md_lattice_names, NULL);
     const double size = script_take_positive(words, "the scale");
     MdLattice lattice = md_lattice_create((MdLatticeStyle)style);
     while (style != MD_LATTICE_NONE && script_words_left(words))
@@ -51,7 +50,13 @@ Status script_command_lattice(DriverSession *session, ScriptWords *words) {
 
     if (style == MD_LATTICE_CUSTOM && lattice.basis_count == 0)
         return BAD_INPUT("a custom lattice needs at least one basis atom");
-    TRY(md_lattice_finish(&lattice, size, strcmp(session->system->units.name, "lj") == 0));
+    const MdSystem *system = session->system;
+    const bool is_flat = system->domain.space.is_flat;
+    if (style != MD_LATTICE_NONE && style != MD_LATTICE_CUSTOM &&
+        is_flat != (style >= MD_LATTICE_SQ))
+        return BAD_INPUT("the lattice %s needs 'dimension %d'", md_lattice_names[style],
+                         is_flat ? 3 : 2);
+    TRY(md_lattice_finish(&lattice, size, strcmp(system->units.name, "lj") == 0, is_flat));
     session->lattice = lattice;
     driver_log_printf(session->log, "Lattice spacing in x,y,z = %.8g %.8g %.8g\n",
                       lattice.spacing[0], lattice.spacing[1], lattice.spacing[2]);

@@ -3,6 +3,7 @@
 
 #include "driver/restart.h"
 #include "driver/run.h"
+#include "md/setup/distribute.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,7 @@ Status script_command_write_restart(DriverSession *session, ScriptWords *words) 
     const bool wraps = !script_words_accept(words, "noinit");
     TRY(end_without_keywords(words));
     TRY(script_require_box(session));
+    if (wraps) TRY(md_distribute_before_saving(session->system));
     session->run->saved |= wraps;
     return driver_restart_write(session, pattern, true);
 }

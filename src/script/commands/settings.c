@@ -4,6 +4,7 @@
 #include "formats/step_name.h"
 
 #include <limits.h>
+#include <string.h>
 
 Status script_command_units(DriverSession *session, ScriptWords *words) {
     const char *name = script_words_peek(words);
@@ -43,15 +44,32 @@ Status script_command_atom_modify(DriverSession *session, ScriptWords *words) {
 }
 
 Status script_command_dimension(DriverSession *session, ScriptWords *words) {
-    script_take_keyword(words, "dimension", "3", "2");
-    return script_end_before_box(session, words);
+    const bool is_flat = script_take_keyword(words, "dimension", "3 2", NULL);
+    TRY(script_end_before_box(session, words));
+    session->system->domain.space.is_flat = is_flat;
+    return STATUS_OK;
+}
+
+void script_take_boundaries(ScriptWords *words, MdSpace *space) {
+    for (int axis = 0; axis < 3; axis++) {
+        const char *word = script_words_peek(words);
+        const bool is_mixed = strlen(word) == 2 && (word[0] == 'p') != (word[1] == 'p');
+        if (is_mixed) script_words_reject(words, "'%s': both faces or neither must be p", word);
+        /* These are in the order of MdBoundary, and the last nine make a table of two faces. */
+        const int choice = script_take_keyword(words, "the boundary",
+                                               "p f s m pp ff fs fm sf ss sm mf ms mm", NULL);
+        MdBoundary *faces = space->boundary[axis];
+        faces[0] = (MdBoundary)(choice < 5 ? choice % 4 : 1 + (choice - 5) / 3);
+        faces[1] = (MdBoundary)(choice < 5 ? choice % 4 : 1 + (choice - 5) % 3);
+    }
 }
 
 Status script_command_boundary(DriverSession *session, ScriptWords *words) {
-    for (int axis = 0; axis < 3; axis++)
-        if (!script_words_accept(words, "pp"))
-            script_take_keyword(words, "the boundary", "p", "f s m ff fs fm sf ss sm mf ms mm");
-    return script_end_before_box(session, words);
+    MdSpace space = session->system->domain.space;
+    script_take_boundaries(words, &space);
+    TRY(script_end_before_box(session, words));
+    session->system->domain.space = space;
+    return STATUS_OK;
 }
 
 Status script_command_run_style(DriverSession *session, ScriptWords *words) {

@@ -61,10 +61,14 @@ static Status check_sample(const MdNeighbor *neighbor, int rows, const bool peri
 Status md_neighbor_limit_check_early(const MdNeighbor *neighbor) {
     const double expected = md_neighbor_expected(neighbor);
     if (!(expected > MAX_NEIGHBORS)) return STATUS_OK;
-    /* However the atoms lie, some sphere of half the reach holds at least its share of them, and
-     * all atoms in that sphere are neighbors of each other. */
-    TRY(md_neighbor_limit_check(neighbor, floor(fmin(expected / 8, 1e15)) - 1));
-    return check_sample(neighbor, neighbor->system->atoms.count, (bool[]){true, true, true});
+    /* However the atoms lie in a periodic box, some sphere of half the reach holds at least its
+     * share of them, and all atoms in that sphere are neighbors of each other. */
+    const MdSpace *space = &neighbor->system->domain.space;
+    if (!md_space_has_open_face(space))
+        TRY(md_neighbor_limit_check(neighbor, floor(fmin(expected / 8, 1e15)) - 1));
+    bool periodic[3];
+    for (int d = 0; d < 3; d++) periodic[d] = md_space_is_periodic(space, d);
+    return check_sample(neighbor, neighbor->system->atoms.count, periodic);
 }
 
 Status md_neighbor_limit_check_sample(const MdNeighbor *neighbor) {

@@ -93,10 +93,11 @@ static void fit_layers(const Problem *problem, MdPlan *plan) {
 MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists) {
     const MdSystem *system = neighbor->system;
     const double reach = md_neighbor_list_reach(neighbor);
-    Problem problem = {system->exec->wide_teams ? &wide_fit : &simd_fit,
-                       md_domain_own(&system->domain),
-                       fmax(system->atoms.count - system->atoms.departed, 1), .reach = reach,
-                       .cores = system->exec->cores};
+    Problem problem = {
+        system->exec->wide_teams ? &wide_fit : &simd_fit,
+        md_neighbor_thicken(&system->domain.space, md_domain_own(&system->domain), reach),
+        fmax(system->atoms.count - system->atoms.departed, 1), .reach = reach,
+        .cores = system->exec->cores};
     const double mean_density = problem.atoms / md_box_volume(&problem.own);
     const bool clustered = lists->density > 1.3 * mean_density;
     problem.density = clustered ? lists->density : mean_density;
