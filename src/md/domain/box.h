@@ -36,6 +36,25 @@ PORT_INLINE bool md_box_has_lost(const MdBox *box, int axis, double x) {
     return !((x >= box->lo[axis] - length) & (x < box->hi[axis] + length));
 }
 
+/* A set of axes is an int with the bit 1 << axis for each. */
+enum { MD_ALL_AXES = 7 };
+
+PORT_INLINE bool md_axes_have(int axes, int axis) {
+    return axes >> axis & 1;
+}
+
+PORT_INLINE int md_axes_count(int axes) {
+    return (axes & 1) + (axes >> 1 & 1) + (axes >> 2 & 1);
+}
+
+PORT_INLINE void md_box_copy_axes(MdBox *box, const MdBox *from, int axes) {
+    for (int d = 0; d < 3; d++) {
+        if (!md_axes_have(axes, d)) continue;
+        box->lo[d] = from->lo[d];
+        box->hi[d] = from->hi[d];
+    }
+}
+
 /* A periodic shift of (i, j, k) box lengths, each -1, 0 or 1, has the code 13 + i + 3 j + 9 k. */
 enum { MD_SHIFTS = 27, MD_NO_SHIFT = 13 };
 

@@ -138,6 +138,11 @@ void md_system_upload_box(MdSystem *system) {
     system->uploaded_box = *box;
 }
 
+void md_system_adopt_box(MdSystem *system, const MdBox *box, int axes) {
+    md_box_copy_axes(&system->domain.box, box, axes);
+    md_box_copy_axes(&system->uploaded_box, box, axes);
+}
+
 void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]) {
     md_atoms_count_types(&system->atoms, system->exec, counts);
     comm_reduce_longs(system->comm, COMM_SUM, counts, MD_MAX_TYPES);

@@ -139,6 +139,8 @@ MUST_USE Status md_system_upload_masses(MdSystem *system);
 
 /* Brings device_box and shifts up to date. */
 void md_system_upload_box(MdSystem *system);
+/* Gives the host the faces that a kernel has put into device_box along some axes. */
+void md_system_adopt_box(MdSystem *system, const MdBox *box, int axes);
 
 /* The number of atoms of each type on all ranks. Collective. */
 void md_system_count_types(MdSystem *system, int64_t counts[MD_MAX_TYPES]);
