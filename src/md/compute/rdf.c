@@ -39,6 +39,7 @@ PORT_KERNEL_INLINE void count_atom(const MdRdfArgs *a, int i, Counts counts) {
     const double inverse_width = 1 / (range->distance / a->bins);
     const int type = MD_TYPE_OF(range->x, i);
     MD_EACH_IN_RANGE (pair, range, i) {
+        if (md_range_is_excluded(range, i, pair.row)) continue;
         const int bin = (int)(sqrt(pair.r2) * inverse_width);
         for (int c = 0; c < a->curve_count && bin < a->bins; c++) {
             const MdTypePair *curve = &PORT_AT(a->curves, c);

@@ -132,6 +132,11 @@ void md_domain_take_usual_grid(MdDomain *domain) {
     lay_planes(domain);
 }
 
+Status md_space_check(const MdSpace *space) {
+    if (!space->is_flat || md_space_wraps(space, 2)) return STATUS_OK;
+    return BAD_INPUT("in two dimensions, the boundary along z must be p");
+}
+
 Status md_domain_set_box(MdDomain *domain, MdBox box) {
     for (int d = 0; d < 3; d++)
         if (!isnormal(md_box_volume(&box)) || md_box_length(&box, d) < 0)
@@ -157,8 +162,7 @@ Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, MdSpace space, 
                          .ranks = ranks,
                          .is_grid_given = slabs || wanted[0] || wanted[1] || wanted[2]};
     domain->spares_axes = wraps && !domain->is_grid_given;
-    if (space.is_flat && !md_space_wraps(&space, 2))
-        return BAD_INPUT("in two dimensions, the boundary along z must be p");
+    TRY(md_space_check(&space));
     if (space.is_flat && wanted[2] > 1)
         return BAD_INPUT("in two dimensions, the processors command must have 1 rank along z");
     TRY(md_domain_set_box(domain, box));

@@ -55,6 +55,9 @@ MUST_USE Status md_domain_create(MdDomain *domain, Comm *comm, MdBox box, MdSpac
                                  const int wanted[3], double weight, bool wraps);
 void md_domain_destroy(MdDomain *domain);
 
+/* Fails if the boundaries do not suit the number of dimensions. */
+MUST_USE Status md_space_check(const MdSpace *space);
+
 /* Takes a box that the script gives, and keeps the cuts. As in LAMMPS, the clearance is 1e-4 of its
  * lengths, and each s face starts that much further out. */
 MUST_USE Status md_domain_set_box(MdDomain *domain, MdBox box);

@@ -8,6 +8,7 @@
 #include "md/atoms/atoms.h"
 #include "md/atoms/units.h"
 #include "md/domain/domain.h"
+#include "md/domain/exclusions.h"
 #include "md/domain/groups.h"
 
 /* How pair terms are computed and summed. */
@@ -86,6 +87,7 @@ typedef struct {
     MdAtoms atoms;
     MdLostRule lost_rule;
     MdGroupNames groups;
+    MdExclusions exclusions;
     int type_count;            /* 0 until there is a box */
     double mass[MD_MAX_TYPES]; /* 0 until it is set */
     PortDoubles type_mass;     /* `mass` where kernels can read it: see md_system_upload_masses */

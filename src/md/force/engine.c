@@ -27,6 +27,9 @@ Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor, bool is_dynamics) {
     MdSystem *system = neighbor->system;
     const MdListRequest *lists = &pair->lists;
     TRY(pair->style->prepare(pair, system));
+    if (md_exclusions_types_named(&system->exclusions) >> (system->type_count - 1) > 1)
+        return BAD_INPUT("neigh_modify excludes an atom type above the last, %d",
+                         system->type_count);
     TRY(md_system_check_scale(system, "the potential's depth", pair->energy_scale));
     TRY(md_system_check_scale(system, "the square of an atom's size",
                               lists->length_scale * lists->length_scale));

@@ -22,6 +22,7 @@ MdNeighbor *md_neighbor_create(MdSystem *system, const MdListStyle *style) {
 void md_neighbor_destroy(MdNeighbor *neighbor) {
     if (neighbor->lists) neighbor->style->release(neighbor);
     md_sort_destroy(&neighbor->sort, &neighbor->cells);
+    md_excluder_destroy(&neighbor->excluded);
     md_displacement_destroy(&neighbor->displacement);
     md_halo_destroy(neighbor->halo);
     md_migration_destroy(neighbor->migration);
@@ -216,6 +217,8 @@ Status md_neighbor_rebuild(MdNeighbor *neighbor) {
     if (skin->listed < skin->input)
         md_displacement_mark(&neighbor->displacement, MD_DUE_REFRESH, skin->listed);
     TRY(make_ghosts(neighbor));
+    md_excluder_update(&neighbor->excluded, system, neighbor->halo, system->atoms.ghosts);
+    port_timer_switch(system->timer, MD_PHASE_NEIGH);
 
     bool was_late = false;
     neighbor->built_at = system->step;
@@ -246,8 +249,9 @@ bool md_neighbor_upload_reaches(const MdNeighbor *neighbor, double skin, MdTypeT
     for (int i = 0; i < system->type_count; i++)
         for (int j = 0; j < system->type_count; j++) {
             const double reach = neighbor->request->cutoff[i][j] + skin;
-            table[i][j] = reach * reach;
-            differ |= reach != md_neighbor_list_reach(neighbor);
+            const bool is_excluded = md_exclusions_have_types(&system->exclusions, i, j);
+            table[i][j] = is_excluded ? -1 : reach * reach;
+            differ |= is_excluded || reach != md_neighbor_list_reach(neighbor);
         }
     port_copy_bytes(system->exec, squares.data, table, bytes);
     return differ;

@@ -10,6 +10,7 @@
 #include "md/domain/balance.h"
 #include "md/domain/halo.h"
 #include "md/neighbor/displacement.h"
+#include "md/neighbor/excluder.h"
 #include "md/neighbor/skin.h"
 #include "md/neighbor/sort.h"
 
@@ -63,6 +64,7 @@ struct MdNeighbor {
     bool tests_apart; /* the check needs its own kernel, since others than integrators move atoms */
     MdSort sort;
     MdCells cells;
+    MdExcluderStore excluded;
     const MdListStyle *style;
     void *lists;
 };
@@ -109,8 +111,8 @@ double md_neighbor_expected(const MdNeighbor *neighbor);
 
 PORT_VIEW(MdTypeTable, double, 2, PORT_LAYOUT_RIGHT, MD_MAX_TYPES);
 
-/* Fills the table with the square of cutoff + skin for each pair of types. Returns whether any of
- * them falls short of the reach of the lists. */
+/* Fills the table with the square of cutoff + skin for each pair of types, or -1 if it is
+ * excluded. Returns whether any of them falls short of the reach of the lists. */
 bool md_neighbor_upload_reaches(const MdNeighbor *neighbor, double skin, MdTypeTable squares);
 
 /* How far the lists reach, which a short skin of their own makes less than `reach`. */

@@ -65,6 +65,8 @@ Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double di
                         port_view_rows(atoms->x.any, 0, atoms->count));
     md_halo_start(search->halo, range->x);
     md_halo_finish(search->halo);
+    md_excluder_update(&search->excluded, system, search->halo, ghosts);
+    range->excluder = search->excluded.excluder;
 
     const MdCellShape cubes = {{edge, edge, edge}, {edge, edge}};
     md_cells_lay(&range->cells, system, cubes, distance, no_wraps);
@@ -75,6 +77,7 @@ Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double di
 void md_range_search_destroy(MdRangeSearch *search) {
     if (search->halo) md_halo_destroy(search->halo);
     md_sort_destroy(&search->sort, &search->range.cells);
+    md_excluder_destroy(&search->excluded);
     PORT_DESTROY(&search->range.x);
 }
 

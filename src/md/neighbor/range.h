@@ -11,7 +11,7 @@
 #ifndef MD_NEIGHBOR_RANGE_H
 #define MD_NEIGHBOR_RANGE_H
 
-#include "md/domain/halo.h"
+#include "md/neighbor/excluder.h"
 #include "md/neighbor/sort.h"
 
 /* What a kernel needs. It is valid until the atoms next move. */
@@ -19,6 +19,7 @@ typedef struct {
     MdPositions x; /* the owned atoms in their usual rows, and then the search's own ghosts */
     MdCells cells;
     double distance;
+    MdExcluder excluder;
 } MdRange;
 
 /* It starts zeroed. */
@@ -26,6 +27,7 @@ typedef struct {
     MdRange range;
     MdHalo *halo;
     MdSort sort;
+    MdExcluderStore excluded;
 } MdRangeSearch;
 
 /* Makes search->range ready for the present positions. Fails if an atom is lost. Collective. */
@@ -113,6 +115,11 @@ PORT_INLINE bool md_range_next(const MdRange *range, MdRangeCursor *cursor) {
         if (!md_range_next_run(&range->cells, cursor)) return false;
     md_range_measure(range, cursor, PORT_AT(range->cells.binned, cursor->next++));
     return true;
+}
+
+/* Whether `neigh_modify exclude` names this pair. The search itself finds such pairs too. */
+PORT_INLINE bool md_range_is_excluded(const MdRange *range, int atom, int row) {
+    return md_is_excluded(&range->excluder, range->x.lean, atom, row);
 }
 
 /* Runs its body for each neighbor of the atom that is nearer than the distance. The test is not in

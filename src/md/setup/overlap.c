@@ -30,8 +30,11 @@ PORT_FOR(md_overlap_find_strengths, i, a) {
 
 PORT_FOR(md_overlap_mark_weaker, i, a) {
     if (!md_is_member(&a->first, i) || PORT_AT(a->id, i) < a->first_new_id) return;
-    MD_EACH_IN_RANGE (pair, &a->range, (int)i)
+    MD_EACH_IN_RANGE (pair, &a->range, (int)i) {
+        /* As in LAMMPS, exclusions hold when atoms are deleted, and not when they are created. */
+        if (!a->first_new_id && md_range_is_excluded(&a->range, (int)i, pair.row)) continue;
         if (PORT_AT(a->strength, pair.row) > PORT_AT(a->strength, i)) PORT_AT(a->marks, i) = 1;
+    }
 }
 
 #else

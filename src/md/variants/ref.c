@@ -83,6 +83,16 @@ static void list_ghosts(List *list, const MdNeighbor *neighbor, const MdPosition
         }
 }
 
+static void drop_excluded(List *list, const MdNeighbor *neighbor, int i) {
+    const MdExcluder *excluder = &neighbor->excluded.excluder;
+    if (!excluder->by_type && !excluder->by_group) return;
+    int64_t kept = list->first[i];
+    for (int64_t k = kept; k < list->length; k++)
+        if (!md_is_excluded(excluder, neighbor->system->atoms.x.lean, i, list->entries[k]))
+            list->entries[kept++] = list->entries[k];
+    list->length = kept;
+}
+
 static Status build(MdNeighbor *neighbor) {
     MdSystem *system = neighbor->system;
     List *list = neighbor->lists;
@@ -95,6 +105,7 @@ static Status build(MdNeighbor *neighbor) {
         const MdSearch search = md_search_around(&neighbor->cells, at, neighbor->reach);
         list_owned(list, neighbor, i, at, &search.owned);
         list_ghosts(list, neighbor, at, &search.ghosts);
+        drop_excluded(list, neighbor, i);
         list->first[i + 1] = list->length;
     }
     return STATUS_OK;

@@ -12,12 +12,13 @@ typedef struct {
 
 PORT_DECLARE_REDUCE(md_verlet_count_entries, MdVerlet, MdVerletEntries);
 
-/* A build searches within the longest reach. This drops the pairs whose types have a shorter one.
- */
+/* A build searches within the longest reach. This drops the pairs whose types have a shorter one,
+ * and those that are excluded. */
 typedef struct {
     MdVerlet list;
     MdPositions x;
     MdTypeTable reach_squared;
+    MdExcluder excluder;
 } MdVerletPrune;
 
 PORT_DECLARE_FOR(md_verlet_prune, MdVerletPrune);
@@ -34,7 +35,8 @@ PORT_FOR(md_verlet_prune, i, a) {
             r2 += delta * delta;
         }
         PORT_AT(a->list.neighbors, i, kept) = j;
-        kept += r2 <= PORT_AT(a->reach_squared, MD_TYPE_OF(a->x, i), MD_TYPE_OF(a->x, j));
+        kept += r2 <= PORT_AT(a->reach_squared, MD_TYPE_OF(a->x, i), MD_TYPE_OF(a->x, j)) &&
+                !md_is_excluded(&a->excluder, a->x.lean, i, j);
     }
     PORT_AT(a->list.count, i) = kept;
 }
@@ -117,9 +119,12 @@ static Status build(MdNeighbor *neighbor) {
     state->list.reacting = reacting_rows(neighbor);
     for (int needed; (needed = fill_list(neighbor, state)) > state->list.capacity;)
         state->list.capacity = (int)port_round_up(needed + needed / 5, ROW_MULTIPLE);
-    if (md_neighbor_upload_reaches(neighbor, neighbor->skin, state->reach_squared))
-        md_verlet_prune(system->exec, system->atoms.count,
-                        &(MdVerletPrune){state->list, system->atoms.x, state->reach_squared});
+    const MdExcluder excluder = neighbor->excluded.excluder;
+    if (md_neighbor_upload_reaches(neighbor, neighbor->skin, state->reach_squared) ||
+        excluder.by_group)
+        md_verlet_prune(
+            system->exec, system->atoms.count,
+            &(MdVerletPrune){state->list, system->atoms.x, state->reach_squared, excluder});
     if (system->exec->is_profiled)
         state->entries =
             md_verlet_count_entries(system->exec, system->atoms.count, &state->list).all;

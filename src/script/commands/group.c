@@ -93,6 +93,8 @@ static void take_atoms(DriverSession *session, ScriptWords *words, int style,
 
 static Status check_unused(const DriverSession *session, const char *name, MdGroup group) {
     const char *kind = NULL, *id = NULL;
+    if (md_exclusions_groups_named(&session->system->exclusions) & group)
+        kind = "neigh_modify", id = "exclude";
     for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
         if (md_arguments_use_group(&fix->style->syntax, fix, fix->group, group))
             kind = "fix", id = fix->id;

@@ -45,6 +45,7 @@ typedef struct {
     MdCells cells;
     PortLongs report;
     MdTypeTable reach_squared; /* of each pair of types */
+    MdExcluder excluder;       /* for the groups; excluded types have no reach */
     double reach;              /* the longest */
     double cell_reach;         /* within which the cells of an atom's neighbors lie */
     double float_radius;       /* the largest half width of a tile that mixed precision allows */

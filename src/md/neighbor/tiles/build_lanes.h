@@ -99,6 +99,26 @@ PORT_KERNEL_INLINE void test_window(const Lane *lane, int first, int end, uint64
     }
 }
 
+/* Clears the hits in groups that the lane's atom ignores. The masks take turns in the first place,
+ * so that they stay in registers though the loop is not unrolled. */
+PORT_KERNEL_INLINE void drop_excluded(const Lane *lane, int first_line, uint64_t mask[MD_BANKS]) {
+    const Build *b = lane->b;
+    const uint32_t ignored = md_excluder_ignored_by(&b->a->excluder, b->first + lane->atom);
+    if (!ignored) return;
+    PORT_NO_UNROLL
+    for (int bank = 0; bank < MD_BANKS; bank++) {
+        uint64_t kept = mask[0];
+        for (uint64_t left = kept; left; left &= left - 1) {
+            const int line = port_lowest_bit(left);
+            if (is_in_groups(b, (first_line + line) * MD_BANKS + bank, ignored))
+                kept -= (uint64_t)1 << line;
+        }
+        PORT_UNROLL
+        for (int k = 1; k < MD_BANKS; k++) mask[k - 1] = mask[k];
+        mask[MD_BANKS - 1] = kept;
+    }
+}
+
 /* Moves the mask of bank k ^ twist to place k. Every index is a compile-time constant, so that the
  * masks stay in registers. */
 PORT_KERNEL_INLINE void twist_masks(uint64_t mask[MD_BANKS], int twist) {
@@ -208,6 +228,7 @@ PORT_KERNEL_INLINE void tag_types(const Lane *lane) {
 PORT_KERNEL_INLINE void list_window(Lane *lane, int first_line, int end_line) {
     uint64_t mask[MD_BANKS];
     test_window(lane, first_line, end_line, mask);
+    if (lane->b->a->excluder.by_group) drop_excluded(lane, first_line, mask);
     twist_masks(mask, lane->atom % MD_BANKS);
     int hits = 0;
     PORT_UNROLL

@@ -166,6 +166,20 @@ PORT_KERNEL_INLINE void retest_in_double(const Build *b, const MdSearch *s, int 
     }
 }
 
+/* Clears the bits of the neighbors in groups that the atom ignores. */
+PORT_KERNEL_INLINE void drop_excluded(const Build *b, const MdSearch *s, int atom,
+                                      const MdWordSpan near[2]) {
+    const uint32_t ignored = md_excluder_ignored_by(&b->a->excluder, b->first + atom);
+    for (size_t v = 0; ignored && v < vectors_of(s); v++) {
+        uint32_t left = PORT_ITEM(near[0], v);
+        if (b->a->unlikely_band > 0) left |= PORT_ITEM(near[1], v);
+        for (; left; left &= left - 1) {
+            const int nearby = (int)v * WIDTH + port_lowest_bit(left);
+            if (is_in_groups(b, slot_of(s, nearby), ignored)) set_bit(near, nearby, false);
+        }
+    }
+}
+
 /* A place in an atom's list in `hits`. */
 PORT_KERNEL_INLINE uint16_t *hits_of(const MdSearch *s, int atom, size_t e, PORT_UNUSED int count) {
     return PORT_ITEMS(s->hits, (unsigned)atom % MD_GROUP * s->hits_apart + e, count);
@@ -201,6 +215,7 @@ PORT_KERNEL_INLINE void list_atoms(const Build *b, const Frame *frame, MdSearch 
     for (int k = 0; k < 2; k++) {
         if (is_close) retest_in_double(b, s, atoms[k], frame->error, s->near[k]);
         set_bit(s->near[k], own[k], false); /* an atom is not its own neighbor */
+        if (b->a->excluder.by_group) drop_excluded(b, s, atoms[k], s->near[k]);
     }
     uint16_t *end[2] = {hits_of(s, atoms[0], 0, 0), hits_of(s, atoms[1], 0, 0)};
     add_hits(s, 0, end);

@@ -109,6 +109,12 @@ PORT_KERNEL_INLINE bool is_within_reach(const Build *b, int atom, int slot) {
     return squared_distance(&own, &other) <= PORT_AT(b->a->reach_squared, type, other_type);
 }
 
+/* Whether a slot's atom is in any of these groups. */
+PORT_KERNEL_INLINE bool is_in_groups(const Build *b, int slot, uint32_t groups) {
+    const int row = md_staged_atom(PORT_ITEM(b->staged, slot));
+    return groups & md_excluder_groups_of(&b->a->excluder, row);
+}
+
 /* The cells along one axis that hold everything within reach of [lo, hi]. */
 PORT_KERNEL_INLINE void cells_near(const MdBuildArgs *a, int axis, double lo, double hi, int *first,
                                    int *last) {

@@ -102,6 +102,7 @@ static void fill_lists(MdTileLists *lists, MdNeighbor *neighbor) {
                         .cells = neighbor->cells,
                         .report = lists->device_report,
                         .reach_squared = lists->reach_squared,
+                        .excluder = neighbor->excluded.excluder,
                         .reach = reach,
                         .cell_reach = 1.001 * (reach + find_stray(neighbor)),
                         .float_radius = float_radius(lists, neighbor),
