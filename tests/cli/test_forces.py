@@ -12,7 +12,7 @@ GROUPS = lines(
     "variable clock equal 0.3+0.02*step; variable pull equal 0.1*xcm(heavy,x)"
 )
 WALLED = "boundary f p f\n" + MIXTURE.replace("create_atoms 1 box", "create_atoms 1 region inner")
-WALLED = WALLED.replace("create_box", "region inner block 0.4 3.6 INF INF 0.4 4.6\ncreate_box")
+WALLED = WALLED.replace("create_box", "region inner block 0.4 3.6 -1 9 0.4 4.6\ncreate_box")
 VECTOR = "f_2[1] f_2[2] f_2[3]"
 BOTH = "f_2 " + VECTOR
 
@@ -109,7 +109,7 @@ class Forces(cases.TestCase):
 
     def test_origins_and_paths_survive_a_restart(self):
         fixes = lines(
-            "fix 1 rest nve; fix 2 heavy spring/self 20; fix 3 left move wiggle 0.1 NULL 0.05 0.3"
+            "fix 1 rest nve; fix 2 heavy spring/self 20; fix 3 left move wiggle 0.1 NULL 0 0.3 units box"
         ) + columns("temp pe f_2", 5)
         first = harness.run(
             MIXTURE + GROUPS + fixes + "run 17\nwrite_restart r\nrun 13\n", "--reproducible"

@@ -81,7 +81,11 @@ class Groups(harness.TestCase):
         computes += "; compute m heavy msd com yes; compute n left msd"
         fixes = "fix 2 left momentum 7 linear 1 0 1 angular rescale"
         fixes += "; fix 3 left ave/time 2 5 10 c_t"
-        shown = columns("temp c_t c_t[1] c_t[5] c_k c_c[1] c_c[3] c_m[4] c_n[2] f_3", 10)
+        computes += "; compute g left rdf 5 * * 1 2; fix 4 all ave/time 10 1 10 c_g[*] mode vector"
+        values = (
+            "c_t c_t[1] c_t[5] c_k c_c[1] c_c[3] c_m[4] c_n[2] f_3 f_4[3][2] f_4[4][4] f_4[5][5]"
+        )
+        shown = columns(f"temp {values}", 10)
         self.assert_like_lammps(START + lines(f"{computes}; {fixes}") + shown + "run 30\n")
 
     def test_a_dump_has_the_same_bytes_on_any_ranks(self):

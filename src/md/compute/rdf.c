@@ -3,10 +3,9 @@
  *
  *     g(r) = (pairs in the shell at r) / (P * the shell's volume / the box's volume)
  *
- * where P counts the ordered pairs of different atoms. In two dimensions, the volumes are areas.
- * Each bin has a row: its middle, in the
- * script's unit of length, and then for each pair of types g and the number of partners out to the
- * bin's end. */
+ * where P counts the ordered pairs of different atoms. Both atoms of a pair must be in the group.
+ * In two dimensions, the volumes are areas. Each bin has a row: its middle, in the script's unit of
+ * length, and then for each pair of types g and the number of partners out to the bin's end. */
 #include "base/memory.h"
 #include "md/compute/compute.h"
 #include "md/math/elementary.h"
@@ -17,10 +16,14 @@
 
 PORT_VIEW(MdRdfCurves, MdTypePair, 1, PORT_LAYOUT_RIGHT, 0);
 
+/* After its bins, a curve has the counts of its central atoms, its partners, and those that are
+ * both. */
+enum { MD_RDF_CENTRES, MD_RDF_PARTNERS, MD_RDF_BOTH, MD_RDF_CENSUS };
+
 typedef struct {
     MdRange range;
     MdRdfCurves curves; /* the types of the central atoms, and of their partners */
-    PortLongs counts;   /* the bins, curve after curve; a team's scratch holds as many */
+    PortLongs counts;   /* curve after curve; a team's scratch holds as many */
     int atoms, teams, bins, curve_count;
 } MdRdfArgs;
 
@@ -37,21 +40,31 @@ PORT_KERNEL_INLINE bool is_among(const MdTypePair *curve, int role, int type) {
 PORT_KERNEL_INLINE void count_atom(const MdRdfArgs *a, int i, Counts counts) {
     const MdRange *range = &a->range;
     const double inverse_width = 1 / (range->distance / a->bins);
-    const int type = MD_TYPE_OF(range->x, i);
+    const int type = MD_TYPE_OF(range->x, i), stride = a->bins + MD_RDF_CENSUS;
+    if (!md_range_is_member(range, i)) return;
+    for (int c = 0; c < a->curve_count; c++) {
+        const MdTypePair *curve = &PORT_AT(a->curves, c);
+        const bool is_centre = is_among(curve, 0, type), is_partner = is_among(curve, 1, type);
+        const bool is[MD_RDF_CENSUS] = {is_centre, is_partner, is_centre && is_partner};
+        PORT_UNROLL
+        for (int k = 0; k < MD_RDF_CENSUS; k++)
+            if (is[k]) port_atomic_add_long(&PORT_ITEM(counts, c * stride + a->bins + k), 1);
+    }
     MD_EACH_IN_RANGE (pair, range, i) {
-        if (md_range_is_excluded(range, i, pair.row)) continue;
+        if (!md_range_is_member(range, pair.row) || md_range_is_excluded(range, i, pair.row))
+            continue;
         const int bin = (int)(sqrt(pair.r2) * inverse_width);
         for (int c = 0; c < a->curve_count && bin < a->bins; c++) {
             const MdTypePair *curve = &PORT_AT(a->curves, c);
             if (is_among(curve, 0, type) && is_among(curve, 1, MD_TYPE_OF(range->x, pair.row)))
-                port_atomic_add_long(&PORT_ITEM(counts, c * a->bins + bin), 1);
+                port_atomic_add_long(&PORT_ITEM(counts, c * stride + bin), 1);
         }
     }
 }
 
 /* Counts are integers, so the order of the atomic additions leaves no trace. */
 PORT_TEAM(md_rdf_count, team, a) {
-    const int size = a->bins * a->curve_count;
+    const int size = (a->bins + MD_RDF_CENSUS) * a->curve_count;
     PortScratch scratch = {team.scratch, 0};
     Counts counts;
     PORT_CARVE(&scratch, counts, "rdf counts in scratch", size);
@@ -96,7 +109,9 @@ static Status setup(MdCompute *compute, MdSystem *system) {
     compute->quantity.rows = rdf->bins;
     compute->quantity.columns = 1 + 2 * curves->count;
     PORT_CREATE(system->exec, &rdf->curve_view, "rdf types", MD_MAX_TYPE_PAIRS);
-    PORT_CREATE(system->exec, &rdf->counts, "rdf counts", (int64_t)rdf->bins * curves->count);
+    PORT_CREATE(system->exec, &rdf->counts, "rdf counts",
+                (int64_t)(rdf->bins + MD_RDF_CENSUS) * curves->count);
+    rdf->search.range.group = compute->group;
     port_copy_bytes(system->exec, rdf->curve_view.data, curves->pair, sizeof curves->pair);
     return STATUS_OK;
 }
@@ -117,7 +132,7 @@ static Status choose_cutoff(const Rdf *rdf, const MdSystem *system, double *cuto
 /* Returns the counts of all ranks, in a new array. */
 static int64_t *count_pairs(const Rdf *rdf, MdSystem *system) {
     PortExec *exec = system->exec;
-    const int size = rdf->bins * rdf->curves.count;
+    const int size = (rdf->bins + MD_RDF_CENSUS) * rdf->curves.count;
     const size_t bytes = (size_t)size * sizeof(int64_t);
     const int wanted = system->atoms.count / LANES + 1, most = TEAMS_PER_CORE * exec->cores;
     const MdRdfArgs args = {.range = rdf->search.range,
@@ -136,20 +151,12 @@ static int64_t *count_pairs(const Rdf *rdf, MdSystem *system) {
     return counts;
 }
 
-static double atoms_between(const int64_t *census, int first, int last) {
-    int64_t atoms = 0;
-    for (int type = first; type <= last; type++) atoms += census[type];
-    return (double)atoms;
-}
-
 /* Fills the two columns of one curve. */
-static void normalize(const Rdf *rdf, const MdSystem *system, const MdTypePair *curve,
-                      const int64_t *census, const int64_t *counts, double *columns) {
-    const int *first = curve->first, *last = curve->last;
-    const double centres = atoms_between(census, first[0], last[0]);
-    const double both = atoms_between(census, first[0] > first[1] ? first[0] : first[1],
-                                      last[0] < last[1] ? last[0] : last[1]);
-    const double pairs = centres * atoms_between(census, first[1], last[1]) - both;
+static void normalize(const Rdf *rdf, const MdSystem *system, const int64_t *counts,
+                      double *columns) {
+    const int64_t *census = counts + rdf->bins;
+    const double centres = (double)census[MD_RDF_CENTRES];
+    const double pairs = centres * (double)census[MD_RDF_PARTNERS] - (double)census[MD_RDF_BOTH];
     const double width = rdf->search.range.distance / rdf->bins;
     const bool is_flat = system->domain.space.is_flat;
     const double unit = is_flat ? MD_PI * width * width : 4 * MD_PI / 3 * width * width * width;
@@ -171,14 +178,11 @@ static Status measure(MdCompute *compute, MdSystem *system, MdWant want) {
     double *table = compute->quantity.values, cutoff = 0;
     TRY(choose_cutoff(rdf, system, &cutoff));
     TRY(md_range_search_update(&rdf->search, system, cutoff));
-    int64_t census[MD_MAX_TYPES];
-    md_system_count_types(system, census);
     int64_t *counts = count_pairs(rdf, system);
     for (int64_t bin = 0; bin < rdf->bins; bin++)
         table[bin * compute->quantity.columns] = ((double)bin + 0.5) * cutoff / rdf->bins;
     for (int64_t c = 0; c < rdf->curves.count; c++)
-        normalize(rdf, system, &rdf->curves.pair[c], census, counts + c * rdf->bins,
-                  table + 1 + 2 * c);
+        normalize(rdf, system, counts + c * (rdf->bins + MD_RDF_CENSUS), table + 1 + 2 * c);
     free(counts);
     return STATUS_OK;
 }
@@ -191,9 +195,10 @@ static void release(MdCompute *compute, MdSystem *system) {
     PORT_DESTROY(&rdf->counts);
 }
 
-const MdComputeStyle md_compute_rdf = {.syntax = {"rdf", sizeof(Rdf), .arguments = arguments},
-                                       .setup = setup,
-                                       .measure = measure,
-                                       .release = release};
+const MdComputeStyle md_compute_rdf = {
+    .syntax = {"rdf", sizeof(Rdf), arguments, .takes_group = true},
+    .setup = setup,
+    .measure = measure,
+    .release = release};
 
 #endif

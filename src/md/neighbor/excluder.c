@@ -17,7 +17,7 @@ PORT_FOR(md_excluder_copy_groups, i, a) {
 
 #else
 
-static void share_groups(MdExcluderStore *store, MdSystem *system, MdHalo *halo, int ghosts) {
+void md_excluder_share_groups(MdExcluderStore *store, MdSystem *system, MdHalo *halo, int ghosts) {
     const MdAtoms *atoms = &system->atoms;
     PORT_RESERVE(system->exec, &store->groups, "groups of atoms and ghosts", atoms->count + ghosts);
     MdExcluderArgs args = {.groups = store->groups.lean};
@@ -38,7 +38,7 @@ void md_excluder_update(MdExcluderStore *store, MdSystem *system, MdHalo *halo, 
             (MdExcluder){store->rules.lean, .by_type = md_exclusions_types_named(rules) != 0,
                          .by_group = md_exclusions_groups_named(rules) != 0};
     }
-    if (store->excluder.by_group) share_groups(store, system, halo, ghosts);
+    if (store->excluder.by_group) md_excluder_share_groups(store, system, halo, ghosts);
 }
 
 void md_excluder_destroy(MdExcluderStore *store) {

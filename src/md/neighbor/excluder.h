@@ -26,6 +26,8 @@ typedef struct {
 /* Makes store->excluder ready for the atoms, and for the ghosts that this halo has chosen.
  * Collective. */
 void md_excluder_update(MdExcluderStore *store, MdSystem *system, MdHalo *halo, int ghosts);
+/* The part of that which fills in MdExcluder.groups, for those who need them without any rule. */
+void md_excluder_share_groups(MdExcluderStore *store, MdSystem *system, MdHalo *halo, int ghosts);
 void md_excluder_destroy(MdExcluderStore *store);
 
 PORT_INLINE uint32_t md_excluder_groups_of(const MdExcluder *excluder, int64_t row) {

@@ -66,6 +66,8 @@ Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double di
     md_halo_start(search->halo, range->x);
     md_halo_finish(search->halo);
     md_excluder_update(&search->excluded, system, search->halo, ghosts);
+    if (range->group && !search->excluded.excluder.by_group)
+        md_excluder_share_groups(&search->excluded, system, search->halo, ghosts);
     range->excluder = search->excluded.excluder;
 
     const MdCellShape cubes = {{edge, edge, edge}, {edge, edge}};

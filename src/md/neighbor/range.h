@@ -20,6 +20,7 @@ typedef struct {
     MdCells cells;
     double distance;
     MdExcluder excluder;
+    MdGroup group; /* the caller may set it, for md_range_is_member */
 } MdRange;
 
 /* It starts zeroed. */
@@ -120,6 +121,10 @@ PORT_INLINE bool md_range_next(const MdRange *range, MdRangeCursor *cursor) {
 /* Whether `neigh_modify exclude` names this pair. The search itself finds such pairs too. */
 PORT_INLINE bool md_range_is_excluded(const MdRange *range, int atom, int row) {
     return md_is_excluded(&range->excluder, range->x.lean, atom, row);
+}
+
+PORT_INLINE bool md_range_is_member(const MdRange *range, int row) {
+    return !range->group || (md_excluder_groups_of(&range->excluder, row) & range->group);
 }
 
 /* Runs its body for each neighbor of the atom that is nearer than the distance. The test is not in
