@@ -323,7 +323,7 @@ Status driver_run_steps(DriverSession *session, DriverRunPlan plan) {
 
 static void print_statistics(DriverSession *session, const MdMinimizer *minimizer) {
     const MdDescent *descent = &minimizer->descent;
-    const MdDescentSums *first = &minimizer->first, *last = &descent->here;
+    const MdDescentSums *first = &minimizer->first.here, *last = &descent->here;
     const double alpha = descent->line.here.alpha;
     driver_log_printf(session->log,
                       "\nMinimization stats:\n"
@@ -338,8 +338,8 @@ static void print_statistics(DriverSession *session, const MdMinimizer *minimize
                                               : md_stop_name(descent->stop),
                       driver_thermo_normalize(session, first->energy),
                       driver_thermo_normalize(session, descent->previous_energy),
-                      driver_thermo_normalize(session, last->energy), sqrt(first->f_f),
-                      sqrt(last->f_f), first->largest_f, last->largest_f, alpha,
+                      driver_thermo_normalize(session, last->energy), md_descent_two_norm(&minimizer->first),
+                      md_descent_two_norm(descent), first->largest_f, last->largest_f, alpha,
                       alpha * descent->line.largest_h, descent->iterations, descent->evaluations);
 }
 

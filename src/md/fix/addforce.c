@@ -27,14 +27,13 @@ MD_EXTERNAL(md_addforce, i, a, terms) {
 typedef struct {
     MdExternalFix external;
     MdValue force[3];
-    int64_t every;
 } AddForce;
 
 static const MdArgument arguments[] = {
     {NULL, "fx", MD_VALUE, MD_INTO(AddForce, force[0])},
     {NULL, "fy", MD_VALUE, MD_INTO(AddForce, force[1])},
     {NULL, "fz", MD_VALUE, MD_INTO(AddForce, force[2])},
-    {"every", "N", MD_INTEGER, MD_INTO(AddForce, every), .initial = 1, 1, INT64_MAX},
+    {"every", "N", MD_INTEGER, MD_INTO(AddForce, external.fix.every), .initial = 1, 1, INT64_MAX},
     {"region", "region-ID", MD_REGION_ID, MD_INTO(AddForce, external.region)},
     {0}};
 
@@ -44,11 +43,11 @@ static Status define(MdFix *fix, MdSystem *system) {
 
 static void post_force(MdFix *fix, MdSystem *system) {
     const AddForce *add = (AddForce *)fix;
-    if (system->step % add->every) return;
+    if (system->step % fix->every) return;
     MdAddForceArgs args = {.external = md_external_of(fix, system)};
     for (int d = 0; d < 3; d++) args.force[d] = add->force[d].number;
     /* The outputs of the steps between are those of the last on which it acted. */
-    if (add->every > 1)
+    if (fix->every > 1)
         md_addforce_summing_into(system->exec, system->atoms.count, &args,
                                  md_fix_sums(fix, system));
     else

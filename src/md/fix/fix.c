@@ -85,6 +85,13 @@ static Status evaluate(MdFix *fix) {
     return STATUS_OK;
 }
 
+bool md_fix_has_variables(const MdFix *fix) {
+    for (const MdArgument *row = md_syntax_rows(&fix->style->syntax); row->kind; row++)
+        if (row->kind == MD_VALUE && ((const MdValue *)((const char *)fix + row->offset))->variable)
+            return true;
+    return false;
+}
+
 /* For the hooks that may use variables. */
 static Status evaluate_and_call(void (*hook)(MdFix *, MdSystem *), MdFix *fix, MdSystem *system) {
     if (hook) TRY(evaluate(fix));

@@ -158,6 +158,8 @@ static inline bool md_fix_acts_within_step(const MdFix *fix) {
            style->final_integrate;
 }
 
+bool md_fix_has_variables(const MdFix *fix);
+
 static inline bool md_fix_can_run_ahead(const MdFix *fix) {
     return fix->style->can_run_ahead && !fix->measures;
 }

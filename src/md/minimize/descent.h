@@ -49,6 +49,7 @@ typedef struct {
     MdStop stop;
     int64_t iterations, evaluations; /* that are complete */
     MdDescentSums here;
+    double unweighted_f_f; /* what the two-norm has besides here.f_f: see strain.h */
     double previous_energy, g_g; /* the energy and f . f before the latest iteration */
     double beta;                 /* of the present line */
     MdLineSearch line;
@@ -73,10 +74,14 @@ PORT_INLINE double md_descent_polak_ribiere(const MdDescent *descent) {
     return beta > 0 && here->f_f + beta * here->f_h > here->f_f / 100 ? beta : 0;
 }
 
+PORT_INLINE double md_descent_two_norm(const MdDescent *descent) {
+    return sqrt(descent->here.f_f + descent->unweighted_f_f);
+}
+
 PORT_INLINE double md_descent_force_norm(const MdDescent *descent) {
     const MdForceNorm norm = descent->settings.norm;
     if (norm == MD_NORM_LARGEST_COMPONENT) return descent->here.largest_f;
-    return sqrt(norm == MD_NORM_TWO ? descent->here.f_f : descent->here.largest_atom);
+    return norm == MD_NORM_TWO ? md_descent_two_norm(descent) : sqrt(descent->here.largest_atom);
 }
 
 PORT_INLINE bool md_descent_has_settled(const MdDescent *descent) {
@@ -85,9 +90,8 @@ PORT_INLINE bool md_descent_has_settled(const MdDescent *descent) {
     return fabs(now - before) < descent->settings.energy_tolerance * size;
 }
 
-PORT_INLINE MdStop md_descent_criterion_met(const MdDescent *descent) {
+PORT_INLINE MdStop md_descent_criterion_met(const MdDescent *descent, bool has_started) {
     const MdMinimizeSettings *settings = &descent->settings;
-    const bool has_started = descent->iterations > 0;
     if (descent->here.f_f == 0) return MD_STOP_NO_FORCE;
     if (md_descent_force_norm(descent) < settings->force_tolerance) return MD_STOP_FORCE_TOLERANCE;
     if (has_started && descent->line.here.alpha == 0) return MD_STOP_NO_MOVE;
@@ -99,11 +103,24 @@ PORT_INLINE MdStop md_descent_criterion_met(const MdDescent *descent) {
 
 /* Starts an iteration from `here`, unless a criterion is met. */
 PORT_INLINE void md_descent_start_iteration(MdDescent *descent) {
-    descent->stop = md_descent_criterion_met(descent);
+    descent->stop = md_descent_criterion_met(descent, descent->iterations > 0);
     if (descent->stop) return;
     md_descent_start_line(descent, md_descent_polak_ribiere(descent));
     descent->previous_energy = descent->here.energy;
     descent->g_g = descent->here.f_f;
+}
+
+/* Starts the iteration over, now that the energy is another function and has given these sums. */
+PORT_INLINE void md_descent_start_over(MdDescent *descent, MdDescentSums here) {
+    const bool stays_down = here.f_f + descent->beta * here.f_h > here.f_f / 100;
+    const double beta = !descent->stop && stays_down ? descent->beta : 0;
+    descent->previous_energy += here.energy - descent->here.energy;
+    descent->here = here;
+    descent->stop = md_descent_criterion_met(descent, false);
+    if (descent->stop) return;
+    md_descent_start_line(descent, beta);
+    descent->previous_energy = here.energy;
+    descent->g_g = here.f_f;
 }
 
 /* Takes what was found at the line's trial, and chooses the next trial, the next line or a stop. */

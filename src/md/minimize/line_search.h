@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     double least_move, most_move; /* of the coordinate that moves furthest */
     double precision;             /* the relative rounding error of the energy */
+    bool goes_by_slopes; /* the forces are not quite the gradient of the energy */
     double last_gain;             /* alpha f . h of the last search; it sets the next first trial */
 
     double largest_h;        /* of the direction's components */
@@ -62,9 +63,11 @@ PORT_INLINE double md_line_trial(const MdLineSearch *line) {
 }
 
 /* The first Wolfe condition. Near a minimum the energy falls by less than its rounding error, so
- * that error is allowed for, and the slope alone decides. */
+ * that error is allowed for, and the slope alone decides. Where the energy does not fit the forces,
+ * the mean of the two slopes stands for its fall (Hager and Zhang, SIAM J. Optim. 16, 170). */
 PORT_INLINE bool md_line_is_lower(const MdLineSearch *line) {
     const double c1 = 1e-4, rounding = fabs(line->start.energy) * line->precision;
+    if (line->goes_by_slopes) return line->here.f_h >= (2 * c1 - 1) * line->start.f_h;
     const double decrease = c1 * line->here.alpha * line->start.f_h;
     return line->here.energy <= line->start.energy - decrease + rounding;
 }

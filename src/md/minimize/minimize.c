@@ -2,7 +2,7 @@
  *
  *     turn      set the direction, if a new line starts
  *     move      shift the atoms to the line's next trial, and test their displacements
- *     forces    after a rebuild, if that test calls for one
+ *     forces    of the pairs, after a rebuild if that test calls for one; then of the fixes
  *     sum       the energy and the products of the forces
  *     decide    on the next trial, the next line or a stop
  *
@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "md/compute/thermo.h"
+#include "md/step/run.h"
 
 #include <float.h>
 
@@ -34,8 +35,15 @@ typedef struct {
     int64_t next_ticket; /* that of the next round */
 } MdDecideArgs;
 
+typedef struct {
+    MdMinimizerState *state;
+    const MdSum *energy; /* of one fix */
+    bool is_first;
+} MdFixEnergyArgs;
+
 PORT_DECLARE_REDUCE(md_minimizer_turn, MdRoundArgs, double);
 PORT_DECLARE_FOR(md_minimizer_move, MdMoveArgs);
+PORT_DECLARE_FOR(md_minimizer_add_fix_energy, MdFixEnergyArgs);
 PORT_DECLARE_REDUCE(md_minimizer_sum, MdRoundArgs, MdDescentSums);
 PORT_DECLARE_FOR(md_minimizer_decide, MdDecideArgs);
 
@@ -73,6 +81,10 @@ PORT_FOR(md_minimizer_move, i, a) {
     MD_AT_BLOCK(i, a->count, move_block, a);
 }
 
+PORT_FOR(md_minimizer_add_fix_energy, i, a) {
+    a->state->fix_energy = (a->is_first ? 0 : a->state->fix_energy) + md_sum_value(a->energy);
+}
+
 PORT_KERNEL_INLINE MdDescentSums no_sums(void) {
     const MdDescentSums sums = {0, 0, 0, 0, 0, 0, 0};
     return sums;
@@ -91,6 +103,7 @@ PORT_KERNEL_INLINE void join_sums(MdDescentSums *sums, const MdDescentSums *othe
 PORT_REDUCE(md_minimizer_sum, no_sums, join_sums, i, a, sums) {
     MdDescentSums atom = no_sums();
     atom.energy = PORT_AT(a->tally, i, MD_TALLY_ENERGY) + a->tail_energy;
+    if (i == 0) atom.energy += a->state->fix_energy;
     atom.check = PORT_AT(a->tally, i, MD_TALLY_VIRIAL);
     for (int k = 0; k < 3; k++) {
         const double f = (double)PORT_AT(a->f, i, k);
@@ -118,7 +131,7 @@ PORT_FOR(md_minimizer_decide, i, a) {
 
 static MdRoundArgs round_args(const MdMinimizer *minimizer) {
     const MdSystem *system = minimizer->simulation->system;
-    const double tail_energy = system->tail_energy / md_box_volume(&system->domain.box);
+    const double tail_energy = system->tail_energy / md_system_volume(system);
     return (MdRoundArgs){.state = minimizer->state.data,
                          .x = system->atoms.x.lean,
                          .f = system->atoms.f.lean,
@@ -165,9 +178,32 @@ static void move_atoms(const MdMinimizer *minimizer, int64_t round) {
     md_minimizer_move(system->exec, system->atoms.count, &args);
 }
 
-static void compute_forces(const MdMinimizer *minimizer) {
-    md_force_compute(minimizer->simulation->pair, minimizer->simulation->neighbor,
+static void collect_fix_energy(const MdMinimizer *minimizer) {
+    MdSystem *system = minimizer->simulation->system;
+    MdFixEnergyArgs args = {minimizer->state.data, .is_first = true};
+    for (MdFix *fix = minimizer->simulation->fixes; fix; fix = fix->next) {
+        if (!fix->adds_energy) continue;
+        args.energy = md_fix_sums(fix, system);
+        md_minimizer_add_fix_energy(system->exec, 1, &args);
+        args.is_first = false;
+    }
+}
+
+static Status compute_forces(const MdMinimizer *minimizer) {
+    MdSimulation *simulation = minimizer->simulation;
+    md_force_compute(simulation->pair, simulation->neighbor,
                      (MdForceRequest){.tally = minimizer->descent.settings.tally});
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->style->acts_in_minimize) TRY(md_fix_post_force(fix, simulation->system));
+    collect_fix_energy(minimizer);
+    return STATUS_OK;
+}
+
+static Status set_up_fixes(MdSimulation *simulation) {
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->style->acts_in_minimize)
+            TRY(md_fix_setup(fix, simulation->neighbor, simulation->computes));
+    return STATUS_OK;
 }
 
 /* Sets the clock to the step of the iteration that is under way, which errors name. */
@@ -184,7 +220,7 @@ static Status rebuild(const MdMinimizer *minimizer) {
 /* --- Rounds that the host decides. Ranks with different hardware then still decide alike. */
 
 /* The maxima stay this rank's own, unless a criterion needs them. */
-static MdDescentSums sum_over_ranks(const MdMinimizer *minimizer) {
+static Status sum_over_ranks(MdMinimizer *minimizer, MdDescentSums *total) {
     MdSystem *system = minimizer->simulation->system;
     const MdRoundArgs args = round_args(minimizer);
     const MdDescentSums own = md_minimizer_sum(system->exec, system->atoms.count, &args);
@@ -193,7 +229,9 @@ static MdDescentSums sum_over_ranks(const MdMinimizer *minimizer) {
     comm_reduce_doubles(system->comm, COMM_SUM, sums, 5);
     if (minimizer->descent.settings.norm != MD_NORM_TWO)
         comm_reduce_doubles(system->comm, COMM_MAX, largest, 2);
-    return (MdDescentSums){sums[0], sums[1], sums[2], sums[3], sums[4], largest[0], largest[1]};
+    *total = (MdDescentSums){sums[0], sums[1], sums[2], sums[3], sums[4], largest[0], largest[1]};
+    return md_strain_add_sums(&minimizer->strain, system, total,
+                              &minimizer->descent.unweighted_f_f);
 }
 
 static void turn_on_all_ranks(MdMinimizer *minimizer) {
@@ -202,11 +240,14 @@ static void turn_on_all_ranks(MdMinimizer *minimizer) {
     turn(minimizer);
     *largest_h = download(minimizer).descent.line.largest_h;
     comm_reduce_doubles(minimizer->simulation->system->comm, COMM_MAX, largest_h, 1);
+    md_strain_turn(&minimizer->strain, minimizer->simulation->system, &minimizer->descent);
 }
 
 static Status take_round(MdMinimizer *minimizer) {
     MdSystem *system = minimizer->simulation->system;
     if (md_descent_turns(&minimizer->descent)) turn_on_all_ranks(minimizer);
+    enter_step(minimizer);
+    md_strain_move(&minimizer->strain, system, &minimizer->descent.line);
     upload(minimizer);
     move_atoms(minimizer, 1);
     int64_t alarm = download(minimizer).alarm;
@@ -215,16 +256,23 @@ static Status take_round(MdMinimizer *minimizer) {
         md_halo_start(minimizer->simulation->neighbor->halo, system->atoms.x);
     else
         TRY(rebuild(minimizer));
-    compute_forces(minimizer);
+    TRY(compute_forces(minimizer));
     port_timer_switch(system->timer, MD_PHASE_OTHER);
-    md_descent_visit(&minimizer->descent, sum_over_ranks(minimizer));
+    MdDescentSums sums;
+    TRY(sum_over_ranks(minimizer, &sums));
+    md_descent_visit(&minimizer->descent, sums);
     return STATUS_OK;
 }
 
 static Status take_iteration(MdMinimizer *minimizer) {
-    const MdDescent *descent = &minimizer->descent;
+    MdDescent *descent = &minimizer->descent;
     const int64_t before = descent->iterations;
     while (!descent->stop && descent->iterations == before) TRY(take_round(minimizer));
+    if (!md_strain_reset(&minimizer->strain, minimizer->simulation->system, descent))
+        return STATUS_OK;
+    MdDescentSums sums;
+    TRY(sum_over_ranks(minimizer, &sums));
+    md_descent_start_over(descent, sums);
     return STATUS_OK;
 }
 
@@ -232,8 +280,15 @@ static Status take_iteration(MdMinimizer *minimizer) {
  * without knowing how they turn out. When the host is needed, a kernel shuts the gate on the later
  * ones. Launching changes nothing on the host, so it has nothing to take back. */
 
-static bool can_run_ahead(const MdSimulation *simulation) {
+static bool can_run_ahead(const MdMinimizer *minimizer) {
+    const MdSimulation *simulation = minimizer->simulation;
     const MdSystem *system = simulation->system;
+    if (minimizer->strain.relax) return false;
+    /* The host does not know which step a round belongs to. */
+    for (const MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->style->acts_in_minimize && fix->style->post_force &&
+            (!fix->style->can_run_ahead || md_fix_has_variables(fix) || fix->every > 1))
+            return false;
     return system->exec->wide_teams && system->options.engine->has_epilogue &&
            !md_neighbor_has_ghosts(simulation->neighbor);
 }
@@ -249,7 +304,9 @@ static void launch_evaluation(const MdMinimizer *minimizer, int64_t round, int64
     MdSystem *system = minimizer->simulation->system;
     MdMinimizerState *state = minimizer->state.data;
     port_exec_gate(system->exec, &state->alarm, ticket_of(round));
-    compute_forces(minimizer);
+    system->is_ahead = true;
+    base_status_destroy(compute_forces(minimizer)); /* only a variable can fail */
+    system->is_ahead = false;
     const MdRoundArgs args = round_args(minimizer);
     md_minimizer_sum_into(system->exec, system->atoms.count, &args, &state->sums);
     md_minimizer_decide(system->exec, 1, &(MdDecideArgs){state, iterations, ticket_of(round) + 1});
@@ -285,6 +342,19 @@ static Status run_ahead(MdMinimizer *minimizer, int64_t iterations) {
 
 /* --- The minimiser. */
 
+/* Whether a fix does work on the atoms that the energy does not show. */
+static bool has_hidden_work(const MdFix *fixes) {
+    for (const MdFix *fix = fixes; fix; fix = fix->next) {
+        if (!fix->style->acts_in_minimize || fix->adds_energy) continue;
+        if (fix->style->has_potential || fix->style == &md_fix_box_relax) return true;
+        for (const MdArgument *row = md_syntax_rows(&fix->style->syntax); row->kind; row++) {
+            const MdValue *force = (const MdValue *)((const char *)fix + row->offset);
+            if (row->kind == MD_VALUE && (force->variable || force->number != 0)) return true;
+        }
+    }
+    return false;
+}
+
 /* The least move is one that changes the forces by clearly more than their rounding error. */
 static MdLineSearch line_search(const MdSimulation *simulation, double most_move) {
     const MdSystem *system = simulation->system;
@@ -296,6 +366,7 @@ static MdLineSearch line_search(const MdSimulation *simulation, double most_move
         is_mixed ? simulation->pair->lists.length_scale * (double)FLT_EPSILON : 0;
     return (MdLineSearch){.least_move = 8 * fmax(extent * DBL_EPSILON, in_pairs),
                           .most_move = most_move,
+                          .goes_by_slopes = has_hidden_work(simulation->fixes),
                           .precision = is_mixed ? (double)FLT_EPSILON : 256 * DBL_EPSILON};
 }
 
@@ -308,10 +379,19 @@ Status md_minimizer_create(MdMinimizer *minimizer, MdSimulation *simulation,
     PORT_CREATE(system->exec, &minimizer->state, "minimizer", 1);
     TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &minimizer->direction));
     TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &minimizer->start_force));
+    TRY(md_strain_create(&minimizer->strain, simulation->fixes, system,
+                         simulation->pair->lists.length_scale));
+    TRY(set_up_fixes(simulation));
+    collect_fix_energy(minimizer);
+    MdTally *tally = &descent->settings.tally;
+    for (const MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->style->acts_in_minimize && (fix->tally || fix->style->has_barometer))
+            *tally = MD_TALLY_TENSOR;
+    TRY(md_run_require_tally(simulation, *tally, "minimize"));
     TRY(md_thermo_measure(system, &(MdThermo){0}));
-    descent->here = sum_over_ranks(minimizer);
+    TRY(sum_over_ranks(minimizer, &descent->here));
     comm_reduce_doubles(system->comm, COMM_MAX, &descent->here.largest_f, 1);
-    minimizer->first = descent->here;
+    minimizer->first = *descent;
     descent->previous_energy = descent->here.energy;
     md_descent_start_iteration(descent);
     return STATUS_OK;
@@ -327,6 +407,7 @@ void md_minimizer_destroy(MdMinimizer *minimizer) {
 static Status report_not_finite(const MdMinimizer *minimizer) {
     MdSystem *system = minimizer->simulation->system;
     enter_step(minimizer);
+    TRY(set_up_fixes(minimizer->simulation)); /* so that one that has failed notes this step */
     TRY(md_thermo_measure(system, &(MdThermo){0})); /* which can name an atom */
     return RUN_FAILED("step %lld: the forces are too large to add up", (long long)system->step);
 }
@@ -334,7 +415,7 @@ static Status report_not_finite(const MdMinimizer *minimizer) {
 Status md_minimizer_advance(MdMinimizer *minimizer, int64_t last) {
     MdSystem *system = minimizer->simulation->system;
     MdDescent *descent = &minimizer->descent;
-    TRY(can_run_ahead(minimizer->simulation) ? run_ahead(minimizer, last - system->run_first)
+    TRY(can_run_ahead(minimizer) ? run_ahead(minimizer, last - system->run_first)
                                              : take_iteration(minimizer));
     if (descent->stop == MD_STOP_NOT_FINITE) return report_not_finite(minimizer);
     if (descent->stop) comm_reduce_doubles(system->comm, COMM_MAX, &descent->here.largest_f, 1);

@@ -4,7 +4,7 @@
 
 #include "md/step/simulation.h"
 
-/* Starts a run of `steps` steps in which no fix acts, such as a minimisation. Checks that the
+/* Starts a run of `steps` steps without setting up its fixes, as for a minimisation. Checks that the
  * simulation is complete, builds the neighbor lists, and computes the pair forces. */
 MUST_USE Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tally);
 
