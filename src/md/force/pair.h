@@ -8,8 +8,17 @@
 #include "md/neighbor/neighbor.h"
 #include "md/syntax.h"
 
-/* What a force computation is to do besides finding the forces. The last two make up the epilogue
- * of the force kernel, which only the tuned engine has. */
+/* Asks for the pairs between two groups alone. Each atom then gets, in place of its force and its
+ * energy, its share of the force on the first group and of the energy between the two. */
+enum { MD_IN_FIRST = 1, MD_IN_SECOND = 2 };
+typedef struct {
+    PortDoubles roles; /* for each atom and ghost: the sum of those flags */
+    MdForces f;        /* twice the share */
+    MdColumns tally;   /* only its energy has a meaning */
+} MdBetween;
+
+/* What a force computation is to do besides finding the forces. Only the tuned engine has the last
+ * three. `advances` and `sums` make up the epilogue of its force kernel. */
 typedef struct {
     MdTally tally;
     int unread; /* MD_UNREAD_ flags: nothing will read these parts of the tally, so they may be
@@ -17,6 +26,7 @@ typedef struct {
     /* Store no forces, but use them for velocity Verlet's two half kicks and the next drift. */
     bool advances;
     MdHalfStepSums *sums; /* to be filled in, unless NULL */
+    const MdBetween *between; /* or NULL; it needs a tally of the scalars */
 } MdForceRequest;
 
 /* What `pair_coeff` gives a style. */

@@ -89,7 +89,7 @@ PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdSegment segment[PA
     /* A GPU's lists carry the sign in the lowest bit of each entry, which saves a load. */
     const bool tagged = slots->staging & MD_STAGE_SIGN;
     MdSegment plain = segment[0];
-    if (tagged) plain.pair[e / 2] &= ~0x00010001U;
+    if (tagged || slots->staging & MD_STAGE_ROLES) plain.pair[e / 2] &= ~0x00010001U;
     if (SPLITS_SLOTS) {
         const Duo xy = *SLOT_AT(slots, xy, plain, e);
         Duo zw = {{0, 0}};

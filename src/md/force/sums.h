@@ -70,6 +70,37 @@ PORT_KERNEL_INLINE void forces_tally(Forces *forces, const MdTraversal *t, Varia
     forces->energy_squares += pack_fma(virial, virial, energy * energy);
 }
 
+/* 1 for the atoms whose role puts them into each of the two groups of an MdBetween, and else 0. */
+typedef struct {
+    Pack first, second;
+} Membership;
+
+PORT_KERNEL_INLINE Membership membership_of(Pack role) {
+    Membership in;
+    in.second = pack_below(pack_of(MD_IN_SECOND - 0.5), role, pack_of(1));
+    in.first = role - pack_of(MD_IN_SECOND) * in.second;
+    return in;
+}
+
+/* Takes the place of forces_add and forces_tally where roles are staged. An atom of the second
+ * group adds the reaction to its force. The forces between two atoms of both groups cancel. */
+PORT_KERNEL_INLINE void forces_add_between(Forces *forces, const MdTraversal *t, Variant variant,
+                                           const Atoms *atoms, const Pairs *pairs,
+                                           Pack force_over_r, Pack energy) {
+    const Membership own = membership_of(atoms->w), other = membership_of(pairs->w);
+    const Pack acts = own.first * other.second, reacts = own.second * other.first;
+    force_over_r *= acts - reacts;
+    forces_add(forces, t, variant, pairs, force_over_r);
+    forces_tally(forces, t, variant, pairs, force_over_r, energy * pack_max(acts, reacts));
+}
+
+/* The variant that does so. */
+PORT_KERNEL_INLINE Variant variant_between(int staging, bool unordered) {
+    Variant variant = variant_of(staging | MD_STAGE_BETWEEN, true, true, unordered);
+    variant.skips = SKIPS_TENSOR;
+    return variant;
+}
+
 /* A pack's sums over its pairs, and how to finish them. */
 typedef struct {
     const MdTraversal *t;

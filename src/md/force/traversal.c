@@ -46,6 +46,11 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     traversal->slots = (int)port_round_up(lists->report[MD_NEED_SLOTS], MD_BANKS);
     traversal->f = atoms->f.lean;
     traversal->tally = system->tally.lean;
+    if (request->between) {
+        traversal->values = request->between->roles;
+        traversal->f = request->between->f.lean;
+        traversal->tally = request->between->tally.lean;
+    }
     traversal->tally_columns = (int)request->tally;
     traversal->unread = request->unread;
     MdEpilogue *epilogue = &traversal->epilogue;

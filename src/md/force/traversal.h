@@ -15,8 +15,11 @@ enum {
         1, /* for two types: a number below 0 for the first, and above 0 for the second */
     MD_STAGE_VALUE = 2, /* each atom's element of `values` */
     MD_STAGE_TYPE = 4,  /* each atom's type, as `kind_of` renames it */
-    MD_STAGE_TABLE = 8  /* one copy of `table` for the team */
+    MD_STAGE_TABLE = 8, /* one copy of `table` for the team */
+    MD_STAGE_ROLES = 16 /* with MD_STAGE_VALUE: the values are the roles of an MdBetween */
 };
+
+enum { MD_STAGE_BETWEEN = MD_STAGE_VALUE | MD_STAGE_ROLES };
 
 /* What the force kernel does with an atom's force once it has the sum: see MdForceRequest. */
 typedef struct {

@@ -244,6 +244,12 @@ void md_two_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceReques
     const MdTwoBody *self = (MdTwoBody *)pair;
     MdTwoBodyArgs args = self->args[md_traversal_arithmetic(neighbor) == MD_ARITHMETIC_MIXED];
     md_traversal_prepare(&args.traversal, neighbor, request);
+    if (request->between) {
+        args.traversal.kind_bits = MD_MAX_TYPES - 1;
+        md_traversal_run(neighbor, style_of(self)->between,
+                         MD_STAGE_BETWEEN | (args.staging ? MD_STAGE_TYPE : 0), &args.traversal);
+        return;
+    }
     md_traversal_run(neighbor, request->tally ? style_of(self)->force_tally : style_of(self)->force,
                      args.staging, &args.traversal);
     md_traversal_count(neighbor, &args.traversal,

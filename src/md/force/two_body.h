@@ -29,7 +29,7 @@ typedef struct MdTwoBodyStyle {
     /* MD_TWO_BODY_STYLE fills in the rest. */
     bool is_costly;
     double (*energy)(const double *parameter, double r2);
-    MdTraversalKernel *force, *force_tally;
+    MdTraversalKernel *force, *force_tally, *between;
     const struct MdVerletKernels *portable;
 } MdTwoBodyStyle;
 

@@ -19,6 +19,11 @@ typedef struct {
 
 typedef Distance Term; /* pairs_begin fills in r and inverse_r if COSTLY, and else inverse_r2 */
 
+/* How a variant tells the types: as MdTwoBodyArgs.staging. */
+PORT_KERNEL_INLINE int types_by(Variant variant) {
+    return variant.staging & (MD_STAGE_SIGN | MD_STAGE_TYPE);
+}
+
 PORT_KERNEL_INLINE State pack_start(const Args *a, Variant variant, const Atoms *atoms) {
     State state;
     state.forces = forces_zero();
@@ -28,10 +33,10 @@ PORT_KERNEL_INLINE State pack_start(const Args *a, Variant variant, const Atoms 
         const Pack first = pack_of(a->first_rows[0][other][c]);
         const Pack second = pack_of(a->first_rows[1][other][c]);
         state.row_with[other][c] =
-            variant.staging == MD_STAGE_SIGN ? pack_pick(atoms->w, second, first) : first;
+            types_by(variant) == MD_STAGE_SIGN ? pack_pick(atoms->w, second, first) : first;
     }
     state.atoms = atoms;
-    if (variant.staging != MD_STAGE_TYPE || variant.unordered) return state;
+    if (types_by(variant) != MD_STAGE_TYPE || variant.unordered) return state;
     const int first = COLUMNS * a->column_length / 4;
     PORT_UNROLL
     for (int k = 0; k < PACK; k++)
@@ -81,7 +86,7 @@ PORT_KERNEL_INLINE void load_row(const Args *a, const State *state, const Pairs 
 
 PORT_KERNEL_INLINE void look_up_row(const Args *a, Variant variant, const State *state,
                                     const Pairs *pairs, Pack row[COLUMNS]) {
-    if (variant.staging == MD_STAGE_TYPE) {
+    if (types_by(variant) == MD_STAGE_TYPE) {
         if (variant.unordered)
             select_row(a, state, pairs, row);
         else
@@ -90,10 +95,10 @@ PORT_KERNEL_INLINE void look_up_row(const Args *a, Variant variant, const State 
     }
     PORT_UNROLL
     for (int c = 0; c < COLUMNS; c++)
-        row[c] = variant.staging == MD_STAGE_SIGN
+        row[c] = types_by(variant) == MD_STAGE_SIGN
                      ? pack_pick(pairs->w, state->row_with[1][c], state->row_with[0][c])
                      : state->row_with[0][c];
-    if (!COSTLY && variant.staging == 0) row[MD_COLUMN_PARAMETERS] = pack_of(1);
+    if (!COSTLY && types_by(variant) == 0) row[MD_COLUMN_PARAMETERS] = pack_of(1);
 }
 
 PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State *state,
@@ -135,10 +140,15 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
     const Pack r2 = pairs->r2, cutoff_squared = row[MD_COLUMN_CUTOFF_SQUARED];
     const Pack force_over_r =
         COSTLY ? pack_below(r2, cutoff_squared, term.force_over_r) : term.force_over_r;
-    forces_add(&state->forces, &a->traversal, variant, pairs, force_over_r);
-    if (!variant.tally) return;
     const Pack energy = pack_below(r2, cutoff_squared, term.energy - row[MD_COLUMN_SHIFT]);
-    forces_tally(&state->forces, &a->traversal, variant, pairs, force_over_r, energy);
+    if (variant.staging & MD_STAGE_ROLES) {
+        forces_add_between(&state->forces, &a->traversal, variant, state->atoms, pairs,
+                           force_over_r, energy);
+        return;
+    }
+    forces_add(&state->forces, &a->traversal, variant, pairs, force_over_r);
+    if (variant.tally)
+        forces_tally(&state->forces, &a->traversal, variant, pairs, force_over_r, energy);
 }
 
 PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,
@@ -165,7 +175,17 @@ PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally)
         traverse(team, a, variant_of(MD_STAGE_TYPE, true, tally, false));
 }
 
+PORT_KERNEL_INLINE void traverse_between(PortTeam team, const Args *a) {
+    if (a->staging == 0)
+        traverse_tile(team, a, variant_between(0, false));
+    else
+        traverse_tile(team, a, variant_between(MD_STAGE_TYPE, PACK == 1));
+}
+
 #define MD_TWO_BODY_DEFINE(id, ...)                                      \
+    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_between), 96, team, a) {     \
+        traverse_between(team, a);                                       \
+    }                                                                    \
     MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force), 64, team, a) {       \
         traverse_types(team, a, false);                                  \
     }                                                                    \

@@ -37,6 +37,7 @@ PORT_KERNEL_INLINE PairTerm pair_term(Distance distance, const Pack parameter[])
 #define MD_TWO_BODY_STYLE(id, name, ...)                        \
     MD_DECLARE_TRAVERSAL(md_##id##_force, MdTwoBodyArgs);       \
     MD_DECLARE_TRAVERSAL(md_##id##_force_tally, MdTwoBodyArgs); \
+    MD_DECLARE_TRAVERSAL(md_##id##_between, MdTwoBodyArgs);     \
     PORT_DECLARE_FOR(md_##id##_portable_full, MdVerletForce);   \
     PORT_DECLARE_FOR(md_##id##_portable_half, MdVerletForce);   \
     PORT_DECLARE_FOR(md_##id##_portable_tally, MdVerletForce);  \
@@ -68,6 +69,7 @@ static double pair_energy(const double *parameter, double r2) {
                                             .energy = pair_energy,                             \
                                             .force = md_##id##_force,                          \
                                             .force_tally = md_##id##_force_tally,              \
+                                            .between = md_##id##_between,                      \
                                             __VA_ARGS__};                                      \
     const MdPairStyle md_pair_##id = {                                                         \
         .syntax = {style_name, sizeof(MdTwoBody), .arguments = md_two_body_arguments},         \

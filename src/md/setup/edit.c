@@ -92,6 +92,7 @@ void md_edit_set(const MdSelection *selection, int column, double value) {
 }
 
 void md_edit_group(const MdSelection *selection, MdGroup group, bool joins) {
+    selection->system->revision++;
     if (group != MD_ALL)
         launch(selection, md_edit_set_group, (MdEditArgs){.group = group, .joins = joins});
 }

@@ -6,6 +6,8 @@
 Status script_command_compute(DriverSession *session, ScriptWords *words) {
     MdCompute *compute = md_compute_create((const MdComputeStyle *)words->syntax, words->id);
     compute->group = words->group;
+    compute->neighbor = session->simulation->neighbor;
+    compute->pair = &session->simulation->pair;
     Status status = script_arguments_read(session, words, words->syntax, compute);
     if (!status) status = script_require_box(session);
     if (!status) return md_computes_add(&session->simulation->computes, compute, session->system);

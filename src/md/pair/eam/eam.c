@@ -26,6 +26,7 @@ typedef struct {
     PortBytes splines[2], densities[2]; /* the tables of the second traversal and of the first */
     MdSplinePieces embedding;
     PortDoubles slopes; /* F'(rho) of each atom and ghost */
+    PortDoubles shares; /* only for an MdBetween */
     PortInts exceeded;
 } MdPairEam;
 
@@ -178,11 +179,23 @@ static void compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *re
     args.traversal.values = eam->slopes;
     md_traversal_prepare(&args.traversal, neighbor, request);
 
+    if (request->between) {
+        PORT_RESERVE(system->exec, &eam->shares, "embedding share", system->atoms.count);
+        args.slopes = eam->slopes.lean;
+        args.shares = eam->shares.lean;
+        args.stores_shares = true;
+    }
+
     MdEamArgs first = args;
+    first.traversal.values = eam->slopes;
     first.traversal.table = eam->densities[mixed].data;
     first.traversal.table_bytes /= 2;
     md_traversal_run(neighbor, md_eam_density, args.staging, &first.traversal);
     md_traversal_count(neighbor, &first.traversal, term_cost(&args, system->exec, mixed, false));
+    if (request->between) {
+        md_traversal_run(neighbor, md_eam_between, MD_STAGE_BETWEEN | args.staging, &args.traversal);
+        return;
+    }
     md_halo_start_values(neighbor->halo, eam->slopes);
     md_traversal_run(neighbor, request->tally ? md_eam_force_tally : md_eam_force,
                      MD_STAGE_VALUE | args.staging, &args.traversal);
@@ -204,6 +217,7 @@ static void release(MdPair *pair) {
     }
     PORT_DESTROY(&eam->embedding);
     PORT_DESTROY(&eam->slopes);
+    PORT_DESTROY(&eam->shares);
     PORT_DESTROY(&eam->exceeded);
 }
 

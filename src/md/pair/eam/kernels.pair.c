@@ -3,7 +3,10 @@
  *
  *     dU/dr_ij = F'_i(rho_i) rho'_ji(r_ij) + F'_j(rho_j) rho'_ij(r_ij) + phi'_ij(r_ij)
  *
- * Only the second needs the direction of a pair, so variant.directed tells the two apart. */
+ * Only the second needs the direction of a pair, so variant.directed tells the two apart.
+ *
+ * Between two groups, each atom of a pair adds its own term of that sum. Its embedding energy is
+ * shared among its pairs by the density that each brings. */
 #if defined(PORT_TARGET) && !defined(MD_PAIR_PLAIN)
 
 #include "md/pair/eam/lookup.h"
@@ -14,10 +17,19 @@ PORT_KERNEL_INLINE State pack_start(const Args *a, Variant variant, const Atoms 
     state.atoms = atoms;
     for (int k = 0; k < PACK && variant.staging & MD_STAGE_TYPE; k++)
         state.element[k] = a->traversal.kind_of[atoms->type[k]];
+    if (!(variant.staging & MD_STAGE_ROLES)) return state;
+    Real slope[PACK], share[PACK];
+    for (int k = 0; k < PACK; k++) {
+        const int atom = atoms->first + (k < atoms->count ? k : 0);
+        slope[k] = (Real)(2 * PORT_AT(a->slopes, atom));
+        share[k] = (Real)(2 * PORT_AT(a->shares, atom));
+    }
+    state.slope = pack_load(slope);
+    state.share = pack_load(share);
     return state;
 }
 
-/* The w of an atom or a neighbor is its F'(rho). */
+/* The w of an atom or a neighbor is its F'(rho), unless that is its role. */
 PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, const Pairs *pairs,
                                   const Term *term) {
     const Lookup received = look_up(a, variant, state, DENSITY, term->piece, term);
@@ -28,8 +40,9 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
                 pack_fma(received.value, received.value, state->forces.density_squares);
         return;
     }
-    Pack embedding = (state->atoms->w + pairs->w) * received.slope;
-    if (variant.staging & MD_STAGE_TYPE) {
+    const bool is_between = variant.staging & MD_STAGE_ROLES;
+    Pack embedding = (is_between ? state->slope : state->atoms->w + pairs->w) * received.slope;
+    if (variant.staging & MD_STAGE_TYPE && !is_between) {
         const Lookup given =
             variant.unordered ? received : look_up(a, variant, state, DENSITY, term->reverse, term);
         embedding = pack_fma(state->atoms->w, received.slope, pairs->w * given.slope);
@@ -39,6 +52,11 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
     const Pack slope = pack_fma(r_phi.slope, inverse_r, embedding);
     const Pack force_over_r =
         pack_fma(slope, pack_of(-a->inverse_r_step), phi * inverse_r) * inverse_r;
+    if (is_between) {
+        forces_add_between(&state->forces, &a->traversal, variant, state->atoms, pairs,
+                           force_over_r, pack_fma(state->share, received.value, phi));
+        return;
+    }
     forces_add(&state->forces, &a->traversal, variant, pairs, force_over_r);
     if (variant.tally)
         forces_tally(&state->forces, &a->traversal, variant, pairs, force_over_r, phi);
@@ -50,16 +68,21 @@ PORT_KERNEL_INLINE void embed(const Args *a, int atom, int type, double rho) {
     const double last = a->rho_pieces - 1, unbounded = rho * a->inverse_rho_step + 1;
     const double place = unbounded > last ? last : unbounded;
     const int piece = place > 1 ? (int)place : 1;
-    const double *c = PORT_AT(a->embedding, a->traversal.kind_of[type] * a->rho_pieces + piece).c;
+    const int first = a->traversal.kind_of[type] * a->rho_pieces;
+    const double *c = PORT_AT(a->embedding, first + piece).c;
     const double p = place - piece;
     const double slope = ((3 * c[0] * p + 2 * c[1]) * p + c[2]) * a->inverse_rho_step;
     PORT_AT(a->traversal.values, atom) = slope;
 
     const double beyond = rho > a->rho_max ? rho - a->rho_max : 0;
     if (beyond > 0) port_atomic_max_int(a->exceeded, 1);
-    if (a->traversal.tally_columns)
-        PORT_AT(a->traversal.tally, atom, MD_TALLY_ENERGY) =
-            ((c[0] * p + c[1]) * p + c[2]) * p + c[3] + slope * beyond;
+    if (!a->traversal.tally_columns) return;
+    const double energy = ((c[0] * p + c[1]) * p + c[2]) * p + c[3] + slope * beyond;
+    if (!a->stores_shares)
+        PORT_AT(a->traversal.tally, atom, MD_TALLY_ENERGY) = energy;
+    else
+        PORT_AT(a->shares, atom) =
+            rho == 0 ? slope : (energy - PORT_AT(a->embedding, first + 1).c[3]) / rho;
 }
 
 PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,
@@ -77,7 +100,8 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
             embed(a, atoms->first + k, atoms->type[k], rho[k]);
         return;
     }
-    const Totals totals = {&a->traversal, variant, atoms, &state->forces, terms, {1, 1}, true};
+    const bool adds = !(variant.staging & MD_STAGE_ROLES);
+    const Totals totals = {&a->traversal, variant, atoms, &state->forces, terms, {1, 1}, adds};
     totals_store(&totals);
 }
 
@@ -105,6 +129,17 @@ MD_TILE_KERNEL(MD_PAIR_KERNEL(md_eam_force), 80, team, a) {
 
 MD_TILE_KERNEL(MD_PAIR_KERNEL(md_eam_force_tally), 96, team, a) {
     traverse_elements(team, a, true, true);
+}
+
+MD_TILE_KERNEL(MD_PAIR_KERNEL(md_eam_between), 96, team, a) {
+    if (a->staging == MD_STAGE_TYPE && a->symmetric)
+        traverse_tile(team, a, variant_between(MD_STAGE_TYPE, true));
+    else if (a->staging == MD_STAGE_TYPE)
+        traverse_tile(team, a, variant_between(MD_STAGE_TYPE, false));
+    else if (PORT_WIDE_TEAMS && a->staging == MD_STAGE_TABLE)
+        traverse_tile(team, a, variant_between(MD_STAGE_TABLE, false));
+    else
+        traverse_tile(team, a, variant_between(0, false));
 }
 
 #endif

@@ -15,6 +15,7 @@ enum { PIECE_SIZE = PORT_WIDE_TEAMS ? 1 : 4 };
 typedef struct {
     Forces forces;
     const Atoms *atoms;
+    Pack slope, share;     /* if roles are staged: twice each atom's, as MdEamArgs has them */
     int32_t element[PACK]; /* of each atom, if there are several */
 } State;
 

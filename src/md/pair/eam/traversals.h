@@ -28,6 +28,9 @@ typedef struct {
     int rho_pieces;
     double inverse_rho_step, rho_max, density_range;
     int32_t *exceeded; /* set if a density passes rho_max */
+    /* Only for an MdBetween: each atom's F'(rho), and its (F(rho) - F(0)) / rho. */
+    PortDoublesLean slopes, shares;
+    bool stores_shares;
 } MdEamArgs;
 
 /* The first piece of an atom and a neighbor of these kinds. Usually the kinds count the elements.
@@ -39,5 +42,6 @@ PORT_INLINE int md_eam_first_piece(const MdEamArgs *a, bool symmetric, int own, 
 MD_DECLARE_TRAVERSAL(md_eam_density, MdEamArgs);
 MD_DECLARE_TRAVERSAL(md_eam_force, MdEamArgs);
 MD_DECLARE_TRAVERSAL(md_eam_force_tally, MdEamArgs);
+MD_DECLARE_TRAVERSAL(md_eam_between, MdEamArgs);
 
 #endif
