@@ -63,6 +63,9 @@ extern const MdComputeStyle *const md_compute_styles[];
 /* Those of thermo_temp, thermo_pe and thermo_press, which always exist. */
 extern const MdComputeStyle md_compute_temp, md_compute_pe, md_compute_pressure;
 
+/* Makes a compute pressure what the keyword `virial` makes it. */
+void md_pressure_leave_out_motion(MdCompute *compute);
+
 /* A compute whose arguments are still to be filled in. */
 MdCompute *md_compute_create(const MdComputeStyle *style, const char *id);
 void md_compute_destroy(MdCompute *compute, MdSystem *system);

@@ -51,6 +51,12 @@ static const MdArgument pressure_arguments[] = {
     {"virial", NULL, MD_FLAG, MD_INTO(Pressure, of_pairs)},
     {0}};
 
+void md_pressure_leave_out_motion(MdCompute *compute) {
+    free(compute->temperature_id);
+    compute->temperature_id = NULL;
+    compute->thermometer = &((Pressure *)compute)->blind;
+}
+
 static Status setup_pressure(MdCompute *compute, MdSystem *system) {
     Pressure *pressure = (Pressure *)compute;
     (void)system;
@@ -58,9 +64,7 @@ static Status setup_pressure(MdCompute *compute, MdSystem *system) {
         return BAD_INPUT("'ke' without 'pair' or 'virial' is not supported");
     if (pressure->of_motion || !pressure->of_pairs)
         return compute->temperature_id ? STATUS_OK : BAD_INPUT("NULL needs the keyword 'virial'");
-    free(compute->temperature_id);
-    compute->temperature_id = NULL;
-    compute->thermometer = &pressure->blind;
+    md_pressure_leave_out_motion(compute);
     return STATUS_OK;
 }
 

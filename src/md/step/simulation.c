@@ -73,6 +73,8 @@ Status md_simulation_add_fix(MdSimulation *simulation, MdFix *fix) {
         fix->temperature_id = add_own_compute(simulation, fix, &md_compute_temp, "temp");
     if (fix->style->has_barometer)
         fix->pressure_id = add_own_compute(simulation, fix, &md_compute_pressure, "press");
+    if (fix->style->has_barometer && fix->style->acts_in_minimize) /* where no atom is in motion */
+        md_pressure_leave_out_motion(md_computes_find(&simulation->computes, fix->pressure_id));
     return STATUS_OK;
 }
 
