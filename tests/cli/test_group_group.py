@@ -37,6 +37,7 @@ CASES = {
     "morse": MIXTURE
     + MOVING
     + "pair_style morse 2.5\npair_coeff * * 1 4 1.1\npair_coeff 1 2 0.5 3 1.2 2.2\n",
+    "excluded": MIXTURE + MOVING + "neigh_modify exclude type 1 2\n",
     "open": "boundary p s s\n" + MIXTURE + MOVING,
     "flat": FLAT,
 }

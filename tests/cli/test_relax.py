@@ -75,7 +75,6 @@ BOXES = {
     "couple": relaxed(SHIFTED, "all box/relax x 1 y 1 z 2 couple xy"),
     "one axis": relaxed(SHIFTED, "all box/relax y 1"),
     "hot": relaxed(SHIFTED + "velocity all create 1 1 loop geom\n", "all box/relax iso 0"),
-    "partial": relaxed(SHIFTED + "group a id < 200\n", "a box/relax iso 0 dilate partial"),
     "film": relaxed(FILM.format("f"), "all box/relax x 0.5 y 0.5 couple xy"),
     "flat": relaxed(SHEET.format("p"), "all box/relax iso 1"),
     "flat unlike": relaxed(SHEET.format("p"), "all box/relax x 1 y 2"),
@@ -122,6 +121,7 @@ class Relax(harness.TestCase):
             "thermometer": relaxed(hot, "all box/relax x 1 y 1").replace(
                 "minimize", own + "fix_modify r press p\nfix_modify r temp thermo_temp\nminimize"
             ),
+            "partial": relaxed(SHIFTED + "group a id < 200\n", "a box/relax x 1 y 1 dilate partial"),
             "shrunk": relaxed(FILM.format("s"), "all box/relax x 1 y 1"),
         }
         result = harness.run(joined(cases), files=FILES, ranks=2)
@@ -140,6 +140,14 @@ class Relax(harness.TestCase):
         lengths = [row["Lx"] for row in harness.run(script, files=FILES).thermo]
         strains = [(a - b) / lengths[0] for a, b in zip(lengths, lengths[1:])]
         self.assert_close(max(strains), 1e-4, 1e-12)
+
+    def test_only_the_atoms_that_dilate_follow_the_box(self) -> None:
+        script = SHIFTED + "group a id 1:100\ngroup b id 101:256\nfix hold all setforce 0 0 0\n"
+        script += "fix r a box/relax x 9 dilate partial fixedpoint 0 0 0 vmax 0.01\n"
+        script += "variable a equal xcm(a,x)/lx\nvariable b equal xcm(b,x)\n"
+        rows = harness.run(script + columns("lx v_a v_b", 9) + "minimize 0 0 2 9\n", files=FILES).thermo
+        self.assertLess(rows[-1]["Lx"], rows[0]["Lx"] - 0.01)
+        self.assert_thermo(rows[-1:], [{"v_a": rows[0]["v_a"], "v_b": rows[0]["v_b"]}], 1e-12)
 
     def test_a_step_behind_a_wall_is_named(self) -> None:
         script = HELD + "fix w all wall/harmonic zhi 2.7 0.01 1 0.1\nfix f top addforce 0 0 50\n"
@@ -176,8 +184,16 @@ class Relax(harness.TestCase):
         for depth, (rows, expected) in enumerate(zip(ours, theirs)):
             tolerance = 2e-5 if depth < 3 else 0.1
             self.assert_close(rows[-1]["TotEng"], expected[-1]["TotEng"], tolerance)
-        # These quench a liquid, which has many minima.
-        self.assert_close(harness.run(example("min/in.min")).thermo[-1]["E_pair"], -2.9, 0.03)
-        last = harness.run(example("min/in.min.box")).thermo[-1]
+        # These quench a liquid, which has many minima. LAMMPS must take ours for one of them.
+        again = "dimension 2\nread_data end\npair_style lj/cut 2.5\npair_coeff 1 1 1 1\n"
+        again += "pair_modify shift yes\n" + columns("pe pxx pyy", 1000)
+        for name, more, tolerance in (
+            ("in.min", "minimize 1e-6 0.001 1000 10000", 1e-3),
+            ("in.min.box", "fix r all box/relax x 1 y 2\nminimize 0 1e-4 0 0", 1e-7),
+        ):
+            result = harness.run(example(f"min/{name}") + "write_data end nocoeff\n")
+            last = result.thermo[-1]
+            check = harness.run_lmp(f"{again}{more}\n", files={"end": result.text("end")})
+            self.assert_close(last.get("E_pair") or last["PotEng"], check.thermo[-1]["PotEng"], tolerance)
+        self.assertLess(float(statistic(check, "two-norm initial, final")[0][0]), 1e-4)
         self.assert_thermo([last], [{"Pxx": 1, "Pyy": 2}], 1e-6)
-        self.assert_close(last["PotEng"], -3.04, 0.02)

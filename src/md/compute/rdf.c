@@ -117,16 +117,10 @@ static Status setup(MdCompute *compute, MdSystem *system) {
 }
 
 static Status choose_cutoff(const Rdf *rdf, const MdSystem *system, double *cutoff) {
-    double longest = system->cutoff;
-    *cutoff = rdf->cutoff > 0 ? rdf->cutoff : longest;
+    *cutoff = rdf->cutoff > 0 ? rdf->cutoff : system->cutoff;
     if (*cutoff == 0)
         return BAD_INPUT("compute rdf needs its own cutoff until a run has used a pair style");
-    for (int k = 0; k < md_space_dimensions(&system->domain.space); k++)
-        longest = md_space_wraps(&system->domain.space, k)
-                      ? fmax(longest, md_box_length(&system->domain.box, k))
-                      : HUGE_VAL;
-    if (*cutoff <= longest) return STATUS_OK;
-    return BAD_INPUT("the cutoff of compute rdf is %g, and the box only %g long", *cutoff, longest);
+    return md_range_check_distance(system, *cutoff, "the cutoff of compute rdf");
 }
 
 /* Returns the counts of all ranks, in a new array. */

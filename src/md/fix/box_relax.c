@@ -91,7 +91,7 @@ Status md_box_relax_forces(const MdBoxRelax *relax, MdSystem *system, double for
 
 void md_box_relax_strain(const MdBoxRelax *relax, MdSystem *system, const double change[3]) {
     MdRemap remap = {system->domain.box, relax->axes.free, .moves_atoms = true,
-                     .group = relax->dilates ? relax->fix.group : MD_ALL};
+                     .group = md_box_relax_group(relax)};
     double s[3];
     find_scales(relax, system, s);
     for (int d = 0; d < 3; d++) {

@@ -27,6 +27,11 @@ typedef struct {
 
 extern const MdFixStyle md_fix_box_relax;
 
+/* The atoms that follow the box. */
+static inline MdGroup md_box_relax_group(const MdBoxRelax *relax) {
+    return relax->dilates ? relax->fix.group : (MdGroup)MD_ALL;
+}
+
 double md_box_relax_energy(const MdBoxRelax *relax, const MdSystem *system);
 
 /* The force on each s. Needs a tally of the tensor. Collective. */

@@ -247,7 +247,7 @@ static Status take_round(MdMinimizer *minimizer) {
     MdSystem *system = minimizer->simulation->system;
     if (md_descent_turns(&minimizer->descent)) turn_on_all_ranks(minimizer);
     enter_step(minimizer);
-    md_strain_move(&minimizer->strain, system, &minimizer->descent.line);
+    md_strain_move(&minimizer->strain, system, &minimizer->descent.line, minimizer->direction->values);
     upload(minimizer);
     move_atoms(minimizer, 1);
     int64_t alarm = download(minimizer).alarm;

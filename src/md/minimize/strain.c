@@ -1,5 +1,22 @@
 #include "md/minimize/strain.h"
 
+typedef struct {
+    MdColumnsLean direction;
+    MdMembers members;
+    double factor[3];
+} MdStretchArgs;
+
+PORT_DECLARE_FOR(md_strain_stretch_directions, MdStretchArgs);
+
+#ifdef PORT_TARGET
+
+PORT_FOR(md_strain_stretch_directions, i, a) {
+    if (!md_is_member(&a->members, i)) return;
+    for (int d = 0; d < 3; d++) PORT_AT(a->direction, i, d) *= a->factor[d];
+}
+
+#else
+
 Status md_strain_create(MdStrain *strain, MdFix *fixes, const MdSystem *system, double atom_size) {
     *strain = (MdStrain){.weight = 1 / (fmax(1, (double)system->atoms.total) * atom_size * atom_size)};
     for (MdFix *fix = fixes; fix; fix = fix->next) {
@@ -47,12 +64,19 @@ void md_strain_turn(MdStrain *strain, const MdSystem *system, MdDescent *descent
     }
 }
 
-void md_strain_move(const MdStrain *strain, MdSystem *system, const MdLineSearch *line) {
+void md_strain_move(const MdStrain *strain, MdSystem *system, const MdLineSearch *line,
+ MdColumns direction) {
     if (!strain->relax) return;
     double change[3];
     for (int d = 0; d < 3; d++)
         change[d] = (md_line_trial(line) - line->here.alpha) * strain->direction[d];
+    const MdBox before = system->domain.box;
     md_box_relax_strain(strain->relax, system, change);
+    MdStretchArgs args = {direction.lean,
+                          .members = md_members_of(&system->atoms, md_box_relax_group(strain->relax))};
+    for (int d = 0; d < 3; d++)
+        args.factor[d] = md_box_length(&system->domain.box, d) / md_box_length(&before, d);
+    md_strain_stretch_directions(system->exec, system->atoms.count, &args);
 }
 
 /* It is also due where the search has converged, since that was to the wrong pressure. */
@@ -68,3 +92,5 @@ bool md_strain_reset(MdStrain *strain, const MdSystem *system, const MdDescent *
     strain->reset_at = descent->iterations;
     return true;
 }
+
+#endif

@@ -41,6 +41,15 @@ PORT_REDUCE(md_range_find_strays, no_strays, join_strays, i, a, strays) {
 
 #else
 
+Status md_range_check_distance(const MdSystem *system, double distance, const char *what) {
+    double longest = 0;
+    for (int k = 0; k < md_space_dimensions(&system->domain.space); k++)
+        longest = fmax(longest, md_box_length(&system->domain.box, k));
+    if (distance <= fmax(longest, system->cutoff) || md_space_has_open_face(&system->domain.space))
+        return STATUS_OK;
+    return BAD_INPUT("%s is %g, and the box only %g long", what, distance, longest);
+}
+
 Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double distance) {
     static const bool no_wraps[3] = {false, false, false};
     PortExec *exec = system->exec;

@@ -31,6 +31,10 @@ typedef struct {
     MdExcluderStore excluded;
 } MdRangeSearch;
 
+/* Refuses a distance that passes both the pair style's cutoff and a periodic box, which is a slip
+ * that would take very long. `what` names it. */
+MUST_USE Status md_range_check_distance(const MdSystem *system, double distance, const char *what);
+
 /* Makes search->range ready for the present positions. Fails if an atom is lost. Collective. */
 MUST_USE Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double distance);
 void md_range_search_destroy(MdRangeSearch *search);

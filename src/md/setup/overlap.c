@@ -31,9 +31,11 @@ PORT_FOR(md_overlap_find_strengths, i, a) {
 PORT_FOR(md_overlap_mark_weaker, i, a) {
     if (!md_is_member(&a->first, i) || PORT_AT(a->id, i) < a->first_new_id) return;
     MD_EACH_IN_RANGE (pair, &a->range, (int)i) {
+        if (PORT_AT(a->strength, pair.row) <= PORT_AT(a->strength, i)) continue;
         /* As in LAMMPS, exclusions hold when atoms are deleted, and not when they are created. */
         if (!a->first_new_id && md_range_is_excluded(&a->range, (int)i, pair.row)) continue;
-        if (PORT_AT(a->strength, pair.row) > PORT_AT(a->strength, i)) PORT_AT(a->marks, i) = 1;
+        PORT_AT(a->marks, i) = 1;
+        return;
     }
 }
 
@@ -42,13 +44,7 @@ PORT_FOR(md_overlap_mark_weaker, i, a) {
 #include "md/setup/edit.h"
 #include "md/setup/ids.h"
 
-static Status check_distance(const MdSystem *system, double distance) {
-    double longest = 0;
-    for (int k = 0; k < 3; k++) longest = fmax(longest, md_box_length(&system->domain.box, k));
-    if (distance <= longest || md_space_has_open_face(&system->domain.space)) return STATUS_OK;
-    return BAD_INPUT("the distance of an overlap is %g, and the box only %g long", distance,
-                     longest);
-}
+static const char distance_name[] = "the distance of an overlap";
 
 static Status mark_overlaps(MdSelection *selection, double distance, MdOverlapArgs args) {
     MdSystem *system = selection->system;
@@ -71,7 +67,7 @@ static Status mark_overlaps(MdSelection *selection, double distance, MdOverlapAr
 
 Status md_overlap_select(MdSelection *selection, double distance, MdGroup first, MdGroup second) {
     const MdAtoms *atoms = &selection->system->atoms;
-    TRY(check_distance(selection->system, distance));
+    TRY(md_range_check_distance(selection->system, distance, distance_name));
     return mark_overlaps(selection, distance,
                          (MdOverlapArgs){.first = md_members_of(atoms, first),
                                          .second = md_members_of(atoms, second)});
@@ -91,7 +87,7 @@ static Status delete_new_overlaps(MdSystem *system, double distance, int64_t fir
 Status md_overlap_fill_random(MdSystem *system, const MdRegion *region, int type, int64_t count,
                               uint32_t seed, double distance, int tries) {
     enum { ROUNDS_FOR_A_TRY = 3 };
-    TRY(check_distance(system, distance));
+    TRY(md_range_check_distance(system, distance, distance_name));
     const int64_t wanted = system->atoms.total + count, old_highest = md_fill_highest_id(system);
     for (int64_t round = 0; round / ROUNDS_FOR_A_TRY < tries && system->atoms.total < wanted;
          round++) {

@@ -2,6 +2,7 @@
 #include "script/commands/commands.h"
 
 #include "md/math/elementary.h"
+#include "md/math/vector.h"
 #include "md/setup/distribute.h"
 #include "md/setup/edit.h"
 
@@ -11,7 +12,7 @@ static void take_rotation(ScriptWords *words, MdMove *move) {
     double *axis = move->axis;
     script_take_vector(words, "the point on the axis", move->vector);
     script_take_vector(words, "the axis", axis);
-    const double length = sqrt(axis[0] * axis[0] + axis[1] * axis[1] + axis[2] * axis[2]);
+    const double length = sqrt(md_vector_dot(axis, axis));
     if (!isnormal(length)) script_words_reject(words, "the axis must have a length");
     for (int k = 0; k < 3; k++) axis[k] /= length;
     const double angle = script_take_double(words, "the angle") * MD_PI / 180;

@@ -15,12 +15,17 @@ static bool takes_out(int style) {
     return style == CLEAR || style == DELETE;
 }
 
-/* What follows the style is read twice: first with no selection, to check it, and then to fill one.
- */
-static void add_sequence(MdSelection *selection, int style, MdSequence sequence) {
-    if (selection)
-        md_select(selection, MD_SELECT_ALSO,
-                  (MdCriterion){.sequence = sequence, .by_type = style == TYPE});
+/* The atoms that the words after the style name. */
+typedef struct {
+    int style;
+    MdSequence *sequences; /* of types or ids */
+    int sequence_count;
+    char *const *names; /* of the groups, or of the region */
+    int name_count;
+} Request;
+
+static void add_sequence(Request *request, MdSequence sequence) {
+    request->sequences[request->sequence_count++] = sequence;
 }
 
 /* Reads A, A:B or A:B:STRIDE, and changes the text. */
@@ -32,63 +37,66 @@ static Status read_sequence(char *rest, MdSequence *sequence) {
     return format_text_long(rest ? rest : "1", "the stride", 1, MD_MAX_ID, &sequence->stride);
 }
 
-static void take_list(ScriptWords *words, int style, MdSelection *selection) {
+static void take_list(ScriptWords *words, Request *request) {
     do {
         MdSequence sequence = {0};
         char *text = base_format("%s", script_take_text(words, "a type or an id"));
         script_words_fail(words, read_sequence(text, &sequence));
         free(text);
-        add_sequence(selection, style, sequence);
+        add_sequence(request, sequence);
     } while (script_words_left(words));
 }
 
-static void take_comparison(ScriptWords *words, int style, MdSelection *selection) {
+static void take_comparison(ScriptWords *words, Request *request) {
     const char *sign = script_take_text(words, "the comparison");
     const int64_t value = script_take_long(words, "a type or an id", -MD_MAX_ID, MD_MAX_ID);
     if (strcmp(sign, "<>") == 0) {
-        add_sequence(selection, style,
+        add_sequence(request,
                      (MdSequence){value,
                                   script_take_long(words, "the upper end", -MD_MAX_ID, MD_MAX_ID),
                                   1});
         return;
     }
     if (format_is_among(sign, "< <= !="))
-        add_sequence(selection, style, (MdSequence){1, value - 1, 1});
+        add_sequence(request, (MdSequence){1, value - 1, 1});
     if (format_is_among(sign, "<= == >="))
-        add_sequence(selection, style, (MdSequence){value, value, 1});
+        add_sequence(request, (MdSequence){value, value, 1});
     if (format_is_among(sign, "> >= !="))
-        add_sequence(selection, style, (MdSequence){value + 1, INT64_MAX, 1});
+        add_sequence(request, (MdSequence){value + 1, INT64_MAX, 1});
 }
 
-static void take_groups(ScriptWords *words, int style, MdSelection *selection) {
-    const int least = style == UNION ? 1 : 2;
-    for (int k = 0; k < least || script_words_left(words); k++) {
-        const char *name = script_take_text(words, k ? "a second group" : "a group");
-        if (!selection) continue;
-        MdGroup group = MD_ALL;
-        script_words_fail(words, md_group_find(&selection->system->groups, name, &group));
+static void take_atoms(ScriptWords *words, Request *request) {
+    const int style = request->style;
+    request->names = words->word + words->next;
+    if (style == REGION) {
+        script_take_text(words, "the region");
+    } else if (style == TYPE || style == ID) {
+        const bool compares = format_is_among(script_words_peek(words), "< <= > >= == != <>");
+        (compares ? take_comparison : take_list)(words, request);
+    } else if (style == UNION || style == INTERSECT || style == SUBTRACT) {
+        const int least = style == UNION ? 1 : 2;
+        while (request->name_count < least || script_words_left(words))
+            script_take_text(words, request->name_count++ ? "a second group" : "a group");
+    }
+}
+
+static Status select_atoms(DriverSession *session, const Request *request, MdSelection *selection) {
+    const int style = request->style;
+    MdSubset subset = md_subset_of(MD_ALL);
+    if (style == REGION) TRY(driver_region_find(session, request->names[0], &subset.region));
+    if (style == REGION || takes_out(style))
+        md_select(selection, MD_SELECT_ALSO, md_criterion_of(subset));
+    for (int k = 0; k < request->sequence_count; k++)
+        md_select(selection, MD_SELECT_ALSO,
+                  (MdCriterion){.sequence = request->sequences[k], .by_type = style == TYPE});
+    for (int k = 0; k < request->name_count; k++) {
+        TRY(md_group_find(&session->system->groups, request->names[k], &subset.group));
         const MdSelectMode mode = k == 0 || style == UNION ? MD_SELECT_ALSO
                                   : style == INTERSECT     ? MD_SELECT_ONLY
                                                            : MD_SELECT_NOT;
-        md_select(selection, mode, md_criterion_of(md_subset_of(group)));
+        md_select(selection, mode, md_criterion_of(subset));
     }
-}
-
-static void take_atoms(DriverSession *session, ScriptWords *words, int style,
-                       MdSelection *selection) {
-    MdSubset subset = md_subset_of(MD_ALL);
-    if (style == REGION) {
-        const char *region = script_take_text(words, "the region");
-        if (selection)
-            script_words_fail(words, driver_region_find(session, region, &subset.region));
-    } else if (style == TYPE || style == ID) {
-        const bool compares = format_is_among(script_words_peek(words), "< <= > >= == != <>");
-        (compares ? take_comparison : take_list)(words, style, selection);
-    } else if (style == UNION || style == INTERSECT || style == SUBTRACT) {
-        take_groups(words, style, selection);
-    }
-    if (selection && (style == REGION || takes_out(style)))
-        md_select(selection, MD_SELECT_ALSO, md_criterion_of(subset));
+    return STATUS_OK;
 }
 
 static Status check_unused(const DriverSession *session, const char *name, MdGroup group) {
@@ -124,6 +132,21 @@ static Status change(DriverSession *session, const char *name, MdGroup group, in
     return STATUS_OK;
 }
 
+static Status carry_out(DriverSession *session, const char *name, const Request *request) {
+    const int style = request->style;
+    TRY(script_require_box(session));
+    MdSystem *system = session->system;
+    MdGroup group = MD_ALL;
+    TRY(takes_out(style)
+            ? md_group_find(&system->groups, name, &group)
+            : md_group_create(&system->groups, &system->atoms, system->exec, name, &group));
+    MdSelection selection = md_selection_create(system);
+    Status status = select_atoms(session, request, &selection);
+    if (!status) status = change(session, name, group, style, &selection);
+    md_selection_destroy(&selection);
+    return status;
+}
+
 Status script_command_group(DriverSession *session, ScriptWords *words) {
     const char *name = script_take_text(words, "the group's name");
     const int style = script_take_keyword(
@@ -132,21 +155,10 @@ Status script_command_group(DriverSession *session, ScriptWords *words) {
     bool is_word = *name;
     for (const char *at = name; *at; at++) is_word &= (unsigned char)*at > ' ';
     if (!is_word) script_words_reject(words, "a group's name must be one word");
-    const int first_word = words->next;
-    take_atoms(session, words, style, NULL);
-    TRY(script_words_end(words));
-
-    TRY(script_require_box(session));
-    MdSystem *system = session->system;
-    MdGroup group = MD_ALL;
-    TRY(takes_out(style)
-            ? md_group_find(&system->groups, name, &group)
-            : md_group_create(&system->groups, &system->atoms, system->exec, name, &group));
-    MdSelection selection = md_selection_create(system);
-    words->next = first_word;
-    take_atoms(session, words, style, &selection);
-    Status status = script_words_check(words);
-    if (!status) status = change(session, name, group, style, &selection);
-    md_selection_destroy(&selection);
+    Request request = {style, .sequences = BASE_NEW(MdSequence, words->count)};
+    take_atoms(words, &request);
+    Status status = script_words_end(words);
+    if (!status) status = carry_out(session, name, &request);
+    free(request.sequences);
     return status;
 }

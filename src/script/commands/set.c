@@ -97,24 +97,31 @@ static Status apply(DriverSession *session, const MdSelection *all, Setting sett
     return STATUS_OK;
 }
 
-/* The settings are read twice: first to check them all, and then to apply them. */
-Status script_command_set(DriverSession *session, ScriptWords *words) {
+static Status apply_all(DriverSession *session, Choice choice, const Setting *settings, int count) {
     MdSystem *system = session->system;
-    TRY(script_require_box(session));
-    Choice choice = take_choice(words, system->type_count);
-    const int first_setting = words->next;
-    bool moves = false;
-    do moves |= take_setting(session, words).keyword < MD_EDIT_TYPE;
-    while (script_words_left(words));
-    TRY(script_words_end(words));
-
     TRY(md_group_find(&system->groups, choice.group, &choice.criterion.subset.group));
     TRY(driver_region_find(session, choice.region, &choice.criterion.subset.region));
     MdSelection selection = md_selection_create(system);
     md_select(&selection, MD_SELECT_ALSO, choice.criterion);
     Status status = STATUS_OK;
-    for (words->next = first_setting; !status && script_words_left(words);)
-        status = apply(session, &selection, take_setting(session, words));
+    bool moves = false;
+    for (int k = 0; k < count && !status; k++) {
+        status = apply(session, &selection, settings[k]);
+        moves |= settings[k].keyword < MD_EDIT_TYPE;
+    }
     md_selection_destroy(&selection);
     return status || !moves ? status : md_distribute_atoms(system);
+}
+
+Status script_command_set(DriverSession *session, ScriptWords *words) {
+    TRY(script_require_box(session));
+    const Choice choice = take_choice(words, session->system->type_count);
+    Setting *settings = BASE_NEW(Setting, words->count);
+    int count = 0;
+    do settings[count++] = take_setting(session, words);
+    while (script_words_left(words));
+    Status status = script_words_end(words);
+    if (!status) status = apply_all(session, choice, settings, count);
+    free(settings);
+    return status;
 }
