@@ -325,22 +325,22 @@ static void print_statistics(DriverSession *session, const MdMinimizer *minimize
     const MdDescent *descent = &minimizer->descent;
     const MdDescentSums *first = &minimizer->first.here, *last = &descent->here;
     const double alpha = descent->line.here.alpha;
-    driver_log_printf(session->log,
-                      "\nMinimization stats:\n"
-                      "  Stopping criterion = %s\n"
-                      "  Energy initial, next-to-last, final = \n"
-                      "    %18.15g %18.15g %18.15g\n"
-                      "  Force two-norm initial, final = %.8g %.8g\n"
-                      "  Force max component initial, final = %.8g %.8g\n"
-                      "  Final line search alpha, max atom move = %.8g %.8g\n"
-                      "  Iterations, force evaluations = %" PRId64 " %" PRId64 "\n\n",
-                      session->run->timed_out ? "walltime limit reached"
-                                              : md_stop_name(descent->stop),
-                      driver_thermo_normalize(session, first->energy),
-                      driver_thermo_normalize(session, descent->previous_energy),
-                      driver_thermo_normalize(session, last->energy), md_descent_two_norm(&minimizer->first),
-                      md_descent_two_norm(descent), first->largest_f, last->largest_f, alpha,
-                      alpha * descent->line.largest_h, descent->iterations, descent->evaluations);
+    driver_log_printf(
+        session->log,
+        "\nMinimization stats:\n"
+        "  Stopping criterion = %s\n"
+        "  Energy initial, next-to-last, final = \n"
+        "    %18.15g %18.15g %18.15g\n"
+        "  Force two-norm initial, final = %.8g %.8g\n"
+        "  Force max component initial, final = %.8g %.8g\n"
+        "  Final line search alpha, max atom move = %.8g %.8g\n"
+        "  Iterations, force evaluations = %" PRId64 " %" PRId64 "\n\n",
+        session->run->timed_out ? "walltime limit reached" : md_stop_name(descent->stop),
+        driver_thermo_normalize(session, first->energy),
+        driver_thermo_normalize(session, descent->previous_energy),
+        driver_thermo_normalize(session, last->energy), md_descent_two_norm(&minimizer->first),
+        md_descent_two_norm(descent), first->largest_f, last->largest_f, alpha,
+        alpha * descent->line.largest_h, descent->iterations, descent->evaluations);
 }
 
 /* As in LAMMPS, a minimization that uses up its iterations ends as a run does, not early. */

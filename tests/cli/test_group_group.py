@@ -2,10 +2,10 @@
 
 import cases
 from mixture import MIXTURE, columns
-from systems import EAM_FILES, eam_melt, lj_melt
 
 import eam_tables
 import harness
+from systems import EAM_FILES, eam_melt, lj_melt
 
 GROUPS = """
 region low block INF INF INF INF INF 0.9
@@ -23,7 +23,7 @@ compute rest a group/group all
 compute empty a group/group none
 compute off a group/group b pair no
 """
-NAMES = "apart back overlap within whole rest empty off".split()
+NAMES = ["apart", "back", "overlap", "within", "whole", "rest", "empty", "off"]
 SAMPLES = GROUPS + columns("pe " + " ".join(f"c_{name} c_{name}[*]" for name in NAMES), 7)
 MOVING = "fix 1 all nve\n"
 THREE_TYPES = MIXTURE.replace("create_box 2", "create_box 3").replace("4 2", "4 2 basis 3 3")

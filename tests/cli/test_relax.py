@@ -121,7 +121,9 @@ class Relax(harness.TestCase):
             "thermometer": relaxed(hot, "all box/relax x 1 y 1").replace(
                 "minimize", own + "fix_modify r press p\nfix_modify r temp thermo_temp\nminimize"
             ),
-            "partial": relaxed(SHIFTED + "group a id < 200\n", "a box/relax x 1 y 1 dilate partial"),
+            "partial": relaxed(
+                SHIFTED + "group a id < 200\n", "a box/relax x 1 y 1 dilate partial"
+            ),
             "shrunk": relaxed(FILM.format("s"), "all box/relax x 1 y 1"),
         }
         result = harness.run(joined(cases), files=FILES, ranks=2)
@@ -136,7 +138,9 @@ class Relax(harness.TestCase):
         self.assert_close(harness.run(script).thermo[-1]["f_hold[3]"], -0.4 * 18, 1e-7)
 
     def test_no_iteration_strains_by_more_than_vmax(self) -> None:
-        script = SHIFTED + "fix r all box/relax aniso 5\n" + columns("lx", 1) + "minimize 0 0 9 99\n"
+        script = (
+            SHIFTED + "fix r all box/relax aniso 5\n" + columns("lx", 1) + "minimize 0 0 9 99\n"
+        )
         lengths = [row["Lx"] for row in harness.run(script, files=FILES).thermo]
         strains = [(a - b) / lengths[0] for a, b in zip(lengths, lengths[1:])]
         self.assert_close(max(strains), 1e-4, 1e-12)
@@ -145,7 +149,9 @@ class Relax(harness.TestCase):
         script = SHIFTED + "group a id 1:100\ngroup b id 101:256\nfix hold all setforce 0 0 0\n"
         script += "fix r a box/relax x 9 dilate partial fixedpoint 0 0 0 vmax 0.01\n"
         script += "variable a equal xcm(a,x)/lx\nvariable b equal xcm(b,x)\n"
-        rows = harness.run(script + columns("lx v_a v_b", 9) + "minimize 0 0 2 9\n", files=FILES).thermo
+        rows = harness.run(
+            script + columns("lx v_a v_b", 9) + "minimize 0 0 2 9\n", files=FILES
+        ).thermo
         self.assertLess(rows[-1]["Lx"], rows[0]["Lx"] - 0.01)
         self.assert_thermo(rows[-1:], [{"v_a": rows[0]["v_a"], "v_b": rows[0]["v_b"]}], 1e-12)
 
@@ -194,6 +200,8 @@ class Relax(harness.TestCase):
             result = harness.run(example(f"min/{name}") + "write_data end nocoeff\n")
             last = result.thermo[-1]
             check = harness.run_lmp(f"{again}{more}\n", files={"end": result.text("end")})
-            self.assert_close(last.get("E_pair") or last["PotEng"], check.thermo[-1]["PotEng"], tolerance)
+            self.assert_close(
+                last.get("E_pair") or last["PotEng"], check.thermo[-1]["PotEng"], tolerance
+            )
         self.assertLess(float(statistic(check, "two-norm initial, final")[0][0]), 1e-4)
         self.assert_thermo([last], [{"Pxx": 1, "Pyy": 2}], 1e-6)

@@ -44,7 +44,8 @@ struct MdCompute {
      * `temperature_id`, which is looked up before each measurement. NULL for other styles. */
     MdThermometer *thermometer;
     char *temperature_id;
-    /* For one that a script has defined: the simulation's lists, and where it keeps its pair style. */
+    /* For one that a script has defined: the simulation's lists, and where it keeps its pair style.
+     */
     struct MdNeighbor *neighbor;
     struct MdPair *const *pair;
     const void *owner; /* the fix that has made it, or NULL */

@@ -111,10 +111,10 @@ typedef struct {
     int64_t ramp_before, ramp_after; /* how many steps a ramp reaches beyond each end of the run */
 
     /* What the pair style leaves here besides the forces. */
-    MdColumns tally; /* (atom, column); only its sums over the atoms have a meaning */
-    MdTally tallied; /* how much of it the last force computation filled */
+    MdColumns tally;  /* (atom, column); only its sums over the atoms have a meaning */
+    MdTally tallied;  /* how much of it the last force computation filled */
     int64_t revision; /* counts the force computations and the changes to groups */
-    double cutoff;   /* the longest; 0 before the first run */
+    double cutoff;    /* the longest; 0 before the first run */
     /* The tail corrections add tail_energy / V to the energy, and tail_virial / V to P V. */
     double tail_energy, tail_virial;
 } MdSystem;

@@ -21,9 +21,9 @@ static const MdArgument arguments[] = {
     FIXED_POINT("x", 0),
     FIXED_POINT("y", 1),
     FIXED_POINT("z", 2),
-    {"scalexy", "yes|no", .kind = MD_ONLY_NO},
-    {"scalexz", "yes|no", .kind = MD_ONLY_NO},
-    {"scaleyz", "yes|no", .kind = MD_ONLY_NO},
+    {"scalexy", "yes|no", MD_YES_NO, MD_INTO(MdBoxRelax, scales_tilts)},
+    {"scalexz", "yes|no", MD_YES_NO, MD_INTO(MdBoxRelax, scales_tilts)},
+    {"scaleyz", "yes|no", MD_YES_NO, MD_INTO(MdBoxRelax, scales_tilts)},
     {0}};
 
 static bool is_free(const MdBoxRelax *relax, int axis) {

@@ -19,6 +19,7 @@ typedef struct {
     int64_t reset_every; /* so many iterations, the box becomes the reference; 0 for never */
     int dilates;         /* 0 for all atoms, and 1 for those of the fix's group */
     double fixed_point[3];
+    bool scales_tilts; /* of which an orthogonal box has none */
 
     MdPressureAxes axes;
     double mean_target; /* p_h */

@@ -25,7 +25,7 @@ typedef struct {
                    wrong */
     /* Store no forces, but use them for velocity Verlet's two half kicks and the next drift. */
     bool advances;
-    MdHalfStepSums *sums; /* to be filled in, unless NULL */
+    MdHalfStepSums *sums;     /* to be filled in, unless NULL */
     const MdBetween *between; /* or NULL; it needs a tally of the scalars */
 } MdForceRequest;
 

@@ -49,7 +49,7 @@ typedef struct {
     MdStop stop;
     int64_t iterations, evaluations; /* that are complete */
     MdDescentSums here;
-    double unweighted_f_f; /* what the two-norm has besides here.f_f: see strain.h */
+    double unweighted_f_f;       /* what the two-norm has besides here.f_f: see strain.h */
     double previous_energy, g_g; /* the energy and f . f before the latest iteration */
     double beta;                 /* of the present line */
     MdLineSearch line;

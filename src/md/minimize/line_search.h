@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     double least_move, most_move; /* of the coordinate that moves furthest */
     double precision;             /* the relative rounding error of the energy */
-    bool goes_by_slopes; /* the forces are not quite the gradient of the energy */
+    bool goes_by_slopes;          /* the forces are not quite the gradient of the energy */
     double last_gain;             /* alpha f . h of the last search; it sets the next first trial */
 
     double largest_h;        /* of the direction's components */

@@ -247,7 +247,8 @@ static Status take_round(MdMinimizer *minimizer) {
     MdSystem *system = minimizer->simulation->system;
     if (md_descent_turns(&minimizer->descent)) turn_on_all_ranks(minimizer);
     enter_step(minimizer);
-    md_strain_move(&minimizer->strain, system, &minimizer->descent.line, minimizer->direction->values);
+    md_strain_move(&minimizer->strain, system, &minimizer->descent.line,
+                   minimizer->direction->values);
     upload(minimizer);
     move_atoms(minimizer, 1);
     int64_t alarm = download(minimizer).alarm;
@@ -416,7 +417,7 @@ Status md_minimizer_advance(MdMinimizer *minimizer, int64_t last) {
     MdSystem *system = minimizer->simulation->system;
     MdDescent *descent = &minimizer->descent;
     TRY(can_run_ahead(minimizer) ? run_ahead(minimizer, last - system->run_first)
-                                             : take_iteration(minimizer));
+                                 : take_iteration(minimizer));
     if (descent->stop == MD_STOP_NOT_FINITE) return report_not_finite(minimizer);
     if (descent->stop) comm_reduce_doubles(system->comm, COMM_MAX, &descent->here.largest_f, 1);
     system->step = system->run_first + descent->iterations;

@@ -18,7 +18,8 @@ PORT_FOR(md_strain_stretch_directions, i, a) {
 #else
 
 Status md_strain_create(MdStrain *strain, MdFix *fixes, const MdSystem *system, double atom_size) {
-    *strain = (MdStrain){.weight = 1 / (fmax(1, (double)system->atoms.total) * atom_size * atom_size)};
+    *strain =
+        (MdStrain){.weight = 1 / (fmax(1, (double)system->atoms.total) * atom_size * atom_size)};
     for (MdFix *fix = fixes; fix; fix = fix->next) {
         if (fix->style != &md_fix_box_relax) continue;
         if (strain->relax)
@@ -60,20 +61,21 @@ void md_strain_turn(MdStrain *strain, const MdSystem *system, MdDescent *descent
         const double s =
             md_box_length(&system->domain.box, d) / md_box_length(&strain->relax->reference, d);
         const double most = fmin(strain->relax->most_strain, s / 10); /* so that no vmax folds it */
-        line->largest_h = fmax(line->largest_h, fabs(strain->direction[d]) / most * line->most_move);
+        line->largest_h =
+            fmax(line->largest_h, fabs(strain->direction[d]) / most * line->most_move);
     }
 }
 
 void md_strain_move(const MdStrain *strain, MdSystem *system, const MdLineSearch *line,
- MdColumns direction) {
+                    MdColumns direction) {
     if (!strain->relax) return;
     double change[3];
     for (int d = 0; d < 3; d++)
         change[d] = (md_line_trial(line) - line->here.alpha) * strain->direction[d];
     const MdBox before = system->domain.box;
     md_box_relax_strain(strain->relax, system, change);
-    MdStretchArgs args = {direction.lean,
-                          .members = md_members_of(&system->atoms, md_box_relax_group(strain->relax))};
+    MdStretchArgs args = {direction.lean, .members = md_members_of(
+                                              &system->atoms, md_box_relax_group(strain->relax))};
     for (int d = 0; d < 3; d++)
         args.factor[d] = md_box_length(&system->domain.box, d) / md_box_length(&before, d);
     md_strain_stretch_directions(system->exec, system->atoms.count, &args);
@@ -83,9 +85,9 @@ void md_strain_move(const MdStrain *strain, MdSystem *system, const MdLineSearch
 bool md_strain_reset(MdStrain *strain, const MdSystem *system, const MdDescent *descent) {
     MdBoxRelax *relax = strain->relax;
     if (!relax || !md_box_relax_resets(relax)) return false;
-    const bool has_converged = descent->stop == MD_STOP_FORCE_TOLERANCE ||
-                               (descent->stop <= MD_STOP_ENERGY_TOLERANCE &&
-                                descent->iterations > strain->reset_at + 1);
+    const bool has_converged =
+        descent->stop == MD_STOP_FORCE_TOLERANCE ||
+        (descent->stop <= MD_STOP_ENERGY_TOLERANCE && descent->iterations > strain->reset_at + 1);
     if (descent->stop ? !has_converged : descent->iterations % relax->reset_every != 0)
         return false;
     relax->reference = system->domain.box;

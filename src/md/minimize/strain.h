@@ -29,7 +29,8 @@ void md_strain_turn(MdStrain *strain, const MdSystem *system, MdDescent *descent
 
 /* Takes the box to the line's next trial. The atoms' direction is stretched with their positions,
  * so that the line is straight in fractions of the box, and the search can go back along it. */
-void md_strain_move(const MdStrain *strain, MdSystem *system, const MdLineSearch *line, MdColumns direction);
+void md_strain_move(const MdStrain *strain, MdSystem *system, const MdLineSearch *line,
+                    MdColumns direction);
 
 /* After an iteration: renews the reference box if that is due, and returns whether it has. */
 bool md_strain_reset(MdStrain *strain, const MdSystem *system, const MdDescent *descent);

@@ -4,8 +4,8 @@
 
 #include "md/step/simulation.h"
 
-/* Starts a run of `steps` steps without setting up its fixes, as for a minimisation. Checks that the
- * simulation is complete, builds the neighbor lists, and computes the pair forces. */
+/* Starts a run of `steps` steps without setting up its fixes, as for a minimisation. Checks that
+ * the simulation is complete, builds the neighbor lists, and computes the pair forces. */
 MUST_USE Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tally);
 
 /* Starts a run of dynamics: does the same, and then sets up the fixes, which may add forces. */

@@ -57,10 +57,8 @@ static void take_comparison(ScriptWords *words, Request *request) {
                                   1});
         return;
     }
-    if (format_is_among(sign, "< <= !="))
-        add_sequence(request, (MdSequence){1, value - 1, 1});
-    if (format_is_among(sign, "<= == >="))
-        add_sequence(request, (MdSequence){value, value, 1});
+    if (format_is_among(sign, "< <= !=")) add_sequence(request, (MdSequence){1, value - 1, 1});
+    if (format_is_among(sign, "<= == >=")) add_sequence(request, (MdSequence){value, value, 1});
     if (format_is_among(sign, "> >= !="))
         add_sequence(request, (MdSequence){value + 1, INT64_MAX, 1});
 }

@@ -193,7 +193,8 @@ static void compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *re
     md_traversal_run(neighbor, md_eam_density, args.staging, &first.traversal);
     md_traversal_count(neighbor, &first.traversal, term_cost(&args, system->exec, mixed, false));
     if (request->between) {
-        md_traversal_run(neighbor, md_eam_between, MD_STAGE_BETWEEN | args.staging, &args.traversal);
+        md_traversal_run(neighbor, md_eam_between, MD_STAGE_BETWEEN | args.staging,
+                         &args.traversal);
         return;
     }
     md_halo_start_values(neighbor->halo, eam->slopes);
