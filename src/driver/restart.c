@@ -143,11 +143,13 @@ Status driver_restart_resume_fix(DriverSession *session, MdFix *fix) {
         link = &(*link)->next;
     const FormatSavedFix *saved = *link;
     if (!saved) return STATUS_OK;
-    if (saved->count != count)
+    if (saved->count == count)
+        memcpy(state, saved->state, (size_t)count * sizeof(double));
+    else if (!fix->style->read_old_state ||
+             !fix->style->read_old_state(fix, session->system, saved->state, saved->count))
         return BAD_INPUT("the restart file holds %d values for fix %s, which now has %d: give it "
                          "its old settings, or a new ID to start it afresh",
                          saved->count, id, count);
-    memcpy(state, saved->state, (size_t)saved->count * sizeof(double));
     driver_log_printf(session->log, "Fix %s (%s) goes on from its state in the restart file\n", id,
                       saved->style);
     format_saved_fix_remove(link);

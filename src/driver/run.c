@@ -290,6 +290,7 @@ static Status set_up(DriverSession *session, DriverRunPlan plan) {
     if (!plan.resumes || !last.resumable)
         return md_run_setup(session->simulation, plan.steps, output_tally(session));
     md_run_resume(session->simulation, plan.steps);
+    TRY(md_fixes_begin_run(session->simulation->fixes, system, true));
     return md_run_require_tally(session->simulation, output_tally(session), "run");
 }
 

@@ -33,6 +33,12 @@ ENSEMBLES = [
     NVE + "fix 2 all temp/berendsen 1 2 0.2\n",
     NPT + "fix 2 all temp/rescale 7 1 2 0 0.5\n",
     NVT + "fix 2 all momentum 11 linear 1 1 1\n",
+    "group odd id 1:256:2\ngroup even subtract all odd\n"
+    + "fix 1 odd nvt temp 1 2 0.2\nfix 2 even nve\n",
+    "group odd id 1:256:2\nfix 1 odd nph aniso 1 3 1\n",
+    NVT + "fix 2 all deform 1 x trate 0.5 remap v\n",
+    NVE + "fix 2 all deform 3 x erate -0.3 y volume\n",
+    "fix 1 all npt temp 1 2 0.2 y 0 0 1 z 0 0 1\nfix 2 all deform 1 x erate 0.3\n",
 ]
 
 

@@ -28,7 +28,7 @@ FAULTS = {
     "neigh_modify check maybe": "yes or no",
     "pair_style lj/cut/coul/long/omp 10": "'lj/cut/coul/long' is not supported",
     "fix 1 mobile nve": "('mobile') is not supported",
-    "fix 1 all nph": "'nph' is not supported",
+    "fix 1 all nvt/sllod": "'nvt/sllod' is not supported",
     "fix a-b all nve": "letters, digits and underscores",
     "fix 1 all nve": "no box",
     "unfix 7": "no fix '7'",

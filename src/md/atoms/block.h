@@ -124,6 +124,11 @@ PORT_KERNEL_INLINE bool md_block_any(PortVd marks) {
     return port_vd_signs(0.5 - marks) != 0;
 }
 
+/* The factor for each atom that is marked with 1, and 1 for the others. */
+PORT_KERNEL_INLINE PortVd md_block_factor(PortVd marks, double factor) {
+    return marks * factor + (1 - marks);
+}
+
 /* The sum of a term for each atom, added in pairs. */
 PORT_KERNEL_INLINE double md_block_total(PortVd terms, MdBlock block) {
     double lanes[MD_BLOCK];

@@ -27,6 +27,7 @@ PORT_VIEW(MdPositions, MdPosition, 2, PORT_LAYOUT_RIGHT, 4);
 /* The others are stored by columns, so that one load serves a SIMD vector of atoms, or a warp. */
 PORT_VIEW(MdVelocities, MdVelocity, 2, PORT_LAYOUT_LEFT, 3);
 PORT_VIEW(MdForces, MdForce, 2, PORT_LAYOUT_LEFT, 3);
+PORT_VIEW(MdOrigins, double, 2, PORT_LAYOUT_LEFT, 3); /* where the atoms were earlier */
 PORT_VIEW(MdImages, int32_t, 2, PORT_LAYOUT_DEFAULT, 3);
 PORT_VIEW(MdColumns, double, 2, PORT_LAYOUT_LEFT, 0);
 

@@ -22,6 +22,9 @@ typedef struct {
     PortLongs id;
     PortInts flags;
     PortLongs lost_id;
+    MdVelocitiesLean v;
+    MdFlow flow;
+    MdMembers flowing;
 } MdWrapArgs;
 
 PORT_DECLARE_FOR(md_migrate_wrap, MdWrapArgs);
@@ -80,6 +83,8 @@ PORT_FOR(md_migrate_wrap, i, a) {
         PORT_AT(a->x, i, d) = above || below ? (MdPosition)box->lo[d] : wrapped;
         if (above) PORT_AT(a->flags, MD_MIGRATE_FAR) = 1; /* its route ends at the other face */
         PORT_AT(a->image, i, d) = (int32_t)(PORT_AT(a->image, i, d) + (int64_t)periods + above);
+        if (a->flow.rate[d] != 0 && md_is_member(&a->flowing, i))
+            PORT_AT(a->v, i, d) -= (MdVelocity)((periods + above) * a->flow.rate[d]);
     }
 }
 
@@ -276,7 +281,10 @@ MdLoad md_migrate(MdMigration *migration, double width, bool running) {
                              atoms->image,
                              atoms->id,
                              migration->flags,
-                             migration->lost_id};
+                             migration->lost_id,
+                             atoms->v.lean,
+                             system->flow,
+                             md_members_of(atoms, system->flow.group)};
     md_migrate_wrap(system->exec, atoms->count, &args);
     if (!has_peers) return (MdLoad){atoms->count - atoms->departed, 1};
 

@@ -4,6 +4,7 @@
 
 typedef struct {
     MdPositionsLean x, shifts;
+    MdOriginsLean origins;
     MdMembers members;
     MdBox box, *device_box;
     double old_lo[3], factor[3];
@@ -15,15 +16,21 @@ PORT_DECLARE_FOR(md_remap_atoms, MdRemapArgs);
 
 #ifdef PORT_TARGET
 
+PORT_KERNEL_INLINE double remapped(const MdRemapArgs *a, int axis, double x) {
+    return (x - a->old_lo[axis]) * a->factor[axis] + a->box.lo[axis];
+}
+
 PORT_FOR(md_remap_atoms, i, a) {
     const bool moves = i < a->count && md_is_member(&a->members, i);
     PORT_UNROLL
     for (int d = 0; d < 3; d++) {
         if (!md_axes_have(a->axes, d)) continue;
-        if (moves)
-            PORT_AT(a->x, i, d) =
-                (MdPosition)(((double)PORT_AT(a->x, i, d) - a->old_lo[d]) * a->factor[d] +
-                             a->box.lo[d]);
+        if (moves) {
+            const double x = (double)PORT_AT(a->x, i, d);
+            if (a->origins.data)
+                PORT_AT(a->origins, i, d) = remapped(a, d, PORT_AT(a->origins, i, d));
+            PORT_AT(a->x, i, d) = (MdPosition)remapped(a, d, x);
+        }
         if (i < MD_SHIFTS) PORT_AT(a->shifts, i, d) = (MdPosition)md_box_shift(&a->box, (int)i, d);
     }
     if (i == 0) md_box_copy_axes(a->device_box, &a->box, a->axes);
@@ -35,6 +42,7 @@ void md_remap(MdSystem *system, const MdRemap *remap) {
     const MdBox *old = &system->domain.box;
     MdRemapArgs args = {.x = system->atoms.x.lean,
                         .shifts = system->shifts.lean,
+                        .origins = remap->origins,
                         .members = md_members_of(&system->atoms, remap->group),
                         .box = remap->box,
                         .device_box = system->device_box.data,

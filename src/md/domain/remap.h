@@ -8,7 +8,8 @@ typedef struct {
     MdBox box;
     int axes; /* those that take their faces from `box` */
     bool moves_atoms;
-    MdGroup group; /* of the atoms that move */
+    MdGroup group;         /* of the atoms that move */
+    MdOriginsLean origins; /* these move too, unless their data is NULL */
 } MdRemap;
 
 /* Changes the host's box and the device's. It launches one kernel, and does not wait. The ghosts

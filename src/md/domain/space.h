@@ -38,10 +38,16 @@ static inline char md_boundary_letter(MdBoundary boundary) {
     return "pfsm"[boundary];
 }
 
-static inline bool md_space_is_shrink_wrapped(const MdSpace *space) {
+/* Those with a face that follows the atoms. */
+static inline int md_space_shrunk_axes(const MdSpace *space) {
+    int axes = 0;
     for (int face = 0; face < 6; face++)
-        if (space->boundary[face / 2][face % 2] >= MD_SHRUNK) return true;
-    return false;
+        axes |= (space->boundary[face / 2][face % 2] >= MD_SHRUNK) << face / 2;
+    return axes;
+}
+
+static inline bool md_space_is_shrink_wrapped(const MdSpace *space) {
+    return md_space_shrunk_axes(space) != 0;
 }
 
 /* In two dimensions, this is the area. */

@@ -68,6 +68,13 @@ typedef enum {
 /* What a run does when atoms leave the box through a fixed face. */
 typedef enum { MD_LOST_ERROR, MD_LOST_WARN, MD_LOST_IGNORE } MdLostRule;
 
+/* Under `fix deform ... remap v`, the periodic images move as the box's lengths change at these
+ * rates. An atom of the group that is wrapped into the box takes on its image's velocity. */
+typedef struct {
+    double rate[3];
+    MdGroup group;
+} MdFlow;
+
 PORT_VIEW(MdBoxView, MdBox, 1, PORT_LAYOUT_RIGHT, 0);
 
 typedef struct {
@@ -79,11 +86,12 @@ typedef struct {
 
     MdUnits units;
     MdDomain domain;
-    /* The box and the vector of each periodic shift, where kernels can read them. A barostat's
-     * kernel keeps them up to date, and otherwise md_system_upload_box does. */
+    /* The box and the vector of each periodic shift, where kernels can read them. The kernel of a
+     * barostat or of md_remap keeps them up to date, and otherwise md_system_upload_box does. */
     MdBoxView device_box;
     MdPositions shifts;
     MdBox uploaded_box; /* what they hold */
+    MdFlow flow;
     MdAtoms atoms;
     MdLostRule lost_rule;
     MdGroupNames groups;

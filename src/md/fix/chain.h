@@ -10,6 +10,8 @@
 
 #include "md/math/elementary.h"
 
+#include <stdbool.h>
+
 enum { MD_MAX_CHAIN = 16 };
 
 typedef struct {
@@ -28,7 +30,9 @@ typedef struct {
     double freedom;        /* n */
     double thermal_energy; /* the kT in the masses */
     double target;         /* the kT aimed at, as a multiple of that */
-    double earlier_target; /* the same in the half step before */
+    double load;           /* the first link aims at 2 K = load n kT; this is usually 1 */
+    /* The same in the half step before. */
+    double earlier_freedom, earlier_target;
     /* These follow from the settings and the time step, and spare a GPU the slow divisions. */
     double span;    /* the time of one loop */
     double kick;    /* the velocity that a unit force gives a link in half of that */
@@ -41,16 +45,18 @@ static inline MdBath md_chain_bath(const MdChainSettings *settings, double freed
     const double span = timestep / (2 * settings->loops), period = settings->period;
     const double kick = span / (2 * period * period);
     const double damping = 1 - timestep * settings->drag / (period * settings->loops);
-    const MdBath bath = {freedom, thermal_energy, 1, 1, span, kick, damping};
+    const MdBath bath = {freedom, thermal_energy, 1, 1, freedom, 1, span, kick, damping};
     return bath;
 }
 
 /* tau^2 u_j', without the friction from the next link. `heat` is 2 K / (n kT). */
-PORT_INLINE double md_chain_force(const MdChain *chain, int link, double period, double freedom,
-                                  double heat, double target) {
-    if (link == 0) return heat - target;
+PORT_INLINE double md_chain_force(const MdChain *chain, int link, double period, const MdBath *bath,
+                                  double heat, bool is_earlier) {
+    if (link == 0) return heat - bath->load * bath->target;
     const double speed = chain->velocity[link - 1] * period;
-    return (link == 1 ? freedom : 1) * speed * speed - target;
+    const double freedom = is_earlier ? bath->earlier_freedom : bath->freedom;
+    return (link == 1 ? freedom : 1) * speed * speed -
+           (is_earlier ? bath->earlier_target : bath->target);
 }
 
 PORT_INLINE double md_chain_advance(MdChain *chain, const MdChainSettings *settings, int links,
@@ -59,12 +65,12 @@ PORT_INLINE double md_chain_advance(MdChain *chain, const MdChainSettings *setti
                  period = settings->period;
     double *velocity = chain->velocity, friction[MD_MAX_CHAIN];
     double heat = 2 * kinetic_energy / (bath->freedom * bath->thermal_energy), scale = 1;
+    if (bath->freedom == 0) heat = 0;
 
     for (int loop = 0; loop < settings->loops && links > 0; loop++) {
         for (int j = links - 1; j >= 0; j--) {
             /* The outer links start from the forces that the last half step ended with. */
-            const double target = j > 0 && loop == 0 ? bath->earlier_target : bath->target;
-            const double force = md_chain_force(chain, j, period, bath->freedom, heat, target);
+            const double force = md_chain_force(chain, j, period, bath, heat, loop == 0);
             friction[j] = j + 1 < links ? md_exp(-span / 4 * velocity[j + 1]) : 1;
             velocity[j] = (velocity[j] * friction[j] + kick * force) * damping * friction[j];
         }
@@ -72,8 +78,7 @@ PORT_INLINE double md_chain_advance(MdChain *chain, const MdChainSettings *setti
         scale *= factor;
         heat *= factor * factor;
         for (int j = 0; j < links; j++) {
-            const double force =
-                md_chain_force(chain, j, period, bath->freedom, heat, bath->target);
+            const double force = md_chain_force(chain, j, period, bath, heat, false);
             chain->position[j] += span * velocity[j];
             velocity[j] = (velocity[j] * friction[j] + kick * force) * friction[j];
         }
@@ -92,7 +97,7 @@ PORT_INLINE double md_chain_half_step(MdChain *chain, const MdChainSettings *set
 
 /* The two parts of a link's energy, in units of the kT in the masses. */
 PORT_INLINE double md_link_potential(const MdChain *chain, const MdBath *bath, int link) {
-    return (link == 0 ? bath->freedom : 1) * bath->target * chain->position[link];
+    return (link == 0 ? bath->freedom * bath->load : 1) * bath->target * chain->position[link];
 }
 
 PORT_INLINE double md_link_kinetic(const MdChain *chain, const MdChainSettings *settings,

@@ -117,6 +117,8 @@ static bool is_chosen(const MdFix *fix, MdFixChoice choice) {
     if (choice == MD_WAITING_FIXES)
         return style->samples ? !can_defer(fix) : !md_fix_can_run_ahead(fix);
     if (choice == MD_WATCHED_FIXES) return style->is_watched;
+    if (choice == MD_DEFORMING_FIXES) return style->deforms;
+    if (choice == MD_RESCALING_FIXES) return !style->samples && !style->deforms;
     return choice == MD_ALL_FIXES || style->samples == (choice == MD_SAMPLING_FIXES);
 }
 
@@ -157,6 +159,17 @@ static Status check_integrators(const MdFix *fixes, MdSystem *system) {
     return STATUS_OK;
 }
 
+static Status check_box_axes(const MdFix *fixes) {
+    for (const MdFix *one = fixes; one; one = one->next)
+        for (const MdFix *other = one->next; other; other = other->next)
+            for (int d = 0; d < 3; d++)
+                if (md_axes_have(one->box_axes & other->box_axes, d))
+                    return BAD_INPUT("fix %s (%s) and fix %s (%s) both change the box along %c",
+                                     one->id, one->style->syntax.name, other->id,
+                                     other->style->syntax.name, "xyz"[d]);
+    return STATUS_OK;
+}
+
 /* Whether the integrators' kernels test the displacement of every atom that moves in a step. One on
  * all atoms may leave that to md_neighbor_test, and so must be alone. */
 static bool integrators_can_test(const MdFix *fixes) {
@@ -168,10 +181,18 @@ static bool integrators_can_test(const MdFix *fixes) {
     return !on_group || !(on_all || md_fixes_change_box(fixes));
 }
 
+Status md_fixes_begin_run(MdFix *fixes, MdSystem *system, bool resumes) {
+    TRY(check_box_axes(fixes));
+    for (MdFix *fix = fixes; fix; fix = fix->next)
+        if (fix->style->begin_run) TRY(fix->style->begin_run(fix, system, resumes));
+    return STATUS_OK;
+}
+
 Status md_fixes_setup(MdFix *fixes, MdNeighbor *neighbor, MdCompute *computes) {
     TRY(check_integrators(fixes, neighbor->system));
     neighbor->system->velocities_changed = false;
     neighbor->tests_apart = !integrators_can_test(fixes);
+    neighbor->displacement.box_changes = md_fixes_change_box(fixes);
     for (MdFix *fix = fixes; fix; fix = fix->next) TRY(md_fix_setup(fix, neighbor, computes));
     return STATUS_OK;
 }
@@ -219,7 +240,7 @@ Status md_fixes_end_of_step(MdFix *fixes, MdSystem *system, MdFixChoice choice) 
         TRY(evaluate(fix));
         TRY(style->end_of_step(fix, system));
         if (style->catch_up && !system->is_ahead) TRY(style->catch_up(fix, system));
-        system->velocities_changed |= !style->samples;
+        system->velocities_changed |= is_chosen(fix, MD_RESCALING_FIXES);
     }
     return STATUS_OK;
 }
@@ -265,6 +286,11 @@ const MdBalanceRule *md_fixes_balance_rule(const MdFix *fixes) {
 
 bool md_fixes_change_box(const MdFix *fixes) {
     while (fixes && !fixes->style->changes_box) fixes = fixes->next;
+    return fixes;
+}
+
+bool md_fixes_deform(const MdFix *fixes) {
+    while (fixes && !fixes->style->deforms) fixes = fixes->next;
     return fixes;
 }
 

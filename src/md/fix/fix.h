@@ -15,6 +15,9 @@ typedef struct {
     MdSyntax syntax;
     bool integrates; /* it moves the atoms of its group; an atom takes one such fix at most */
     bool changes_box;
+    /* Its end_of_step changes the box and the positions, but neither reads nor changes a velocity
+     * or a force. So it can as well come before the second half kick. */
+    bool deforms;
     /* It measures a temperature, by default through a new compute ID_temp. A barostat also gets
      * ID_press, and both are then of all atoms. */
     bool has_thermometer, has_barometer;
@@ -28,9 +31,13 @@ typedef struct {
     struct {
         size_t offset, size;
     } state;
+    /* Takes a state of another size from an older release's file, or returns false. */
+    bool (*read_old_state)(MdFix *fix, const MdSystem *system, const double *state, int count);
 
     /* Runs once, when the fix is defined. */
     Status (*define)(MdFix *fix, MdSystem *system);
+    /* Starts every run before anything else does, even one that `resumes` without a set-up. */
+    Status (*begin_run)(MdFix *fix, MdSystem *system, bool resumes);
     /* Starts every run, once the pair forces are there. Its own post_force follows. */
     Status (*setup)(MdFix *fix, MdSystem *system);
     /* The first half of a step, which moves the atoms. */
@@ -92,6 +99,9 @@ struct MdFix {
     int64_t every;        /* 1 unless an argument sets it */
     MdNeighbor *neighbor; /* from its first run on */
 
+    int box_axes;     /* those that it changes; each takes one such fix at most */
+    bool cannot_fuse; /* in this run, its fused_pass must not be used */
+
     /* The computes through which it measures, and from the start of a run their thermometers. */
     char *temperature_id, *pressure_id;
     const MdThermometer *thermometer, *pressure_thermometer;
@@ -134,6 +144,7 @@ MUST_USE Status md_fix_setup(MdFix *fix, MdNeighbor *neighbor, MdCompute *comput
 MUST_USE Status md_fix_post_force(MdFix *fix, MdSystem *system);
 
 /* Each calls that hook of all the fixes. md_fixes_initial_integrate goes on to post_integrate. */
+MUST_USE Status md_fixes_begin_run(MdFix *fixes, MdSystem *system, bool resumes);
 MUST_USE Status md_fixes_setup(MdFix *fixes, MdNeighbor *neighbor, MdCompute *computes);
 MUST_USE Status md_fixes_initial_integrate(MdFix *fixes, MdSystem *system);
 MUST_USE Status md_fixes_post_integrate(MdFix *fixes, MdSystem *system);
@@ -168,8 +179,10 @@ static inline bool md_fix_can_run_ahead(const MdFix *fix) {
 typedef enum {
     MD_ALL_FIXES,
     MD_SAMPLING_FIXES,
-    MD_ACTING_FIXES,  /* those that do not sample */
-    MD_WAITING_FIXES, /* those whose end_of_step needs the device to have reached the step */
+    MD_ACTING_FIXES, /* those that do not sample */
+    MD_DEFORMING_FIXES,
+    MD_RESCALING_FIXES, /* those that neither sample nor deform */
+    MD_WAITING_FIXES,   /* those whose end_of_step needs the device to have reached the step */
     MD_WATCHED_FIXES
 } MdFixChoice;
 
@@ -190,6 +203,7 @@ MdForceRequest md_fixes_request(MdFix *fixes, const MdSystem *system, MdTally ta
 const MdBalanceRule *md_fixes_balance_rule(const MdFix *fixes);
 
 bool md_fixes_change_box(const MdFix *fixes);
+bool md_fixes_deform(const MdFix *fixes);
 
 /* `tally`, or more if a fix needs more. */
 MdTally md_fixes_tally(const MdFix *fixes, MdTally tally);

@@ -79,7 +79,7 @@ PORT_KERNEL_INLINE void md_motion_verlet(const MdMotion *motion, MdBlock block, 
             v[d] = md_block_round(v[d] + kick[d], sizeof(MdVelocity));
             x[d] = md_block_round(x[d] + motion->timestep * moves * v[d], sizeof(MdPosition));
         }
-        md_displacement_check(&motion->test, block, origin, x);
+        md_displacement_check_some(&motion->test, block, origin, x, moves);
         MD_BLOCK_STORE(motion->x, block, atoms.x);
     }
     MD_BLOCK_STORE(motion->v, block, atoms.v);

@@ -1,242 +1,288 @@
-/* fix npt: constant temperature and pressure, in a box that keeps its shape (Martyna, Tobias and
- * Klein, J. Chem. Phys. 101, 4177; Shinoda, Shiga and Mikami, Phys. Rev. B 69, 134103). With e the
- * strain rate, and u and w the first links of the chains on the atoms and on the box:
- *
- *     x' = v + e x,    v' = f / m - (1 + 1 / N) e v - u v,    V' = 3 e V
- *     W e' = (P - P_target) V + 2 K / (3 N) - W w e,          W = (N + 1) kT tau^2
- *
- * The step is factored as by Tuckerman et al. (J. Phys. A 39, 5629). The box and both chains live
- * in device memory, so a rank on its own has to wait for them only at a rebuild. */
+/* fix npt and fix nph: constant pressure, with and without a thermostat. barostat.h has the
+ * equations. The box and both chains live in device memory, so a rank on its own has to wait for
+ * them only at a rebuild. */
 #include "md/compute/thermo.h"
-#include "md/fix/pass.h"
+#include "md/fix/barostat.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-/* A step that would stretch the box by more than this is taken for a blow-up. */
-#define MOST_STRAIN 0.1
-
-/* What a restart file keeps. */
-typedef struct {
-    MdThermostat thermostat;
-    MdChain chain;
-    double strain_rate;
-    double first_volume; /* 0 before the first run */
-} MdNptKept;
-
-/* The state of the pass, which must be made of doubles. */
-typedef struct {
-    MdNptKept kept;
-    MdBox box;
-    double virial;
-    double strain_scale; /* what the strain does to the velocities in each half of the open step */
-    double is_unstable;  /* 1 once the barostat has blown up, and else 0 */
-    double failed_at;    /* the step on which it did */
-} MdNptState;
-
-/* What one half of a step aims at. */
-typedef struct {
-    MdBath atoms, box;
-    double pressure; /* as an energy for each unit of volume */
-} MdNptTargets;
-
-typedef struct {
-    MdPass pass;
-    MdChainSettings thermostat;
-    MdBarostatSettings barostat;
-    MdNptTargets closing, opening;
-    double box_mass; /* W */
-    double atoms, tail_virial, mvv2e;
-    int64_t closed; /* the step */
-    MdMark mark[2];
-    int64_t *alarm;
-    MdBox *device_box;
-    MdPositionsLean shifts;
-} MdNptArgs;
-
-PORT_DECLARE_TEAM(md_npt_pass, MdNptArgs);
-
-PORT_INLINE double box_kinetic_energy(double box_mass, double strain_rate) {
-    return 1.5 * box_mass * strain_rate * strain_rate;
-}
+PORT_DECLARE_TEAM(md_npt_pass, MdBarostatArgs);
+PORT_DECLARE_TEAM(md_npt_pass_selecting, MdBarostatArgs);
 
 #ifdef PORT_TARGET
 
-PORT_KERNEL_INLINE void advance_box_chain(const MdNptArgs *a, MdNptKept *kept, const MdBath *bath) {
-    kept->strain_rate *= md_chain_half_step(&kept->chain, &a->barostat.chain, bath,
-                                            box_kinetic_energy(a->box_mass, kept->strain_rate));
-}
-
-PORT_KERNEL_INLINE void accelerate_box(const MdNptArgs *a, MdNptState *state, double pressure,
-                                       double kinetic_energy) {
-    const double volume = md_box_volume(&state->box), timestep = a->pass.motion.timestep;
-    const double twice_kinetic = 2 * state->kept.thermostat.kinetic_energy;
-    double force =
-        (2 * kinetic_energy + state->virial) / 3 + a->tail_virial / volume - pressure * volume;
-    if (a->barostat.mtk) force += twice_kinetic / (3 * a->atoms);
-
-    double rate = state->kept.strain_rate + timestep / 2 * force / a->box_mass;
-    rate *= a->closing.box.damping;
-    if (!(fabs(rate * timestep) < MOST_STRAIN)) state->is_unstable = 1;
-    state->kept.strain_rate = state->is_unstable != 0 ? 0 : rate;
-}
-
-PORT_KERNEL_INLINE void close_step(const MdNptArgs *a, const MdPassScratch *scratch,
-                                   MdNptState *state, MdScaling *scaling) {
-    MdThermostat *thermostat = &state->kept.thermostat;
-    thermostat->kinetic_energy = a->mvv2e / 2 * md_pass_total(&a->pass, scratch, MD_SUM_MVV);
-    state->virial = md_pass_total(&a->pass, scratch, MD_SUM_VIRIAL);
-    accelerate_box(a, state, a->closing.pressure, thermostat->kinetic_energy);
-    scaling->strain = state->strain_scale;
-    scaling->closing = md_thermostat_half_step(thermostat, &a->thermostat, &a->closing.atoms);
-    advance_box_chain(a, &state->kept, &a->closing.box);
-    if (state->is_unstable == 0) return;
-    scaling->halts = true;
-    state->failed_at = (double)a->closed;
-    md_alarm_raise(a->alarm, a->closed + 1, MD_DUE_REBUILD);
-}
-
-/* Dilates the box for a whole step, and returns the dilation of half a step. */
-PORT_KERNEL_INLINE MdDilation dilate_box(const MdNptArgs *a, MdBox *box, double strain_rate) {
-    MdDilation half;
-    half.factor = md_exp(a->pass.motion.timestep / 2 * strain_rate);
-    PORT_UNROLL
-    for (int k = 0; k < 3; k++) {
-        const double given = a->barostat.fixed_point[k];
-        half.fixed_point[k] = isnan(given) ? (box->lo[k] + box->hi[k]) / 2 : given;
-        box->lo[k] = MD_DILATE(&half, k, MD_DILATE(&half, k, box->lo[k]));
-        box->hi[k] = MD_DILATE(&half, k, MD_DILATE(&half, k, box->hi[k]));
-    }
-    return half;
-}
-
-PORT_KERNEL_INLINE void open_step(const MdNptArgs *a, const MdPassScratch *scratch,
-                                  MdNptState *state, MdScaling *scaling) {
-    MdNptKept *kept = &state->kept;
-    advance_box_chain(a, kept, &a->opening.box);
-    const double scale =
-        md_thermostat_half_step(&kept->thermostat, &a->thermostat, &a->opening.atoms);
-    double kinetic_energy = kept->thermostat.kinetic_energy;
-    /* The pressure sees what another fix has done to the velocities since the last step. */
-    if (!a->pass.closes && a->pass.sums.rows)
-        kinetic_energy =
-            scale * scale * (0.5 * a->mvv2e * md_pass_total(&a->pass, scratch, MD_SUM_MVV));
-    accelerate_box(a, state, a->opening.pressure, kinetic_energy);
-
-    const double coupling = a->barostat.mtk ? 1 + 1 / a->atoms : 1;
-    state->strain_scale = md_exp(-a->pass.motion.timestep / 2 * coupling * kept->strain_rate);
-    scaling->opening = scale * state->strain_scale;
-    scaling->dilation = dilate_box(a, &state->box, kept->strain_rate);
-    for (int k = 0; k < a->pass.motion.test.count; k++)
-        scaling->limit[k] = md_mark_limit(&a->mark[k], &state->box);
-}
-
-PORT_TEAM_BOUNDED(md_npt_pass, MD_PASS_LANES, 4, team, a) {
+/* The teams read the other axes of the device's box, while the first of them writes the free ones.
+ */
+PORT_KERNEL_INLINE void npt_pass(PortTeam team, const MdBarostatArgs *a, int kind) {
     const MdPassScratch scratch = md_pass_begin(team, &a->pass);
-    MdNptState *state = (MdNptState *)scratch.state.data;
+    MdBarostatState *state = (MdBarostatState *)scratch.state.data;
     PORT_TEAM_RANGE (team, once, 1) {
         MdScaling *scaling = scratch.scaling.data;
         scaling->halts = false;
-        if (a->pass.closes) close_step(a, &scratch, state, scaling);
-        if (a->pass.opens && !scaling->halts) open_step(a, &scratch, state, scaling);
-        if (team.index == 0) *a->device_box = state->box;
+        if (a->pass.closes) md_barostat_close(a, &scratch, state, scaling, kind);
+        if (a->pass.opens && !scaling->halts) md_barostat_open(a, &scratch, state, scaling, kind);
+        if (team.index == 0) md_box_copy_axes(a->device_box, &state->box, a->free);
     }
-    md_pass_finish(team, &a->pass, &scratch, true);
+    md_pass_finish(team, &a->pass, &scratch, kind);
     PORT_TEAM_RANGE (team, k, team.index == 0 ? 3 * MD_SHIFTS : 0)
-        PORT_AT(a->shifts, k / 3, k % 3) = (MdPosition)md_box_shift(&state->box, k / 3, k % 3);
+        if (md_axes_have(a->free, k % 3))
+            PORT_AT(a->shifts, k / 3, k % 3) = (MdPosition)md_box_shift(&state->box, k / 3, k % 3);
+}
+
+PORT_TEAM_BOUNDED(md_npt_pass, MD_PASS_LANES, 4, team, a) {
+    npt_pass(team, a, MD_PASS_DILATES);
+}
+
+PORT_TEAM_BOUNDED(md_npt_pass_selecting, MD_PASS_LANES, 2, team, a) {
+    npt_pass(team, a, MD_PASS_DILATES | MD_PASS_SELECTS);
 }
 
 #else
 
 typedef struct {
     MdPassFix pass;
-    MdNptKept state;         /* the host's copy */
+    MdPressureAxes axes;
+    MdBarostatKept state;    /* the host's copy */
     double mass_temperature; /* the T in W: the target at the start of the run */
-    double outputs[8 * MD_MAX_CHAIN + 4];
+    double centre[3];        /* of the box, when the fix was defined */
+    double fixed_point[3];   /* as in MdBarostatArgs */
+    double outputs[8 * MD_MAX_CHAIN + 13];
 } Npt;
 
-static Status check(void *self) {
-    Npt *npt = self;
-    npt->pass.settings.barostat.chain.drag = npt->pass.settings.thermostat.chain.drag;
-    npt->mass_temperature = npt->pass.settings.thermostat.temperature.start;
+/* --- The settings. */
+
+static Status check_nph(void *self) {
+    MdThermostatSettings *thermostat = &((Npt *)self)->pass.settings.thermostat;
+    if (thermostat->temperature.start > 0) return BAD_INPUT("'temp' needs the style npt");
+    thermostat->chain.length = 0;
+    thermostat->chain.period = 1;
     return STATUS_OK;
 }
 
-static double box_mass(const Npt *npt, const MdSystem *system) {
-    const double period = npt->pass.settings.barostat.chain.period;
+static Status find_axes(Npt *npt, const MdSystem *system) {
+    return md_pressure_axes_find(&npt->pass.settings.barostat.keywords, &system->domain.space,
+                                 &npt->axes);
+}
+
+static double centre_of(const MdBox *box, int axis) {
+    return (box->lo[axis] + box->hi[axis]) / 2;
+}
+
+static Status define(MdFix *fix, MdSystem *system) {
+    Npt *npt = (Npt *)fix;
+    MdNoseHoover *settings = &npt->pass.settings;
+    TRY(find_axes(npt, system));
+    fix->box_axes = npt->axes.free;
+    if (!npt->axes.is_isotropic) fix->tally = MD_TALLY_TENSOR;
+    MdChainSettings *chain = &settings->barostat.chain;
+    chain->drag = settings->thermostat.chain.drag;
+    chain->period = HUGE_VAL;
+    for (int d = 0; d < 3; d++) {
+        if (md_axes_have(npt->axes.free, d))
+            chain->period = fmin(chain->period, npt->axes.period[d]);
+        npt->centre[d] = centre_of(&system->domain.box, d);
+    }
+    npt->mass_temperature =
+        settings->thermostat.chain.length ? settings->thermostat.temperature.start : 1;
+    return md_pass_fix_define(fix, system);
+}
+
+/* Version 1 had only an isotropic barostat. */
+static bool read_old_state(MdFix *fix, const MdSystem *system, const double *values, int count) {
+    struct {
+        MdThermostat thermostat;
+        MdChain chain;
+        double strain_rate, first_volume;
+    } old;
+    if ((size_t)count * sizeof(double) != sizeof old) return false;
+    memcpy(&old, values, sizeof old);
+    MdBarostatKept *kept = &((Npt *)fix)->state;
+    *kept = (MdBarostatKept){old.thermostat, old.chain, .first_volume = old.first_volume};
+    for (int d = 0; d < 3 && old.first_volume > 0; d++) {
+        kept->strain_rate[d] = old.strain_rate;
+        kept->strain[d] = md_log(md_system_volume(system) / old.first_volume) / 3;
+        kept->first_length[d] = md_box_length(&system->domain.box, d) / md_exp(kept->strain[d]);
+    }
+    return true;
+}
+
+/* --- The targets. */
+
+static double box_mass(const Npt *npt, const MdSystem *system, int axis) {
+    const double period = npt->axes.period[axis];
     return (double)(system->atoms.total + 1) * system->units.boltzmann * npt->mass_temperature *
            period * period;
 }
 
 /* The bath of the box's chain, in a half step that aims at the temperature of `step` and follows
- * one that aimed at that of `earlier`. */
+ * one that aimed at that of `earlier`. As in LAMMPS, only an isotropic box counts as one degree of
+ * freedom. */
 static MdBath box_bath(const Npt *npt, const MdSystem *system, int64_t step, int64_t earlier) {
     const MdRamp ramp = npt->pass.settings.thermostat.temperature;
     MdBath bath = md_chain_bath(&npt->pass.settings.barostat.chain, 1,
                                 system->units.boltzmann * npt->mass_temperature, system->timestep);
     bath.target = md_ramp_at(ramp, system, step) / npt->mass_temperature;
     bath.earlier_target = md_ramp_at(ramp, system, earlier) / npt->mass_temperature;
+    bath.load = npt->axes.is_isotropic ? 1 : md_axes_count(npt->axes.free);
     return bath;
 }
 
-/* The target pressure, as an energy for each unit of volume. */
-static double target_pressure(const Npt *npt, const MdSystem *system, int64_t step) {
-    return md_ramp_at(npt->pass.settings.barostat.pressure, system, step) / system->units.nktv2p;
+/* As in LAMMPS, the box's chain opens a step with the target of the step before. */
+static MdBarostatTargets targets(const Npt *npt, const MdSystem *system, int64_t step, bool opens) {
+    const MdPressureAxes *axes = &npt->axes;
+    MdBarostatTargets targets = {
+        md_thermostat_bath(&npt->pass.settings.thermostat, npt->pass.freedom, system, step),
+        .box = box_bath(npt, system, step - opens, step - 1)};
+    double pressure[3];
+    for (int d = 0; d < 3; d++)
+        pressure[d] = md_ramp_at((MdRamp){axes->start[d], axes->stop[d]}, system, step) /
+                      system->units.nktv2p;
+    targets.pressure = axes->is_isotropic ? pressure[0] : md_axes_mean(axes->free, pressure);
+    for (int d = 0; d < 3 && axes->is_named; d++)
+        targets.deviation[d] = pressure[d] - targets.pressure;
+    return targets;
 }
 
-/* As in LAMMPS, the box's chain opens a step with the target of the step before. */
-static MdNptTargets targets(const Npt *npt, const MdSystem *system, int64_t step, bool opens) {
-    return (MdNptTargets){md_thermostat_bath(&npt->pass.settings.thermostat, system, step),
-                          box_bath(npt, system, step - opens, step - 1),
-                          target_pressure(npt, system, step)};
+/* Whether the reference box is taken anew on this step. */
+static bool resets_at(const Npt *npt, const MdSystem *system, int64_t step) {
+    const int64_t every = npt->pass.settings.barostat.reset_every;
+    return npt->axes.is_named && every > 0 &&
+           (step - system->run_first + system->ramp_before) % every == 0;
+}
+
+/* --- The steps. */
+
+/* In a fused step, fix deform has already moved its axes on. Only a rebuild changes the others. */
+static int changed_axes(const Npt *npt, const MdSystem *system, bool is_fused) {
+    return is_fused ? md_space_shrunk_axes(&system->domain.space) : MD_ALL_AXES & ~npt->axes.free;
 }
 
 static void advance(MdFix *fix, MdSystem *system, int64_t closed, bool closes, bool opens) {
     Npt *npt = (Npt *)fix;
+    const MdNoseHoover *settings = &npt->pass.settings;
     const MdDisplacement *displacement = &fix->neighbor->displacement;
-    MdNptArgs args = {.pass =
-                          md_pass_prepare(&npt->pass.memory, fix->neighbor, closed, closes, opens),
-                      .thermostat = npt->pass.settings.thermostat.chain,
-                      .barostat = npt->pass.settings.barostat,
-                      .closing = targets(npt, system, closed, false),
-                      .opening = targets(npt, system, closed + 1, true),
-                      .box_mass = box_mass(npt, system),
-                      .atoms = (double)system->atoms.total,
-                      .tail_virial = system->tail_virial,
-                      .mvv2e = system->units.mvv2e,
-                      .closed = closed,
-                      .mark = {displacement->mark[0], displacement->mark[1]},
-                      .alarm = displacement->alarms.data,
-                      .device_box = system->device_box.data,
-                      .shifts = system->shifts.lean};
-    if (!closes && system->velocities_changed)
-        md_pass_measure_velocities(&npt->pass.memory, system, &args.pass);
-    md_npt_pass(system->exec, md_pass_teams(&args.pass, system->exec), &args);
+    MdBarostatArgs args = {.pass = md_pass_prepare(&npt->pass, closed, closes, opens),
+                           .atoms_chain = settings->thermostat.chain,
+                           .box_chain = settings->barostat.chain,
+                           .closing = targets(npt, system, closed, false),
+                           .opening = targets(npt, system, closed + 1, true),
+                           .free = npt->axes.free,
+                           .coupled = npt->axes.coupled,
+                           .dimensions = md_space_dimensions(&system->domain.space),
+                           .changed = changed_axes(npt, system, opens),
+                           .is_isotropic = npt->axes.is_isotropic,
+                           .mtk = settings->barostat.mtk,
+                           .shares_thermometer = fix->thermometer == fix->pressure_thermometer,
+                           .resets = resets_at(npt, system, closed + 1),
+                           .atoms = (double)system->atoms.total,
+                           .tail_virial = system->tail_virial,
+                           .mvv2e = system->units.mvv2e,
+                           .closed = closed,
+                           .mark = {displacement->mark[0], displacement->mark[1]},
+                           .alarm = displacement->alarms.data,
+                           .device_box = system->device_box.data,
+                           .shifts = system->shifts.lean};
+    for (int d = 0; d < 3; d++) {
+        args.mass[d] = box_mass(npt, system, d);
+        args.fixed_point[d] = npt->fixed_point[d];
+    }
+    if (!closes && (system->velocities_changed || fix->cannot_fuse))
+        md_pass_measure_velocities(&npt->pass, system, &args.pass);
+    (npt->pass.is_plain ? md_npt_pass : md_npt_pass_selecting)(
+        system->exec, md_pass_teams(&args.pass, system->exec), &args);
     md_pass_count(&args.pass, system->exec, true);
+}
+
+/* fix nph keeps the temperature with which it first ran, unless it is given one. */
+static Status choose_temperature(Npt *npt, MdSystem *system) {
+    MdNoseHoover *settings = &npt->pass.settings;
+    double *first = &npt->state.first_temperature;
+    if (settings->thermostat.chain.length == 0) {
+        if (settings->barostat.temperature > 0) *first = settings->barostat.temperature;
+        if (*first == 0)
+            *first = md_thermometer_read(settings->fix.thermometer, system).temperature;
+        if (!(*first >= 1e-6)) {
+            *first = 0;
+            return BAD_INPUT("fix %s: the temperature is too near 0 to give the barostat a mass: "
+                             "use 'ptemp'",
+                             settings->fix.id);
+        }
+        settings->thermostat.temperature = (MdRamp){*first, *first};
+    }
+    npt->mass_temperature = md_ramp_at(settings->thermostat.temperature, system, system->step);
+    return STATUS_OK;
+}
+
+/* The centre stays where it is, but for rounding. Taking it from the box at each step lets a
+ * restart go on with the same bits. */
+static void choose_fixed_point(Npt *npt, const MdBox *box) {
+    for (int d = 0; d < 3; d++) {
+        double *point = &npt->fixed_point[d];
+        *point = md_axes_have(npt->axes.free, d) ? npt->pass.settings.barostat.fixed_point[d] : 0;
+        const double moved = fabs(centre_of(box, d) - npt->centre[d]);
+        if (isnan(*point) && moved > 1e-9 * md_box_length(box, d)) *point = npt->centre[d];
+    }
+}
+
+static void upload_state(Npt *npt, MdSystem *system, double virial) {
+    MdPassFix *pass = &npt->pass;
+    MdBarostatState state = {
+        .box = system->domain.box, .freedom = pass->freedom, .virial = {virial}};
+    double *energy = npt->state.kinetic_energy;
+    if (pass->is_plain) {
+        for (int d = 0; d < 3; d++) energy[d] = d == 0 ? npt->state.thermostat.kinetic_energy : 0;
+    } else {
+        double sums[MD_HEAT_SUMS];
+        md_heat_read(&pass->settings.fix, system, sums);
+        for (int d = 0; d < 3; d++) {
+            md_thermostat_update_energy(&energy[d],
+                                        system->units.mvv2e / 2 * sums[MD_HEAT_AXES + d]);
+            state.virial[d] = sums[MD_HEAT_VIRIAL + d];
+        }
+    }
+    state.kept = npt->state;
+    md_pass_setup(pass, system, &state, sizeof state,
+                  pass->is_plain ? (int)MD_HALF_STEP_SUMS : (int)MD_HEAT_SUMS);
+    pass->sums.scale =
+        ((const MdBarostatState *)pass->states.any.data)[MD_STATE_LATEST].strain_scale;
 }
 
 static Status setup(MdFix *fix, MdSystem *system) {
     Npt *npt = (Npt *)fix;
+    MdPassFix *pass = &npt->pass;
+    const MdThermometer *thermometer = fix->thermometer;
     MdThermo thermo;
+    TRY(base_status_prefix(find_axes(npt, system), "fix %s: ", fix->id));
     TRY(md_thermo_measure(system, &thermo));
-    npt->mass_temperature =
-        md_ramp_at(npt->pass.settings.thermostat.temperature, system, system->step);
-    if (npt->state.first_volume == 0) npt->state.first_volume = md_box_volume(&system->domain.box);
-    TRY(md_thermostat_setup(&npt->state.thermostat, system));
+    TRY(choose_temperature(npt, system));
+    TRY(md_thermostat_setup(&pass->settings, system, &npt->state.thermostat, &pass->freedom));
+    choose_fixed_point(npt, &system->domain.box);
+    /* It matters on which step an atom that does not follow the box is wrapped into it. */
+    if (pass->settings.barostat.dilated != MD_ALL) md_neighbor_follow_input(fix->neighbor);
+    if (npt->state.first_volume == 0 || resets_at(npt, system, system->step))
+        md_barostat_set_reference(&npt->state, &system->domain.box, md_system_volume(system));
+    for (int d = 0; d < 3; d++) /* a restart file's state may be of other axes */
+        if (!md_axes_have(npt->axes.free, d)) npt->state.strain_rate[d] = 0;
 
-    const MdNptState state = {npt->state, system->domain.box, .virial = thermo.virial};
-    npt->pass.advance = advance;
-    md_pass_setup(&npt->pass.memory, system, &state, sizeof state, MD_HALF_STEP_SUMS);
-    npt->pass.memory.sums.scale =
-        &((const MdNptState *)npt->pass.memory.states.any.data)[MD_STATE_LATEST].strain_scale;
+    /* The kinetic energies with which a step opens follow from those with which the last one
+     * closed, as long as this fix alone has scaled all that they count. */
+    fix->cannot_fuse = fix->group != MD_ALL || thermometer != fix->pressure_thermometer ||
+                       thermometer->subset.region.count > 0;
+    pass->is_plain = md_pass_is_plain(fix) && !fix->cannot_fuse && npt->axes.is_isotropic &&
+                     npt->axes.free == MD_ALL_AXES && pass->settings.barostat.dilated == MD_ALL;
+    pass->advance = advance;
+    upload_state(npt, system, thermo.virial);
     return STATUS_OK;
 }
 
 static Status catch_up(MdFix *fix, MdSystem *system) {
     Npt *npt = (Npt *)fix;
-    MdNptState state;
-    md_pass_fetch(&npt->pass.memory, system, &state);
+    MdBarostatState state;
+    md_pass_fetch(&npt->pass, system, &state);
     npt->state = state.kept;
-    system->domain.box = system->uploaded_box = state.box;
+    npt->pass.freedom = state.freedom;
+    md_system_adopt_box(system, &state.box, npt->axes.free);
     if (state.failed_at == 0) return STATUS_OK;
 
     md_system_set_step(system, (int64_t)state.failed_at);
@@ -244,65 +290,85 @@ static Status catch_up(MdFix *fix, MdSystem *system) {
     TRY(md_thermo_measure(system, &thermo)); /* names an atom, if one is the cause */
     return RUN_FAILED("step %" PRId64 ": fix %s would change the box by over %g%% in one step, at "
                       "a pressure of %g; relax the system first, or lengthen Pdamp",
-                      system->step, fix->id, 100 * MOST_STRAIN, thermo.pressure);
+                      system->step, fix->id, 100 * MD_MOST_STRAIN, thermo.pressure);
 }
 
-/* The volume over that at the start of the first run. */
-static double expansion(const Npt *npt, const MdSystem *system) {
-    const double first = npt->state.first_volume;
-    return first == 0 ? 1 : md_box_volume(&system->domain.box) / first;
+/* --- The outputs. */
+
+/* How many values the state of the box takes: one strain and its rate, or three of each. */
+static int box_values(const Npt *npt) {
+    return npt->axes.is_isotropic ? 2 : 6;
 }
 
-static double box_potential_energy(const Npt *npt, const MdSystem *system) {
-    return target_pressure(npt, system, system->step) * npt->state.first_volume *
-           (expansion(npt, system) - 1);
+/* Lists the strains and their rates in `state`, and their energies in `energies`. Returns the
+ * energy of straining the reference box. */
+static double report_box(const Npt *npt, const MdSystem *system, const MdBarostatTargets *aims,
+                         double *state, double *energies) {
+    const MdBarostatKept *kept = &npt->state;
+    const bool has_run = kept->first_volume > 0;
+    const double work = has_run ? aims->pressure * kept->first_volume *
+                                      (md_system_volume(system) / kept->first_volume - 1)
+                                : 0;
+    const int axes = md_axes_count(npt->axes.free), count = box_values(npt) / 2;
+    double strain_energy = 0;
+    for (int d = 0; d < count; d++) {
+        const double rate = kept->strain_rate[d];
+        const int share = count == 1 ? axes : md_axes_have(npt->axes.free, d);
+        state[d] = kept->strain[d];
+        state[count + d] = rate;
+        energies[d] = work * ((double)share / axes);
+        energies[count + d] = 0.5 * share * box_mass(npt, system, d) * rate * rate;
+    }
+    for (int d = 0; d < 3 && has_run; d++)
+        strain_energy +=
+            md_barostat_strain_force(kept, &system->domain.box, aims->deviation[d], d) / 2;
+    return strain_energy;
 }
 
 static double energy(const MdFix *fix, const MdSystem *system) {
     const Npt *npt = (const Npt *)fix;
-    const MdBath bath = box_bath(npt, system, system->step, system->step);
-    return md_thermostat_energy(&npt->state.thermostat, &npt->pass.settings.thermostat, system) +
-           md_chain_energy(&npt->state.chain, &npt->pass.settings.barostat.chain, &bath) +
-           box_kinetic_energy(box_mass(npt, system), npt->state.strain_rate) +
-           box_potential_energy(npt, system);
+    const MdNoseHoover *settings = &npt->pass.settings;
+    const MdBarostatTargets aims = targets(npt, system, system->step, false);
+    double state[6], energies[6];
+    const double strain_energy = report_box(npt, system, &aims, state, energies);
+    double total =
+        md_chain_energy(&npt->state.thermostat.chain, &settings->thermostat.chain, &aims.atoms) +
+        md_chain_energy(&npt->state.chain, &settings->barostat.chain, &aims.box);
+    for (int k = box_values(npt) - 1; k >= 0; k--) total += energies[k];
+    return total + strain_energy;
 }
 
 /* The state of the thermostat, the box and the box's chain, and then their energies. */
 static void output(MdFix *fix, MdSystem *system, MdQuantity *quantity) {
     Npt *npt = (Npt *)fix;
-    double *values = quantity->values = npt->outputs;
-    const int box = 2 * npt->pass.settings.thermostat.chain.length, chain = box + 2;
-    const int half = chain + 2 * npt->pass.settings.barostat.chain.length;
-    double *energies = values + half;
-    MdBath bath = md_thermostat_bath(&npt->pass.settings.thermostat, system, system->step);
-    md_chain_report(&npt->state.thermostat.chain, &npt->pass.settings.thermostat.chain, &bath,
-                    values, energies);
-    values[box] = md_log(expansion(npt, system)) / 3;
-    values[box + 1] = npt->state.strain_rate;
-    energies[box] = box_potential_energy(npt, system);
-    energies[box + 1] = box_kinetic_energy(box_mass(npt, system), npt->state.strain_rate);
-    bath = box_bath(npt, system, system->step, system->step);
-    md_chain_report(&npt->state.chain, &npt->pass.settings.barostat.chain, &bath, values + chain,
+    const MdNoseHoover *settings = &npt->pass.settings;
+    const int box = 2 * settings->thermostat.chain.length, chain = box + box_values(npt);
+    const int half = chain + 2 * settings->barostat.chain.length;
+    double *values = quantity->values = npt->outputs, *energies = values + half;
+    MdBarostatTargets aims = targets(npt, system, system->step, false);
+    aims.box.load = 1; /* as in LAMMPS's vector */
+    md_chain_report(&npt->state.thermostat.chain, &settings->thermostat.chain, &aims.atoms, values,
+                    energies);
+    md_chain_report(&npt->state.chain, &settings->barostat.chain, &aims.box, values + chain,
                     energies + chain);
-    quantity->rows = 2 * half;
+    energies[half] = report_box(npt, system, &aims, values + box, energies + box);
+    quantity->rows = 2 * half + npt->axes.is_named;
 }
 
-const MdFixStyle md_fix_npt = {
-    .syntax = {"npt", sizeof(Npt), md_npt_arguments, md_nose_hoover_unsupported, .check = check},
-    .integrates = true,
-    .changes_box = true,
-    .tally = MD_TALLY_SCALARS,
-    .state = {MD_INTO(Npt, state)},
-    .setup = setup,
-    .initial_integrate = md_pass_fix_open,
-    .final_integrate = md_pass_fix_close,
-    .energy = energy,
-    .output = output,
-    .release = md_pass_fix_release,
-    .can_run_ahead = true,
-    .is_watched = true,
-    .catch_up = catch_up,
-    .request = md_pass_fix_request,
-    .fused_pass = md_pass_fix_close_and_open};
+#define STYLE(name, arguments, checker)                                                            \
+    {                                                                                              \
+        .syntax = {name,    sizeof(Npt),        arguments, md_nose_hoover_unsupported,             \
+                   checker, .takes_group = true},                                                  \
+        .integrates = true, .changes_box = true, .has_thermometer = true, .has_barometer = true,   \
+        .tally = MD_TALLY_SCALARS, .state = {MD_INTO(Npt, state)},                                 \
+        .read_old_state = read_old_state, .define = define, .setup = setup,                        \
+        .initial_integrate = md_pass_fix_open, .final_integrate = md_pass_fix_close,               \
+        .energy = energy, .output = output, .release = md_pass_fix_release, .can_run_ahead = true, \
+        .is_watched = true, .catch_up = catch_up, .request = md_pass_fix_request,                  \
+        .fused_pass = md_pass_fix_close_and_open                                                   \
+    }
+
+const MdFixStyle md_fix_npt = STYLE("npt", md_nvt_arguments, md_nose_hoover_check);
+const MdFixStyle md_fix_nph = STYLE("nph", md_nph_arguments, check_nph);
 
 #endif

@@ -35,15 +35,30 @@ PORT_SUM(md_pass_measure, i, a, totals) {
 
 #else
 
-void md_pass_setup(MdPassMemory *memory, MdSystem *system, const void *state, size_t bytes,
-                   int sums) {
-    const int64_t length = memory->state_length = (int)(bytes / sizeof(double));
-    PORT_RESERVE(system->exec, &memory->states, "states of a fix", MD_STATE_ROWS * length);
-    PORT_RESERVE(system->exec, &memory->sums.memory, "partial sums", MD_MAX_SUM_COLUMNS);
+bool md_pass_is_plain(const MdFix *fix) {
+    return fix->group == MD_ALL && md_thermometer_is_plain(fix->thermometer) &&
+           !fix->thermometer->is_dynamic;
+}
+
+void md_pass_setup(MdPassFix *fix, MdSystem *system, const void *state, size_t bytes, int sums) {
+    const int64_t length = fix->state_length = (int)(bytes / sizeof(double));
+    PORT_RESERVE(system->exec, &fix->states, "states of a fix", MD_STATE_ROWS * length);
+    PORT_RESERVE(system->exec, &fix->sums.memory, "partial sums",
+                 fix->is_plain ? MD_MAX_SUM_COLUMNS : 2 * MD_HEAT_SUMS * MD_SUM_SLICES);
     for (int row = MD_STATE_CLOSED; row <= MD_STATE_LATEST; row++)
-        port_copy_bytes(system->exec, PORT_ADDRESS(memory->states, row * length), state, bytes);
-    memory->sums.table.count = sums;
-    memory->sums.are_current = false;
+        port_copy_bytes(system->exec, PORT_ADDRESS(fix->states, row * length), state, bytes);
+    fix->sums.table.count = sums;
+    fix->sums.are_current = false;
+}
+
+/* A state from a restart file has an energy before the first run, which needs the freedom. */
+Status md_pass_fix_define(MdFix *fix, MdSystem *system) {
+    MdThermometer own = md_thermometer_of(fix->style->has_barometer ? MD_ALL : fix->group);
+    md_thermometer_count(&own, system);
+    const MdFreedom freedom = md_thermometer_freedom(&own, system);
+    const double count = md_freedom_of(&freedom, 0);
+    ((MdPassFix *)fix)->freedom = (MdStepFreedom){count, count};
+    return STATUS_OK;
 }
 
 void md_pass_fix_open(MdFix *fix, MdSystem *system) {
@@ -59,24 +74,29 @@ void md_pass_fix_close_and_open(MdFix *fix, MdSystem *system) {
 }
 
 void md_pass_fix_request(MdFix *fix, MdForceRequest *forces) {
-    forces->sums = &((MdPassFix *)fix)->memory.sums;
+    MdPassFix *self = (MdPassFix *)fix;
+    if (self->is_plain) forces->sums = &self->sums;
 }
 
 void md_pass_fix_release(MdFix *fix, MdSystem *system) {
     (void)system;
-    MdPassMemory *memory = &((MdPassFix *)fix)->memory;
-    PORT_DESTROY(&memory->states);
-    PORT_DESTROY(&memory->sums.memory);
+    PORT_DESTROY(&((MdPassFix *)fix)->states);
+    PORT_DESTROY(&((MdPassFix *)fix)->sums.memory);
 }
 
-void md_pass_fetch(const MdPassMemory *memory, MdSystem *system, void *state) {
-    const int64_t length = memory->state_length;
-    port_copy_bytes(system->exec, state, PORT_ADDRESS(memory->states, MD_STATE_LATEST * length),
+void md_pass_fetch(const MdPassFix *fix, MdSystem *system, void *state) {
+    const int64_t length = fix->state_length;
+    port_copy_bytes(system->exec, state, PORT_ADDRESS(fix->states, MD_STATE_LATEST * length),
                     (size_t)length * sizeof(double));
 }
 
+/* The table of so many totals of heat_sums.h. */
+static MdPartialSums heat_table(const MdPassFix *fix, const MdSystem *system, int count) {
+    return (MdPartialSums){fix->sums.memory.lean, 1, count, md_heat_slices(system)};
+}
+
 /* A rank on its own leaves the force kernel's rows for the pass to add up. */
-static MdPartialSums closing_sums(MdHalfStepSums *sums, MdSystem *system) {
+static MdPartialSums plain_sums(MdHalfStepSums *sums, MdSystem *system) {
     const int count = sums->table.count;
     const bool has_rows = sums->are_current;
     sums->are_current = false;
@@ -93,31 +113,53 @@ static MdPartialSums closing_sums(MdHalfStepSums *sums, MdSystem *system) {
     return (MdPartialSums){sums->memory.lean, 1, count, MD_SUM_SLICES};
 }
 
-MdPass md_pass_prepare(MdPassMemory *memory, MdNeighbor *neighbor, int64_t closed, bool closes,
-                       bool opens) {
-    MdSystem *system = neighbor->system;
+static MdPartialSums closing_sums(MdPassFix *self, MdSystem *system) {
+    const MdFix *fix = &self->settings.fix;
+    if (self->is_plain) return plain_sums(&self->sums, system);
+    const MdHeatRequest request = {fix->thermometer, self->sums.table.count, .closes = true,
+                                   .strain = self->sums.scale};
+    md_heat_sum(fix, system, &request, self->sums.memory.data);
+    return heat_table(self, system, request.count);
+}
+
+MdPass md_pass_prepare(MdPassFix *self, int64_t closed, bool closes, bool opens) {
+    const MdFix *fix = &self->settings.fix;
+    MdSystem *system = fix->neighbor->system;
     const PortExec *exec = system->exec;
     /* One round of teams fills the hardware, and none is without a good share of atoms. */
     const int64_t most_teams = exec->wide_teams ? 4 * exec->cores : exec->cores;
     const int64_t teams = (system->atoms.count - 1) / (exec->wide_teams ? MD_PASS_LANES : 1024) + 1;
     MdPass pass = {
-        .motion = md_motion_of(system, MD_ALL),
-        .states = memory->states.lean,
-        .state_length = memory->state_length,
+        .motion = md_motion_of(system, fix->group),
+        .states = self->states.lean,
+        .state_length = self->state_length,
         .from = closes ? (int)(closed % 2) : MD_STATE_CLOSED,
         .to = opens ? (int)((closed + 1) % 2) : MD_STATE_CLOSED,
         .teams = (int)(exec->wide_teams || teams == 1 ? port_least(teams, most_teams) : most_teams),
         .closes = closes,
-        .opens = opens};
-    if (closes) pass.sums = closing_sums(&memory->sums, system);
-    if (opens) pass.motion.test = md_neighbor_test_for(neighbor, closed + 1);
+        .opens = opens,
+        .scaled = md_thermometer_thermal(fix->thermometer, system, fix->group),
+        .dilated = md_members_of(&system->atoms, self->settings.barostat.dilated),
+        .freedom = md_thermometer_freedom(fix->thermometer, system)};
+    if (closes) pass.sums = closing_sums(self, system);
+    if (opens) pass.motion.test = md_neighbor_test_for(fix->neighbor, closed + 1);
     return pass;
 }
 
-void md_pass_measure_velocities(MdPassMemory *memory, MdSystem *system, MdPass *pass) {
-    md_thermo_sum_mvv(system, memory->sums.memory.any.data);
-    pass->sums = (MdPartialSums){memory->sums.memory.lean, 1, 1, MD_SUM_SLICES};
-    md_motion_total(system, memory->sums.memory.data, 1);
+void md_pass_measure_velocities(MdPassFix *self, MdSystem *system, MdPass *pass) {
+    const MdFix *fix = &self->settings.fix;
+    double *sums = self->sums.memory.data;
+    if (self->is_plain) {
+        md_thermo_sum_mvv(system, (MdSum *)sums);
+        md_motion_total(system, sums, 1);
+        pass->sums = (MdPartialSums){self->sums.memory.lean, 1, 1, MD_SUM_SLICES};
+        return;
+    }
+    const MdThermometer *both[2] = {fix->thermometer, fix->pressure_thermometer};
+    const int count = both[0] == both[1] ? 1 : 2;
+    for (int k = 0; k < count; k++, sums += (ptrdiff_t)MD_HEAT_SUMS * md_heat_slices(system))
+        md_heat_sum(fix, system, &(MdHeatRequest){both[k], .count = MD_HEAT_SUMS}, sums);
+    pass->sums = heat_table(self, system, count * MD_HEAT_SUMS);
 }
 
 PortTeams md_pass_teams(const MdPass *pass, const PortExec *exec) {

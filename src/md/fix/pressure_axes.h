@@ -31,12 +31,16 @@ typedef struct {
     double start[3], stop[3], period[3]; /* 0 along an axis that is not free */
 } MdPressureAxes;
 
+/* The mean of the values of some axes. */
+PORT_INLINE double md_axes_mean(int axes, const double values[3]) {
+    double sum = 0;
+    for (int d = 0; d < 3; d++) sum += md_axes_have(axes, d) ? values[d] : 0;
+    return sum / md_axes_count(axes);
+}
+
 /* The diagonal element of a tensor that an axis responds to. */
 PORT_INLINE double md_axes_couple(int coupled, const double diagonal[3], int axis) {
-    if (!md_axes_have(coupled, axis)) return diagonal[axis];
-    double sum = 0;
-    for (int d = 0; d < 3; d++) sum += md_axes_have(coupled, d) ? diagonal[d] : 0;
-    return sum / md_axes_count(coupled);
+    return md_axes_have(coupled, axis) ? md_axes_mean(coupled, diagonal) : diagonal[axis];
 }
 
 bool md_pressure_keywords_are_given(const MdPressureKeywords *keywords);

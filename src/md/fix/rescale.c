@@ -38,7 +38,7 @@ PORT_KERNEL_INLINE void scale_block(const MdRescaleArgs *a, double factor, MdBlo
     PortVd v[3], mask[3];
     if (!md_block_any(md_thermal_mask(&a->thermal, a->x, block, mask))) return;
     MD_BLOCK_LOAD(v, a->v, block);
-    MD_EACH_AXIS (d) v[d] *= mask[d] * factor + (1 - mask[d]);
+    MD_EACH_AXIS (d) v[d] *= md_block_factor(mask[d], factor);
     MD_BLOCK_STORE(a->v, block, v);
 }
 

@@ -6,6 +6,8 @@ typedef struct {
     MdDisplacementTest test;
     MdPositionsLean x;
     int count;
+    const MdBox *box; /* in device memory, if the host's box may be out of date; else NULL */
+    MdMark mark[2];
 } MdDisplacementArgs;
 
 typedef struct {
@@ -23,7 +25,11 @@ PORT_DECLARE_FOR(md_displacement_mark_origins, MdMarkArgs);
 PORT_KERNEL_INLINE void test_block(const MdDisplacementArgs *a, MdBlock block) {
     PortVd x[MD_MOVED_COLUMNS];
     MD_BLOCK_LOAD(x, a->x, block);
-    md_displacement_check(&a->test, block, md_displacement_origin(&a->test, block), x);
+    MdDisplacementTest test = a->test;
+    PORT_UNROLL
+    for (int due = 0; due < 2; due++)
+        if (a->box && due < test.count) test.limit[due] = md_mark_limit(&a->mark[due], a->box);
+    md_displacement_check(&test, block, md_displacement_origin(&test, block), x);
 }
 
 PORT_FOR(md_displacement_test_atoms, i, a) {
@@ -67,6 +73,19 @@ void md_displacement_mark(MdDisplacement *check, MdDue due, double skin) {
     md_displacement_mark_origins(system->exec, rows, &args);
 }
 
+/* A pair that the lists have left out can come closer by the factor by which the box shrinks. */
+void md_displacement_follow(MdDisplacement *check, MdRemap *remap) {
+    if (check->count <= MD_DUE_REFRESH || !remap->moves_atoms || remap->group != MD_ALL) return;
+    MdMark *mark = &check->mark[MD_DUE_REFRESH];
+    double factor = 1;
+    for (int d = 0; d < 3; d++)
+        if (md_axes_have(remap->axes, d))
+            factor = fmin(factor, md_box_length(&remap->box, d) / md_box_length(&mark->box, d));
+    mark->skin -= (1 - factor) * (check->system->cutoff + mark->skin);
+    md_box_copy_axes(&mark->box, &remap->box, remap->axes);
+    remap->origins = check->origin[MD_DUE_REFRESH].lean;
+}
+
 bool md_displacement_was_exceeded(const MdDisplacement *check) {
     return PORT_AT(check->before_reset, 0) != INT64_MAX;
 }
@@ -87,8 +106,12 @@ void md_displacement_test(MdDisplacement *check) {
     MdSystem *system = check->system;
     if (check->tested == system->step || check->known != INT64_MAX) return;
     if (!system->is_ahead) port_timer_switch(system->timer, MD_PHASE_NEIGH);
-    const MdDisplacementArgs args = {md_displacement_test_for(check, system->step, true),
-                                     system->atoms.x.lean, system->atoms.count};
+    const MdDisplacementArgs args = {
+        md_displacement_test_for(check, system->step, true),
+        system->atoms.x.lean,
+        system->atoms.count,
+        system->is_ahead && check->box_changes ? system->device_box.data : NULL,
+        {check->mark[0], check->mark[1]}};
     md_displacement_test_atoms(system->exec, system->atoms.count, &args);
 }
 

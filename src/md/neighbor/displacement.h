@@ -10,7 +10,7 @@
 #define MD_NEIGHBOR_DISPLACEMENT_H
 
 #include "md/atoms/block.h"
-#include "md/domain/system.h"
+#include "md/domain/remap.h"
 #include "portability/kernel.h"
 
 typedef enum { MD_DUE_REBUILD, MD_DUE_REFRESH, MD_DUE_NOTHING } MdDue;
@@ -23,8 +23,6 @@ PORT_INLINE int64_t md_alarm_at(int64_t step, MdDue due) {
 static inline int64_t md_alarm_step(int64_t alarm) {
     return alarm / 2;
 }
-
-PORT_VIEW(MdOrigins, double, 2, PORT_LAYOUT_LEFT, 3);
 
 /* The box and the skin with which the atoms' origins were marked. */
 typedef struct {
@@ -72,19 +70,26 @@ PORT_KERNEL_INLINE MdOrigin md_displacement_origin(const MdDisplacementTest *tes
     return origin;
 }
 
-/* Raises the alarm if an atom's new position, x, is too far from its origin, or is NaN. */
-PORT_KERNEL_INLINE void md_displacement_check(const MdDisplacementTest *test, MdBlock block,
-                                              MdOrigin origin, const PortVd x[3]) {
+/* Raises the alarm if an atom's new position, x, is too far from its origin, or is NaN. Only the
+ * atoms that `moved` marks with 1 count, since the others may still be in the last step. */
+PORT_KERNEL_INLINE void md_displacement_check_some(const MdDisplacementTest *test, MdBlock block,
+                                                   MdOrigin origin, const PortVd x[3],
+                                                   PortVd moved) {
     PORT_UNROLL
     for (int due = 0; due < 2; due++) {
         if (due == test->count) break;
         if (due == MD_DUE_REFRESH) MD_BLOCK_LOAD(origin.axis, test->origin[due], block);
         const PortVd dx = x[0] - origin.axis[0], dy = x[1] - origin.axis[1],
                      dz = x[2] - origin.axis[2];
-        const PortVd left = test->limit[due] - (dx * dx + dy * dy + dz * dz);
+        const PortVd left = test->limit[due] - moved * (dx * dx + dy * dy + dz * dz);
         if (port_vd_signs(port_vd_max(left, port_vd_splat(-1))) & ((1U << block.count) - 1))
             md_alarm_raise(test->alarm, test->step, (MdDue)due);
     }
+}
+
+PORT_KERNEL_INLINE void md_displacement_check(const MdDisplacementTest *test, MdBlock block,
+                                              MdOrigin origin, const PortVd x[3]) {
+    md_displacement_check_some(test, block, origin, x, port_vd_splat(1));
 }
 #endif
 
@@ -94,6 +99,7 @@ typedef struct {
     MdMark mark[2];
     int count;        /* of tests */
     bool only_counts; /* the check starts no rebuild, and only tells the dangerous ones */
+    bool box_changes; /* between rebuilds */
     PortLongs alarms; /* the one that shuts the gate, and the one of a check that only counts */
     PortLongs before_reset;  /* pinned: the lower of the two when they were last reset */
     int64_t known, known_at; /* the first alarm as the host last saw it, and on which step */
@@ -107,6 +113,11 @@ void md_displacement_destroy(MdDisplacement *check);
 /* Starts to measure from where the atoms are now, towards the next rebuild or the next refresh. It
  * resets the alarms, and the first also ends the test for a refresh. */
 void md_displacement_mark(MdDisplacement *check, MdDue due, double skin);
+
+/* For a remap that is about to be made. If it takes all atoms along, the test for a refresh will
+ * measure their moves against the stretched box, and not against the room. A long box would
+ * otherwise use up a short skin within a few steps. The test for a rebuild stays that of LAMMPS. */
+void md_displacement_follow(MdDisplacement *check, MdRemap *remap);
 
 /* Whether there was an alarm at the last reset. Wait for the device first. */
 bool md_displacement_was_exceeded(const MdDisplacement *check);

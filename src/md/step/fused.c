@@ -3,7 +3,8 @@
  * Where nothing looks at the atoms between two steps, the half kick that ends the first can be done
  * together with the half kick and the drift that start the second. For a plain integrator alone,
  * the force kernel does all three in its epilogue, so a step is one kernel. Otherwise each
- * integrator does them in its fused_pass. The roundings are those of the separate passes.
+ * integrator does them in its fused_pass. The roundings are those of the separate passes. fix
+ * deform moves the atoms just before those, and not between the two half kicks.
  *
  * The host also waits for a GPU less often: see lead.h and records.h. */
 #include "md/step/lead.h"
@@ -21,13 +22,16 @@ typedef struct {
 static Plan make_plan(MdFix *fixes) {
     MdFix *integrator = NULL, *last_force = NULL;
     int integrators = 0;
+    const bool deforms = md_fixes_deform(fixes);
     bool all_fuse = true, all_keep_to_themselves = true;
     for (MdFix *fix = fixes; fix; fix = fix->next) {
         if (fix->style->post_force) last_force = fix;
+        /* Or else it would look for its region among atoms that have already been remapped. */
+        all_fuse &= !(deforms && fix->thermometer && fix->thermometer->subset.region.count > 0);
         if (!fix->style->initial_integrate && !fix->style->final_integrate) continue;
         integrator = fix;
         integrators++;
-        all_fuse &= fix->style->fused_pass != NULL;
+        all_fuse &= fix->style->fused_pass && !fix->cannot_fuse;
         /* Or else it would measure atoms that another has already moved into the next step. */
         all_keep_to_themselves &= !fix->thermometer || fix->thermometer->subset.group == fix->group;
     }
@@ -72,7 +76,7 @@ static int unread_tally(const MdSimulation *simulation) {
 static bool can_fuse(const MdSimulation *simulation, const Plan *plan) {
     const int64_t step = simulation->system->step;
     return plan->is_possible &&
-           md_fixes_next_step(simulation->fixes, step, MD_ACTING_FIXES) != step;
+           md_fixes_next_step(simulation->fixes, step, MD_RESCALING_FIXES) != step;
 }
 
 /* Under a thermostat, ranks would need two reductions in a step: one before the forces, to learn
@@ -101,10 +105,13 @@ static Status check_after_forces(MdSimulation *simulation, MdForceRequest reques
 }
 
 /* What the fixes do between this step's pair forces and the next step's post_integrate. */
-static Status pass_over_atoms(MdSimulation *simulation, const Plan *plan, bool has_output) {
+static Status pass_over_atoms(MdSimulation *simulation, const Plan *plan, bool deforms,
+                              bool has_output) {
     MdSystem *system = simulation->system;
     for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
         if (fix != plan->rider) TRY(md_fix_post_force(fix, system));
+    if (deforms) TRY(md_fixes_end_of_step(simulation->fixes, system, MD_DEFORMING_FIXES));
+    if (has_output) md_records_add(simulation);
     system->keeps_closing = has_output;
     for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
         if (plan->rider ? fix == plan->rider : fix->style->integrates)
@@ -118,20 +125,25 @@ static Status advance(MdSimulation *simulation, const Plan *plan, bool is_unchec
     MdFix *fixes = simulation->fixes;
     const bool has_output = md_step_has_output(simulation, system->step);
     const MdTally tally = has_output ? simulation->observer.tally : MD_TALLY_NONE;
-    if (has_output) md_records_add(simulation);
     if (!can_fuse(simulation, plan) || (has_output && !plan->moves_all)) {
         TRY(close_step(simulation, tally));
         TRY(md_fixes_end_of_step(fixes, system, MD_ACTING_FIXES));
+        if (has_output) md_records_add(simulation);
         if (has_output) md_records_complete(simulation);
         return open_next_step(simulation);
     }
     MdForceRequest request = md_fixes_request(fixes, system, tally);
-    request.advances = plan->is_in_epilogue;
+    const bool deforms =
+        md_fixes_next_step(fixes, system->step, MD_DEFORMING_FIXES) == system->step;
+    request.advances = plan->is_in_epilogue && !deforms;
     request.unread = unread_tally(simulation);
     system->keeps_closing = has_output && request.advances;
     md_force_compute(simulation->pair, simulation->neighbor, request);
     if (is_unchecked) TRY(check_after_forces(simulation, request));
-    if (!request.advances) TRY(pass_over_atoms(simulation, plan, has_output));
+    if (!request.advances)
+        TRY(pass_over_atoms(simulation, plan, deforms, has_output));
+    else if (has_output)
+        md_records_add(simulation);
     if (has_output) md_records_complete(simulation);
     system->keeps_closing = false;
     md_system_next_step(system);

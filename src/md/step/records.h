@@ -13,7 +13,7 @@ static inline bool md_observer_is_due(const MdObserver *observer, int64_t step) 
 /* Whether a fix samples on this step, or the observer is due. */
 bool md_step_has_output(const MdSimulation *simulation, int64_t step);
 
-/* Starts the record of the present step, with its box. There must be room. */
+/* Starts the record of the present step, with its box as the step leaves it. There must be room. */
 void md_records_add(MdSimulation *simulation);
 
 /* Completes that record with the thermo sums, once the step has closed. Neither function waits. */

@@ -39,6 +39,8 @@ static Status set_up(MdSimulation *simulation, int64_t steps, MdTally tally, boo
                          (long long)(INT64_MAX / 4));
     TRY(check_flat_positions(system));
     system->run_first = system->step;
+    system->run_last = system->step + steps;
+    if (is_dynamics) TRY(md_fixes_begin_run(simulation->fixes, system, false));
     TRY(md_force_prepare(simulation->pair, simulation->neighbor, is_dynamics));
     TRY(md_system_upload_masses(system));
     md_balance_start(&simulation->neighbor->balance, md_fixes_balance_rule(simulation->fixes));
@@ -91,6 +93,8 @@ Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bo
         const int64_t stop = system->options.engine->has_epilogue ? port_least(waits, last) : next;
         MdTally wanted = md_step_has_output(simulation, stop) ? observer->tally : MD_TALLY_NONE;
         if (stop == last && tally > wanted) wanted = tally;
+        /* Once fix deform has moved the atoms, md_run_require_tally could not make up for less. */
+        if (stop == last && wanted && md_fixes_deform(simulation->fixes)) wanted = MD_TALLY_TENSOR;
         if (stop == next)
             TRY(md_verlet_step(simulation, wanted, rebuild && stop == last));
         else
@@ -125,7 +129,8 @@ Status md_run_renew(MdSimulation *simulation) {
         adds_forces |= style->post_force != NULL;
     }
     system->velocities_changed = false;
-    if (!adds_forces) return STATUS_OK;
+    /* fix deform has moved the atoms since the forces, which the run keeps as LAMMPS does. */
+    if (!adds_forces || md_fixes_deform(simulation->fixes)) return STATUS_OK;
     compute_forces(simulation, system->tallied);
     return md_fixes_post_force(simulation->fixes, system);
 }
