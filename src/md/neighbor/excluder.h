@@ -38,8 +38,8 @@ PORT_INLINE uint32_t md_excluder_groups_of(const MdExcluder *excluder, int64_t r
 PORT_INLINE uint32_t md_excluder_ignored_by(const MdExcluder *excluder, int64_t row) {
     if (!excluder->by_group) return 0;
     uint32_t ignored = 0;
-    for (uint32_t left = md_excluder_groups_of(excluder, row); left; left &= left - 1)
-        ignored |= PORT_AT(excluder->rules, 0).groups[port_lowest_bit(left)];
+    for (uint32_t left = md_excluder_groups_of(excluder, row), bit = 0; left; left >>= 1, bit++)
+        if (left & 1) ignored |= PORT_AT(excluder->rules, 0).groups[bit];
     return ignored;
 }
 
