@@ -18,13 +18,19 @@ typedef struct {
     int types;
     bool eam;
     uint64_t digest; /* after STEPS steps in exact arithmetic */
+    MdSpace space;
+    bool excludes;
 } Case;
 
 static const Case cases[] = {
-    {"LJ", 1, false, 0xae3ce6121011ed44},
-    {"LJ, two types", 2, false, 0x644f3a95e7dd2fa4},
-    {"EAM", 1, true, 0x7dfc9da4693f4934},
-    {"EAM alloy", 2, true, 0x339fd4ca4501d14e},
+    {"LJ", 1, false, .digest = 0xae3ce6121011ed44},
+    {"LJ, two types", 2, false, .digest = 0x644f3a95e7dd2fa4},
+    {"EAM", 1, true, .digest = 0x7dfc9da4693f4934},
+    {"EAM alloy", 2, true, .digest = 0x339fd4ca4501d14e},
+    {"LJ, 2-D", 1, false, .digest = 0x8ce816492bcab696,
+     .space = {{{MD_SHRUNK, MD_SHRUNK_TO_MINIMUM}}, .is_flat = true}, .excludes = true},
+    {"EAM slab", 2, true, .digest = 0x87b8d0dab728f59a, .space.boundary[2] = {MD_SHRUNK, MD_SHRUNK},
+     .excludes = true},
 };
 
 /* The melt at 10 cells a side, and what LAMMPS gives for it at step 100. It avoids `loop geom`,
@@ -146,15 +152,19 @@ void app_verify_release_checks(AppChecks *checks) {
 
 static Status start_sample(const Verifier *verifier, const Case *which, const MdOptions *options,
                            AppSample *sample) {
+    const bool is_flat = which->space.is_flat;
     const AppRecipe recipe = {.seed = 87287,
-                              .cells = {7, 6, 8},
+                              .cells = {is_flat ? 30 : 7, is_flat ? 22 : 6, is_flat ? 1 : 8},
                               .spacing = 1.68,
                               .jitter = 0.12,
                               .speed = 2,
                               .types = which->types,
                               .eam = which->eam,
                               .cutoff = 2.5,
-                              .skin = 0.3};
+                              .skin = 0.3,
+                              .space = which->space,
+                              .excludes_types = which->excludes && which->types > 1,
+                              .excludes_groups = which->excludes};
     TRY(app_sample_create(sample, &recipe, verifier->exec, verifier->comm, options));
     return md_run_setup(sample->simulation, STEPS, MD_TALLY_TENSOR);
 }

@@ -177,6 +177,16 @@ static void add_image(const Reference *reference, int i, int j, const Real d[3],
     }
 }
 
+/* As AppRecipe has it, for one order of the two atoms. */
+static bool ignores(const Reference *reference, int i, int j) {
+    const AppSample *sample = reference->sample;
+    const int id = i + 1, other = j + 1;
+    if (sample->excludes_types && type_of(reference, i) == 0 && type_of(reference, j) == 1)
+        return true;
+    return sample->excludes_groups &&
+           (id % 16 == 0 || (id % 3 == 0 && (other % 3 == 0 || other % 5 == 0)));
+}
+
 /* Every image of atom j that is within reach of atom i along each axis. */
 static void add_images(const Reference *reference, int i, int j, AtomSums *sums) {
     const double *own = reference->sites[i].x, *other = reference->sites[j].x;
@@ -187,7 +197,10 @@ static void add_images(const Reference *reference, int i, int j, AtomSums *sums)
         const double gap = fabs(own[k] - other[k]);
         if (gap > reference->reach && gap < length[k] - reference->reach) return;
     }
+    if (ignores(reference, i, j) || ignores(reference, j, i)) return;
     for (int k = 0; k < 3; k++) {
+        first[k] = last[k] = 0;
+        if (!md_space_is_periodic(&reference->sample->system->domain.space, k)) continue;
         first[k] = (int)ceil((own[k] - other[k] - reference->reach) / length[k]);
         last[k] = (int)floor((own[k] - other[k] + reference->reach) / length[k]);
     }
@@ -298,7 +311,7 @@ static double virial_deviation(MdSystem *system, const MdThermo *thermo, const M
         if (k < 3) join(&trace, &virial);
         join(&virial, &motion);
         virial = over_ranks(system->comm, virial);
-        const double actual = thermo->pressure_tensor[k] * md_box_volume(&system->domain.box);
+        const double actual = thermo->pressure_tensor[k] * md_system_volume(system);
         worst = fmax(worst, relative(error_of(actual, virial), virial.size));
     }
     trace = over_ranks(system->comm, trace);

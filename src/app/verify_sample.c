@@ -4,6 +4,7 @@
 #include "md/math/random.h"
 #include "md/pair/styles.h"
 #include "md/setup/distribute.h"
+#include "md/setup/edit.h"
 
 #include <stdlib.h>
 
@@ -27,11 +28,15 @@ static MdAtom site_atom(const AppRecipe *recipe, int site) {
                    .type = (int32_t)(motion.word[3] % (uint32_t)recipe->types)};
     for (int k = 0, cell = site / 4; k < 3; cell /= recipe->cells[k++]) {
         const double half = basis > 0 && basis != k + 1 ? 0.5 : 0;
-        const double offset = cell % recipe->cells[k] + half - 0.5 * recipe->cells[k];
+        const double start = md_space_wraps(&recipe->space, k) ? -0.5 * recipe->cells[k] : 0.25;
+        const double offset = cell % recipe->cells[k] + half + start;
         atom.x[k] = snap(recipe->origin) +
                     snap(offset * recipe->spacing + recipe->jitter * centred(place.word[k]));
         atom.v[k] = recipe->speed * centred(motion.word[k]);
     }
+    if (!recipe->space.is_flat) return atom;
+    atom.x[2] = snap(recipe->origin);
+    atom.v[2] = 0;
     return atom;
 }
 
@@ -40,8 +45,10 @@ static void add_atoms(MdSystem *system, const AppRecipe *recipe) {
     MdAtom *atoms = BASE_NEW(MdAtom, sites);
     int count = 0;
     for (int site = 0; site < sites; site++) {
+        const bool is_in_plane = site < sites / recipe->cells[2] && site % 4 % 3 == 0;
+        if (recipe->space.is_flat && !is_in_plane) continue;
         atoms[count] = site_atom(recipe, site);
-        if (atoms[count].id == 0 && site > 1) continue;
+        if (atoms[count].id == 0 && count > 1) continue;
         atoms[count].id = count + 1;
         count++;
     }
@@ -101,11 +108,36 @@ static void use_eam(MdSimulation *simulation, const AppRecipe *recipe) {
     md_pair_eam_set_tables(md_simulation_set_pair(simulation, md_pair_find("eam/fs")), &tables);
 }
 
+static Status group_multiples(MdSystem *system, const char *name, int factor, MdGroup *group) {
+    TRY(md_group_create(&system->groups, &system->atoms, system->exec, name, group));
+    MdSelection selection = md_selection_create(system);
+    const MdCriterion multiples = {md_subset_of(MD_ALL), {factor, INT64_MAX, factor}, false};
+    md_select(&selection, MD_SELECT_ALSO, multiples);
+    md_edit_group(&selection, *group, true);
+    md_selection_destroy(&selection);
+    return STATUS_OK;
+}
+
+static Status exclude_groups(MdSystem *system) {
+    MdGroup thirds = MD_ALL, fifths = MD_ALL, loners = MD_ALL;
+    TRY(group_multiples(system, "thirds", 3, &thirds));
+    TRY(group_multiples(system, "fifths", 5, &fifths));
+    TRY(group_multiples(system, "loners", 16, &loners));
+    md_exclusions_add_groups(&system->exclusions, thirds, thirds);
+    md_exclusions_add_groups(&system->exclusions, thirds, fifths);
+    md_exclusions_add_groups(&system->exclusions, loners, MD_ALL);
+    return STATUS_OK;
+}
+
 Status app_sample_create(AppSample *sample, const AppRecipe *recipe, PortExec *exec, Comm *comm,
                          const MdOptions *options) {
     MdSimulation *simulation = md_simulation_create(exec, comm, options);
     MdSystem *system = simulation->system;
-    *sample = (AppSample){.simulation = simulation, .system = system, .morse = recipe->morse};
+    *sample = (AppSample){.simulation = simulation,
+                          .system = system,
+                          .morse = recipe->morse,
+                          .excludes_types = recipe->excludes_types,
+                          .excludes_groups = recipe->excludes_groups};
     if (recipe->eam) sample->eam = eam_tables(recipe);
 
     MdBox box;
@@ -113,10 +145,13 @@ Status app_sample_create(AppSample *sample, const AppRecipe *recipe, PortExec *e
         box.lo[k] = snap(recipe->origin);
         box.hi[k] = box.lo[k] + snap(recipe->cells[k] * recipe->spacing + recipe->vacuum[k]);
     }
+    system->domain.space = recipe->space;
     TRY(md_system_create_box(system, box, recipe->types, recipe->grid));
     for (int type = 0; type < recipe->types; type++) system->mass[type] = 1 + 0.5 * (type % 4);
     if (comm_rank(comm) == 0) add_atoms(system, recipe);
     TRY(md_distribute_atoms(system));
+    if (recipe->excludes_types) md_exclusions_add_types(&system->exclusions, 0, 1);
+    if (recipe->excludes_groups) TRY(exclude_groups(system));
 
     (recipe->eam ? use_eam : use_two_body)(simulation, recipe);
     sample->two_body = md_two_body_of(simulation->pair);

@@ -7,7 +7,8 @@
 #include "md/step/simulation.h"
 
 /* A block of fcc crystal, in lj units, whose atoms are displaced and set moving at random. It is
- * centred on a corner of the box, so that it crosses every periodic boundary. */
+ * centred on a corner of the box, so that it crosses every periodic boundary. Along an open
+ * axis it lies within the box, and in two dimensions it is one plane of the crystal. */
 typedef struct {
     uint32_t seed;
     int cells[3];
@@ -21,6 +22,10 @@ typedef struct {
     bool eam, morse;  /* or else Lennard-Jones; the two-body potentials are shifted */
     double cutoff;    /* the longest */
     double skin;
+    MdSpace space;
+    /* Types 1 and 2 ignore each other. The atoms whose ids are multiples of 3 ignore each other and
+     * the multiples of 5, and the multiples of 16 ignore all. */
+    bool excludes_types, excludes_groups;
     int grid[3]; /* the rank grid wanted, with 0 for any */
 } AppRecipe;
 
@@ -28,7 +33,7 @@ typedef struct {
     MdSimulation *simulation;  /* ready for an NVE run that misses no pair; its ids have no gaps */
     MdSystem *system;          /* the simulation's */
     const MdTwoBody *two_body; /* its pair style, or NULL for EAM */
-    bool morse;
+    bool morse, excludes_types, excludes_groups;
     MdEamTables eam; /* what the pair style was given, or zeros */
 } AppSample;
 

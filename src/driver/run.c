@@ -190,8 +190,10 @@ static Status begin(DriverSession *session) {
 
 static void warn_of_pair(DriverSession *session) {
     MdPair *pair = session->simulation->pair;
-    if (session->run->warned_of_pair || !pair->style->warning) return;
-    const char *warning = pair->style->warning(pair, session->system);
+    if (session->run->warned_of_pair) return;
+    const char *warning = pair->style->warning ? pair->style->warning(pair, session->system) : NULL;
+    if (pair->tail_energy != 0 && md_space_has_open_face(&session->system->domain.space))
+        warning = "tail corrections assume a uniform periodic system, and this box has open faces";
     session->run->warned_of_pair = warning != NULL;
     if (warning) driver_log_warn(session->log, "%s", warning);
 }

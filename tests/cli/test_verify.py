@@ -19,19 +19,19 @@ class Sound(harness.TestCase):
 
     def test_ranks_and_threads(self) -> None:
         table = self.verify(ranks=3, threads=2)
-        self.assertEqual(table.count("recorded digest"), 5)
+        self.assertEqual(table.count("recorded digest"), 7)
         self.assertNotIn("skipped", table)
 
     def test_mixed_precision(self) -> None:
         self.verify("--precision", "mixed", threads=2)
 
     def test_other_kernels(self) -> None:
-        for skipped, *args in [(2, "portable"), (3, "native"), (3, "ref", "--backend", "serial")]:
+        for skipped, *args in [(3, "portable"), (4, "native"), (4, "ref", "--backend", "serial")]:
             with self.subTest(args):
                 self.assertEqual(self.verify("--kernels", *args).count("skipped"), skipped)
 
     def test_the_json_report_holds_the_table(self) -> None:
-        for kernels, skipped in (("tuned", 0), ("portable", 2)):
+        for kernels, skipped in (("tuned", 0), ("portable", 3)):
             result = harness.run(None, "--verify", "--json", "out.json", "--kernels", kernels)
             report = result.json()
             self.assertEqual((report["status"], report["settings"]["dialect"]), (0, None))

@@ -19,6 +19,8 @@ typedef struct {
 } Trial;
 
 #define LIQUID .spacing = 1.68, .jitter = 0.15, .speed = 3, .skin = 0.3
+#define SHRUNK \
+    { MD_SHRUNK, MD_SHRUNK }
 
 static const AppRecipe hard_shapes[] = {
     /* Many images of each atom, and of itself. */
@@ -46,6 +48,22 @@ static const AppRecipe hard_shapes[] = {
     {LIQUID, .cells = {4, 3, 4}, .types = 5, .cutoff = 2.5},
     {LIQUID, .cells = {3, 4, 4}, .types = 7, .cutoff = 2.5},
     {LIQUID, .cells = {4, 4, 4}, .types = MD_MAX_TYPES, .cutoff = 2.5},
+    /* A cluster, a film thinner than the reach, and a wire between distant fixed faces. */
+    {LIQUID, .cells = {5, 4, 5}, .types = 1, .cutoff = 2.5, .space = {{SHRUNK, SHRUNK, SHRUNK}}},
+    {LIQUID, .cells = {14, 13, 1}, .types = 2, .cutoff = 2.5, .space.boundary[2] = SHRUNK},
+    {LIQUID, .cells = {2, 2, 30}, .types = 2, .cutoff = 2.5, .vacuum = {50, 900, 0}, .eam = true,
+     .space = {{{MD_SHRUNK_TO_MINIMUM, MD_FIXED}, {MD_SHRUNK, MD_FIXED}}}},
+    /* Two dimensions: several tiles, many images, and a droplet. */
+    {LIQUID, .cells = {30, 27, 1}, .types = 1, .cutoff = 2.5, .space.is_flat = true},
+    {LIQUID, .cells = {1, 2, 1}, .types = 2, .cutoff = 4, .space.is_flat = true},
+    {LIQUID, .cells = {15, 14, 1}, .types = 2, .cutoff = 2.5, .vacuum = {4e3, 3e3, 0}, .eam = true,
+     .space.is_flat = true},
+    /* Exclusions: in lists of several windows, in lists of two parts, and of an atom's own images.
+     */
+    {LIQUID, .cells = {4, 3, 4}, .types = 1, .cutoff = 5, .excludes_groups = true},
+    {LIQUID, .cells = {4, 4, 3}, .types = 3, .cutoff = 2.5, .morse = true, .excludes_types = true,
+     .excludes_groups = true},
+    {LIQUID, .cells = {1, 2, 1}, .types = 2, .cutoff = 2.5, .eam = true, .excludes_groups = true},
 };
 
 static double uniform(uint32_t *state, double least, double most) {
@@ -70,14 +88,26 @@ static AppRecipe random_recipe(uint32_t *state) {
     recipe.morse = !recipe.eam && one_in(state, 3);
     recipe.cutoff = uniform(state, 1.5, 3.8);
     recipe.skin = one_in(state, 8) ? 0 : uniform(state, 0.05, 0.8);
+    recipe.space.is_flat = one_in(state, 4);
+    for (int k = 0; k < md_space_dimensions(&recipe.space); k++) {
+        if (recipe.space.is_flat) recipe.cells[k] = (int)uniform(state, 1, 20);
+        if (!one_in(state, 3)) continue;
+        MdBoundary *faces = recipe.space.boundary[k];
+        for (int side = 0; side < 2; side++)
+            faces[side] = one_in(state, 2) ? MD_SHRUNK : MD_SHRUNK_TO_MINIMUM;
+        if (recipe.vacuum[k] > 10) faces[1] = MD_FIXED; /* no atom gets so far */
+    }
+    recipe.excludes_types = recipe.types > 1 && one_in(state, 4);
+    recipe.excludes_groups = one_in(state, 4);
     return recipe;
 }
 
 /* Deals the prime factors of the rank count out to the axes. */
-static void random_grid(uint32_t *state, int ranks, int grid[3]) {
+static void random_grid(uint32_t *state, int ranks, int dimensions, int grid[3]) {
     grid[0] = grid[1] = grid[2] = 1;
     for (int factor = 2; ranks > 1; factor++)
-        for (; ranks % factor == 0; ranks /= factor) grid[(int)uniform(state, 0, 3)] *= factor;
+        for (; ranks % factor == 0; ranks /= factor)
+            grid[(int)uniform(state, 0, dimensions)] *= factor;
 }
 
 /* Each target, thread count and rank count gets random cases of its own. */
@@ -88,7 +118,7 @@ static AppRecipe choose_recipe(const Trial *trial) {
     AppRecipe recipe =
         index < BASE_LENGTH(hard_shapes) ? hard_shapes[index] : random_recipe(&state);
     recipe.seed = (uint32_t)index;
-    random_grid(&state, ranks, recipe.grid);
+    random_grid(&state, ranks, md_space_dimensions(&recipe.space), recipe.grid);
     return recipe;
 }
 
@@ -97,13 +127,17 @@ static void announce(const Trial *trial, MdArithmetic arithmetic) {
     static const char *const names[] = {"double", "mixed", "exact"};
     const AppRecipe *r = &trial->recipe;
     if (comm_rank(trial->comm) != 0) return;
-    printf("case %d, %s: %s, %d types, %dx%dx%d cells, cutoff %.3g, skin %.3g, grid %dx%dx%d\n",
+    printf("case %d, %s: %s, %d types, %dx%dx%d cells, cutoff %.3g, skin %.3g, grid %dx%dx%d",
            trial->index, names[arithmetic],
            r->eam     ? "EAM"
            : r->morse ? "Morse"
                       : "LJ",
            r->types, r->cells[0], r->cells[1], r->cells[2], r->cutoff, r->skin, r->grid[0],
            r->grid[1], r->grid[2]);
+    for (int k = 0; k < md_space_dimensions(&r->space); k++)
+        printf(" %c%c", md_boundary_letter(r->space.boundary[k][0]),
+               md_boundary_letter(r->space.boundary[k][1]));
+    printf("%s\n", r->excludes_types || r->excludes_groups ? ", with exclusions" : "");
     fflush(stdout);
 }
 

@@ -256,6 +256,11 @@ static Status read_file(Reader *reader) {
     FormatDataSource *source = &reader->source;
     TRY(format_data_header_read(source, &reader->header));
     TRY(expect_section_or_end(source));
+    MdBox *box = &reader->header.box;
+    if (reader->simulation->system->domain.space.is_flat && md_box_length(box, 2) == 0) {
+        box->lo[2] = -0.5; /* LAMMPS's default, on which files of two dimensions may rely */
+        box->hi[2] = 0.5;
+    }
     TRY(format_data_header_check(source, &reader->header));
     TRY(base_status_prefix(create_box(reader), "%s: ", source->path));
     while (source->count) {

@@ -242,6 +242,7 @@ Status md_thermo_measure(MdSystem *system, MdThermo *thermo) {
         const double sum = total[MD_THERMO_XX + k] + (k < 3 ? tail : 0);
         all += thermo->pressure_tensor[k] = sum / volume * system->units.nktv2p;
     }
+    if (system->domain.space.is_flat) thermo->pressure_tensor[2] = 0; /* it holds only rounding */
     return isfinite(all) ? STATUS_OK : report_culprit(system, sums.culprit);
 }
 

@@ -2,7 +2,8 @@
  *
  * The cells are bundled into columns that run along z. Atoms are stored column by column, and in a
  * column layer by layer, each layer along a winding path, so that atoms close in memory are close
- * in space. Within a cell they keep their earlier order.
+ * in space. Within a cell they keep their earlier order. With one cell along z, as in two
+ * dimensions, a column may span all of y, and is then stored row by row.
  *
  * Each axis is divided into slices of equal width, and a cell is usually one slice wide. Where the
  * subdomain is mostly empty, a cell takes in as many slices as it needs to hold some atoms. The

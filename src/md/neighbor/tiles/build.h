@@ -32,6 +32,7 @@ typedef struct {
     MdOrigins x; /* where the atoms were when they were sorted */
     MdTileView tile;
     PortLongs report;
+    int axis; /* as in MdPlan; the layers of a column lie across it */
     int columns, most_atoms, least_tiles, most_layers;
     int tile_room;
 } MdCutArgs;
@@ -52,7 +53,7 @@ typedef struct {
     /* A CPU lists last the pairs with r^2 > (1 - unlikely_band) reach^2, which seldom interact. */
     float unlikely_band;
     bool wraps[3];
-    bool reaches_differ, tags_types, is_profiled;
+    bool is_sheet, reaches_differ, tags_types, is_profiled;
     bool scattered; /* a tile's atoms may lie far apart, so being near their box is not enough */
     int types, most_atoms, room[MD_NEEDS];
 } MdBuildArgs;

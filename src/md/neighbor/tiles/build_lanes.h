@@ -254,9 +254,10 @@ PORT_KERNEL_INLINE void list_atom(const Build *b, const Frame *frame, int atom) 
     const MdBox *slab = &PORT_ITEM(b->s.group_box, atom / MD_GROUP);
     int bottom, top;
     cells_near(b->a, 2, slab->lo[2], slab->hi[2], &bottom, &top);
-    const int y = b->head->first_cell[1];
-    const int end_line = (run_start(b, y, top + 1) + MD_BANKS - 1) / MD_BANKS;
-    const int first_line = run_start(b, y, bottom) / MD_BANKS;
+    int front = b->head->first_cell[1], back = front + b->head->cell_count[1] - 1;
+    if (b->a->is_sheet) cells_near(b->a, 1, slab->lo[1], slab->hi[1], &front, &back);
+    const int end_line = (run_start(b, back + 1, top) + MD_BANKS - 1) / MD_BANKS;
+    const int first_line = run_start(b, front, bottom) / MD_BANKS;
     if (b->a->is_profiled) port_atomic_add_int(&b->head->tests, (end_line - first_line) * MD_BANKS);
     for (int line = first_line; line < end_line; line += WINDOW) list_window(&lane, line, end_line);
 

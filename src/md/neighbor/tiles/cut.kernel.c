@@ -7,15 +7,22 @@ PORT_KERNEL_INLINE int divide_up(int a, int b) {
     return (a + b - 1) / b;
 }
 
+PORT_KERNEL_INLINE int layers_of(const MdCutArgs *a) {
+    return a->axis == 2 ? a->cells.count[2] : a->cells.count[1];
+}
+
 /* The first atom of a layer of a column, or the column's end if it has no such layer. */
 PORT_KERNEL_INLINE int layer_start(const MdCutArgs *a, int64_t column, int layer) {
     const MdCells *cells = &a->cells;
-    const int layers = cells->count[2], layer_cells = cells->bundle[0] * cells->bundle[1];
+    const int layers = layers_of(a);
+    const int layer_cells = cells->bundle[0] * (a->axis == 2 ? cells->bundle[1] : 1);
     return PORT_AT(cells->start, (column * layers + port_least(layer, layers)) * layer_cells);
 }
 
 PORT_KERNEL_INLINE int layer_of(const MdCutArgs *a, int atom) {
-    return md_cell_nearest(&a->cells, 2, PORT_AT(a->x, atom, 2), 0);
+    /* With a constant axis, a GPU need not copy the cells to memory in order to index them. */
+    return a->axis == 2 ? md_cell_nearest(&a->cells, 2, PORT_AT(a->x, atom, 2), 0)
+                        : md_cell_nearest(&a->cells, 1, PORT_AT(a->x, atom, 1), 0);
 }
 
 /* The size of a tile that should have about `even` atoms. A GPU wants whole warps. A CPU's layers
@@ -40,7 +47,7 @@ typedef struct {
 /* Cuts a column into tiles of about equal size, and starts anew where one would grow too tall.
  * Returns `place` advanced past them. */
 PORT_KERNEL_INLINE Place walk_column(const MdCutArgs *a, int64_t column, Place place, bool writes) {
-    const int end = layer_start(a, column, a->cells.count[2]);
+    const int end = layer_start(a, column, layers_of(a));
     int ceiling = 0; /* it never falls, so it need be looked up only when it is in the way */
     for (int first = layer_start(a, column, 0), wanted = a->least_tiles; first < end; wanted--) {
         const int needed = divide_up(end - first, a->most_atoms);

@@ -63,11 +63,13 @@ static void cut_columns(MdTileLists *lists, MdNeighbor *neighbor) {
     const MdCells *cells = &neighbor->cells;
     const MdPlan *plan = &lists->plan;
     const int columns = cells->count[0] / cells->bundle[0] * (cells->count[1] / cells->bundle[1]);
-    const double layers = fmin(ceil(plan->height * cells->inverse_edge[2]), cells->count[2]);
+    const double layers =
+        fmin(ceil(plan->height * cells->inverse_edge[plan->axis]), cells->count[plan->axis]);
     const MdCutArgs args = {*cells,
                             neighbor->displacement.origin[MD_DUE_REBUILD],
                             lists->tiles.tile,
                             lists->device_report,
+                            plan->axis,
                             columns,
                             plan->most_atoms,
                             plan->least_tiles,
@@ -109,6 +111,7 @@ static void fill_lists(MdTileLists *lists, MdNeighbor *neighbor) {
                         .unlikely_band =
                             neighbor->request->is_costly ? (float)(1 - likely * likely) : 0,
                         .wraps = {neighbor->wraps[0], neighbor->wraps[1], neighbor->wraps[2]},
+                        .is_sheet = lists->plan.axis == 1,
                         .reaches_differ = lists->reaches_differ,
                         .types = system->type_count,
                         .tags_types = neighbor->request->tags_types,

@@ -13,6 +13,7 @@ typedef struct {
     double density;  /* around a typical atom */
     int most_atoms;  /* in a tile */
     int least_tiles; /* in a column, so that every core has work */
+    int axis;        /* along which a column is cut: z, or y if there is one cell along z */
     double height;   /* the most that a tile may have */
 } MdPlan;
 

@@ -1,10 +1,14 @@
 /* Chooses the size and shape of the tiles. A large tile stages fewer atoms for each of its own, but
- * leaves fewer tiles to share among the cores. */
+ * leaves fewer tiles to share among the cores.
+ *
+ * A sheet is a system of two dimensions, or one as thin along z. Its columns run along y, so it is
+ * planned with y and z swapped. */
 #include "md/neighbor/tiles/lists.h"
 
 /* Cells and tiles that suit a kind of team. Lengths are in units of the reach. */
 typedef struct {
     double cell[3];
+    double sheet_cell[2];    /* along x and y */
     double least_cell_atoms; /* a cell grows until it holds so many */
     int usual_atoms, most_atoms, least_atoms;
     double staging_cost; /* of a staged atom, where an own atom with 80 neighbors costs 1 */
@@ -12,24 +16,32 @@ typedef struct {
 } Fit;
 
 /* A warp's atoms form a thin slab of a tile; a SIMD group's form a short pencil along x. */
-static const Fit wide_fit = {{1.15, 1.15, 0.16}, 0, 256, MD_MAX_LANES, 32, 0.04, 0};
-static const Fit simd_fit = {{0.35, 0.9, 0.9}, 4, 1024, 1536, 16, 0.045, 0.7};
+static const Fit wide_fit = {{1.15, 1.15, 0.16}, {1.15, 0.35}, 0, 256, MD_MAX_LANES, 32, 0.04, 0};
+static const Fit simd_fit = {{0.35, 0.9, 0.9}, {0.6, 1.2}, 4, 1024, 1536, 16, 0.045, 0.7};
 
 typedef struct {
     const Fit *fit;
     MdBox own;
     double atoms, density, reach;
     int cores;
+    bool is_sheet;
 } Problem;
 
 static double expected_slots(const Problem *problem, double x, double y, double z) {
     const double halo = 2 * problem->reach;
-    return (x + halo) * (y + halo) * (z + halo) * problem->density;
+    return (x + halo) * (y + (problem->is_sheet ? 0 : halo)) * (z + halo) * problem->density;
+}
+
+/* The edge of a cube with so many atoms, or of a square in a sheet. */
+static double edge_of(const Problem *problem, double atoms) {
+    const double volume = atoms / problem->density;
+    return problem->is_sheet ? sqrt(volume / md_box_length(&problem->own, 1)) : cbrt(volume);
 }
 
 static double slots_of_cube(const Problem *problem, int atoms) {
-    const double edge = cbrt(atoms / problem->density);
-    return expected_slots(problem, edge, edge, edge);
+    const double edge = edge_of(problem, atoms);
+    return expected_slots(problem, edge, problem->is_sheet ? md_box_length(&problem->own, 1) : edge,
+                          edge);
 }
 
 /* A GPU's tile should fit in shared memory, of which AMD's have only 64 kB, unless none can. */
@@ -56,11 +68,12 @@ static void balance(const Problem *problem, int most_atoms, MdPlan *plan) {
     const double length[2] = {md_box_length(&problem->own, 0), md_box_length(&problem->own, 1)};
     const double atoms =
         fmin(plan->most_atoms, fmax(problem->atoms / problem->cores, problem->fit->least_atoms));
-    const double edge = fmax(cbrt(atoms / problem->density), problem->reach / 2);
+    const double edge = fmax(edge_of(problem, atoms), problem->reach / 2);
     const int usual[2] = {(int)fmin(length[0] / edge, 1e6), (int)fmin(length[1] / edge, 1e6)};
     double least = (double)INFINITY;
+    const int first_y = usual[1] && !problem->is_sheet ? usual[1] : 1;
     for (int x = usual[0] ? usual[0] : 1; x <= usual[0] + 2; x++)
-        for (int y = usual[1] ? usual[1] : 1; y <= usual[1] + 2; y++) {
+        for (int y = first_y; y <= (problem->is_sheet ? 1 : usual[1] + 2); y++) {
             const int fewest = (int)ceil(1.05 * problem->atoms / x / y / most_atoms);
             for (int z = fewest; z <= 2 * fewest + 3; z++) {
                 const double time = cost(problem, x, y, z);
@@ -90,39 +103,76 @@ static void fit_layers(const Problem *problem, MdPlan *plan) {
     if (layers >= 1) plan->shape.cell[2] = height / layers;
 }
 
+static Problem pose(const MdNeighbor *neighbor) {
+    const MdSystem *system = neighbor->system;
+    const MdSpace *space = &system->domain.space;
+    const double reach = md_neighbor_list_reach(neighbor);
+    const MdBox own = md_neighbor_thicken(space, md_domain_own(&system->domain), reach);
+    const bool is_sheet = space->is_flat || (!md_space_wraps(space, 2) &&
+                                             md_box_length(&system->domain.box, 2) < reach);
+    const MdBox swapped = {{own.lo[0], own.lo[2], own.lo[1]}, {own.hi[0], own.hi[2], own.hi[1]}};
+    return (Problem){system->exec->wide_teams ? &wide_fit : &simd_fit,
+                     is_sheet ? swapped : own,
+                     fmax(system->atoms.count - system->atoms.departed, 1),
+                     .reach = reach,
+                     .cores = system->exec->cores,
+                     .is_sheet = is_sheet};
+}
+
+/* A cell grows until it holds `least_atoms`. */
+static void shape_cells(const Problem *problem, double least_atoms, MdCellShape *shape) {
+    const double *cell = problem->fit->cell, *flat = problem->fit->sheet_cell;
+    if (!problem->is_sheet) {
+        const double unit = fmax(
+            problem->reach, cbrt(least_atoms / (problem->density * cell[0] * cell[1] * cell[2])));
+        for (int d = 0; d < 3; d++) shape->cell[d] = cell[d] * unit;
+        return;
+    }
+    const double unit = fmax(problem->reach, edge_of(problem, least_atoms / (flat[0] * flat[1])));
+    shape->cell[0] = flat[0] * unit;
+    shape->cell[1] = shape->column[1] = md_box_length(&problem->own, 1);
+    shape->cell[2] = flat[1] * unit;
+}
+
+/* Gives a sheet's plan the axes of the box. */
+static MdPlan swap_back(const Problem *problem, MdPlan plan) {
+    if (!problem->is_sheet) return plan;
+    const MdCellShape shape = plan.shape;
+    plan.shape =
+        (MdCellShape){{shape.cell[0], shape.cell[2], shape.cell[1]}, {shape.column[0], HUGE_VAL}};
+    plan.axis = 1;
+    return plan;
+}
+
 MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists) {
     const MdSystem *system = neighbor->system;
-    const double reach = md_neighbor_list_reach(neighbor);
-    Problem problem = {
-        system->exec->wide_teams ? &wide_fit : &simd_fit,
-        md_neighbor_thicken(&system->domain.space, md_domain_own(&system->domain), reach),
-        fmax(system->atoms.count - system->atoms.departed, 1), .reach = reach,
-        .cores = system->exec->cores};
+    Problem problem = pose(neighbor);
     const double mean_density = problem.atoms / md_box_volume(&problem.own);
     const bool clustered = lists->density > 1.3 * mean_density;
     problem.density = clustered ? lists->density : mean_density;
 
-    MdPlan plan = {
-        .density = problem.density, .most_atoms = problem.fit->usual_atoms, .least_tiles = 1};
+    MdPlan plan = {.density = problem.density,
+                   .most_atoms = problem.fit->usual_atoms,
+                   .least_tiles = 1,
+                   .axis = 2};
     const double most_slots = slot_limit(&problem, system->exec, lists->group);
     while (plan.most_atoms > lists->group && slots_of_cube(&problem, plan.most_atoms) > most_slots)
         plan.most_atoms /= 2;
-    const double edge = cbrt(plan.most_atoms / problem.density);
+    const double edge = edge_of(&problem, plan.most_atoms);
     /* Floats that count from a tile's center need the tile to be small. */
     plan.height = (system->options.arithmetic == MD_ARITHMETIC_MIXED ? 2 : 4) * edge;
-    plan.shape.column[0] = plan.shape.column[1] = fmax(edge, reach / 2);
-    const double *cell = problem.fit->cell;
+    /* In a film, a column must be wider to hold most of a tile. */
+    const bool is_film = !problem.is_sheet && !md_space_wraps(&system->domain.space, 2);
+    const double widening = is_film ? sqrt(0.9 * edge / md_box_length(&problem.own, 2)) : 1;
+    plan.shape.column[0] = plan.shape.column[1] = fmax(edge * fmax(widening, 1), problem.reach / 2);
     /* Until a build has measured the density, a thin gas cannot be told from a droplet. */
-    const double cell_atoms = lists->density > 0 ? problem.fit->least_cell_atoms : 0;
-    const double unit =
-        fmax(reach, cbrt(cell_atoms / (problem.density * cell[0] * cell[1] * cell[2])));
-    for (int d = 0; d < 3; d++) plan.shape.cell[d] = cell[d] * unit;
-    if (clustered || plan.most_atoms < problem.fit->usual_atoms) return plan;
+    shape_cells(&problem, lists->density > 0 ? problem.fit->least_cell_atoms : 0, &plan.shape);
+    if (clustered || plan.most_atoms < problem.fit->usual_atoms) return swap_back(&problem, plan);
 
     if (problem.atoms < 8.0 * problem.cores * plan.most_atoms)
         balance(&problem, problem.fit->most_atoms, &plan);
     else if (!system->exec->wide_teams)
         stack_evenly(&problem, &plan);
     if (!system->exec->wide_teams) fit_layers(&problem, &plan);
-    return plan;
+    return swap_back(&problem, plan);
 }
