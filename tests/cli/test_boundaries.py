@@ -7,9 +7,9 @@ import struct
 import restart_format
 from mixture import columns, read_rows
 from setup_support import DataFile, TestCase, lines
-from systems import EAM_FILES
 
 import harness
+from systems import EAM_FILES
 
 BOX = "atoms temp pe press pxx pyy pxy xlo xhi ylo yhi zlo zhi"
 SAVED = harness.ROOT / "tests/data/version1-space.restart"
