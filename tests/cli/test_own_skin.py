@@ -114,6 +114,10 @@ class OwnSkin(harness.TestCase):
             script = f"{GAS}variable n equal count(all,box)\n{user}\nrun 300\n"
             self.assertEqual(last_run(run(script))["skin"], 0.3)
 
+    def test_a_fix_or_a_compute_that_goes_by_the_positions_shows_the_rebuilds(self):
+        for user in ("fix 2 all addforce 0.1 0 0 region box", "compute t all temp/region box"):
+            self.assertEqual(last_run(run(f"{GAS}{user}\nrun 300\n"))["skin"], 0.3)
+
     def test_what_shows_the_rebuilds_after_the_run_keeps_those_of_the_input(self):
         half = "region half block INF INF INF INF 3 INF\n"
         for line in (

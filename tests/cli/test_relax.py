@@ -5,6 +5,7 @@ from mixture import columns
 from test_minimize import FILES, LJ, METAL, criteria, statistic
 
 import harness
+from systems import DIGITS
 
 SHIFTED = LJ + "pair_modify shift yes\n"
 # A film with two free surfaces along z, and a sheet in two dimensions.
@@ -73,7 +74,9 @@ BOXES = {
     "metal": relaxed(METAL, "all box/relax aniso 1e4"),
     "unlike": relaxed(SHIFTED, "all box/relax x 1 y 2 z 0.5 fixedpoint 1 2 3"),
     "couple": relaxed(SHIFTED, "all box/relax x 1 y 1 z 2 couple xy"),
-    "one axis": relaxed(SHIFTED, "all box/relax y 1"),
+    "one axis": relaxed(SHIFTED, "all box/relax y 1").replace(
+        "minimize", "thermo_style one\n" + DIGITS + "minimize"
+    ),
     "hot": relaxed(SHIFTED + "velocity all create 1 1 loop geom\n", "all box/relax iso 0"),
     "film": relaxed(FILM.format("f"), "all box/relax x 0.5 y 0.5 couple xy"),
     "flat": relaxed(SHEET.format("p"), "all box/relax iso 1"),

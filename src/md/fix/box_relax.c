@@ -115,6 +115,7 @@ static void output(MdFix *fix, MdSystem *system, MdQuantity *quantity) {
 
 const MdFixStyle md_fix_box_relax = {
     .syntax = {"box/relax", sizeof(MdBoxRelax), arguments, "tri xy xz yz", .takes_group = true},
+    .changes_box = true,
     .has_thermometer = true,
     .has_barometer = true,
     .acts_in_minimize = true,
