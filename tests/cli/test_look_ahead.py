@@ -147,7 +147,7 @@ variable name index named
 include ${name}
 variable i loop 500
 label many
-fix 3 group$i nve
+compute 3 group$i pe
 next i
 jump SELF many
 label endless
@@ -315,8 +315,8 @@ class EveryFault(harness.TestCase):
 
     def test_examples_of_lammps(self):
         for name, parts in {
-            "obstacle/in.obstacle": "2 s hex setforce aveforce indent enforce2d",
-            "KAPPA/in.langevin": "temp/region tally ke/atom atom chunk/atom ave/chunk",
+            "micelle/in.micelle": "bond special_bonds soft bond_style adapt",
+            "KAPPA/in.langevin": "tally ke/atom atom chunk/atom ave/chunk",
         }.items():
             result = harness.run(None, "-in", harness.need_file(f"{EXAMPLES}/{name}"), status=2)
             self.assertEqual(result.thermo, [])
