@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { SELECTING_TEAMS = 2 }; /* on each core of a GPU, since they need more registers */
+
 PORT_DECLARE_TEAM(md_npt_pass, MdBarostatArgs);
 PORT_DECLARE_TEAM(md_npt_pass_selecting, MdBarostatArgs);
 
@@ -34,7 +36,7 @@ PORT_TEAM_BOUNDED(md_npt_pass, MD_PASS_LANES, 4, team, a) {
     npt_pass(team, a, MD_PASS_DILATES);
 }
 
-PORT_TEAM_BOUNDED(md_npt_pass_selecting, MD_PASS_LANES, 2, team, a) {
+PORT_TEAM_BOUNDED(md_npt_pass_selecting, MD_PASS_LANES, SELECTING_TEAMS, team, a) {
     npt_pass(team, a, MD_PASS_DILATES | MD_PASS_SELECTS);
 }
 
@@ -187,6 +189,8 @@ static void advance(MdFix *fix, MdSystem *system, int64_t closed, bool closes, b
         args.mass[d] = box_mass(npt, system, d);
         args.fixed_point[d] = npt->fixed_point[d];
     }
+    if (!npt->pass.is_plain)
+        args.pass.teams = (int)port_least(args.pass.teams, (int64_t)SELECTING_TEAMS * system->exec->cores);
     if (!closes && (system->velocities_changed || fix->cannot_fuse))
         md_pass_measure_velocities(&npt->pass, system, &args.pass);
     (npt->pass.is_plain ? md_npt_pass : md_npt_pass_selecting)(
