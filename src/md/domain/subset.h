@@ -52,10 +52,11 @@ PORT_KERNEL_INLINE PortVd md_block_members(const MdMembers *members, MdBlock blo
     if (members->group == MD_ALL) return port_vd_splat(1);
     PortVd bits[1];
     MD_BLOCK_LOAD(bits, members->bits, block);
-    double lanes[MD_BLOCK];
-    port_vd_store(lanes, bits[0]);
-    MD_EACH_OF_BLOCK (k, MD_BLOCK) lanes[k] = ((int32_t)lanes[k] & (int32_t)members->group) != 0;
-    return port_vd_load(lanes);
+    /* Adding 2^52 puts a whole number into the lowest bits of a double. */
+    const PortVd whole = port_vd_splat(0x1p52);
+    const PortVu masked = port_vd_bits(bits[0] + whole) & (port_vd_bits(whole) | members->group);
+    __builtin_memcpy(bits, &masked, sizeof masked);
+    return port_vd_below(whole, bits[0], port_vd_splat(1));
 }
 
 /* The same for a subset. */
