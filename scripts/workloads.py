@@ -113,7 +113,7 @@ def nanowire() -> Workload:
     """A copper cylinder with the cube's volume and four times its length, stretched along z."""
     copper = metal(3.615, "eam", "Cu_u3.eam")
     regions = "region box block -$s $s -$s $s 0 $(4*v_s)\n"
-    regions += "region wire cylinder z 0 0 $(v_s/sqrt(4*PI)) INF INF"
+    regions += "region wire cylinder z 0 0 $(v_s/sqrt(4*PI)) 0 $(4*v_s)"
     fixes = copper.fixes + "\nfix 2 all deform 1 z erate 0.005"
     return replace(
         copper, space="boundary s s p", regions=regions, filled="region wire", fixes=fixes
