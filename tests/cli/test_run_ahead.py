@@ -155,6 +155,15 @@ class Failures(harness.TestCase):
                 fix = "fix 1 all npt temp 1 1 0.2 iso -5 -300 0.2\n"
                 self.check_failure(f"{LIQUID}neigh_modify {schedule}\n{fix}", "change the box")
 
+    def test_a_box_that_collapses(self):
+        """The host meets this failure by itself, on or just after a step that is to rebuild."""
+        for step in range(8, 15):
+            with self.subTest(step):
+                fix = (
+                    f"variable a equal -10*(step>={step})\nfix 2 all deform 1 x variable v_a v_a\n"
+                )
+                self.check_failure(LIQUID + NVT + fix, f"step {step}: fix 2 (deform)")
+
     def test_a_temperature_of_zero(self):
         still = systems.lj_crystal((4, 4, 4), cutoff=1) + "fix 2 all temp/rescale 17 1 1 0 1\n"
         for schedule in ("every 1 check yes", "every 50 check no"):

@@ -190,7 +190,8 @@ static void advance(MdFix *fix, MdSystem *system, int64_t closed, bool closes, b
         args.fixed_point[d] = npt->fixed_point[d];
     }
     if (!npt->pass.is_plain)
-        args.pass.teams = (int)port_least(args.pass.teams, (int64_t)SELECTING_TEAMS * system->exec->cores);
+        args.pass.teams =
+            (int)port_least(args.pass.teams, (int64_t)SELECTING_TEAMS * system->exec->cores);
     if (!closes && (system->velocities_changed || fix->cannot_fuse))
         md_pass_measure_velocities(&npt->pass, system, &args.pass);
     (npt->pass.is_plain ? md_npt_pass : md_npt_pass_selecting)(

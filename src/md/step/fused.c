@@ -165,7 +165,10 @@ static Status advance_to_last(MdSimulation *simulation, MdLead *lead, bool rebui
         }
         if (simulation->system->step == lead->last) return STATUS_OK;
         if (records->count == MD_MAX_RECORDS) TRY(md_records_write(simulation));
-        TRY(advance(simulation, &plan, is_unchecked));
+        const int64_t step = simulation->system->step;
+        Status status = advance(simulation, &plan, is_unchecked);
+        if (status && !md_lead_retreat(lead, step)) return status;
+        base_status_destroy(status);
     }
 }
 

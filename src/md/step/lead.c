@@ -69,6 +69,15 @@ static bool find_alarm(MdLead *lead, bool waits) {
     return true;
 }
 
+bool md_lead_retreat(MdLead *lead, int64_t step) {
+    if (!lead->simulation->system->is_ahead || !lead->needs_gate) return false;
+    const int64_t alarm = md_displacement_alarm(&lead->simulation->neighbor->displacement);
+    if (alarm > ticket_of(step)) return false;
+    go_back(lead, md_alarm_step(alarm));
+    md_lead_end(lead);
+    return true;
+}
+
 Status md_lead_update(MdLead *lead, bool waits, bool must_rebuild) {
     MdSimulation *simulation = lead->simulation;
     MdSystem *system = simulation->system;

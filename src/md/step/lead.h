@@ -30,6 +30,10 @@ MdLead md_lead_start(MdSimulation *simulation, int64_t last);
  * return. Collective. */
 MUST_USE Status md_lead_update(MdLead *lead, bool waits, bool must_rebuild);
 
+/* For a failure that the host has met in `step`, such as a variable that is not finite. If the
+ * device has skipped that step, it goes back and returns true: the steps are then taken again. */
+bool md_lead_retreat(MdLead *lead, int64_t step);
+
 void md_lead_end(MdLead *lead);
 
 #endif
