@@ -38,6 +38,7 @@ def then(commands: str, steps: int = 40) -> str:
 LEAKY = "thermo_modify lost ignore; compute_modify thermo_temp dynamic/dof yes"
 OPEN = [
     system("s s s") + "run 150\n",  # long enough for the engine to choose a skin of its own
+    system("s p p", "fcc 0.05") + "run 70\n" + "run 100 pre no\n",
     system("p m sm") + then("neigh_modify every 4 delay 8 check no"),
     system("ms p fs") + then("thermo_modify lost ignore") + "run 10\n",
     system("f f f") + then(LEAKY),
@@ -119,6 +120,7 @@ class AgainstLammps(TestCase):
         cases += [
             system("s s s") + then("change_box all x delta -1 1 y delta -1 1 boundary p p s", 5),
             flat("p p p") + then("change_box all x scale 1.1 y volume remap", 5),
+            flat("p p p", block="0 9 0 5 -0.3 0.7") + then("change_box some x scale 1.01 remap", 5),
         ]
         self.check(cases, (1,), (4,))
 
@@ -176,7 +178,7 @@ class AgainstLammps(TestCase):
 
 class Digests(TestCase):
     def test_one_digest_on_any_ranks_threads_and_target(self) -> None:
-        script = "".join(OPEN[:4] + FLAT[:3] + EXCLUDING[:2] + [METAL])
+        script = "".join(OPEN[:5] + FLAT[:3] + EXCLUDING[:2] + [METAL])
         expected = harness.run(script, "--reproducible", files=EAM_FILES)
         self.assertGreaterEqual(len(expected.digests), 10)
         for ranks, threads, isa in ((6, 1, "auto"), (1, 2, harness.instruction_sets()[-1])):

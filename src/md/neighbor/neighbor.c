@@ -57,8 +57,6 @@ void md_neighbor_start(MdNeighbor *neighbor, const MdListRequest *request, bool 
     neighbor->request = request;
     neighbor->tests_apart = false;
     neighbor->displacement.only_counts = is_dynamics && !neighbor->check;
-    /* Open faces act at the rebuilds, and so show them. */
-    if (md_space_has_open_face(&neighbor->system->domain.space)) md_neighbor_follow_input(neighbor);
     md_skin_start(&neighbor->own_skin, neighbor->system, neighbor->skin,
                   is_dynamics && misses_no_pair && neighbor->style->has_own_skin);
     find_reach(neighbor);

@@ -23,6 +23,11 @@ typedef struct {
 static const Costs wide_costs = {170, 2.3, 4.5e7, 6000, 3};
 static const Costs simd_costs = {185, 0.6, 2e4, 0, 1.2};
 
+/* Open faces act at the rebuilds, and so show them. */
+static bool may_lengthen(const MdSkin *skin, const MdSystem *system) {
+    return skin->may_lengthen && !md_space_has_open_face(&system->domain.space);
+}
+
 void md_skin_start(MdSkin *skin, const MdSystem *system, double input, bool adapts) {
     const MdSkin fresh = {.adapts = adapts && input > 0 && system->cutoff > 0,
                           .may_lengthen = skin->may_lengthen,
@@ -32,7 +37,8 @@ void md_skin_start(MdSkin *skin, const MdSystem *system, double input, bool adap
                           .listed = input};
     const bool is_same =
         skin->input == input && skin->cutoff == fresh.cutoff && skin->atoms == fresh.atoms;
-    if (!skin->adapts || !fresh.adapts || !is_same || (skin->listed > input && !skin->may_lengthen))
+    if (!skin->adapts || !fresh.adapts || !is_same ||
+        (skin->listed > input && !may_lengthen(skin, system)))
         *skin = fresh;
 }
 
@@ -58,7 +64,7 @@ static double shortest(const MdSkin *skin) {
 /* A longer skin must not call for more periodic images or a deeper halo, nor for much memory. */
 static double longest(const MdSkin *skin, const MdSystem *system) {
     const double most_entries = 1 << 28;
-    if (!skin->may_lengthen || md_system_is_exact(system)) return skin->input;
+    if (!may_lengthen(skin, system) || md_system_is_exact(system)) return skin->input;
     const MdSpace *space = &system->domain.space;
     const double growth = most_entries / fmax(skin->entries, 1);
     double reach = (skin->cutoff + skin->listed) * (space->is_flat ? sqrt(growth) : cbrt(growth));
@@ -80,7 +86,7 @@ bool md_skin_has_outlasted(const MdSkin *skin, int64_t age) {
 void md_skin_adapt(MdSkin *skin, const MdSystem *system, int64_t age, bool used_up, bool rebuilds) {
     const bool is_evidence = may_change(skin, age) && (used_up || age > skin->best_age);
     skin->steps += age;
-    if (!skin->may_lengthen) skin->listed = fmin(skin->listed, skin->input);
+    if (!may_lengthen(skin, system)) skin->listed = fmin(skin->listed, skin->input);
     if (!is_evidence) return;
 
     /* The age grows with the skin and the best age falls, so they meet at this multiple of it. */

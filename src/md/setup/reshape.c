@@ -7,7 +7,7 @@ typedef struct {
     MdAtomViews atoms;
     MdMembers members;
     MdBox from;
-    int axis;
+    int dimensions, axis;
 } MdReshapeArgs;
 
 PORT_DECLARE_FOR(md_reshape_remap_atoms, MdReshapeArgs);
@@ -18,7 +18,7 @@ PORT_DECLARE_FOR(md_reshape_clear_images, MdReshapeArgs);
 PORT_FOR(md_reshape_remap_atoms, i, a) {
     if (!md_is_member(&a->members, i)) return;
     const MdBox *from = &a->from, *to = &a->atoms.box;
-    for (int d = 0; d < 3; d++) {
+    for (int d = 0; d < a->dimensions; d++) {
         const double offset = (double)PORT_AT(a->atoms.x, i, d) - from->lo[d];
         const double fraction = 1 / md_box_length(from, d) * offset;
         PORT_AT(a->atoms.x, i, d) = (MdPosition)(md_box_length(to, d) * fraction + to->lo[d]);
@@ -68,7 +68,8 @@ Status md_reshape_boundaries(MdSystem *system, MdSpace space) {
 
 void md_reshape_remap(MdSystem *system, MdGroup group, MdBox from) {
     const MdReshapeArgs args = {md_atom_views(system), md_members_of(&system->atoms, group),
-                                .from = from};
+                                .from = from,
+                                .dimensions = md_space_dimensions(&system->domain.space)};
     md_reshape_remap_atoms(system->exec, system->atoms.count, &args);
 }
 

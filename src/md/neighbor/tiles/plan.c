@@ -158,9 +158,11 @@ MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists) {
     const double most_slots = slot_limit(&problem, system->exec, lists->group);
     while (plan.most_atoms > lists->group && slots_of_cube(&problem, plan.most_atoms) > most_slots)
         plan.most_atoms /= 2;
-    const double edge = edge_of(&problem, plan.most_atoms);
     /* Floats that count from a tile's center need the tile to be small. */
-    plan.height = (system->options.arithmetic == MD_ARITHMETIC_MIXED ? 2 : 4) * edge;
+    const bool is_mixed = system->options.arithmetic == MD_ARITHMETIC_MIXED;
+    if (is_mixed && problem.is_sheet) plan.most_atoms = (int)fmin(plan.most_atoms, 256);
+    const double edge = edge_of(&problem, plan.most_atoms);
+    plan.height = (is_mixed ? 2 : 4) * edge;
     /* In a film, a column must be wider to hold most of a tile. */
     const bool is_film = !problem.is_sheet && !md_space_wraps(&system->domain.space, 2);
     const double widening = is_film ? sqrt(0.9 * edge / md_box_length(&problem.own, 2)) : 1;
