@@ -86,6 +86,7 @@ Status driver_output_finish(DriverSession *session, Status status) {
 }
 
 Status driver_output_write_due(DriverSession *session) {
+    driver_session_forget_values(session);
     for (DriverOutput *output = session->outputs; output; output = output->next) {
         if (!wants(output, session, session->system->step)) continue;
         /* A job that resumes from a restart file must find all the earlier frames, so an output
@@ -106,6 +107,7 @@ Status driver_output_interrupt(DriverSession *session) {
 static Status evaluate_schedule(DriverSchedule *schedule, DriverSession *session) {
     const int64_t now = session->system->step;
     double value = 0;
+    driver_session_forget_values(session);
     TRY(session->variable(session, schedule->variable, &value));
     /* The ranks must stop on the same step even if the variable reads a clock. */
     comm_broadcast(session->system->comm, &value, sizeof value, 0);

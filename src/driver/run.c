@@ -22,7 +22,11 @@ static MdTally output_tally(const DriverSession *session) {
     /* A fix that averages or prints may name anything. */
     for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
         if (fix->style->samples) return MD_TALLY_TENSOR;
-    return driver_thermo_tally(session->thermo);
+    MdTally tally = driver_thermo_tally(session->thermo);
+    for (const MdCompute *compute = session->simulation->computes; compute; compute = compute->next)
+        if (compute->style->tally[MD_WANT_ATOMS] > tally)
+            tally = compute->style->tally[MD_WANT_ATOMS];
+    return tally;
 }
 
 static double own_seconds(const DriverRun *run) {

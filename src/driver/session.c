@@ -45,6 +45,7 @@ static void destroy_simulation(DriverSession *session) {
     md_simulation_destroy(session->simulation);
     DriverSession kept = {.script = session->script,
                           .variable = session->variable,
+                          .atom_variable = session->atom_variable,
                           .files = session->files,
                           .log = session->log,
                           .report = session->report,

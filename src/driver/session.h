@@ -38,6 +38,8 @@ struct DriverSession {
     /* Gives the present value of v_NAME, where `name` is without the prefix. If `value` is NULL, it
      * only checks that the variable exists. Collective. */
     Status (*variable)(DriverSession *session, const char *name, double *value);
+    /* The same for an atom-style variable, whose value for each owned atom goes into `values`. */
+    Status (*atom_variable)(DriverSession *session, const char *name, const PortDoubles *values);
     double peaks[PORT_PEAKS]; /* of the hardware, once --profile has measured them */
     bool shows_rebuilds; /* some line of the script does, so they must follow the input's skin */
 
@@ -49,6 +51,7 @@ struct DriverSession {
     FormatSavedFix *saved_fixes;  /* what a restart file holds for fixes yet to be defined */
 
     DriverNeeds needs; /* of the values that were looked up since it was last cleared */
+    int64_t inquiries; /* counts the calls of driver_session_forget_values */
 
     MdLattice lattice;           /* at first none, with a spacing of 1 */
     DriverRegion *regions;       /* a list */
@@ -65,8 +68,15 @@ void driver_session_destroy(DriverSession *session);
 /* Starts again with an empty system, as the command `clear` does. */
 void driver_session_clear(DriverSession *session);
 
+/* Values that are looked up together share their measurements. Each command, row, sample, round of
+ * dumps and evaluation for a fix starts with this, since anything may have changed before it. */
+static inline void driver_session_forget_values(DriverSession *session) {
+    session->inquiries++;
+}
+
 /* A record does not hold the number of atoms, so none serves while atoms may be lost. */
 static inline void driver_session_clear_needs(DriverSession *session) {
+    driver_session_forget_values(session);
     session->needs = (DriverNeeds){.present_state = session->system->lost_rule != MD_LOST_ERROR};
 }
 

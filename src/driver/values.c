@@ -1,6 +1,7 @@
 #include "driver/values.h"
 
 #include "base/memory.h"
+#include "driver/atom_values.h"
 #include "driver/run.h"
 #include "formats/text/text.h"
 #include "md/step/run.h"
@@ -65,6 +66,23 @@ Status driver_quantity_find(DriverSession *session, const char *name, DriverRefe
     return STATUS_OK;
 }
 
+/* Measures unless nothing can have changed since the last time. */
+static Status measure_once(DriverSession *session, MdCompute *compute, MdWant part) {
+    const MdSystem *system = session->system;
+    if (compute->measured_at[part] == 1 + session->inquiries + system->revision) return STATUS_OK;
+    TRY(md_compute_measure(compute, session->system, part));
+    compute->measured_at[part] = 1 + session->inquiries + system->revision;
+    return STATUS_OK;
+}
+
+static Status check_atom_energy(const DriverSession *session, const MdCompute *compute) {
+    const MdPotentialEnergy *energy = (const MdPotentialEnergy *)compute;
+    if ((energy->of_pairs && !energy->of_fixes) || !md_fixes_add_energy(session->simulation->fixes))
+        return STATUS_OK;
+    return BAD_INPUT("compute %s cannot share out the energy of a fix: give it the keyword 'pair'",
+                     compute->id);
+}
+
 Status driver_quantity_measure(DriverSession *session, const DriverReference *reference,
                                MdWant part, MdQuantity *quantity) {
     MdCompute *compute = reference->compute;
@@ -82,7 +100,8 @@ Status driver_quantity_measure(DriverSession *session, const DriverReference *re
     session->needs.diagonal |= compute->style == &md_compute_pressure && !is_shear;
     TRY(md_run_require_tally(session->simulation, compute->style->tally[part],
                              compute->style->syntax.name));
-    TRY(compute->style->measure(compute, session->system, part));
+    if (compute->style == &md_compute_pe_atom) TRY(check_atom_energy(session, compute));
+    TRY(measure_once(session, compute, part));
     *quantity = compute->quantity;
     const MdPotentialEnergy *energy = compute->style == &md_compute_pe ? (void *)compute : NULL;
     if (energy && (energy->of_fixes || !energy->of_pairs))
@@ -91,6 +110,10 @@ Status driver_quantity_measure(DriverSession *session, const DriverReference *re
 }
 
 static Status refuse_indices(const char *name, const MdQuantity *quantity) {
+    if (quantity->has_atom_values && !quantity->rows)
+        return BAD_INPUT("'%s' has a value for each atom, where a global one is needed: "
+                         "compute reduce makes one",
+                         name);
     if (quantity->columns)
         return BAD_INPUT("'%s' is not one number of an array of %d rows and %d columns", name,
                          quantity->rows, quantity->columns);
@@ -134,7 +157,9 @@ static Status expand_range(DriverSession *session, const char *stem, const char 
     DriverReference reference;
     MdQuantity quantity = {0};
     TRY(driver_quantity_find(session, stem, &reference, &quantity));
-    const long most = quantity.columns ? quantity.columns : quantity.rows;
+    const long most = quantity.atom_columns ? quantity.atom_columns
+                      : quantity.columns    ? quantity.columns
+                                            : quantity.rows;
     char *star = NULL, *end = NULL;
     long first = strtol(range, &star, 10), last = strtol(star + 1, &end, 10);
     if (star == range) first = 1;
@@ -179,20 +204,39 @@ double driver_fix_energy(DriverSession *session) {
     return md_fixes_potential_energy(fixes, session->system);
 }
 
-/* What this evaluation needs tells how the fix's later steps must be taken. */
-static Status evaluate_for_fix(void *context, MdFix *fix, MdValue *value) {
-    DriverSession *session = context;
+/* Returns the needs that end_evaluation is to put back. */
+static DriverNeeds begin_evaluation(DriverSession *session) {
     const DriverNeeds others = session->needs;
+    driver_session_forget_values(session);
     session->needs = (DriverNeeds){0};
-    Status status = session->variable(session, value->variable, &value->number);
+    return others;
+}
+
+/* What this evaluation has needed tells how the fix's later steps must be taken. */
+static void end_evaluation(DriverSession *session, MdFix *fix, DriverNeeds others) {
     fix->measures |= session->needs.measurement || session->needs.present_state;
     if (session->needs.tally) fix->tally = MD_TALLY_TENSOR;
     session->needs = others;
+}
+
+static Status evaluate_atoms_for_fix(void *session, MdFix *fix, const char *name,
+                                     MdAtomColumn *column) {
+    const DriverNeeds others = begin_evaluation(session);
+    Status status = driver_atom_column(session, name, column);
+    end_evaluation(session, fix, others);
+    return status;
+}
+
+static Status evaluate_for_fix(void *context, MdFix *fix, MdValue *value) {
+    DriverSession *session = context;
+    const DriverNeeds others = begin_evaluation(session);
+    Status status = session->variable(session, value->variable, &value->number);
+    end_evaluation(session, fix, others);
     if (!status && !isfinite(value->number))
         status = BAD_INPUT("v_%.80s is not finite", value->variable);
     return status;
 }
 
 MdEvaluator driver_evaluator(DriverSession *session) {
-    return (MdEvaluator){evaluate_for_fix, session};
+    return (MdEvaluator){evaluate_for_fix, evaluate_atoms_for_fix, session};
 }

@@ -38,7 +38,7 @@ typedef struct {
 } DriverNames;
 
 /* Appends `name`, or all that a wildcard such as c_ID[*] or c_ID[2*4] stands for: elements of a
- * vector, or columns of an array. */
+ * vector, or columns of an array or of the values of each atom. */
 MUST_USE Status driver_names_expand(DriverSession *session, const char *name, DriverNames *names);
 void driver_names_destroy(DriverNames *names);
 

@@ -33,8 +33,30 @@ void md_compute_destroy(MdCompute *compute, MdSystem *system) {
     if (compute->style->release) compute->style->release(compute, system);
     md_arguments_release(&compute->style->syntax, compute);
     free(compute->quantity.values);
+    PORT_DESTROY(&compute->quantity.atom_values);
     free(compute->id);
     free(compute);
+}
+
+Status md_compute_measure(MdCompute *compute, MdSystem *system, MdWant want) {
+    if (compute->is_measuring) return BAD_INPUT("compute %s depends on itself", compute->id);
+    MdQuantity *quantity = &compute->quantity;
+    if (quantity->has_atom_values)
+        PORT_RESERVE(system->exec, &quantity->atom_values, "values of a compute",
+                     system->atoms.count, quantity->atom_columns ? quantity->atom_columns : 1);
+    compute->is_measuring = true;
+    Status status = compute->style->measure(compute, system, want);
+    compute->is_measuring = false;
+    return status;
+}
+
+Status md_compute_find_thermal(const MdCompute *compute, const MdSystem *system, const char *id,
+                               MdThermal *thermal) {
+    const MdThermometer plain = md_thermometer_of(MD_ALL);
+    MdCompute *found = NULL;
+    if (id) TRY(md_computes_require(*compute->lookup.computes, id, MD_THERMOMETER, &found));
+    *thermal = md_thermometer_thermal(found ? found->thermometer : &plain, system, MD_ALL);
+    return STATUS_OK;
 }
 
 /* The link in the list that points to the compute of this id, or else the list's end. */

@@ -3,11 +3,12 @@
 #ifndef MD_COMPUTE_COMPUTE_H
 #define MD_COMPUTE_COMPUTE_H
 
+#include "md/compute/attributes.h"
 #include "md/compute/thermometer.h"
 #include "md/syntax.h"
 
 /* What a compute or a fix offers: a scalar, a vector or an array, or both a scalar and a vector. An
- * extensive value grows with the number of atoms. */
+ * extensive value grows with the number of atoms. It may also offer values for each atom. */
 typedef struct {
     bool has_scalar, scalar_is_extensive;
     int rows;              /* 0 if there is only the scalar */
@@ -15,21 +16,35 @@ typedef struct {
     const bool *extensive; /* for each element of the vector; NULL if none is */
     double scalar;
     double *values; /* row after row */
+
+    bool has_atom_values;
+    int atom_columns;      /* 0 if each atom has one value, whose name then takes no index */
+    MdColumns atom_values; /* (owned atom, column); a compute owns them, and a fix lends them */
 } MdQuantity;
 
-typedef enum { MD_WANT_SCALAR, MD_WANT_VALUES } MdWant;
+typedef enum { MD_WANT_SCALAR, MD_WANT_VALUES, MD_WANT_ATOMS, MD_WANTS } MdWant;
 
 typedef struct MdCompute MdCompute;
+
+/* How a compute finds what its arguments name. */
+typedef struct {
+    /* The present values of a name such as vx, c_ID[2] or v_NAME. If `column` is NULL, it only
+     * checks the name. Collective. */
+    Status (*column)(void *context, const char *name, MdAtomColumn *column);
+    void *context;
+    MdCompute **computes; /* the simulation's list */
+} MdLookup;
 
 /* The hooks are collective. */
 typedef struct {
     MdSyntax syntax;
     MdQuantity shape;    /* what it offers, without the numbers */
-    MdTally tally[2];    /* what the forces must have tallied, for each MdWant */
-    bool is_recorded[2]; /* for each MdWant: on `all`, it needs only a record of thermo.h */
+    MdTally tally[MD_WANTS];    /* what the forces must have tallied, for each MdWant */
+    bool is_recorded[MD_WANTS]; /* on `all`, it needs only a record of thermo.h */
+    bool reads_atom_tally;      /* it needs each atom's own share of the tally, not only the sums */
     /* Optional: runs once, when the compute is defined. It may change the shape of the quantity. */
     Status (*setup)(MdCompute *compute, MdSystem *system);
-    /* Fills in the scalar or the values of the quantity. */
+    /* Fills in that part of the quantity. There is room for the values of the atoms. */
     Status (*measure)(MdCompute *compute, MdSystem *system, MdWant want);
     /* Optional: frees what the struct points to, even after a failed setup. */
     void (*release)(MdCompute *compute, MdSystem *system);
@@ -48,11 +63,14 @@ struct MdCompute {
      */
     struct MdNeighbor *neighbor;
     struct MdPair *const *pair;
+    MdLookup lookup;
+    int64_t measured_at[MD_WANTS]; /* for whoever shares measurements; 0 at first */
+    bool is_measuring;
     const void *owner; /* the fix that has made it, or NULL */
     MdCompute *next;
 };
 
-/* compute pe. Without keywords it has both parts. Whoever knows the fixes adds theirs. */
+/* compute pe and pe/atom. Without keywords it has both parts. Whoever knows the fixes adds theirs. */
 typedef struct {
     MdCompute compute;
     bool of_pairs, of_fixes;
@@ -63,6 +81,7 @@ extern const MdComputeStyle *const md_compute_styles[];
 
 /* Those of thermo_temp, thermo_pe and thermo_press, which always exist. */
 extern const MdComputeStyle md_compute_temp, md_compute_pe, md_compute_pressure;
+extern const MdComputeStyle md_compute_ke_atom, md_compute_pe_atom, md_compute_stress_atom;
 
 /* Makes a compute pressure what the keyword `virial` makes it. */
 void md_pressure_leave_out_motion(MdCompute *compute);
@@ -70,6 +89,14 @@ void md_pressure_leave_out_motion(MdCompute *compute);
 /* A compute whose arguments are still to be filled in. */
 MdCompute *md_compute_create(const MdComputeStyle *style, const char *id);
 void md_compute_destroy(MdCompute *compute, MdSystem *system);
+
+/* Makes room for any values of the atoms, and calls the style's `measure`. Fails if the compute's
+ * inputs depend on the compute itself. Collective. */
+MUST_USE Status md_compute_measure(MdCompute *compute, MdSystem *system, MdWant want);
+
+/* Which velocities are left once the bias of the thermometer `id` is taken out; all if it is NULL. */
+MUST_USE Status md_compute_find_thermal(const MdCompute *compute, const MdSystem *system,
+                                        const char *id, MdThermal *thermal);
 
 /* Sets the compute up and puts it into the list. Takes it over even on failure. Collective. */
 MUST_USE Status md_computes_add(MdCompute **list, MdCompute *compute, MdSystem *system);

@@ -12,7 +12,10 @@
     ROW(rdf) \
     ROW(msd) \
     ROW(com) \
-    ROW(group_group)
+    ROW(group_group) \
+    ROW(ke_atom) \
+    ROW(pe_atom) \
+    ROW(stress_atom)
 // clang-format on
 
 #define DECLARE(id) extern const MdComputeStyle md_compute_##id;

@@ -89,6 +89,8 @@ typedef struct {
 /* Gives a fix the present value of one of its variables. Collective. */
 typedef struct {
     Status (*evaluate)(void *context, MdFix *fix, MdValue *value);
+    /* The same for the values of each atom under a name such as v_NAME: see MdLookup. */
+    Status (*evaluate_atoms)(void *context, MdFix *fix, const char *name, MdAtomColumn *column);
     void *context;
 } MdEvaluator;
 

@@ -1,15 +1,21 @@
 /* compute, compute_modify and uncompute. The styles are in md/compute/. */
 #include "script/commands/commands.h"
 
+#include "driver/atom_values.h"
 #include "driver/run.h"
+#include "md/variants/variants.h"
 
 Status script_command_compute(DriverSession *session, ScriptWords *words) {
     MdCompute *compute = md_compute_create((const MdComputeStyle *)words->syntax, words->id);
     compute->group = words->group;
     compute->neighbor = session->simulation->neighbor;
     compute->pair = &session->simulation->pair;
+    compute->lookup = driver_lookup(session);
     Status status = script_arguments_read(session, words, words->syntax, compute);
     if (!status) status = script_require_box(session);
+    if (!status && compute->style->reads_atom_tally &&
+        md_variant_has_half_lists(&session->system->options))
+        status = BAD_INPUT("it needs full neighbor lists, as the default kernels have");
     if (!status) return md_computes_add(&session->simulation->computes, compute, session->system);
     md_compute_destroy(compute, session->system);
     return status;

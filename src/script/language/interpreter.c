@@ -40,6 +40,7 @@ static Status run_words(DriverSession *session, ScriptWords *words, Status *ahea
 
 static Status run_command(DriverSession *session, char *command, Status *ahead) {
     echo(session, command);
+    driver_session_forget_values(session);
     script_syntax_cut_comment(command);
     char *plain = NULL;
     TRY(script_substitute(session, command, &plain));
