@@ -386,9 +386,6 @@ static Status descend(DriverSession *session, MdMinimizer *minimizer) {
 
 static Status minimize(DriverSession *session, MdMinimizeSettings settings) {
     MdSystem *system = session->system;
-    if (md_system_is_exact(system))
-        return BAD_INPUT("minimize is not supported under --reproducible: "
-                         "minimize in a job of its own, and write_data");
     system->ramp_before = system->ramp_after = 0;
     reset(session);
     settings.tally = output_tally(session);

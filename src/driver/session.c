@@ -31,7 +31,7 @@ static void create_simulation(DriverSession *session, PortExec *exec, Comm *comm
     session->run = BASE_NEW(DriverRun, 1);
     session->lattice = md_lattice_create(MD_LATTICE_NONE);
     base_status_destroy(md_lattice_finish(&session->lattice, 1, false, false));
-    session->minimize.max_move = 0.1;
+    session->minimize = md_minimize_defaults();
     session->timer = driver_timer_default();
 }
 

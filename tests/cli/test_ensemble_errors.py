@@ -19,7 +19,7 @@ BAD_INPUT = {
     "fix 1 all npt temp 1 1 1 tri 0 0 1": "'tri' is not supported",
     "fix 1 all nve\nfix 2 all nvt temp 1 1 1\nrun 0": "both move",
     "fix 1 all langevin v_t 1 1 1": "is not supported",
-    "fix 1 all langevin 1 1 1 1 tally yes": "'tally' other than 'no' is not supported",
+    "fix 1 all langevin 1 1 1 1 gjf vfull": "'gjf' other than 'no' is not supported",
     "fix 1 all langevin 1 1 1 1 scale 3 1": "the atom type",
     "fix 1 all langevin 1 1 0.002 1\nrun 1": "is unstable",
     "fix 1 all temp/berendsen 1 1 0.002\nrun 1": "less than the time step",
@@ -50,7 +50,7 @@ BAD_INPUT = {
     MSD + "thermo_style custom c_m[0]\nrun 0": "indices from 1",
     MSD + "create_atoms 1 single 0.2 0.2 0.2\nprint $(c_m[4])": "atoms were created after",
     "compute m all msd average yes": "not supported",
-    "min_style fire": "'fire' is not supported",
+    "min_style hftn": "'hftn' is not supported",
     "minimize -1 0 1 1": "zero or more",
 }
 FAILING_RUNS = {
@@ -73,7 +73,3 @@ class Errors(harness.TestCase):
     def test_ranks_agree_on_a_failed_write(self) -> None:
         script = MIXTURE + "fix 1 all print 1 x file /dev/full\nrun 5"
         self.assert_error(harness.run(script, ranks=2, status=1), "/dev/full")
-
-    def test_minimize_is_not_reproducible(self) -> None:
-        result = harness.run(MIXTURE + "minimize 0 0 1 1", "--reproducible", status=2)
-        self.assert_error(result, "--reproducible")

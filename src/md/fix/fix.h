@@ -56,7 +56,7 @@ typedef struct {
     /* The rule by which the rebuilds are to balance the load. */
     const MdBalanceRule *(*balance_rule)(const MdFix *fix);
 
-    /* The energy that it has handed to a bath, which is its scalar output. */
+    /* The energy that it has handed to a bath, which is its scalar output. Collective. */
     double (*energy)(const MdFix *fix, const MdSystem *system);
     /* Fills in its other outputs. */
     void (*output)(MdFix *fix, MdSystem *system, MdQuantity *quantity);

@@ -7,7 +7,8 @@
  * 817), and a function of the seed, the atom's id and the number of steps ever taken. So it is the
  * same on any ranks and hardware, and does not repeat when the steps are renumbered.
  *
- * Neither force acts on the bias of the fix's thermometer. */
+ * Neither force acts on the bias of the fix's thermometer. With `tally yes`, the fix integrates
+ * their power, P = sum f . v at the end of each step, by the trapezoidal rule. */
 #include "md/fix/motion.h"
 #include "md/math/random.h"
 #include "portability/kernel.h"
@@ -30,11 +31,30 @@ typedef struct {
     PortLongsLean id;
     MdLangevinTypesLean types;
     const MdLangevinTotal *total; /* to be taken off the atoms in equal shares, or NULL */
+    MdForcesLean added;           /* gets the fix's own forces, unless its data is NULL */
     uint64_t seed;
     int64_t steps_taken;
     double root_temperature;
 } MdLangevinArgs;
 
+/* What `tally yes` keeps in device memory. In exact arithmetic it is of all ranks, and otherwise of
+ * this one, which spares each step a message. */
+typedef struct {
+    MdSum power;
+    double last_power;
+    double energy; /* taken from the atoms in this run */
+} MdLangevinTally;
+
+typedef struct {
+    MdVelocitiesLean v;
+    MdForcesLean added;
+    MdLangevinTally *tally;
+    double interval; /* the time since the last power was taken */
+    bool exact;
+} MdLangevinTallyArgs;
+
+PORT_DECLARE_REDUCE(md_langevin_sum_power, MdLangevinTallyArgs, MdSum);
+PORT_DECLARE_FOR(md_langevin_add_work, MdLangevinTallyArgs);
 PORT_DECLARE_REDUCE(md_langevin_sum_noise, MdLangevinArgs, MdLangevinTotal);
 PORT_DECLARE_FOR(md_langevin_add_force, MdLangevinArgs);
 /* Stores no force, but makes velocity Verlet's two half kicks with it, and the drift. */
@@ -88,10 +108,14 @@ PORT_KERNEL_INLINE void add_to(const MdLangevinArgs *a, MdBlock block, const Por
 }
 
 PORT_KERNEL_INLINE void add_forces(const MdLangevinArgs *a, MdBlock block) {
-    PortVd v[3], force[3];
+    PortVd v[3], force[3], added[3];
     MD_BLOCK_LOAD(v, a->motion.v, block);
     MD_BLOCK_LOAD(force, a->motion.f, block);
-    add_to(a, block, v, force);
+    /* Adding to 0 first changes no bit of the sum. */
+    MD_EACH_AXIS (d) added[d] = port_vd_splat(0);
+    add_to(a, block, v, added);
+    if (a->added.data) MD_BLOCK_STORE(a->added, block, added);
+    MD_EACH_AXIS (d) force[d] += added[d];
     MD_BLOCK_STORE(a->motion.f, block, force);
 }
 
@@ -110,6 +134,18 @@ PORT_FOR(md_langevin_integrate, index, a) {
     MD_AT_BLOCK(i, a->motion.count, integrate, a);
 }
 
+PORT_SUM(md_langevin_sum_power, i, a, sum) {
+    double power = 0;
+    MD_EACH_AXIS (d) power += (double)PORT_AT(a->added, i, d) * (double)PORT_AT(a->v, i, d);
+    md_sum_add(sum, power, a->exact);
+}
+
+PORT_FOR(md_langevin_add_work, i, a) {
+    const double power = md_sum_value(&a->tally->power);
+    a->tally->energy -= a->interval * (a->tally->last_power + power) / 2;
+    a->tally->last_power = power;
+}
+
 #else
 
 typedef struct {
@@ -121,6 +157,10 @@ typedef struct {
     bool zero; /* make the random forces add up to nothing */
     MdLangevinTypes types;
     PortDoubles total; /* an MdLangevinTotal */
+    bool tallies;
+    bool lacks_power;  /* that of the run's first step is still to be taken */
+    MdForces added;    /* on this step */
+    PortDoubles tally; /* an MdLangevinTally */
 } Langevin;
 
 static const MdArgument arguments[] = {
@@ -131,11 +171,25 @@ static const MdArgument arguments[] = {
     {"scale", "type", .kind = MD_TYPE},
     {"scale", "ratio", MD_POSITIVE, MD_INTO(Langevin, ratio), .initial = 1},
     {"zero", "yes|no", MD_YES_NO, MD_INTO(Langevin, zero)},
-    {"tally", .kind = MD_ONLY_NO},
+    {"tally", "yes|no", MD_YES_NO, MD_INTO(Langevin, tallies)},
     {"gjf", .kind = MD_ONLY_NO},
     {"omega", .kind = MD_ONLY_NO},
     {"angmom", .kind = MD_ONLY_NO},
     {0}};
+
+/* As in LAMMPS, a run counts from 0, unless `run ... start` makes it part of an earlier one. */
+static Status begin_run(MdFix *fix, MdSystem *system, bool resumes) {
+    Langevin *langevin = (Langevin *)fix;
+    if (!langevin->tallies) return STATUS_OK;
+    if (!langevin->tally.data)
+        PORT_CREATE(system->exec, &langevin->tally, "langevin tally",
+                    sizeof(MdLangevinTally) / sizeof(double));
+    if (system->ramp_before > 0) return STATUS_OK;
+    MdLangevinTally *tally = langevin->tally.any.data;
+    port_copy_bytes(system->exec, &tally->energy, &(double){0}, sizeof(double));
+    langevin->lacks_power = !resumes;
+    return STATUS_OK;
+}
 
 static Status setup(MdFix *fix, MdSystem *system) {
     Langevin *langevin = (Langevin *)fix;
@@ -168,6 +222,7 @@ static MdLangevinArgs prepare_step(const Langevin *langevin, MdSystem *system) {
         .id = system->atoms.id.lean,
         .types = langevin->types.lean,
         .total = total,
+        .added = langevin->added.lean,
         .seed = (uint64_t)langevin->seed,
         .steps_taken = system->step + system->step_offset,
         .root_temperature = sqrt(temperature)};
@@ -178,9 +233,41 @@ static MdLangevinArgs prepare_step(const Langevin *langevin, MdSystem *system) {
     return args;
 }
 
+static void tally_work(const Langevin *langevin, MdSystem *system, double interval) {
+    const MdLangevinTallyArgs args = {system->atoms.v.lean, langevin->added.lean,
+                                      langevin->tally.any.data, interval,
+                                      md_system_is_exact(system)};
+    md_langevin_sum_power_into(system->exec, system->atoms.count, &args, &args.tally->power);
+    if (args.exact) md_motion_total(system, langevin->tally.data, 1);
+    md_langevin_add_work(system->exec, 1, &args);
+}
+
 static void post_force(MdFix *fix, MdSystem *system) {
-    const MdLangevinArgs args = prepare_step((Langevin *)fix, system);
+    Langevin *langevin = (Langevin *)fix;
+    if (langevin->tallies)
+        PORT_RESERVE(system->exec, &langevin->added, "langevin forces", system->atoms.count, 3);
+    const MdLangevinArgs args = prepare_step(langevin, system);
     md_langevin_add_force(system->exec, system->atoms.count, &args);
+    if (langevin->lacks_power) tally_work(langevin, system, 0);
+    langevin->lacks_power = false;
+}
+
+static int64_t next_step(const MdFix *fix, int64_t step) {
+    return ((const Langevin *)fix)->tallies ? step : INT64_MAX;
+}
+
+static Status end_of_step(MdFix *fix, MdSystem *system) {
+    tally_work((Langevin *)fix, system, system->timestep);
+    return STATUS_OK;
+}
+
+static double energy(const MdFix *fix, const MdSystem *system) {
+    const Langevin *langevin = (const Langevin *)fix;
+    if (!langevin->tally.data) return 0;
+    MdLangevinTally tally;
+    port_copy_bytes(system->exec, &tally, langevin->tally.data, sizeof tally);
+    if (!md_system_is_exact(system)) comm_reduce_doubles(system->comm, COMM_SUM, &tally.energy, 1);
+    return tally.energy;
 }
 
 static void fused_pass(MdFix *fix, MdSystem *system) {
@@ -193,13 +280,19 @@ static void release(MdFix *fix, MdSystem *system) {
     (void)system;
     PORT_DESTROY(&((Langevin *)fix)->types);
     PORT_DESTROY(&((Langevin *)fix)->total);
+    PORT_DESTROY(&((Langevin *)fix)->added);
+    PORT_DESTROY(&((Langevin *)fix)->tally);
 }
 
 const MdFixStyle md_fix_langevin = {
     .syntax = {"langevin", sizeof(Langevin), arguments, .takes_group = true},
     .has_thermometer = true,
+    .begin_run = begin_run,
     .setup = setup,
     .post_force = post_force,
+    .end_of_step = end_of_step,
+    .next_step = next_step,
+    .energy = energy,
     .release = release,
     .can_run_ahead = true,
     .fused_pass = fused_pass};

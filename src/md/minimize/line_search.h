@@ -28,6 +28,7 @@ typedef struct {
     double least_move, most_move; /* of the coordinate that moves furthest */
     double precision;             /* the relative rounding error of the energy */
     bool goes_by_slopes;          /* the forces are not quite the gradient of the energy */
+    bool may_overflow;            /* a trial whose sums are not finite is merely too far */
     double last_gain;             /* alpha f . h of the last search; it sets the next first trial */
 
     double largest_h;        /* of the direction's components */
@@ -87,7 +88,7 @@ PORT_INLINE double md_line_secant(MdLinePoint near, MdLinePoint far) {
 
 PORT_INLINE double md_line_between(MdLinePoint near, MdLinePoint far) {
     const double width = far.alpha - near.alpha, margin = width / 100;
-    if (far.f_h >= 0) return near.alpha + width / 4; /* a jump or a ridge lies between */
+    if (!(far.f_h < 0)) return near.alpha + width / 4; /* a jump or a ridge lies between */
     return fmin(fmax(md_line_secant(near, far), near.alpha + margin), far.alpha - margin);
 }
 

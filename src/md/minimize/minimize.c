@@ -6,138 +6,27 @@
  *     sum       the energy and the products of the forces
  *     decide    on the next trial, the next line or a stop
  *
- * Atoms move by increments, so a rebuild may wrap and reorder them at any point. */
+ * The method (method.h) says how to turn, move and decide. Atoms move by increments, so a rebuild may wrap and reorder them at any point. */
 #include "md/minimize/minimize.h"
 
 #include "base/clock.h"
 #include "md/compute/thermo.h"
+#include "md/minimize/sums.h"
 #include "md/step/run.h"
-
-#include <float.h>
-
-typedef struct {
-    MdMinimizerState *state;
-    MdPositionsLean x;
-    MdForcesLean f;
-    MdColumnsLean direction, start_force, tally;
-    double tail_energy; /* for each atom */
-} MdRoundArgs;
-
-typedef struct {
-    MdRoundArgs round;
-    MdDisplacementTest test;
-    int count; /* of atoms */
-} MdMoveArgs;
-
-typedef struct {
-    MdMinimizerState *state;
-    int64_t iterations;  /* after which the host wants to see the atoms */
-    int64_t next_ticket; /* that of the next round */
-} MdDecideArgs;
-
-typedef struct {
-    MdMinimizerState *state;
-    const MdSum *energy; /* of one fix */
-    bool is_first;
-} MdFixEnergyArgs;
-
-PORT_DECLARE_REDUCE(md_minimizer_turn, MdRoundArgs, double);
-PORT_DECLARE_FOR(md_minimizer_move, MdMoveArgs);
-PORT_DECLARE_FOR(md_minimizer_add_fix_energy, MdFixEnergyArgs);
-PORT_DECLARE_REDUCE(md_minimizer_sum, MdRoundArgs, MdDescentSums);
-PORT_DECLARE_FOR(md_minimizer_decide, MdDecideArgs);
-
-#ifdef PORT_TARGET
-
-PORT_MAX(md_minimizer_turn, i, a, largest_h) {
-    const bool turns = md_descent_turns(&a->state->descent);
-    const double beta = a->state->descent.beta;
-    for (int k = 0; k < 3; k++) {
-        double h = PORT_AT(a->direction, i, k);
-        if (turns) {
-            const double f = (double)PORT_AT(a->f, i, k);
-            PORT_AT(a->direction, i, k) = h = f + beta * h;
-            PORT_AT(a->start_force, i, k) = f;
-        }
-        *largest_h = fmax(*largest_h, fabs(h));
-    }
-}
-
-PORT_KERNEL_INLINE void move_block(const MdMoveArgs *a, MdBlock block) {
-    const MdRoundArgs *round = &a->round;
-    const MdLineSearch *line = &round->state->descent.line;
-    const double change = md_line_trial(line) - line->here.alpha;
-    const MdOrigin origin = md_displacement_origin(&a->test, block);
-    for (int64_t i = block.first; i < block.first + block.count; i++) {
-        MD_EACH_AXIS (d)
-            PORT_AT(round->x, i, d) += (MdPosition)(change * PORT_AT(round->direction, i, d));
-    }
-    PortVd x[MD_MOVED_COLUMNS];
-    MD_BLOCK_LOAD(x, round->x, block);
-    md_displacement_check(&a->test, block, origin, x);
-}
-
-PORT_FOR(md_minimizer_move, i, a) {
-    MD_AT_BLOCK(i, a->count, move_block, a);
-}
-
-PORT_FOR(md_minimizer_add_fix_energy, i, a) {
-    a->state->fix_energy = (a->is_first ? 0 : a->state->fix_energy) + md_sum_value(a->energy);
-}
-
-PORT_KERNEL_INLINE MdDescentSums no_sums(void) {
-    const MdDescentSums sums = {0, 0, 0, 0, 0, 0, 0};
-    return sums;
-}
-
-PORT_KERNEL_INLINE void join_sums(MdDescentSums *sums, const MdDescentSums *other) {
-    sums->energy += other->energy;
-    sums->f_f += other->f_f;
-    sums->f_g += other->f_g;
-    sums->f_h += other->f_h;
-    sums->check += other->check;
-    sums->largest_atom = fmax(sums->largest_atom, other->largest_atom);
-    sums->largest_f = fmax(sums->largest_f, other->largest_f);
-}
-
-PORT_REDUCE(md_minimizer_sum, no_sums, join_sums, i, a, sums) {
-    MdDescentSums atom = no_sums();
-    atom.energy = PORT_AT(a->tally, i, MD_TALLY_ENERGY) + a->tail_energy;
-    if (i == 0) atom.energy += a->state->fix_energy;
-    atom.check = PORT_AT(a->tally, i, MD_TALLY_VIRIAL);
-    for (int k = 0; k < 3; k++) {
-        const double f = (double)PORT_AT(a->f, i, k);
-        atom.f_f += f * f;
-        atom.f_g += f * PORT_AT(a->start_force, i, k);
-        atom.f_h += f * PORT_AT(a->direction, i, k);
-        atom.check += f;
-        atom.largest_f = fmax(atom.largest_f, fabs(f));
-    }
-    atom.largest_atom = atom.f_f;
-    join_sums(sums, &atom);
-}
-
-/* It works on a copy, so that a GPU waits for all its loads at once. */
-PORT_FOR(md_minimizer_decide, i, a) {
-    MdDescent descent = a->state->descent;
-    const int64_t before = descent.iterations;
-    md_descent_visit(&descent, a->state->sums);
-    a->state->descent = descent;
-    if (descent.stop || (descent.iterations > before && descent.iterations >= a->iterations))
-        a->state->alarm = a->next_ticket;
-}
-
-#else
 
 static MdRoundArgs round_args(const MdMinimizer *minimizer) {
     const MdSystem *system = minimizer->simulation->system;
+    const MdProperty *g = minimizer->start_force ? minimizer->start_force : minimizer->direction;
     const double tail_energy = system->tail_energy / md_system_volume(system);
     return (MdRoundArgs){.state = minimizer->state.data,
                          .x = system->atoms.x.lean,
+                         .v = system->atoms.v.lean,
                          .f = system->atoms.f.lean,
                          .direction = minimizer->direction->values.lean,
-                         .start_force = minimizer->start_force->values.lean,
+                         .start_force = g->values.lean,
                          .tally = system->tally.lean,
+ .mass = system->type_mass.lean,
+ .ftm2v = system->units.ftm2v,
                          .tail_energy = tail_energy / (double)system->atoms.total};
 }
 
@@ -165,7 +54,7 @@ static int64_t ticket_of(int64_t round) {
 static void turn(const MdMinimizer *minimizer) {
     MdSystem *system = minimizer->simulation->system;
     const MdRoundArgs args = round_args(minimizer);
-    md_minimizer_turn_into(system->exec, system->atoms.count, &args,
+    minimizer->method->turn(system->exec, system->atoms.count, &args,
                            &args.state->descent.line.largest_h);
 }
 
@@ -175,18 +64,7 @@ static void move_atoms(const MdMinimizer *minimizer, int64_t round) {
     MdMoveArgs args = {round_args(minimizer), md_displacement_test_for(check, round, true),
                        system->atoms.count};
     args.test.alarm = &minimizer->state.data->alarm;
-    md_minimizer_move(system->exec, system->atoms.count, &args);
-}
-
-static void collect_fix_energy(const MdMinimizer *minimizer) {
-    MdSystem *system = minimizer->simulation->system;
-    MdFixEnergyArgs args = {minimizer->state.data, .is_first = true};
-    for (MdFix *fix = minimizer->simulation->fixes; fix; fix = fix->next) {
-        if (!fix->adds_energy) continue;
-        args.energy = md_fix_sums(fix, system);
-        md_minimizer_add_fix_energy(system->exec, 1, &args);
-        args.is_first = false;
-    }
+    minimizer->method->move(system->exec, system->atoms.count, &args);
 }
 
 static Status compute_forces(const MdMinimizer *minimizer) {
@@ -195,7 +73,10 @@ static Status compute_forces(const MdMinimizer *minimizer) {
                      (MdForceRequest){.tally = minimizer->descent.settings.tally});
     for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
         if (fix->style->acts_in_minimize) TRY(md_fix_post_force(fix, simulation->system));
-    collect_fix_energy(minimizer);
+    md_round_collect_fix_energy(simulation, minimizer->state.data);
+    const MdRoundArgs args = round_args(minimizer);
+    if (minimizer->method->after_forces)
+        minimizer->method->after_forces(simulation->system->exec, simulation->system->atoms.count, &args);
     return STATUS_OK;
 }
 
@@ -219,17 +100,11 @@ static Status rebuild(const MdMinimizer *minimizer) {
 
 /* --- Rounds that the host decides. Ranks with different hardware then still decide alike. */
 
-/* The maxima stay this rank's own, unless a criterion needs them. */
 static Status sum_over_ranks(MdMinimizer *minimizer, MdDescentSums *total) {
     MdSystem *system = minimizer->simulation->system;
     const MdRoundArgs args = round_args(minimizer);
-    const MdDescentSums own = md_minimizer_sum(system->exec, system->atoms.count, &args);
-    double sums[] = {own.energy, own.f_f, own.f_g, own.f_h, own.check};
-    double largest[] = {own.largest_atom, own.largest_f};
-    comm_reduce_doubles(system->comm, COMM_SUM, sums, 5);
-    if (minimizer->descent.settings.norm != MD_NORM_TWO)
-        comm_reduce_doubles(system->comm, COMM_MAX, largest, 2);
-    *total = (MdDescentSums){sums[0], sums[1], sums[2], sums[3], sums[4], largest[0], largest[1]};
+    *total = md_round_sum(system, &args, minimizer->descent.settings.norm);
+    if (!md_descent_is_finite(total)) return STATUS_OK;
     return md_strain_add_sums(&minimizer->strain, system, total,
                               &minimizer->descent.unweighted_f_f);
 }
@@ -261,7 +136,7 @@ static Status take_round(MdMinimizer *minimizer) {
     port_timer_switch(system->timer, MD_PHASE_OTHER);
     MdDescentSums sums;
     TRY(sum_over_ranks(minimizer, &sums));
-    md_descent_visit(&minimizer->descent, sums);
+    minimizer->method->visit(&minimizer->descent, sums);
     return STATUS_OK;
 }
 
@@ -273,7 +148,7 @@ static Status take_iteration(MdMinimizer *minimizer) {
         return STATUS_OK;
     MdDescentSums sums;
     TRY(sum_over_ranks(minimizer, &sums));
-    md_descent_start_over(descent, sums);
+    minimizer->method->start_over(descent, sums);
     return STATUS_OK;
 }
 
@@ -309,8 +184,8 @@ static void launch_evaluation(const MdMinimizer *minimizer, int64_t round, int64
     base_status_destroy(compute_forces(minimizer)); /* only a variable can fail */
     system->is_ahead = false;
     const MdRoundArgs args = round_args(minimizer);
-    md_minimizer_sum_into(system->exec, system->atoms.count, &args, &state->sums);
-    md_minimizer_decide(system->exec, 1, &(MdDecideArgs){state, iterations, ticket_of(round) + 1});
+    md_round_sum_on_device(system, &args);
+    minimizer->method->decide(system->exec, 1, &(MdDecideArgs){state, iterations, ticket_of(round) + 1});
 }
 
 /* Launches rounds until the gate is shut, and returns whether that was for a rebuild. With
@@ -343,47 +218,28 @@ static Status run_ahead(MdMinimizer *minimizer, int64_t iterations) {
 
 /* --- The minimiser. */
 
-/* Whether a fix does work on the atoms that the energy does not show. */
-static bool has_hidden_work(const MdFix *fixes) {
-    for (const MdFix *fix = fixes; fix; fix = fix->next) {
-        if (!fix->style->acts_in_minimize || fix->adds_energy) continue;
-        if (fix->style->has_potential || fix->style == &md_fix_box_relax) return true;
-        for (const MdArgument *row = md_syntax_rows(&fix->style->syntax); row->kind; row++) {
-            const MdValue *force = (const MdValue *)((const char *)fix + row->offset);
-            if (row->kind == MD_VALUE && (force->variable || force->number != 0)) return true;
-        }
-    }
-    return false;
-}
-
-/* The least move is one that changes the forces by clearly more than their rounding error. */
-static MdLineSearch line_search(const MdSimulation *simulation, double most_move) {
-    const MdSystem *system = simulation->system;
-    const bool is_mixed = system->options.arithmetic == MD_ARITHMETIC_MIXED;
-    const MdBox *box = &system->domain.box;
-    double extent = 0;
-    for (int k = 0; k < 3; k++) extent = fmax(extent, fmax(fabs(box->lo[k]), fabs(box->hi[k])));
-    const double in_pairs =
-        is_mixed ? simulation->pair->lists.length_scale * (double)FLT_EPSILON : 0;
-    return (MdLineSearch){.least_move = 8 * fmax(extent * DBL_EPSILON, in_pairs),
-                          .most_move = most_move,
-                          .goes_by_slopes = has_hidden_work(simulation->fixes),
-                          .precision = is_mixed ? (double)FLT_EPSILON : 256 * DBL_EPSILON};
+static const MdMethod *method_of(const MdMinimizeSettings *settings) {
+    if (settings->style != MD_MINIMIZE_FIRE) return &md_method_conjugate;
+    return settings->fire.integrator == MD_FIRE_VERLET ? &md_method_fire_verlet : &md_method_fire;
 }
 
 Status md_minimizer_create(MdMinimizer *minimizer, MdSimulation *simulation,
                            const MdMinimizeSettings *settings) {
     MdSystem *system = simulation->system;
     MdDescent *descent = &minimizer->descent;
-    *minimizer = (MdMinimizer){
-        simulation, .descent = {*settings, .line = line_search(simulation, settings->max_move)}};
+    *minimizer = (MdMinimizer){simulation, method_of(settings), .descent = {*settings}};
     PORT_CREATE(system->exec, &minimizer->state, "minimizer", 1);
     TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &minimizer->direction));
+    if (minimizer->method->keeps_forces)
     TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &minimizer->start_force));
     TRY(md_strain_create(&minimizer->strain, simulation->fixes, system,
                          simulation->pair->lists.length_scale));
+    if (settings->style == MD_MINIMIZE_FIRE && settings->fire.longest < settings->fire.shortest)
+        return BAD_INPUT("min_modify's tmax is less than its tmin");
+    if (minimizer->strain.relax && !minimizer->method->start_over)
+        return BAD_INPUT("fix %s (box/relax) needs min_style cg or sd", minimizer->strain.relax->fix.id);
     TRY(set_up_fixes(simulation));
-    collect_fix_energy(minimizer);
+    md_round_collect_fix_energy(simulation, minimizer->state.data);
     MdTally *tally = &descent->settings.tally;
     for (const MdFix *fix = simulation->fixes; fix; fix = fix->next)
         if (fix->style->acts_in_minimize && (fix->tally || fix->style->has_barometer))
@@ -392,9 +248,11 @@ Status md_minimizer_create(MdMinimizer *minimizer, MdSimulation *simulation,
     TRY(md_thermo_measure(system, &(MdThermo){0}));
     TRY(sum_over_ranks(minimizer, &descent->here));
     comm_reduce_doubles(system->comm, COMM_MAX, &descent->here.largest_f, 1);
+    if (!md_descent_is_finite(&descent->here))
+        return RUN_FAILED("the forces or the energy are too large to add up");
     minimizer->first = *descent;
     descent->previous_energy = descent->here.energy;
-    md_descent_start_iteration(descent);
+    minimizer->method->start(descent, simulation);
     return STATUS_OK;
 }
 
@@ -424,6 +282,11 @@ Status md_minimizer_advance(MdMinimizer *minimizer, int64_t last) {
     return STATUS_OK;
 }
 
+MdMinimizeSettings md_minimize_defaults(void) {
+    return (MdMinimizeSettings){.max_move = 0.1,
+                                .fire = {.steps_back = true, .delays_at_start = true, .delay = 20, .most_uphill = 2000, .longest = 10, .shortest = 0.02, .dt_growth = 1.1, .dt_shrink = 0.5, .first_alpha = 0.25, .alpha_shrink = 0.99}};
+}
+
 const char *md_stop_name(MdStop stop) {
     static const char *const names[] = {[MD_STOP_NO_FORCE] = "forces are zero",
                                         [MD_STOP_FORCE_TOLERANCE] = "force tolerance",
@@ -431,8 +294,7 @@ const char *md_stop_name(MdStop stop) {
                                         [MD_STOP_ENERGY_TOLERANCE] = "energy tolerance",
                                         [MD_STOP_ITERATIONS] = "max iterations",
                                         [MD_STOP_EVALUATIONS] = "max force evaluations",
-                                        [MD_STOP_NOT_FINITE] = "not finite"};
+                                        [MD_STOP_UPHILL] = "max iterations with v.f negative",
+[MD_STOP_NOT_FINITE] = "not finite"};
     return names[stop];
 }
-
-#endif

@@ -1,29 +1,25 @@
-/* Energy minimisation, by the method of descent.h. Velocities stay as they are, and of the fixes
+/* Energy minimisation, by conjugate gradients or by FIRE. Of the fixes,
  * only those act that say so. The functions that take a minimiser are collective. */
 #ifndef MD_MINIMIZE_MINIMIZE_H
 #define MD_MINIMIZE_MINIMIZE_H
 
+#include "md/minimize/method.h"
 #include "md/minimize/strain.h"
-#include "md/step/simulation.h"
-
-/* What the kernels hand on to each other. */
-typedef struct {
-    MdDescent descent;
-    MdDescentSums sums; /* at the latest trial */
-    double fix_energy;  /* this rank's part of what the fixes add there */
-    int64_t alarm;      /* the first ticket that is shut out (see port_exec_gate), or INT64_MAX */
-} MdMinimizerState;
 
 PORT_VIEW(MdMinimizerStateView, MdMinimizerState, 1, PORT_LAYOUT_RIGHT, 0);
 
 /* Read these freely. */
 typedef struct {
     MdSimulation *simulation;
-    MdProperty *direction, *start_force; /* h and g */
+    const MdMethod *method;
+    MdProperty *direction, *start_force; /* h, and g or NULL */
     MdStrain strain;
     MdDescent first, descent;
     MdMinimizerStateView state; /* in device memory */
 } MdMinimizer;
+
+/* Those of LAMMPS. */
+MdMinimizeSettings md_minimize_defaults(void);
 
 /* After md_run_setup_forces. It sets up the fixes. Destroy the minimiser even if this fails. */
 MUST_USE Status md_minimizer_create(MdMinimizer *minimizer, MdSimulation *simulation,
