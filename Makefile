@@ -42,6 +42,7 @@ info:
 	@echo 'MPI           $(if $(call on,MPI),$(shell command -v $(MPICC)),none: one rank only)'
 	@echo 'GPU           $(if $(GPU),$(shell command -v $(GPU_COMPILER)) for $(GPU_ARCH),none)'
 	@echo 'NCCL          $(if $(HAS_NCCL),$(NCCL_HOME),none)'
+	@echo 'zlib          $(if $(call on,ZLIB),found,none: no gzip files)'
 	@echo 'Targets       $(ALL_TARGETS)'
 	@echo 'Flags         $(HOST_FLAGS)'
 

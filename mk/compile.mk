@@ -31,7 +31,7 @@ LINK = $(LINKER) $(LINK_FLAGS) $(call without_fast_math,$(LDFLAGS))
 STAMP_host := $(call remember,$(BUILD)/host.flags,$(COMPILE_host) $(COMPILER_VERSION) \
     $(foreach t,$(TARGETS),$(FLAGS_$(t))))
 STAMP_gpu := $(call remember,$(BUILD)/gpu.flags,$(COMPILE_gpu))
-STAMP_link := $(call remember,$(BUILD)/link.flags,$(LINK) $(LIBRARIES) $(LDLIBS))
+STAMP_link := $(call remember,$(BUILD)/link.flags,$(LINK) $(ZLIB_LIBRARY) $(LIBRARIES) $(LDLIBS))
 
 # In a tarball, git has written the commit into this file.
 COMMIT := $(or $(shell test -e .git && git describe --always --dirty --exclude='*' 2>/dev/null), \
@@ -45,6 +45,7 @@ define BUILD_INFO
 #define MINIMD_GPU_FLAGS $(call c_string,$(GPU_FLAGS))
 #define MINIMD_GPU_ARCH "$(GPU_ARCH)"
 #define MINIMD_TARGETS "$(ALL_TARGETS)"
+#define MINIMD_HAS_ZLIB $(ZLIB)
 endef
 BUILD_INFO_HEADER := $(call remember,$(BUILD)/include/build_info.h,$(BUILD_INFO))
 
@@ -95,7 +96,8 @@ $(1): %: %.o $(2) $(LIBRARY) $(STAMP_link)
 	$$(link)
 -include $(1:=.d)
 endef
-link = $(call SAY,LD) $(LINK) $(filter %.o %.a,$^) $(LOCAL_LIBRARIES) $(LIBRARIES) $(LDLIBS) -o $@
+link = $(call SAY,LD) $(LINK) $(filter %.o %.a,$^) $(LOCAL_LIBRARIES) $(ZLIB_LIBRARY) \
+    $(LIBRARIES) $(LDLIBS) -o $@
 
 $(BUILD)/src/comm/channel_nccl.o: LOCAL_FLAGS := $(NCCL_FLAGS)
 

@@ -57,6 +57,12 @@ HOST_FLAGS := $(strip -std=c11 -fopenmp -pthread $(WARNINGS) \
 LINK_FLAGS := $(HOST_FLAGS)
 LIBRARIES := -lm -ldl
 
+# --- zlib, for gzip files. The probe links, since a cross compiler may see the host's header.
+ZLIB ?= $(shell echo 'int main(void) { return !zlibVersion(); }' | $(COMPILER) $(CPPFLAGS) \
+    -include zlib.h -x c - $(LDFLAGS) -lz -o /dev/null 2>/dev/null && echo 1)
+ZLIB := $(if $(call on,ZLIB),1,0)
+ZLIB_LIBRARY := $(if $(call on,ZLIB),-lz)
+
 include mk/gpu.mk
 
 ALL_TARGETS := $(strip $(filter-out cuda hip sycl,$(TARGETS)) $(GPU))

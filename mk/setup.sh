@@ -54,6 +54,7 @@ has_lammps_module() {
 
 need_compiler "gcc libc6-dev" "$cc" stdio.h
 [ "${MPI:-1}" = 0 ] || need_compiler "openmpi-bin libopenmpi-dev" "$mpicc" mpi.h
+[ "${ZLIB:-1}" = 0 ] || need zlib1g-dev finds_header "$cc" zlib.h
 case "$*" in
 *tables* | *benchmark* | '' | *test* | *fuzz*)
     need python3 command -v "${python%% *}"

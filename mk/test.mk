@@ -17,7 +17,8 @@ $(BUILD)/minimd-faulty: $(MAIN) $(FAULTS) $(LIBRARY) $(STAMP_link)
 
 # Read by tests/harness.py, so that a test needs only to be told the build folder.
 define TEST_SETTINGS
-{"mpirun": "$(if $(call on,MPI),$(MPIRUN))", "targets": "$(ALL_TARGETS)", "emulator": "$(EMULATOR)"}
+{"mpirun": "$(if $(call on,MPI),$(MPIRUN))", "targets": "$(ALL_TARGETS)", "emulator": "$(EMULATOR)",
+ "zlib": "$(ZLIB)"}
 endef
 TEST_SETTINGS_FILE := $(call remember,$(BUILD)/settings.json,$(TEST_SETTINGS))
 

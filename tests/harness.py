@@ -56,6 +56,7 @@ MPIRUN = shlex.split(
     _SETTINGS["mpirun"] and "env LSAN_OPTIONS=detect_leaks=0 " + _SETTINGS["mpirun"]
 )
 TARGETS = _SETTINGS["targets"].split()
+HAS_ZLIB = _SETTINGS["zlib"] == "1"
 GPU_BACKENDS = {"cuda", "hip", "sycl"}
 GPU_BACKEND = next((target for target in TARGETS if target in GPU_BACKENDS), None)
 EXTRA_ARGS = shlex.split(os.environ.get("MINIMD_TEST_ARGS", ""))
@@ -249,6 +250,11 @@ def run_lmp(
 def need_mpi() -> None:
     if not MPIRUN:
         raise unittest.SkipTest("built without MPI")
+
+
+def need_zlib() -> None:
+    if not HAS_ZLIB:
+        raise unittest.SkipTest("built without zlib")
 
 
 def need_program(name: str) -> None:

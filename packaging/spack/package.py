@@ -21,12 +21,14 @@ class Minimd(MakefilePackage, CudaPackage, ROCmPackage):
     version("1.0.0")
 
     variant("mpi", default=True, description="Run on several ranks")
+    variant("zlib", default=True, description="Read and write gzip files")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build", when="+cuda")
     depends_on("cxx", type="build", when="+rocm")
     depends_on("gmake@4.2:", type="build")
     depends_on("mpi", when="+mpi")
+    depends_on("zlib-api", when="+zlib")
 
     conflicts("+cuda +rocm", msg="a binary holds one GPU back end")
     conflicts("cuda_arch=none", when="+cuda", msg="name an architecture, such as cuda_arch=90")
@@ -39,6 +41,7 @@ class Minimd(MakefilePackage, CudaPackage, ROCmPackage):
         spec = self.spec
         settings = {
             "MPI": int(spec.satisfies("+mpi")),
+            "ZLIB": int(spec.satisfies("+zlib")),
             "CUDA": int(spec.satisfies("+cuda")),
             "HIP": int(spec.satisfies("+rocm")),
         }

@@ -1,6 +1,7 @@
 #include "driver/dump.h"
 
 #include "base/memory.h"
+#include "driver/atom_values.h"
 #include "driver/run.h"
 #include "formats/text/text.h"
 #include "md/step/run.h"
@@ -15,9 +16,8 @@ static Status open_file(DriverSession *session, const DriverDumpSettings *settin
     Comm *comm = session->system->comm;
     TRY(comm_file_open(comm, path, settings->append ? COMM_FILE_APPEND : mode, file));
     const int64_t size = comm_file_size(*file);
-    if (!size || !settings->frame.header) return STATUS_OK;
-    const bool xyz = settings->frame.style >= FORMAT_DUMP_XYZ;
-    int64_t kept = comm_rank(comm) ? 0 : format_dump_complete_size(path, size, xyz);
+    if (!size) return STATUS_OK;
+    int64_t kept = comm_rank(comm) ? 0 : format_dump_complete_size(path, size, &settings->frame);
     comm_broadcast(comm, &kept, sizeof kept, 0);
     if (kept < size) comm_file_rewind(*file, kept);
     if (comm_file_size(*file) < size)
@@ -27,16 +27,48 @@ static Status open_file(DriverSession *session, const DriverDumpSettings *settin
     return STATUS_OK;
 }
 
+/* The values and the region that a frame's settings name. */
+typedef struct {
+    FormatDumpInputs inputs;
+    MdAtomColumn columns[FORMAT_MAX_VALUES];
+} Lookup;
+
+/* If `lookup` is NULL, it only checks the names. */
+static Status look_up(DriverSession *session, const DriverDumpSettings *settings, Lookup *lookup) {
+    const FormatColumns values = format_dump_values(&settings->frame);
+    for (int c = 0; c < values.count; c++) {
+        if (values.column[c].quantity != FORMAT_COLUMN_NAMED) continue;
+        TRY(driver_atom_column(session, values.column[c].name, lookup ? &lookup->columns[c] : NULL));
+        if (lookup) lookup->inputs.named[c] = lookup->columns[c].values.lean;
+    }
+    if (!*settings->region) return STATUS_OK;
+    return driver_region_find(session, settings->region, lookup ? &lookup->inputs.region : &(MdRegion){0});
+}
+
+Status driver_dump_check(DriverSession *session, const DriverDumpSettings *settings) {
+    return look_up(session, settings, NULL);
+}
+
 /* Starts a frame in a file that is opened just for it. */
 static Status start_in_own_file(FormatDumpWriter *writer, DriverSession *session,
-                                const DriverDumpSettings *settings, const char *pattern,
-                                CommFileMode mode) {
+                                const DriverDumpSettings *settings, const FormatDumpInputs *inputs, const char *pattern, CommFileMode mode) {
     char *path = format_step_name_expand(pattern, session->system->step, settings->pad);
     CommFile *file = NULL;
     Status status = format_files_add_output(session->files, path, FORMAT_FILE_DUMP, NULL);
     if (!status) status = open_file(session, settings, path, mode, &file);
     free(path);
-    if (!status) format_dump_writer_start(writer, &settings->frame, file, true);
+    if (!status) format_dump_writer_start(writer, &settings->frame, inputs, file, true);
+    return status;
+}
+
+/* Starts a frame in `file`, or if that is NULL in its own, which is opened in this mode. */
+static Status start_frame(FormatDumpWriter *writer, DriverSession *session,
+                          const DriverDumpSettings *settings, CommFile *file, const char *pattern, CommFileMode mode) {
+    Lookup lookup = {0};
+    Status status = look_up(session, settings, &lookup);
+    if (!status && file) format_dump_writer_start(writer, &settings->frame, &lookup.inputs, file, false);
+    if (!status && !file) status = start_in_own_file(writer, session, settings, &lookup.inputs, pattern, mode);
+    for (int c = 0; c < FORMAT_MAX_VALUES; c++) md_atom_column_destroy(&lookup.columns[c]);
     return status;
 }
 
@@ -83,14 +115,12 @@ static Status dump_write(DriverOutput *output, DriverSession *session) {
     const int64_t step = session->system->step;
     const bool due = !needs_opening(dump) || next_frame(dump, session, step) == step;
     TRY(base_status_prefix(driver_schedule_check(&settings->schedule), "dump %s: ", output->id));
+    if (needs_opening(dump))
+        TRY(base_status_prefix(driver_dump_check(session, settings), "dump %s: ", output->id));
     TRY(ensure_open(dump, session));
     if (due) dump->last_step = step;
     if (!due || step < settings->delay) return STATUS_OK;
-    if (!dump->file)
-        return start_in_own_file(dump->writer, session, settings, dump->pattern,
-                                 COMM_FILE_TRUNCATE);
-    format_dump_writer_start(dump->writer, &settings->frame, dump->file, false);
-    return STATUS_OK;
+    return base_status_prefix(start_frame(dump->writer, session, settings, dump->file, dump->pattern, COMM_FILE_TRUNCATE), "dump %s: ", output->id);
 }
 
 static Status dump_relocate(DriverOutput *output, DriverSession *session) {
@@ -126,9 +156,9 @@ static const DriverOutputStyle dump_style = {
 static Status provide_forces(MdSimulation *simulation, const FormatDumpSettings *settings) {
     if (simulation->pair_state == MD_PAIR_NOT_GIVEN || simulation->system->tallied != MD_TALLY_NONE)
         return STATUS_OK;
-    const FormatColumns columns = format_dump_columns(settings);
+    const FormatColumns columns = format_dump_values(settings);
     for (int c = 0; c < columns.count; c++)
-        if (columns.column[c]->quantity == FORMAT_COLUMN_FORCE)
+        if (columns.column[c].quantity == FORMAT_COLUMN_FORCE)
             return base_status_prefix(md_run_setup_forces(simulation, 0, MD_TALLY_TENSOR),
                                       "cannot compute the forces: ");
     return STATUS_OK;
@@ -169,11 +199,11 @@ Status driver_dump_write_now(DriverSession *session, DriverDumpSettings *setting
     if (dump) {
         TRY(dump_relocate(&dump->output, session));
         TRY(ensure_open(dump, session));
-        format_dump_writer_start(dump->writer, &settings->frame, dump->file, false);
+        TRY(start_frame(dump->writer, session, settings, dump->file, pattern, COMM_FILE_APPEND));
         return dump_collect(&dump->output, true);
     }
     FormatDumpWriter *writer = format_dump_writer_create(session->system);
-    Status status = start_in_own_file(writer, session, settings, pattern, COMM_FILE_REPLACE);
+    Status status = start_frame(writer, session, settings, NULL, pattern, COMM_FILE_REPLACE);
     if (!status) status = format_dump_writer_finish(writer);
     format_dump_writer_destroy(writer);
     return status;

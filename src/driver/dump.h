@@ -11,6 +11,7 @@
 typedef struct {
     FormatDumpSettings frame;
     DriverSchedule schedule;
+    FormatDumpWord region;
     int64_t delay;
     int pad;
     bool append, first;
@@ -25,6 +26,9 @@ typedef struct {
     CommFile *file;    /* from the first run on, unless each frame has its own */
     int64_t last_step; /* the last step that was due, or -1 */
 } DriverDump;
+
+/* Fails unless all that the settings name exists, and has a value for each atom. */
+MUST_USE Status driver_dump_check(DriverSession *session, const DriverDumpSettings *settings);
 
 /* Adds a dump to the session's outputs. The next run opens its file. */
 MUST_USE Status driver_dump_add(DriverSession *session, const char *id,

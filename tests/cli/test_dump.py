@@ -253,8 +253,8 @@ class Failures(harness.TestCase):
         for lines, reason in [
             ("dump 2 all custom 5 e", "column is missing"),
             ("dump 2 all custom 5 e id q", "'q' is not supported"),
-            ("dump 2 all custom 5 e c_pe", "'c_pe' is not supported"),
-            ("dump 2 all atom 5 e.gz", "not supported"),
+            ("dump 2 all custom 5 e c_pe", "no compute 'pe'"),
+            ("dump 2 all atom 5 e.zst", "not supported"),
             ("dump 2 all atom 0 e", "interval"),
             ("dump 1 all atom 5 e", "already a dump '1'"),
             ("dump 2 all atom 5 d", "d is named for two outputs"),
@@ -270,7 +270,7 @@ class Failures(harness.TestCase):
             ("dump_modify 1 format line '%d %s'", "2 fields for 3 columns"),
             ("dump_modify 1 format 3 %999f", "limit"),
             ("dump_modify 1 every v_absent\nrun 5", "absent"),
-            ("run 5\ndump_modify 1 thresh x > 0\nrun 5", "'thresh' is not supported"),
+            ("run 5\ndump_modify 1 skip v_x\nrun 5", "'skip' is not supported"),
         ]:
             with self.subTest(lines):
                 result = harness.run(

@@ -5,6 +5,7 @@ Labels: quick host
 
 from __future__ import annotations
 
+import gzip
 import random
 import re
 
@@ -39,6 +40,15 @@ def damage(draw: random.Random, text: bytes) -> bytes:
     return b"\n".join(b" ".join(row) for row in rows)
 
 
+def damage_packed(draw: random.Random, text: bytes) -> bytes:
+    """The text in two gzip members, with bytes changed, dropped or added."""
+    middle = draw.randrange(len(text) + 1)
+    packed = bytearray(b"".join(gzip.compress(t, mtime=0) for t in (text[:middle], text[middle:])))
+    place, length = draw.randrange(len(packed)), draw.choice([0, 1, 1, 8, len(packed)])
+    packed[place : place + length] = draw.randbytes(draw.choice([0, 1, 1, 8]))
+    return bytes(packed)
+
+
 class Fuzz(harness.TestCase):
     def test_damaged_files(self) -> None:
         self.assertTrue(self.is_read(test_data_files.UNTIDY.encode(), ranks=1))
@@ -49,6 +59,16 @@ class Fuzz(harness.TestCase):
                 text = damage(draw, text)
             with self.subTest(seed=seed, text=text):
                 self.is_read(text, ranks=2 if seed % 50 == 49 else 1)
+
+    def test_damaged_gzip_files(self) -> None:
+        harness.need_zlib()
+        for seed in range(harness.fuzz_cases(20)):
+            draw = random.Random(seed)
+            text = test_data_files.TIDY.encode()
+            packed = damage_packed(draw, damage(draw, text) if seed % 4 == 3 else text)
+            with self.subTest(seed=seed, packed=packed):
+                if self.is_read(packed, ranks=2 if seed % 50 == 49 else 1):
+                    gzip.decompress(packed)  # which raises if the damage was overlooked
 
     def is_read(self, text: bytes, ranks: int) -> bool:
         files = {"in.data": text}

@@ -2,6 +2,7 @@
 #include "formats/data/reader.h"
 
 #include "base/memory.h"
+#include "formats/gzip.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,7 +13,7 @@
 /* --- Cutting the file into parts. */
 
 /* Enough to tell a file from another of the same name. It is all 0 for what cannot be read in
- * parts, such as a pipe. */
+ * parts, such as a pipe or the text of a gzip file. */
 typedef struct {
     int64_t bytes, changed;
 } Identity;
@@ -89,6 +90,7 @@ static Status find_parts(FormatDataSource *source) {
 
 static Status open_past_title(FormatDataSource *source) {
     TRY(format_lines_open(source->path, &source->file));
+    TRY(format_gzip_unpack(&source->file->file, source->path));
     TRY(format_lines_next(source->file));
     return source->file->cursor ? STATUS_OK : BAD_INPUT("%s is empty", source->path);
 }

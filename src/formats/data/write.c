@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "comm/file.h"
 #include "formats/atom_stream.h"
+#include "formats/gzip.h"
 #include "formats/text/text.h"
 #include "md/force/two_body.h"
 
@@ -14,6 +15,7 @@
 typedef struct {
     MdSystem *system;
     CommFile *file;
+    bool is_gzip;
     FILE *text; /* what this rank has printed since the last append */
     char *bytes;
     size_t size;
@@ -25,7 +27,7 @@ static Status append(Writer *writer, bool every_rank) {
     if (fflush(writer->text) != 0 || ferror(writer->text))
         base_die("out of memory: cannot format a data file");
     const bool takes_part = every_rank || comm_rank(writer->system->comm) == 0;
-    Status status = comm_file_append(writer->file, writer->bytes, takes_part ? writer->size : 0);
+    Status status = format_gzip_append(writer->file, writer->is_gzip, writer->bytes, takes_part ? writer->size : 0);
     rewind(writer->text);
     return status;
 }
@@ -137,7 +139,8 @@ static Status write_section(Writer *writer, bool velocities) {
 
 Status format_data_write(const MdSimulation *simulation, const char *path, FormatDataPairs pairs,
                          char **notes) {
-    Writer writer = {.system = simulation->system};
+    Writer writer = {.system = simulation->system, .is_gzip = format_gzip_is_named(path)};
+    if (writer.is_gzip) TRY(format_gzip_require(path));
     TRY(comm_file_open(writer.system->comm, path, COMM_FILE_REPLACE, &writer.file));
     writer.text = format_text_stream(&writer.bytes, &writer.size);
     print_header(writer.text, writer.system);

@@ -22,13 +22,13 @@ const FormatColumn format_column_table[] = {
     AXES("i", "", FORMAT_COLUMN_IMAGE),
     AXES("v", "", FORMAT_COLUMN_VELOCITY),
     AXES("f", "", FORMAT_COLUMN_FORCE),
-    {NULL, FORMAT_COLUMN_ID, 0},
+    {"", FORMAT_COLUMN_ID, 0},
 };
 
 /* Adds the quantity's column, or its three. */
 static void add(FormatColumns *columns, FormatColumnQuantity quantity) {
-    for (const FormatColumn *column = format_column_table; column->name; column++)
-        if (column->quantity == quantity) columns->column[columns->count++] = column;
+    for (const FormatColumn *column = format_column_table; *column->name; column++)
+        if (column->quantity == quantity) columns->column[columns->count++] = *column;
 }
 
 static void add_xyz_columns(const FormatDumpSettings *settings, FormatColumns *columns) {
@@ -54,11 +54,29 @@ FormatColumns format_dump_columns(const FormatDumpSettings *settings) {
     return columns;
 }
 
+FormatColumns format_dump_values(const FormatDumpSettings *settings) {
+    FormatColumns values = format_dump_columns(settings);
+    for (int k = 0; k < settings->threshold_count; k++)
+        values.column[values.count++] = settings->thresholds[k].column;
+    return values;
+}
+
+Status format_dump_check_cfg(const FormatColumns *columns) {
+    const FormatColumn *column = columns->column;
+    const FormatColumnQuantity place = column[2].quantity;
+    bool fits = columns->count >= 5 && column[0].quantity == FORMAT_COLUMN_MASS &&
+                column[1].quantity == FORMAT_COLUMN_TYPE &&
+                (place == FORMAT_COLUMN_SCALED || place == FORMAT_COLUMN_SCALED_UNWRAPPED);
+    for (int d = 0; d < 3; d++) fits &= column[2 + d].quantity == place && column[2 + d].axis == d;
+    if (fits) return STATUS_OK;
+    return BAD_INPUT("the columns of a cfg dump must start with 'mass type xs ys zs' or 'mass type xsu ysu zsu'");
+}
+
 const char *format_dump_column_format(const FormatDumpSettings *settings,
                                       const FormatColumns *columns, int index) {
     const FormatDumpFormats *formats = &settings->formats;
-    const bool text = columns->column[index]->quantity == FORMAT_COLUMN_ELEMENT;
-    const bool integer = format_column_is_integer(columns->column[index]);
+    const bool text = columns->column[index].quantity == FORMAT_COLUMN_ELEMENT;
+    const bool integer = format_column_is_integer(&columns->column[index]);
     const char *of_kind = integer ? formats->integer : formats->real;
     if (*formats->own[index]) return formats->own[index];
     if (!text && *of_kind) return of_kind;
@@ -81,7 +99,7 @@ Status format_dump_check_formats(const FormatDumpSettings *settings) {
     const FormatColumns columns = format_dump_columns(settings);
     for (int c = 0; c < columns.count; c++)
         TRY(base_status_prefix(
-            check_format(format_dump_column_format(settings, &columns, c), columns.column[c]),
-            "column %d (%s): ", c + 1, columns.column[c]->name));
+            check_format(format_dump_column_format(settings, &columns, c), &columns.column[c]),
+            "column %d (%s): ", c + 1, columns.column[c].name));
     return STATUS_OK;
 }

@@ -28,7 +28,7 @@ static void print_items(FILE *out, const MdSystem *system, const FormatDumpSetti
         fprintf(out, "%.16e %.16e\n", box->lo[axis], box->hi[axis]);
     fputs("ITEM: ATOMS", out);
     const FormatColumns columns = format_dump_columns(settings);
-    for (int c = 0; c < columns.count; c++) fprintf(out, " %s", columns.column[c]->name);
+    for (int c = 0; c < columns.count; c++) fprintf(out, " %s", columns.column[c].name);
 }
 
 static void print_xyz_comment(FILE *out, const MdSystem *system,
@@ -55,16 +55,42 @@ static void print_extxyz_comment(FILE *out, const MdSystem *system,
             md_box_length(box, 0), md_box_length(box, 1), md_box_length(box, 2), box->lo[0],
             box->lo[1], box->lo[2]);
     for (int c = 0; c < columns.count; c++)
-        if (columns.column[c]->axis == 0) fputs(properties[columns.column[c]->quantity], out);
+        if (columns.column[c].axis == 0) fputs(properties[columns.column[c].quantity], out);
     char pbc[3];
     for (int d = 0; d < 3; d++) pbc[d] = md_space_is_periodic(&system->domain.space, d) ? 'T' : 'F';
     fprintf(out, " pbc=\"%c %c %c\" Timestep=%" PRId64, pbc[0], pbc[1], pbc[2], system->step);
     if (settings->time) fprintf(out, " Time=%.16g", system->time);
 }
 
+/* AtomEye takes coordinates from 0 to 1 only. So unwrapped ones are shrunk about the center of the
+ * box by this factor, and the file's unit of length grows by as much. */
+enum { CFG_UNWRAPPED_SCALE = 10, CFG_FIRST_COORDINATE = 2, CFG_FIRST_AUXILIARY = 5 };
+
+static bool is_unwrapped_cfg(FormatDumpStyle style, const FormatColumns *columns) {
+    return style == FORMAT_DUMP_CFG &&
+           columns->column[CFG_FIRST_COORDINATE].quantity == FORMAT_COLUMN_SCALED_UNWRAPPED;
+}
+
+static void print_cfg_header(FILE *out, const MdSystem *system, const FormatColumns *columns, int64_t atoms) {
+    fprintf(out, "Number of particles = %" PRId64 "\nA = %d Angstrom (basic length-scale)\n", atoms,
+            is_unwrapped_cfg(FORMAT_DUMP_CFG, columns) ? CFG_UNWRAPPED_SCALE : 1);
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            fprintf(out, "H0(%d,%d) = %g A%s\n", i + 1, j + 1,
+                    i == j ? md_box_length(&system->domain.box, i) : 0, i == j ? "" : " ");
+    fprintf(out, ".NO_VELOCITY.\nentry_count = %d", columns->count - CFG_FIRST_COORDINATE);
+    for (int c = CFG_FIRST_AUXILIARY; c < columns->count; c++) {
+        fprintf(out, "\nauxiliary[%d] = ", c - CFG_FIRST_AUXILIARY);
+        for (const char *letter = columns->column[c].name; *letter && *letter != ']'; letter++)
+            fputc(*letter == '[' ? '_' : *letter, out);
+    }
+}
+
 static void print_header(FILE *out, const MdSystem *system, const FormatDumpSettings *settings,
                          int64_t atoms, bool opens_file) {
-    if (settings->style < FORMAT_DUMP_XYZ)
+    if (settings->style == FORMAT_DUMP_CFG)
+        print_cfg_header(out, system, &settings->custom, atoms);
+    else if (settings->style < FORMAT_DUMP_XYZ)
         print_items(out, system, settings, atoms, opens_file);
     else
         fprintf(out, "%" PRId64 "\n", atoms);
@@ -81,11 +107,22 @@ static char *write_element(char *out, const char *format, const char *name) {
     return out + snprintf(out, FIELD_BYTES, "%*s", (int)strtol(format + 1, NULL, 10), name);
 }
 
+/* In a CFG file, the mass and the element have a line each. */
+static char *write_species(char *out, const FormatFrame *frame, const FormatValue *record) {
+    const int64_t type = record[frame->snapshot.place[1]].integer - 1;
+    out = stpcpy(stpcpy(out, frame->masses[type]), " \n");
+    return stpcpy(stpcpy(out, frame->elements[type]), " \n");
+}
+
 static char *write_line(char *out, const FormatFrame *frame, const FormatValue *record) {
-    for (int c = 0; c < frame->columns.count; c++) {
-        const FormatColumn *column = frame->columns.column[c];
+    const bool is_cfg = frame->style == FORMAT_DUMP_CFG;
+    const int shrunk_end = is_unwrapped_cfg(frame->style, &frame->columns) ? CFG_FIRST_AUXILIARY : 0;
+    if (is_cfg) out = write_species(out, frame, record);
+    for (int c = is_cfg ? CFG_FIRST_COORDINATE : 0; c < frame->columns.count; c++) {
+        const FormatColumn *column = &frame->columns.column[c];
         const FormatNumberStyle *format = &frame->formats[c];
-        const FormatValue value = record[frame->snapshot.place[c]];
+        FormatValue value = record[frame->snapshot.place[c]];
+        if (c < shrunk_end) value.real = (value.real - 0.5) / CFG_UNWRAPPED_SCALE + 0.5;
         if (column->quantity == FORMAT_COLUMN_ELEMENT)
             out = write_element(out, format->text, frame->elements[value.integer - 1]);
         else if (format_column_is_integer(column))
@@ -99,11 +136,11 @@ static char *write_line(char *out, const FormatFrame *frame, const FormatValue *
 }
 
 void format_frame_print(const FormatFrame *frame, const void *records, int count,
-                        FormatFrameText *text) {
+                        FormatBytes *text) {
     const size_t line_bytes = (size_t)frame->columns.count * FIELD_BYTES;
     const size_t width = frame->snapshot.records.bytes / sizeof(FormatValue);
     const FormatValue *record = records;
-    size_t length = 0; /* local, since other threads' FormatFrameText may share a cache line */
+    size_t length = 0; /* local, since other threads' FormatBytes may share a cache line */
     for (int i = 0; i < count; i++, record += width) {
         if (length + line_bytes > text->capacity) {
             text->capacity = 2 * (length + line_bytes);
@@ -129,7 +166,8 @@ static void name_elements(FormatFrame *frame, const FormatDumpSettings *settings
 }
 
 void format_frame_take(FormatFrame *frame, const MdSystem *system,
-                       const FormatDumpSettings *settings, bool opens_file) {
+                       const FormatDumpSettings *settings, const FormatDumpInputs *inputs, bool opens_file) {
+    frame->style = settings->style;
     frame->step = system->step;
     /* A reproducible run writes the same bytes on any ranks. */
     const bool sorts = settings->sort || md_system_is_exact(system);
@@ -139,7 +177,9 @@ void format_frame_take(FormatFrame *frame, const MdSystem *system,
         frame->formats[c] =
             format_number_style(format_dump_column_format(settings, &frame->columns, c));
     name_elements(frame, settings, system->type_count);
-    format_snapshot_take(&frame->snapshot, system, settings->group, &frame->columns, settings->pbc);
+    for (int type = 0; type < system->type_count && frame->style == FORMAT_DUMP_CFG; type++)
+        snprintf(frame->masses[type], FORMAT_DUMP_WORD_BYTES, "%f", system->mass[type]);
+    format_snapshot_take(&frame->snapshot, system, settings, inputs);
 
     free(frame->header);
     FILE *out = format_text_stream(&frame->header, &frame->header_length);

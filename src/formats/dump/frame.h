@@ -3,15 +3,11 @@
 #define FORMATS_DUMP_FRAME_H
 
 #include "formats/dump/snapshot.h"
-
-/* Text that starts zeroed and grows as it is needed. Release `start` with free(). */
-typedef struct {
-    char *start;
-    size_t length, capacity;
-} FormatFrameText;
+#include "formats/gzip.h"
 
 /* It starts zeroed, and can be taken again and again. */
 typedef struct {
+    FormatDumpStyle style;
     int64_t step;
     FormatAtomOrder order;
     char *header; /* only rank 0 has any */
@@ -20,17 +16,18 @@ typedef struct {
     FormatColumns columns;
     FormatNumberStyle formats[FORMAT_MAX_COLUMNS];
     FormatDumpWord elements[MD_MAX_TYPES];
+    FormatDumpWord masses[MD_MAX_TYPES]; /* for CFG */
 } FormatFrame;
 
 /* Takes the present state, and borrows the settings. `opens_file` says that nothing will come
  * before this frame in its file. */
 void format_frame_take(FormatFrame *frame, const MdSystem *system,
-                       const FormatDumpSettings *settings, bool opens_file);
+                       const FormatDumpSettings *settings, const FormatDumpInputs *inputs, bool opens_file);
 void format_frame_destroy(FormatFrame *frame);
 
 /* Replaces the text by a line for each of these records of the snapshot. Several threads may print
  * from one frame at once. */
 void format_frame_print(const FormatFrame *frame, const void *records, int count,
-                        FormatFrameText *text);
+                        FormatBytes *text);
 
 #endif

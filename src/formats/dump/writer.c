@@ -1,5 +1,6 @@
 /* The main thread takes a snapshot, and a second thread turns it into a frame of the file. That one
- * goes through the atoms in batches. While it writes one batch, further threads format the next. */
+ * goes through the atoms in batches. While it writes one batch, further threads format the next.
+ * In a gzip file, each of them also packs its part into a member of its own. */
 #include "formats/dump/writer.h"
 
 #include "base/memory.h"
@@ -17,7 +18,7 @@ enum { MAX_PARTS = 8, PART_ATOMS = 1024 };
 typedef struct {
     const char *records;
     int count, parts;
-    FormatFrameText text[MAX_PARTS];
+    FormatBytes text[MAX_PARTS], packed[MAX_PARTS];
 } Batch;
 
 struct FormatDumpWriter {
@@ -27,7 +28,8 @@ struct FormatDumpWriter {
 
     FormatFrame frame;
     CommFile *file;
-    bool closes;
+    bool closes, is_gzip;
+    int compression_level;
     Status outcome;
 
     Batch batches[2]; /* they take turns at being formatted and written */
@@ -41,16 +43,28 @@ static void format_part(void *context, int part) {
     const int end = batch->count * (part + 1) / batch->parts;
     const char *records = batch->records + (size_t)first * writer->frame.snapshot.records.bytes;
     format_frame_print(&writer->frame, records, end - first, &batch->text[part]);
+    if (writer->is_gzip)
+        format_gzip_pack(batch->text[part].start, batch->text[part].length, writer->compression_level, &batch->packed[part]);
+}
+
+static Status write_mark(FormatDumpWriter *writer, FormatGzipMark mark) {
+    if (!writer->is_gzip) return STATUS_OK;
+    return comm_file_append(writer->file, format_gzip_marks[mark], comm_rank(writer->comm) ? 0 : FORMAT_GZIP_MARK_BYTES);
+}
+
+static Status write_header(FormatDumpWriter *writer) {
+    TRY(write_mark(writer, FORMAT_GZIP_BEGINS));
+    return format_gzip_append(writer->file, writer->is_gzip, writer->frame.header, writer->frame.header_length);
 }
 
 /* Writes the batch that was formatted last, or the header if there is none yet. */
 static Status write_formatted(FormatDumpWriter *writer) {
-    if (!writer->formatted)
-        return comm_file_append(writer->file, writer->frame.header, writer->frame.header_length);
+    if (!writer->formatted) return write_header(writer);
     const Batch *batch = &writer->batches[(writer->formatted - 1) % 2];
+    const FormatBytes *bytes = writer->is_gzip ? batch->packed : batch->text;
     struct iovec parts[MAX_PARTS];
     for (int k = 0; k < batch->parts; k++)
-        parts[k] = (struct iovec){batch->text[k].start, batch->text[k].length};
+        parts[k] = (struct iovec){bytes[k].start, bytes[k].length};
     return comm_file_append_parts(writer->file, parts, batch->parts);
 }
 
@@ -75,6 +89,7 @@ static void write_frame(void *context, PORT_UNUSED int part) {
     Status status = format_record_stream(writer->comm, frame->snapshot.records, frame->order,
                                          take_batch, writer);
     if (!status) status = write_formatted(writer);
+    if (!status) status = write_mark(writer, FORMAT_GZIP_ENDS);
     if (status) comm_file_rewind(writer->file, start);
     if (writer->closes) status = comm_file_close(writer->file, status);
     writer->outcome = base_status_prefix(status, "the frame of step %" PRId64 ": ", frame->step);
@@ -98,15 +113,20 @@ void format_dump_writer_destroy(FormatDumpWriter *writer) {
     port_crew_destroy(writer->formatting);
     format_frame_destroy(&writer->frame);
     for (int turn = 0; turn < 2; turn++)
-        for (int k = 0; k < MAX_PARTS; k++) free(writer->batches[turn].text[k].start);
+        for (int k = 0; k < MAX_PARTS; k++) {
+ free(writer->batches[turn].text[k].start);
+ free(writer->batches[turn].packed[k].start);
+}
     free(writer);
 }
 
 void format_dump_writer_start(FormatDumpWriter *writer, const FormatDumpSettings *settings,
-                              CommFile *file, bool closes) {
-    format_frame_take(&writer->frame, writer->system, settings, comm_file_size(file) == 0);
+ const FormatDumpInputs *inputs, CommFile *file, bool closes) {
+    format_frame_take(&writer->frame, writer->system, settings, inputs, comm_file_size(file) == 0);
     writer->file = file;
     writer->closes = closes;
+    writer->is_gzip = settings->is_gzip;
+    writer->compression_level = settings->compression_level;
     port_crew_start(writer->writing, write_frame, writer, 1);
 }
 

@@ -15,7 +15,7 @@ void format_dump_writer_destroy(FormatDumpWriter *writer);
  * to close the file afterwards. The system may then change, but the settings and the file are the
  * writer's until the frame is finished. Finish the last frame first. Collective. */
 void format_dump_writer_start(FormatDumpWriter *writer, const FormatDumpSettings *settings,
-                              CommFile *file, bool closes);
+ const FormatDumpInputs *inputs, CommFile *file, bool closes);
 
 /* Whether finishing would have to wait. The answer is the same on all ranks. */
 bool format_dump_writer_is_busy(FormatDumpWriter *writer);

@@ -1,6 +1,7 @@
 /* What several commands share. */
 #include "script/commands/commands.h"
 
+#include "formats/gzip.h"
 #include "md/math/random.h"
 
 #include <string.h>
@@ -99,6 +100,12 @@ const char *script_take_output(ScriptWords *words, FormatFiles *files, FormatFil
     const char *pattern = script_take_pattern(words);
     script_check_output(words, files, use, pattern);
     return pattern;
+}
+
+bool script_ends_in_gz(ScriptWords *words, const char *path) {
+    if (!format_gzip_is_named(path)) return false;
+    script_words_blame(words, format_gzip_require(path));
+    return true;
 }
 
 const char *script_take_run_output(ScriptWords *words, FormatFiles *files, FormatFileUse use) {

@@ -56,6 +56,8 @@ const char *script_take_pattern(ScriptWords *words);
 const char *script_take_output(ScriptWords *words, FormatFiles *files, FormatFileUse use);
 /* The same for a file that only a run opens, and so perhaps in another folder. */
 const char *script_take_run_output(ScriptWords *words, FormatFiles *files, FormatFileUse use);
+/* Whether an output of this name is a gzip file. A build without zlib then fails. */
+bool script_ends_in_gz(ScriptWords *words, const char *path);
 
 /* Fills `self`, the zeroed struct of a pair style, fix or compute, with the defaults in its table
  * of arguments and then with all the words that are left. It ends with script_words_end. */

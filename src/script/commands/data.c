@@ -6,7 +6,6 @@
 #include "md/setup/distribute.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void take_read_option(ScriptWords *words, FormatDataReadOptions *options) {
     enum { NOCOEFF, EXTRA_TYPES };
@@ -32,9 +31,6 @@ Status script_command_read_data(DriverSession *session, ScriptWords *words) {
                                      .context = session};
     const char *path = script_take_text(words, "the file name");
     format_files_add_input(session->files, path, FORMAT_FILE_STATE, words->looking_ahead);
-    const char *suffix = strrchr(path, '.');
-    if (suffix && strcmp(suffix, ".gz") == 0)
-        script_words_refuse(words, "the compressed file '%s'", path);
     while (script_words_left(words)) take_read_option(words, &options);
     TRY(script_words_end(words));
 
@@ -63,6 +59,7 @@ static FormatDataPairs take_write_options(ScriptWords *words) {
 
 Status script_command_write_data(DriverSession *session, ScriptWords *words) {
     const char *pattern = script_take_output(words, session->files, FORMAT_FILE_SAVE);
+    script_ends_in_gz(words, pattern);
     const FormatDataPairs pairs = take_write_options(words);
     TRY(script_words_end(words));
 
