@@ -11,20 +11,22 @@
 #include <string.h>
 
 /* `mode` applies unless the dump appends. Then any incomplete frame at the end is cut off first. */
-static Status open_file(DriverSession *session, const DriverDumpSettings *settings,
-                        const char *path, CommFileMode mode, CommFile **file) {
+static Status open_file(FormatDumpWriter *writer, DriverSession *session,
+                        const DriverDumpSettings *settings, const char *path, CommFileMode mode,
+                        CommFile **file) {
     Comm *comm = session->system->comm;
     TRY(comm_file_open(comm, path, settings->append ? COMM_FILE_APPEND : mode, file));
-    const int64_t size = comm_file_size(*file);
-    if (!size) return STATUS_OK;
-    int64_t kept = comm_rank(comm) ? 0 : format_dump_complete_size(path, size, &settings->frame);
-    comm_broadcast(comm, &kept, sizeof kept, 0);
-    if (kept < size) comm_file_rewind(*file, kept);
-    if (comm_file_size(*file) < size)
+    int64_t cut = 0;
+    Status status = format_dump_writer_take_file(writer, &settings->frame, *file, path, &cut);
+    if (status) {
+        status = comm_file_close(*file, status);
+        *file = NULL;
+    } else if (cut) {
         driver_log_warn(session->log,
-                        "cut an incomplete frame of %" PRId64 " bytes off the end of '%s'",
-                        size - kept, path);
-    return STATUS_OK;
+                        "cut an incomplete frame of %" PRId64 " bytes off the end of '%s'", cut,
+                        path);
+    }
+    return status;
 }
 
 /* The values and the region that a frame's settings name. */
@@ -38,11 +40,13 @@ static Status look_up(DriverSession *session, const DriverDumpSettings *settings
     const FormatColumns values = format_dump_values(&settings->frame);
     for (int c = 0; c < values.count; c++) {
         if (values.column[c].quantity != FORMAT_COLUMN_NAMED) continue;
-        TRY(driver_atom_column(session, values.column[c].name, lookup ? &lookup->columns[c] : NULL));
+        TRY(driver_atom_column(session, values.column[c].name,
+                               lookup ? &lookup->columns[c] : NULL));
         if (lookup) lookup->inputs.named[c] = lookup->columns[c].values.lean;
     }
     if (!*settings->region) return STATUS_OK;
-    return driver_region_find(session, settings->region, lookup ? &lookup->inputs.region : &(MdRegion){0});
+    return driver_region_find(session, settings->region,
+                              lookup ? &lookup->inputs.region : &(MdRegion){0});
 }
 
 Status driver_dump_check(DriverSession *session, const DriverDumpSettings *settings) {
@@ -51,23 +55,26 @@ Status driver_dump_check(DriverSession *session, const DriverDumpSettings *setti
 
 /* Starts a frame in a file that is opened just for it. */
 static Status start_in_own_file(FormatDumpWriter *writer, DriverSession *session,
-                                const DriverDumpSettings *settings, const FormatDumpInputs *inputs, const char *pattern, CommFileMode mode) {
+                                const DriverDumpSettings *settings, const FormatDumpInputs *inputs,
+                                const char *pattern, CommFileMode mode) {
     char *path = format_step_name_expand(pattern, session->system->step, settings->pad);
     CommFile *file = NULL;
     Status status = format_files_add_output(session->files, path, FORMAT_FILE_DUMP, NULL);
-    if (!status) status = open_file(session, settings, path, mode, &file);
+    if (!status) status = open_file(writer, session, settings, path, mode, &file);
     free(path);
-    if (!status) format_dump_writer_start(writer, &settings->frame, inputs, file, true);
+    if (!status) format_dump_writer_start(writer, &settings->frame, inputs, true);
     return status;
 }
 
 /* Starts a frame in `file`, or if that is NULL in its own, which is opened in this mode. */
 static Status start_frame(FormatDumpWriter *writer, DriverSession *session,
-                          const DriverDumpSettings *settings, CommFile *file, const char *pattern, CommFileMode mode) {
+                          const DriverDumpSettings *settings, CommFile *file, const char *pattern,
+                          CommFileMode mode) {
     Lookup lookup = {0};
     Status status = look_up(session, settings, &lookup);
-    if (!status && file) format_dump_writer_start(writer, &settings->frame, &lookup.inputs, file, false);
-    if (!status && !file) status = start_in_own_file(writer, session, settings, &lookup.inputs, pattern, mode);
+    if (!status && file) format_dump_writer_start(writer, &settings->frame, &lookup.inputs, false);
+    if (!status && !file)
+        status = start_in_own_file(writer, session, settings, &lookup.inputs, pattern, mode);
     for (int c = 0; c < FORMAT_MAX_VALUES; c++) md_atom_column_destroy(&lookup.columns[c]);
     return status;
 }
@@ -80,7 +87,8 @@ static Status ensure_open(DriverDump *dump, DriverSession *session) {
     if (!needs_opening(dump)) return STATUS_OK;
     /* Look-ahead may have found since then that a later line reads the file. */
     TRY(format_files_check_output(session->files, dump->pattern, FORMAT_FILE_DUMP));
-    return open_file(session, &dump->settings, dump->pattern, COMM_FILE_TRUNCATE, &dump->file);
+    return open_file(dump->writer, session, &dump->settings, dump->pattern, COMM_FILE_TRUNCATE,
+                     &dump->file);
 }
 
 static int64_t next_frame(DriverDump *dump, DriverSession *session, int64_t step) {
@@ -120,7 +128,9 @@ static Status dump_write(DriverOutput *output, DriverSession *session) {
     TRY(ensure_open(dump, session));
     if (due) dump->last_step = step;
     if (!due || step < settings->delay) return STATUS_OK;
-    return base_status_prefix(start_frame(dump->writer, session, settings, dump->file, dump->pattern, COMM_FILE_TRUNCATE), "dump %s: ", output->id);
+    return base_status_prefix(
+        start_frame(dump->writer, session, settings, dump->file, dump->pattern, COMM_FILE_TRUNCATE),
+        "dump %s: ", output->id);
 }
 
 static Status dump_relocate(DriverOutput *output, DriverSession *session) {

@@ -1,11 +1,12 @@
-/* gzip files (RFC 1952), through zlib, which a build may lack. Such a file is a series of members.
- * Each is packed by itself, and readers see their texts joined. So ranks and threads can pack
- * their own parts, and a file can be appended to. */
+/* Packs and unpacks gzip data (RFC 1952) through zlib, which a build may lack. gzip_writer.h makes
+ * a file of the packed parts. */
 #ifndef FORMATS_GZIP_H
 #define FORMATS_GZIP_H
 
-#include "comm/file.h"
+#include "base/status.h"
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 /* Bytes that start zeroed and grow as they are needed. Release `start` with free(). */
@@ -23,20 +24,29 @@ bool format_gzip_is_named(const char *path);
 /* Fails in a build without zlib. Nothing may be packed unless this has passed. */
 MUST_USE Status format_gzip_require(const char *path);
 
-/* Replaces `member` by the text, packed at a level from 0 to 9. */
-void format_gzip_pack(const char *text, size_t length, int level, FormatBytes *member);
+/* The checksum and the length of some text. */
+typedef struct {
+    int64_t crc, length;
+} FormatGzipSum;
 
-/* As comm_file_append, but with `is_gzip` each rank that has any text packs it first. Collective. */
-MUST_USE Status format_gzip_append(CommFile *file, bool is_gzip, const char *text, size_t length);
+typedef struct {
+    FormatBytes bytes;
+    FormatGzipSum sum;
+} FormatGzipPart;
 
-/* Two members without text. A writer puts them around members that belong together, so that it can
- * tell later whether all of those were written. */
-typedef enum { FORMAT_GZIP_BEGINS, FORMAT_GZIP_ENDS } FormatGzipMark;
-enum { FORMAT_GZIP_MARK_BYTES = 33 };
-extern const char format_gzip_marks[2][FORMAT_GZIP_MARK_BYTES + 1];
+/* Replaces the part by this text, packed at a level from 0 to 9. */
+void format_gzip_pack(const char *text, size_t length, int level, FormatGzipPart *part);
 
-/* If the file, which nothing has read yet, holds gzip data, replaces it by a stream of its text that
- * cannot seek. It first checks all of the data, so damage never passes for a fault of the text. */
+/* The sum of two texts, one after the other. */
+FormatGzipSum format_gzip_join(FormatGzipSum first, FormatGzipSum second);
+
+/* Fails, with only the reason, unless the file's first `bytes` are valid. They may end within a
+ * member if `unfinished` is given, which gets the sum of that member so far. */
+MUST_USE Status format_gzip_check(const char *path, int64_t bytes, FormatGzipSum *unfinished);
+
+/* If the file, which nothing has read yet, holds gzip data, replaces it by a stream of its text
+ * that cannot seek. It first checks all of the data, so damage never passes for a fault of the
+ * text. */
 MUST_USE Status format_gzip_unpack(FILE **file, const char *path);
 
 #endif

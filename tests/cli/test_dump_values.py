@@ -54,7 +54,9 @@ class Values(harness.TestCase):
 
     def test_a_frame_takes_no_second_force_computation(self) -> None:
         script = f"{SYSTEM}{COMPUTES}dump 1 all custom 2 d c_pe c_s[*]\nrun 10\n"
-        kernels = harness.run(script, "--profile", "--json", "out.json").json()["runs"][0]["kernels"]
+        kernels = harness.run(script, "--profile", "--json", "out.json").json()["runs"][0][
+            "kernels"
+        ]
         self.assertEqual(sum(k["calls"] for k in kernels if "lj_force" in k["name"]), 10)
 
     def test_ase_and_ovito_read_them(self) -> None:

@@ -1,6 +1,7 @@
 """Dumps and data files in gzip."""
 
 import gzip
+import zlib
 
 from test_dump import SYSTEM
 
@@ -8,7 +9,8 @@ import harness
 
 
 def unpacked(result: harness.Result, name: str) -> str:
-    return gzip.decompress((result.folder / name).read_bytes()).decode()
+    """Only the first member, which is all that some readers see."""
+    return zlib.decompress((result.folder / name).read_bytes(), wbits=31).decode()
 
 
 class Gzip(harness.TestCase):
@@ -37,22 +39,29 @@ class Gzip(harness.TestCase):
             self.assertTrue(result.text("t") == result.text("s"))
             size = {path.name: path.stat().st_size for path in result.folder.iterdir()}
             self.assertLess(size["x.gz"], size["x"] / 2)
-            self.assertGreater(size["a.gz"], size["a"])
+            self.assertGreater(size["a.gz"], 0.9 * size["a"])
 
     def test_appending_cuts_off_a_torn_frame(self) -> None:
         script = SYSTEM + "write_dump all xyz d.gz modify append yes header no\n"
         first = harness.run(script)
         frame, text = (first.folder / "d.gz").read_bytes(), unpacked(first, "d.gz")
-        foreign = gzip.compress(text.encode())
-        for old, is_torn in (
-            (frame, False),
-            (foreign, False),
-            (frame + frame[:500], True),
-            (foreign + frame[:-1], True),
+        two = (harness.run(script, files={"d.gz": frame}, ranks=2).folder / "d.gz").read_bytes()
+        for old, frames, is_torn in (
+            (two, 3, False),
+            (two[:-3], 3, True),
+            (two[:-500], 2, True),
+            (two[: len(frame) + 99] + bytes(50) + two[len(frame) + 149 : -500], 2, True),
+            (frame[:500], 1, True),
         ):
             result = harness.run(script, files={"d.gz": old})
-            self.assertEqual(unpacked(result, "d.gz"), 2 * text)
+            self.assertEqual(unpacked(result, "d.gz"), frames * text)
             self.assertEqual("cut an incomplete frame" in result.stdout + result.stderr, is_torn)
+
+        foreign = gzip.compress(text.encode())
+        joined = (harness.run(script, files={"d.gz": foreign}).folder / "d.gz").read_bytes()
+        self.assertEqual(gzip.decompress(joined).decode(), 2 * text)
+        result = harness.run(script, files={"d.gz": foreign[:-9]}, ranks=2, status=2)
+        self.assert_error(result, "cannot append to 'd.gz': the gzip data is cut off")
 
     def test_a_full_disk_leaves_whole_frames(self) -> None:
         folder = harness.make_folder({"in.test": SYSTEM + "dump 1 all xyz 1 d.gz\nrun 99\n"})

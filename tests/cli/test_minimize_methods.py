@@ -30,8 +30,11 @@ class Fire(cases.TestCase):
             "force tolerance": fire("norm max", "0 5 500 1"),
             "energy tolerance": fire("norm inf", "1e-3 0 500 1"),
             "fixes": fire(quick, "0 0 40 1", HOT + HOLD + TIP),
-            "metal units": fire(quick, "0 0 30 1", HOT.replace("lattice", "units metal\nlattice")
-                                .replace("fcc 0.8442", "fcc 1.68")),
+            "metal units": fire(
+                quick,
+                "0 0 30 1",
+                HOT.replace("lattice", "units metal\nlattice").replace("fcc 0.8442", "fcc 1.68"),
+            ),
         }
         self.assert_like_lammps(scripts)
 

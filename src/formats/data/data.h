@@ -25,7 +25,8 @@ typedef enum {
     FORMAT_DATA_NO_PAIRS
 } FormatDataPairs;
 
-/* Writes the atoms in the order of their ids, with numbers that read back to the same bits. A name that ends in .gz makes it a gzip file. */
+/* Writes the atoms in the order of their ids, with numbers that read back to the same bits. A name
+ * that ends in .gz makes it a gzip file. */
 MUST_USE Status format_data_write(const MdSimulation *simulation, const char *path,
                                   FormatDataPairs pairs, char **notes);
 

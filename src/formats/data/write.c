@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "comm/file.h"
 #include "formats/atom_stream.h"
-#include "formats/gzip.h"
+#include "formats/gzip_writer.h"
 #include "formats/text/text.h"
 #include "md/force/two_body.h"
 
@@ -15,8 +15,8 @@
 typedef struct {
     MdSystem *system;
     CommFile *file;
-    bool is_gzip;
-    FILE *text; /* what this rank has printed since the last append */
+    FormatGzipWriter gzip; /* its file is NULL if the text is plain */
+    FILE *text;            /* what this rank has printed since the last append */
     char *bytes;
     size_t size;
     bool velocities; /* the section that is being written is Velocities, and not Atoms */
@@ -27,7 +27,9 @@ static Status append(Writer *writer, bool every_rank) {
     if (fflush(writer->text) != 0 || ferror(writer->text))
         base_die("out of memory: cannot format a data file");
     const bool takes_part = every_rank || comm_rank(writer->system->comm) == 0;
-    Status status = format_gzip_append(writer->file, writer->is_gzip, writer->bytes, takes_part ? writer->size : 0);
+    const size_t size = takes_part ? writer->size : 0;
+    Status status = writer->gzip.file ? format_gzip_append(&writer->gzip, writer->bytes, size)
+                                      : comm_file_append(writer->file, writer->bytes, size);
     rewind(writer->text);
     return status;
 }
@@ -139,16 +141,20 @@ static Status write_section(Writer *writer, bool velocities) {
 
 Status format_data_write(const MdSimulation *simulation, const char *path, FormatDataPairs pairs,
                          char **notes) {
-    Writer writer = {.system = simulation->system, .is_gzip = format_gzip_is_named(path)};
-    if (writer.is_gzip) TRY(format_gzip_require(path));
+    Writer writer = {.system = simulation->system};
+    const bool is_gzip = format_gzip_is_named(path);
+    if (is_gzip) TRY(format_gzip_require(path));
     TRY(comm_file_open(writer.system->comm, path, COMM_FILE_REPLACE, &writer.file));
     writer.text = format_text_stream(&writer.bytes, &writer.size);
     print_header(writer.text, writer.system);
     print_masses(writer.text, writer.system);
     print_pairs(writer.text, simulation, pairs, notes);
     const bool has_atoms = writer.system->atoms.total > 0;
-    Status status = has_atoms ? write_section(&writer, false) : append(&writer, false);
+    if (is_gzip) writer.gzip = (FormatGzipWriter){writer.system->comm, .file = writer.file};
+    Status status = is_gzip ? format_gzip_begin_section(&writer.gzip) : STATUS_OK;
+    if (!status) status = has_atoms ? write_section(&writer, false) : append(&writer, false);
     if (has_atoms && !status) status = write_section(&writer, true);
+    if (is_gzip) status = format_gzip_end_section(&writer.gzip, status);
     fclose(writer.text);
     free(writer.bytes);
     return comm_file_close(writer.file, status);

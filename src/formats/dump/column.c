@@ -69,7 +69,8 @@ Status format_dump_check_cfg(const FormatColumns *columns) {
                 (place == FORMAT_COLUMN_SCALED || place == FORMAT_COLUMN_SCALED_UNWRAPPED);
     for (int d = 0; d < 3; d++) fits &= column[2 + d].quantity == place && column[2 + d].axis == d;
     if (fits) return STATUS_OK;
-    return BAD_INPUT("the columns of a cfg dump must start with 'mass type xs ys zs' or 'mass type xsu ysu zsu'");
+    return BAD_INPUT("the columns of a cfg dump must start with 'mass type xs ys zs' or 'mass type "
+                     "xsu ysu zsu'");
 }
 
 const char *format_dump_column_format(const FormatDumpSettings *settings,

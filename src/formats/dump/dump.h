@@ -1,4 +1,5 @@
-/* What a dump shows of the atoms, in LAMMPS's formats, CFG, XYZ or extended XYZ. writer.h writes it. */
+/* What a dump shows of the atoms, in LAMMPS's formats, CFG, XYZ or extended XYZ. writer.h writes
+ * it. */
 #ifndef FORMATS_DUMP_DUMP_H
 #define FORMATS_DUMP_DUMP_H
 
@@ -114,9 +115,9 @@ const char *format_dump_column_format(const FormatDumpSettings *settings,
 MUST_USE Status format_dump_check_formats(const FormatDumpSettings *settings);
 
 /* A job that is killed while it writes leaves an incomplete frame at the end of the file. Returns
- * the size of the file without that frame, or `size` if the file ends in any other way, or if
- * nothing marks the frames. */
-int64_t format_dump_complete_size(const char *path, int64_t size, const FormatDumpSettings *settings);
+ * the size of the file without that frame, or `size` if the file ends in any other way. `xyz` is
+ * true for XYZ and extended XYZ. */
+int64_t format_dump_complete_size(const char *path, int64_t size, bool xyz);
 
 /* ---- number.c ----
  * Numbers as text, with printf's result at several times its speed for the usual formats. */

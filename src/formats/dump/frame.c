@@ -71,7 +71,8 @@ static bool is_unwrapped_cfg(FormatDumpStyle style, const FormatColumns *columns
            columns->column[CFG_FIRST_COORDINATE].quantity == FORMAT_COLUMN_SCALED_UNWRAPPED;
 }
 
-static void print_cfg_header(FILE *out, const MdSystem *system, const FormatColumns *columns, int64_t atoms) {
+static void print_cfg_header(FILE *out, const MdSystem *system, const FormatColumns *columns,
+                             int64_t atoms) {
     fprintf(out, "Number of particles = %" PRId64 "\nA = %d Angstrom (basic length-scale)\n", atoms,
             is_unwrapped_cfg(FORMAT_DUMP_CFG, columns) ? CFG_UNWRAPPED_SCALE : 1);
     for (int i = 0; i < 3; i++)
@@ -116,7 +117,8 @@ static char *write_species(char *out, const FormatFrame *frame, const FormatValu
 
 static char *write_line(char *out, const FormatFrame *frame, const FormatValue *record) {
     const bool is_cfg = frame->style == FORMAT_DUMP_CFG;
-    const int shrunk_end = is_unwrapped_cfg(frame->style, &frame->columns) ? CFG_FIRST_AUXILIARY : 0;
+    const int shrunk_end =
+        is_unwrapped_cfg(frame->style, &frame->columns) ? CFG_FIRST_AUXILIARY : 0;
     if (is_cfg) out = write_species(out, frame, record);
     for (int c = is_cfg ? CFG_FIRST_COORDINATE : 0; c < frame->columns.count; c++) {
         const FormatColumn *column = &frame->columns.column[c];
@@ -166,7 +168,8 @@ static void name_elements(FormatFrame *frame, const FormatDumpSettings *settings
 }
 
 void format_frame_take(FormatFrame *frame, const MdSystem *system,
-                       const FormatDumpSettings *settings, const FormatDumpInputs *inputs, bool opens_file) {
+                       const FormatDumpSettings *settings, const FormatDumpInputs *inputs,
+                       bool opens_file) {
     frame->style = settings->style;
     frame->step = system->step;
     /* A reproducible run writes the same bytes on any ranks. */

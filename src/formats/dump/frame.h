@@ -22,7 +22,8 @@ typedef struct {
 /* Takes the present state, and borrows the settings. `opens_file` says that nothing will come
  * before this frame in its file. */
 void format_frame_take(FormatFrame *frame, const MdSystem *system,
-                       const FormatDumpSettings *settings, const FormatDumpInputs *inputs, bool opens_file);
+                       const FormatDumpSettings *settings, const FormatDumpInputs *inputs,
+                       bool opens_file);
 void format_frame_destroy(FormatFrame *frame);
 
 /* Replaces the text by a line for each of these records of the snapshot. Several threads may print

@@ -1,8 +1,6 @@
 /* Finds the incomplete frame that a killed job may have left at the end of a dump. */
 #include "formats/dump/dump.h"
 
-#include "formats/gzip.h"
-
 #include <ctype.h>
 #include <fcntl.h>
 #include <string.h>
@@ -35,8 +33,13 @@ static bool is_whole(const char *frame, const char *end, bool xyz) {
     return false;
 }
 
-/* A header has several lines that can start a frame, so this goes back until a whole one starts. */
-static int64_t complete_text(const char *text, int64_t size, bool xyz) {
+int64_t format_dump_complete_size(const char *path, int64_t size, bool xyz) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return size;
+    char *text = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    if (text == MAP_FAILED) return size;
+    /* A header has several lines that can start a frame, so go back until a whole one starts. */
     int64_t kept = size;
     for (int64_t at = size - 1; at >= 0; at--) {
         if ((at > 0 && text[at - 1] != '\n') || !starts_frame(text + at, text + size, xyz))
@@ -44,25 +47,6 @@ static int64_t complete_text(const char *text, int64_t size, bool xyz) {
         if (is_whole(text + at, text + kept, xyz)) break;
         kept = at;
     }
-    return kept;
-}
-
-static int64_t complete_gzip(const char *bytes, int64_t size) {
-    for (int64_t at = size - FORMAT_GZIP_MARK_BYTES; at >= 0; at--) {
-        if (!memcmp(bytes + at, format_gzip_marks[FORMAT_GZIP_ENDS], FORMAT_GZIP_MARK_BYTES)) break;
-        if (!memcmp(bytes + at, format_gzip_marks[FORMAT_GZIP_BEGINS], FORMAT_GZIP_MARK_BYTES)) return at;
-    }
-    return size;
-}
-
-int64_t format_dump_complete_size(const char *path, int64_t size, const FormatDumpSettings *settings) {
-    if (!settings->is_gzip && (!settings->header || settings->style == FORMAT_DUMP_CFG)) return size;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return size;
-    char *text = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    close(descriptor);
-    if (text == MAP_FAILED) return size;
-    const int64_t kept = settings->is_gzip ? complete_gzip(text, size) : complete_text(text, size, settings->style >= FORMAT_DUMP_XYZ);
     munmap(text, (size_t)size);
     return kept;
 }

@@ -100,7 +100,8 @@ PORT_FOR(format_snapshot_fill, record, a) {
 }
 
 PORT_FOR(format_snapshot_fill_named, record, a) {
-    PORT_AT(a->records, record * a->width + a->place) = real_value(PORT_AT(a->values, a->first + record));
+    PORT_AT(a->records, record * a->width + a->place) =
+        real_value(PORT_AT(a->values, a->first + record));
 }
 
 #else
@@ -118,27 +119,30 @@ static int find_place(FormatSnapshotArgs *args, const FormatColumn *column) {
 }
 
 static bool meets(const FormatThreshold *threshold, FormatValue recorded) {
-    const double own = format_column_is_integer(&threshold->column) ? (double)recorded.integer : recorded.real;
+    const double own =
+        format_column_is_integer(&threshold->column) ? (double)recorded.integer : recorded.real;
     const double value = threshold->value;
-    const bool outcomes[] = {[FORMAT_LESS] = own < value,
-                             [FORMAT_LESS_OR_EQUAL] = own <= value,
-                             [FORMAT_GREATER] = own > value,
-                             [FORMAT_GREATER_OR_EQUAL] = own >= value,
-                             [FORMAT_EQUAL] = own == value,
-                             [FORMAT_UNEQUAL] = own != value,
-                             [FORMAT_EXCLUSIVE_OR] = (own == 0) != (value == 0)};
+    const bool outcomes[] = {
+        [FORMAT_LESS] =
+            own<value, [FORMAT_LESS_OR_EQUAL] = own <= value, [FORMAT_GREATER] = own> value,
+        [FORMAT_GREATER_OR_EQUAL] = own >= value,
+        [FORMAT_EQUAL] = own == value,
+        [FORMAT_UNEQUAL] = own != value,
+        [FORMAT_EXCLUSIVE_OR] = (own == 0) != (value == 0)};
     return outcomes[threshold->comparison];
 }
 
 /* `places` has the place of each threshold's value. */
-static bool is_shown(const FormatValue *record, const FormatDumpSettings *settings, const int *places) {
+static bool is_shown(const FormatValue *record, const FormatDumpSettings *settings,
+                     const int *places) {
     if (!record->integer) return false;
     for (int k = 0; k < settings->threshold_count; k++)
         if (!meets(&settings->thresholds[k], record[places[k]])) return false;
     return true;
 }
 
-static void keep_shown(FormatSnapshot *snapshot, const FormatDumpSettings *settings, const int *places, Comm *comm) {
+static void keep_shown(FormatSnapshot *snapshot, const FormatDumpSettings *settings,
+                       const int *places, Comm *comm) {
     FormatRecords *records = &snapshot->records;
     FormatValue *values = snapshot->pinned.data;
     const int64_t width = (int64_t)(records->bytes / sizeof *values);
@@ -150,7 +154,8 @@ static void keep_shown(FormatSnapshot *snapshot, const FormatDumpSettings *setti
     comm_reduce_longs(comm, COMM_SUM, &records->total, 1);
 }
 
-void format_snapshot_take(FormatSnapshot *snapshot, const MdSystem *system, const FormatDumpSettings *settings, const FormatDumpInputs *inputs) {
+void format_snapshot_take(FormatSnapshot *snapshot, const MdSystem *system,
+                          const FormatDumpSettings *settings, const FormatDumpInputs *inputs) {
     const FormatColumns columns = format_dump_values(settings);
     PortExec *exec = system->exec;
     const MdAtoms *atoms = &system->atoms;
@@ -164,7 +169,8 @@ void format_snapshot_take(FormatSnapshot *snapshot, const MdSystem *system, cons
                                .selector = md_selector_of(atoms, settings->group, &inputs->region),
                                .box = system->domain.box,
                                .has_forces = system->tallied != MD_TALLY_NONE};
-    for (int d = 0; d < 3; d++) args.wraps[d] = settings->pbc && md_space_wraps(&system->domain.space, d);
+    for (int d = 0; d < 3; d++)
+        args.wraps[d] = settings->pbc && md_space_wraps(&system->domain.space, d);
     memcpy(args.mass, system->mass, sizeof args.mass);
     for (int c = 0; c < columns.count; c++)
         snapshot->place[c] = find_place(&args, &columns.column[c]);
@@ -179,8 +185,10 @@ void format_snapshot_take(FormatSnapshot *snapshot, const MdSystem *system, cons
         const int count = (int)port_least(atoms->count - args.first, STAGED_VALUES / width);
         format_snapshot_fill(exec, count, &args);
         for (int c = 0; c < columns.count; c++) {
-            const FormatNamedArgs named = {args.records.lean, args.first, args.width, snapshot->place[c], inputs->named[c]};
-            if (columns.column[c].quantity == FORMAT_COLUMN_NAMED) format_snapshot_fill_named(exec, count, &named);
+            const FormatNamedArgs named = {args.records.lean, args.first, args.width,
+                                           snapshot->place[c], inputs->named[c]};
+            if (columns.column[c].quantity == FORMAT_COLUMN_NAMED)
+                format_snapshot_fill_named(exec, count, &named);
         }
         port_copy_bytes(exec, PORT_ADDRESS(snapshot->pinned, args.first * width), args.records.data,
                         (size_t)count * record_bytes);
@@ -189,7 +197,8 @@ void format_snapshot_take(FormatSnapshot *snapshot, const MdSystem *system, cons
     snapshot->records =
         (FormatRecords){snapshot->pinned.data, record_bytes, atoms->count, atoms->total};
     if (settings->group != MD_ALL || inputs->region.count || settings->threshold_count)
-        keep_shown(snapshot, settings, &snapshot->place[columns.count - settings->threshold_count], system->comm);
+        keep_shown(snapshot, settings, &snapshot->place[columns.count - settings->threshold_count],
+                   system->comm);
 }
 
 void format_snapshot_destroy(FormatSnapshot *snapshot) {

@@ -16,14 +16,16 @@ PORT_VIEW(FormatValues, FormatValue, 1, PORT_LAYOUT_RIGHT, 0);
 
 /* It starts zeroed, and keeps its memory from one frame to the next. */
 typedef struct {
-    FormatRecords records;         /* each is an atom's id, and then its other values */
+    FormatRecords records;        /* each is an atom's id, and then its other values */
     int place[FORMAT_MAX_VALUES]; /* where each of format_dump_values is in a record */
-    FormatValues pinned;           /* the memory of the records */
-    FormatValues staged;           /* the kernel's output, on its way there */
+    FormatValues pinned;          /* the memory of the records */
+    FormatValues staged;          /* the kernel's output, on its way there */
 } FormatSnapshot;
 
-/* Copies the values of this rank's atoms that the frame shows, and waits for the copy. Forces that were not computed are zero. Collective. */
-void format_snapshot_take(FormatSnapshot *snapshot, const MdSystem *system, const FormatDumpSettings *settings, const FormatDumpInputs *inputs);
+/* Copies the values of this rank's atoms that the frame shows, and waits for the copy. Forces that
+ * were not computed are zero. Collective. */
+void format_snapshot_take(FormatSnapshot *snapshot, const MdSystem *system,
+                          const FormatDumpSettings *settings, const FormatDumpInputs *inputs);
 void format_snapshot_destroy(FormatSnapshot *snapshot);
 
 #endif

@@ -129,11 +129,16 @@ static MdLineSearch line_search(const MdSimulation *simulation, double most_move
     double extent = 0;
     for (int k = 0; k < 3; k++) extent = fmax(extent, fmax(fabs(box->lo[k]), fabs(box->hi[k])));
     /* Exact arithmetic rounds each pair's terms to about 2^-38 of the well's depth. */
-    const double in_pairs = simulation->pair->lists.length_scale * (is_mixed ? (double)FLT_EPSILON : is_exact ? 0x1p-44 : 0);
+    const double in_pairs = simulation->pair->lists.length_scale * (is_mixed   ? (double)FLT_EPSILON
+                                                                    : is_exact ? 0x1p-44
+                                                                               : 0);
     return (MdLineSearch){.least_move = 8 * fmax(extent * DBL_EPSILON, in_pairs),
                           .most_move = most_move,
                           .goes_by_slopes = has_hidden_work(simulation->fixes),
-                          .precision = is_mixed ? (double)FLT_EPSILON : is_exact ? 0x1p-36 : 256 * DBL_EPSILON, .may_overflow = is_exact};
+                          .precision = is_mixed   ? (double)FLT_EPSILON
+                                       : is_exact ? 0x1p-36
+                                                  : 256 * DBL_EPSILON,
+                          .may_overflow = is_exact};
 }
 
 static void start(MdDescent *descent, MdSimulation *simulation) {

@@ -31,10 +31,10 @@ typedef struct {
 
 typedef struct {
     double first_dt, dt, alpha;
-    double keep, steer;     /* this iteration's mix is v <- keep v + steer f */
-    int64_t last_uphill;    /* the latest iteration that started with f . v <= 0 */
-    int64_t uphill;         /* how many in a row have done so, up to this one */
-    bool is_backing; /* this round only takes the atoms half a step back */
+    double keep, steer;  /* this iteration's mix is v <- keep v + steer f */
+    int64_t last_uphill; /* the latest iteration that started with f . v <= 0 */
+    int64_t uphill;      /* how many in a row have done so, up to this one */
+    bool is_backing;     /* this round only takes the atoms half a step back */
 } MdFire;
 
 typedef struct {

@@ -4,9 +4,10 @@
  *     v <- (1 - alpha) v + alpha |v| f / |f|
  *
  * The lengths are those of the vectors of all atoms. Once f . v has been positive for more than
- * `delay` iterations, the time step grows and alpha shrinks. When it is not positive, the atoms stop,
- * the time step shrinks, and alpha starts over; a round of its own takes them half a step back. An iteration takes a
- * shorter step where the velocities would carry a coordinate further than dmax.
+ * `delay` iterations, the time step grows and alpha shrinks. When it is not positive, the atoms
+ * stop, the time step shrinks, and alpha starts over; a round of its own takes them half a step
+ * back. An iteration takes a shorter step where the velocities would carry a coordinate further
+ * than dmax.
  *
  * The direction h is the velocity. As in LAMMPS, the atoms' own velocities are set to it. */
 #include "md/minimize/method.h"
@@ -30,7 +31,8 @@ PORT_INLINE void slow_down(MdFire *fire, const MdFireSettings *settings, int64_t
     fire->uphill++;
     fire->last_uphill = iteration;
     /* At first the atoms are at rest, unless the leapfrog has them half a step earlier. */
-    fire->is_backing = settings->steps_back && (iteration > 1 || settings->integrator == MD_FIRE_LEAPFROG);
+    fire->is_backing =
+        settings->steps_back && (iteration > 1 || settings->integrator == MD_FIRE_LEAPFROG);
     fire->keep = 1;
     fire->steer = 0;
     if (settings->delays_at_start && iteration < settings->delay) return;
@@ -100,7 +102,8 @@ PORT_KERNEL_INLINE void set_velocity(const MdRoundArgs *a, int64_t i, int axis, 
 PORT_MAX(md_fire_turn, i, a, largest) {
     const MdFire *fire = &a->state->descent.fire;
     for (int d = 0; d < 3; d++) {
-        const double v = fire->uphill ? fire->dt * acceleration(a, i, d) : PORT_AT(a->direction, i, d);
+        const double v =
+            fire->uphill ? fire->dt * acceleration(a, i, d) : PORT_AT(a->direction, i, d);
         *largest = fmax(*largest, fabs(v));
     }
 }
@@ -158,8 +161,11 @@ static void start(MdDescent *descent, MdSimulation *simulation) {
     start_iteration(descent);
 }
 
-#define FIRE .start = start, .turn = md_fire_turn_into, .move = md_fire_move, .visit = visit, .decide = md_fire_decide
+#define FIRE                                                                         \
+    .start = start, .turn = md_fire_turn_into, .move = md_fire_move, .visit = visit, \
+    .decide = md_fire_decide
 
-const MdMethod md_method_fire = {FIRE}, md_method_fire_verlet = {FIRE, .after_forces = md_fire_close};
+const MdMethod md_method_fire = {FIRE},
+               md_method_fire_verlet = {FIRE, .after_forces = md_fire_close};
 
 #endif

@@ -27,7 +27,7 @@ typedef struct {
     MdDescentSums sums; /* at the latest trial */
     MdSum fix_energy;   /* this rank's part of what the fixes add there */
     MdRoundExact exact;
-    int64_t alarm;      /* the first ticket that is shut out (see port_exec_gate), or INT64_MAX */
+    int64_t alarm; /* the first ticket that is shut out (see port_exec_gate), or INT64_MAX */
 } MdMinimizerState;
 
 typedef struct {

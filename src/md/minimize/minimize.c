@@ -6,7 +6,8 @@
  *     sum       the energy and the products of the forces
  *     decide    on the next trial, the next line or a stop
  *
- * The method (method.h) says how to turn, move and decide. Atoms move by increments, so a rebuild may wrap and reorder them at any point. */
+ * The method (method.h) says how to turn, move and decide. Atoms move by increments, so a rebuild
+ * may wrap and reorder them at any point. */
 #include "md/minimize/minimize.h"
 
 #include "base/clock.h"
@@ -25,8 +26,8 @@ static MdRoundArgs round_args(const MdMinimizer *minimizer) {
                          .direction = minimizer->direction->values.lean,
                          .start_force = g->values.lean,
                          .tally = system->tally.lean,
- .mass = system->type_mass.lean,
- .ftm2v = system->units.ftm2v,
+                         .mass = system->type_mass.lean,
+                         .ftm2v = system->units.ftm2v,
                          .tail_energy = tail_energy / (double)system->atoms.total};
 }
 
@@ -55,7 +56,7 @@ static void turn(const MdMinimizer *minimizer) {
     MdSystem *system = minimizer->simulation->system;
     const MdRoundArgs args = round_args(minimizer);
     minimizer->method->turn(system->exec, system->atoms.count, &args,
-                           &args.state->descent.line.largest_h);
+                            &args.state->descent.line.largest_h);
 }
 
 static void move_atoms(const MdMinimizer *minimizer, int64_t round) {
@@ -76,7 +77,8 @@ static Status compute_forces(const MdMinimizer *minimizer) {
     md_round_collect_fix_energy(simulation, minimizer->state.data);
     const MdRoundArgs args = round_args(minimizer);
     if (minimizer->method->after_forces)
-        minimizer->method->after_forces(simulation->system->exec, simulation->system->atoms.count, &args);
+        minimizer->method->after_forces(simulation->system->exec, simulation->system->atoms.count,
+                                        &args);
     return STATUS_OK;
 }
 
@@ -185,7 +187,8 @@ static void launch_evaluation(const MdMinimizer *minimizer, int64_t round, int64
     system->is_ahead = false;
     const MdRoundArgs args = round_args(minimizer);
     md_round_sum_on_device(system, &args);
-    minimizer->method->decide(system->exec, 1, &(MdDecideArgs){state, iterations, ticket_of(round) + 1});
+    minimizer->method->decide(system->exec, 1,
+                              &(MdDecideArgs){state, iterations, ticket_of(round) + 1});
 }
 
 /* Launches rounds until the gate is shut, and returns whether that was for a rebuild. With
@@ -231,13 +234,14 @@ Status md_minimizer_create(MdMinimizer *minimizer, MdSimulation *simulation,
     PORT_CREATE(system->exec, &minimizer->state, "minimizer", 1);
     TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &minimizer->direction));
     if (minimizer->method->keeps_forces)
-    TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &minimizer->start_force));
+        TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &minimizer->start_force));
     TRY(md_strain_create(&minimizer->strain, simulation->fixes, system,
                          simulation->pair->lists.length_scale));
     if (settings->style == MD_MINIMIZE_FIRE && settings->fire.longest < settings->fire.shortest)
         return BAD_INPUT("min_modify's tmax is less than its tmin");
     if (minimizer->strain.relax && !minimizer->method->start_over)
-        return BAD_INPUT("fix %s (box/relax) needs min_style cg or sd", minimizer->strain.relax->fix.id);
+        return BAD_INPUT("fix %s (box/relax) needs min_style cg or sd",
+                         minimizer->strain.relax->fix.id);
     TRY(set_up_fixes(simulation));
     md_round_collect_fix_energy(simulation, minimizer->state.data);
     MdTally *tally = &descent->settings.tally;
@@ -284,7 +288,16 @@ Status md_minimizer_advance(MdMinimizer *minimizer, int64_t last) {
 
 MdMinimizeSettings md_minimize_defaults(void) {
     return (MdMinimizeSettings){.max_move = 0.1,
-                                .fire = {.steps_back = true, .delays_at_start = true, .delay = 20, .most_uphill = 2000, .longest = 10, .shortest = 0.02, .dt_growth = 1.1, .dt_shrink = 0.5, .first_alpha = 0.25, .alpha_shrink = 0.99}};
+                                .fire = {.steps_back = true,
+                                         .delays_at_start = true,
+                                         .delay = 20,
+                                         .most_uphill = 2000,
+                                         .longest = 10,
+                                         .shortest = 0.02,
+                                         .dt_growth = 1.1,
+                                         .dt_shrink = 0.5,
+                                         .first_alpha = 0.25,
+                                         .alpha_shrink = 0.99}};
 }
 
 const char *md_stop_name(MdStop stop) {
@@ -295,6 +308,6 @@ const char *md_stop_name(MdStop stop) {
                                         [MD_STOP_ITERATIONS] = "max iterations",
                                         [MD_STOP_EVALUATIONS] = "max force evaluations",
                                         [MD_STOP_UPHILL] = "max iterations with v.f negative",
-[MD_STOP_NOT_FINITE] = "not finite"};
+                                        [MD_STOP_NOT_FINITE] = "not finite"};
     return names[stop];
 }

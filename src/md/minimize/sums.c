@@ -88,8 +88,8 @@ PORT_REDUCE(md_round_find_maxima, no_maxima, join_maxima, i, a, largest) {
     for (int k = 0; k < 3; k++) {
         const double f = (double)PORT_AT(a->f, i, k);
         f_f += f * f;
-        const MdRoundMaxima own = {{fabs(f), fabs(PORT_AT(a->start_force, i, k)),
-                                    fabs(PORT_AT(a->direction, i, k)), f_f}};
+        const MdRoundMaxima own = {
+            {fabs(f), fabs(PORT_AT(a->start_force, i, k)), fabs(PORT_AT(a->direction, i, k)), f_f}};
         join_maxima(largest, &own);
     }
 }
@@ -136,9 +136,11 @@ void md_round_collect_fix_energy(MdSimulation *simulation, MdMinimizerState *sta
 }
 
 static MdDescentSums sum_exactly(MdSystem *system, const MdRoundArgs *round) {
-    MdRoundExact exact = {.largest = md_round_find_maxima(system->exec, system->atoms.count, round)};
+    MdRoundExact exact = {.largest =
+                              md_round_find_maxima(system->exec, system->atoms.count, round)};
     comm_reduce_doubles(system->comm, COMM_MAX, exact.largest.of, MD_LARGEST_COUNT);
-    port_copy_bytes(system->exec, &round->state->exact.largest, &exact.largest, sizeof exact.largest);
+    port_copy_bytes(system->exec, &round->state->exact.largest, &exact.largest,
+                    sizeof exact.largest);
     exact.scaled = md_round_sum_scaled(system->exec, system->atoms.count, round);
     comm_reduce_doubles(system->comm, COMM_SUM, (double *)&exact.scaled,
                         sizeof exact.scaled / sizeof(double));
@@ -152,7 +154,8 @@ MdDescentSums md_round_sum(MdSystem *system, const MdRoundArgs *args, MdForceNor
     double largest[] = {own.largest_atom, own.largest_f};
     comm_reduce_doubles(system->comm, COMM_SUM, sums, 6);
     if (norm != MD_NORM_TWO) comm_reduce_doubles(system->comm, COMM_MAX, largest, 2);
-    return (MdDescentSums){sums[0], sums[1], sums[2], sums[3], sums[4], sums[5], largest[0], largest[1]};
+    return (MdDescentSums){sums[0], sums[1], sums[2],    sums[3],
+                           sums[4], sums[5], largest[0], largest[1]};
 }
 
 void md_round_sum_on_device(MdSystem *system, const MdRoundArgs *args) {

@@ -10,7 +10,8 @@
 #include <string.h>
 
 /* The first are in the order of FormatDumpStyle, and the others follow it again. */
-static const char *const style_names[] = {"atom", "custom", "cfg", "xyz", "extxyz", "atom/gz", "custom/gz", "cfg/gz", "xyz/gz", NULL};
+static const char *const style_names[] = {"atom",    "custom",    "cfg",    "xyz",    "extxyz",
+                                          "atom/gz", "custom/gz", "cfg/gz", "xyz/gz", NULL};
 enum { PLAIN_STYLES = FORMAT_DUMP_EXTXYZ + 1 };
 
 enum {
@@ -173,13 +174,16 @@ static void take_threshold(ScriptWords *words, FormatDumpSettings *frame) {
     FormatThreshold threshold = {.column = take_column(words)};
     if (threshold.column.quantity == FORMAT_COLUMN_ELEMENT)
         script_words_reject(words, "an element is no number: compare 'type'");
-    threshold.comparison = (FormatComparison)script_take_keyword(words, "comparison", "< <= > >= == != |^", NULL);
+    threshold.comparison =
+        (FormatComparison)script_take_keyword(words, "comparison", "< <= > >= == != |^", NULL);
     if (script_words_accept(words, "LAST")) script_words_refuse(words, "the threshold 'LAST'");
     threshold.value = script_take_double(words, "the threshold");
     if (frame->threshold_count < FORMAT_MAX_THRESHOLDS)
         frame->thresholds[frame->threshold_count++] = threshold;
     else
-        script_words_reject(words, "a dump has at most %d thresholds; 'thresh none' drops the earlier ones", FORMAT_MAX_THRESHOLDS);
+        script_words_reject(
+            words, "a dump has at most %d thresholds; 'thresh none' drops the earlier ones",
+            FORMAT_MAX_THRESHOLDS);
 }
 
 static void take_region(ScriptWords *words, DriverDumpSettings *settings) {
@@ -246,15 +250,19 @@ static void take_columns(DriverSession *session, ScriptWords *words, FormatColum
             continue;
         }
         DriverNames names = {0};
-        script_words_fail(words, driver_names_expand(session, script_take_text(words, "the column"), &names));
-        for (int k = 0; k < names.count; k++) add_column(words, columns, named_column(words, names.name[k]));
+        script_words_fail(
+            words, driver_names_expand(session, script_take_text(words, "the column"), &names));
+        for (int k = 0; k < names.count; k++)
+            add_column(words, columns, named_column(words, names.name[k]));
         driver_names_destroy(&names);
-    } while (script_words_left(words) && (words->id || strcmp(script_words_peek(words), "modify") != 0));
+    } while (script_words_left(words) &&
+             (words->id || strcmp(script_words_peek(words), "modify") != 0));
 }
 
 /* Takes the file's name, whose ending chooses the encoding as in LAMMPS, and any columns. `style`
  * counts in style_names. */
-static const char *take_file_and_columns(DriverSession *session, ScriptWords *words, int style, FormatDumpSettings *frame) {
+static const char *take_file_and_columns(DriverSession *session, ScriptWords *words, int style,
+                                         FormatDumpSettings *frame) {
     const bool is_periodic = words->id; /* write_dump has none */
     const char *pattern = (is_periodic ? script_take_run_output : script_take_output)(
         words, session->files, FORMAT_FILE_DUMP);
@@ -269,7 +277,8 @@ static const char *take_file_and_columns(DriverSession *session, ScriptWords *wo
     if (frame->style != FORMAT_DUMP_CFG) return pattern;
     script_words_fail(words, format_dump_check_cfg(&frame->custom));
     if (is_periodic && !strchr(pattern, '*'))
-        script_words_reject(words, "a cfg file holds one frame, so its name needs a '*' for the step");
+        script_words_reject(words,
+                            "a cfg file holds one frame, so its name needs a '*' for the step");
     return pattern;
 }
 

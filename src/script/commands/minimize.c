@@ -6,8 +6,9 @@
 
 Status script_command_min_style(DriverSession *session, ScriptWords *words) {
     script_words_drop_suffix(words);
-    const int style = script_take_keyword( /* in the order of MdMinimizeStyle */
-        words, "style", "cg sd fire", "hftn quickmin fire/old spin spin/cg spin/lbfgs");
+    const int style = script_take_keyword(/* in the order of MdMinimizeStyle */
+                                          words, "style", "cg sd fire",
+                                          "hftn quickmin fire/old spin spin/cg spin/lbfgs");
     TRY(script_words_end(words));
     session->minimize.style = (MdMinimizeStyle)style;
     return STATUS_OK;
@@ -46,7 +47,8 @@ static void take_fire_setting(ScriptWords *words, int keyword, MdFireSettings *f
 Status script_command_min_modify(DriverSession *session, ScriptWords *words) {
     MdMinimizeSettings settings = session->minimize;
     do {
-        const int keyword = script_take_keyword(words, "keyword", keywords, "alpha_damp discrete_factor abcfire");
+        const int keyword =
+            script_take_keyword(words, "keyword", keywords, "alpha_damp discrete_factor abcfire");
         if (keyword == DMAX) settings.max_move = script_take_positive(words, "dmax");
         if (keyword == NORM) /* in the order of MdForceNorm */
             settings.norm = (MdForceNorm)script_take_keyword(words, "norm", "two max inf", NULL);
