@@ -60,8 +60,7 @@ bool driver_is_atom_quantity(DriverSession *session, const char *name) {
     DriverReference reference;
     MdQuantity quantity = {0};
     base_status_destroy(driver_quantity_find(session, name, &reference, &quantity));
-    return quantity.has_atom_values && !(quantity.has_scalar && quantity.atom_columns &&
-                                         !reference.index_count);
+    return quantity.has_atom_values;
 }
 
 static Status column_for_compute(void *session, const char *name, MdAtomColumn *column) {

@@ -183,9 +183,7 @@ Status driver_names_expand(DriverSession *session, const char *name, DriverNames
 }
 
 void driver_names_destroy(DriverNames *names) {
-    for (int k = 0; k < names->count; k++) free(names->name[k]);
-    free((void *)names->name);
-    *names = (DriverNames){0};
+    md_names_destroy(names);
 }
 
 Status driver_thermometer(DriverSession *session, const char *id, MdInstrument instrument,

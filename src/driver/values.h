@@ -31,11 +31,7 @@ MUST_USE Status driver_quantity_find(DriverSession *session, const char *name,
 MUST_USE Status driver_quantity_measure(DriverSession *session, const DriverReference *reference,
                                         MdWant part, MdQuantity *quantity);
 
-/* A list that owns its names. A zeroed one is empty. */
-typedef struct {
-    char **name;
-    int count;
-} DriverNames;
+typedef MdNames DriverNames;
 
 /* Appends `name`, or all that a wildcard such as c_ID[*] or c_ID[2*4] stands for: elements of a
  * vector, or columns of an array or of the values of each atom. */

@@ -18,8 +18,13 @@ typedef enum {
     MD_YES_NO,       /* into a bool */
     MD_FLAG,         /* takes no word: the keyword alone sets a bool */
     MD_ONLY_NO,      /* a setting of LAMMPS that may only be switched off */
-    MD_TYPE,         /* an atom type, which picks the element of the next row's array of doubles */
+    MD_TYPE,         /* an atom type, which picks the element of the next row's array */
     MD_TYPE_PAIRS,   /* any number of pairs of types or ranges, into an MdTypePairs */
+    MD_TYPE_RANGES,  /* any number of single ones, each into the first half of such a pair */
+    MD_INDEX,        /* from 1 to `most`; picks the element of the next rows' arrays */
+    MD_AXIS,         /* x, y or z, into an int; without a member it picks an element too */
+    MD_WORD,         /* any word, into a new string */
+    MD_NAMES,        /* values of the atoms such as vx or c_ID[*], up to a keyword, into an MdNames */
     MD_CHOICE,       /* one of `words`, whose index goes into an int */
     MD_VALUE,        /* a number, v_NAME or one of `words`, into an MdValue */
     MD_CONSTANT,     /* the same without v_NAME */
@@ -39,6 +44,14 @@ typedef struct {
     char *variable; /* its name without v_, or NULL */
 } MdValue;
 
+/* A list that owns its names. A zeroed one is empty. */
+typedef struct {
+    char **name;
+    int count;
+} MdNames;
+
+void md_names_destroy(MdNames *names);
+
 /* One word of a command. Rows without a keyword come first, and are read in order. A keyword that
  * takes several values has a row for each. */
 typedef struct {
@@ -53,6 +66,7 @@ typedef struct {
     const char *lacking; /* the words of LAMMPS that are not supported */
     bool is_optional;    /* the command may end before this row, which has no keyword */
     const char *after;   /* if set, the row is read only after one of these words of an MD_CHOICE */
+    size_t stride;       /* of an array whose element a row before picks, unless it has doubles */
 } MdArgument;
 
 #define MD_INTO(Type, member) .offset = offsetof(Type, member), .size = sizeof(((Type *)0)->member)

@@ -20,6 +20,13 @@ static inline PortDoubles md_column_of(MdColumns table, int column) {
     return (PortDoubles){port_view_slice(table.any, 1, column)};
 }
 
+/* The reverse, for a kernel that loads blocks of atoms. */
+static inline MdColumns md_table_of(PortDoubles column) {
+    MdColumns table = {column.any};
+    table.any.rank = 2;
+    return table;
+}
+
 /* The number of the attribute of this name, or -1. */
 int md_attribute_find(const char *name);
 

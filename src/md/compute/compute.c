@@ -19,11 +19,18 @@ bool md_arguments_use_group(const MdSyntax *syntax, const void *self, MdGroup ow
     return own == group;
 }
 
+void md_names_destroy(MdNames *names) {
+    for (int k = 0; k < names->count; k++) free(names->name[k]);
+    free((void *)names->name);
+    *names = (MdNames){0};
+}
+
 void md_arguments_release(const MdSyntax *syntax, void *self) {
     for (const MdArgument *row = md_syntax_rows(syntax); row->kind; row++) {
         void *member = (char *)self + row->offset;
         if (row->kind == MD_VALUE) free(((MdValue *)member)->variable);
-        if (row->kind == MD_TEMPERATURE_ID) free(*(char **)member);
+        if (row->kind == MD_TEMPERATURE_ID || row->kind == MD_WORD) free(*(char **)member);
+        if (row->kind == MD_NAMES) md_names_destroy(member);
         if (row->kind == MD_REGION_ID) md_region_destroy(member);
         memset(member, 0, row->size); /* since two rows may share a member */
     }
@@ -50,11 +57,11 @@ Status md_compute_measure(MdCompute *compute, MdSystem *system, MdWant want) {
     return status;
 }
 
-Status md_compute_find_thermal(const MdCompute *compute, const MdSystem *system, const char *id,
+Status md_computes_find_thermal(MdCompute *list, const MdSystem *system, const char *id,
                                MdThermal *thermal) {
     const MdThermometer plain = md_thermometer_of(MD_ALL);
     MdCompute *found = NULL;
-    if (id) TRY(md_computes_require(*compute->lookup.computes, id, MD_THERMOMETER, &found));
+    if (id) TRY(md_computes_require(list, id, MD_THERMOMETER, &found));
     *thermal = md_thermometer_thermal(found ? found->thermometer : &plain, system, MD_ALL);
     return STATUS_OK;
 }
@@ -90,6 +97,13 @@ void md_computes_remove(MdCompute **list, MdCompute *compute, MdSystem *system) 
     md_compute_destroy(compute, system);
 }
 
+Status md_computes_require_style(MdCompute **list, const char *id, const MdComputeStyle *style,
+                                 MdCompute **compute) {
+    *compute = md_computes_find(list, id);
+    if (*compute && (*compute)->style == style) return STATUS_OK;
+    return BAD_INPUT("there is no compute '%.80s' of the style %s", id, style->syntax.name);
+}
+
 Status md_computes_require(MdCompute *list, const char *id, MdInstrument instrument,
                            MdCompute **compute) {
     MdCompute *found = *compute = md_computes_find(&list, id);
@@ -120,8 +134,11 @@ Status md_computes_choose_temperature(MdCompute *list, const char *id, char **ch
     return md_computes_choose(list, id, MD_THERMOMETER, &pressure->temperature_id);
 }
 
-void md_computes_count_atoms(MdCompute *list, MdSystem *system) {
-    for (MdCompute *compute = list; compute; compute = compute->next)
+Status md_computes_begin_run(MdCompute *list, MdSystem *system) {
+    for (MdCompute *compute = list; compute; compute = compute->next) {
         if (compute->thermometer && !compute->temperature_id)
             md_thermometer_count(compute->thermometer, system);
+        if (compute->style->begin_run) TRY(compute->style->begin_run(compute, system));
+    }
+    return STATUS_OK;
 }

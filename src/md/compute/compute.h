@@ -44,6 +44,8 @@ typedef struct {
     bool reads_atom_tally;      /* it needs each atom's own share of the tally, not only the sums */
     /* Optional: runs once, when the compute is defined. It may change the shape of the quantity. */
     Status (*setup)(MdCompute *compute, MdSystem *system);
+    /* Optional: starts every run that has a set-up. */
+    Status (*begin_run)(MdCompute *compute, MdSystem *system);
     /* Fills in that part of the quantity. There is room for the values of the atoms. */
     Status (*measure)(MdCompute *compute, MdSystem *system, MdWant want);
     /* Optional: frees what the struct points to, even after a failed setup. */
@@ -94,8 +96,11 @@ void md_compute_destroy(MdCompute *compute, MdSystem *system);
  * inputs depend on the compute itself. Collective. */
 MUST_USE Status md_compute_measure(MdCompute *compute, MdSystem *system, MdWant want);
 
+/* Writes m v^2 of the motion that is heat, in units of energy, for each atom. */
+MUST_USE Status md_atom_heat_write(MdSystem *system, const MdThermal *thermal, PortDoubles values);
+
 /* Which velocities are left once the bias of the thermometer `id` is taken out; all if it is NULL. */
-MUST_USE Status md_compute_find_thermal(const MdCompute *compute, const MdSystem *system,
+MUST_USE Status md_computes_find_thermal(MdCompute *list, const MdSystem *system,
                                         const char *id, MdThermal *thermal);
 
 /* Sets the compute up and puts it into the list. Takes it over even on failure. Collective. */
@@ -103,6 +108,10 @@ MUST_USE Status md_computes_add(MdCompute **list, MdCompute *compute, MdSystem *
 /* NULL if none has that id. */
 MdCompute *md_computes_find(MdCompute **list, const char *id);
 void md_computes_remove(MdCompute **list, MdCompute *compute, MdSystem *system);
+
+/* Finds a compute that must be of this style. */
+MUST_USE Status md_computes_require_style(MdCompute **list, const char *id,
+                                          const MdComputeStyle *style, MdCompute **compute);
 
 /* What a command may want a compute for. */
 typedef enum { MD_THERMOMETER, MD_BAROMETER } MdInstrument;
@@ -118,8 +127,8 @@ MUST_USE Status md_computes_choose(MdCompute *list, const char *id, MdInstrument
 MUST_USE Status md_computes_choose_temperature(MdCompute *list, const char *id, char **chosen,
                                                const char *pressure_id);
 
-/* Counts the atoms of every thermometer. Collective. */
-void md_computes_count_atoms(MdCompute *list, MdSystem *system);
+/* Counts the atoms of every thermometer, and calls each `begin_run`. Collective. */
+MUST_USE Status md_computes_begin_run(MdCompute *list, MdSystem *system);
 
 /* Whether a fix or a compute, whose own group is `own`, acts on this group or has it as an
  * argument. */

@@ -33,8 +33,10 @@ PORT_KERNEL_INLINE double mass_of(const MdAtomEnergyArgs *a, int64_t i) {
 
 PORT_FOR(md_atom_energy, i, a) {
     double energy = 0;
-    if (a->kinetic != 0) {
-        MD_EACH_AXIS (d) energy += (double)PORT_AT(a->v, i, d) * (double)PORT_AT(a->v, i, d);
+    if (a->kinetic != 0 && md_is_selected(&a->thermal.selector, a->x, i)) {
+        MD_EACH_AXIS (d)
+            if (a->thermal.axes[d])
+                energy += (double)PORT_AT(a->v, i, d) * (double)PORT_AT(a->v, i, d);
         energy *= a->kinetic * mass_of(a, i);
     } else if (a->potential != 0) {
         energy = PORT_AT(a->tally, i, MD_TALLY_ENERGY);
@@ -60,23 +62,31 @@ PORT_FOR(md_atom_stress, i, a) {
 
 #else
 
-static MdAtomEnergyArgs args_of(const MdCompute *compute, const MdSystem *system, double kinetic,
-                                double potential) {
+static MdAtomEnergyArgs args_of(const MdSystem *system, MdGroup group, MdColumns values, double kinetic, double potential) {
     return (MdAtomEnergyArgs){.x = system->atoms.x.lean,
                               .v = system->atoms.v.lean,
                               .mass = system->type_mass.lean,
                               .tally = system->tally.lean,
-                              .values = compute->quantity.atom_values.lean,
-                              .members = md_members_of(&system->atoms, compute->group),
+                              .values = values.lean,
+                              .members = md_members_of(&system->atoms, group),
+.thermal.axes = {true, true, true},
                               .kinetic = kinetic,
                               .potential = potential,
                               .one_mass = md_system_has_one_mass(system)};
 }
 
+Status md_atom_heat_write(MdSystem *system, const MdThermal *thermal, PortDoubles values) {
+    TRY(md_system_upload_masses(system));
+    MdAtomEnergyArgs args = args_of(system, MD_ALL, md_table_of(values), system->units.mvv2e, 0);
+    args.thermal = *thermal;
+    md_atom_energy(system->exec, system->atoms.count, &args);
+    return STATUS_OK;
+}
+
 static Status measure_kinetic(MdCompute *compute, MdSystem *system, MdWant want) {
     (void)want;
     TRY(md_system_upload_masses(system));
-    const MdAtomEnergyArgs args = args_of(compute, system, system->units.mvv2e / 2, 0);
+    const MdAtomEnergyArgs args = args_of(system, compute->group, compute->quantity.atom_values, system->units.mvv2e / 2, 0);
     md_atom_energy(system->exec, system->atoms.count, &args);
     return STATUS_OK;
 }
@@ -90,7 +100,7 @@ static Status measure_potential(MdCompute *compute, MdSystem *system, MdWant wan
     (void)want;
     const MdPotentialEnergy *energy = (MdPotentialEnergy *)compute;
     const MdAtomEnergyArgs args =
-        args_of(compute, system, 0, energy->of_pairs || !energy->of_fixes);
+        args_of(system, compute->group, compute->quantity.atom_values, 0, energy->of_pairs || !energy->of_fixes);
     md_atom_energy(system->exec, system->atoms.count, &args);
     return STATUS_OK;
 }
@@ -129,9 +139,9 @@ static Status measure_stress(MdCompute *compute, MdSystem *system, MdWant want) 
     const bool has_both = stress->of_motion == stress->of_pairs;
     TRY(md_system_upload_masses(system));
     MdAtomEnergyArgs args =
-        args_of(compute, system, has_both || stress->of_motion ? unit * system->units.mvv2e : 0,
+        args_of(system, compute->group, compute->quantity.atom_values, has_both || stress->of_motion ? unit * system->units.mvv2e : 0,
                 has_both || stress->of_pairs ? unit : 0);
-    TRY(md_compute_find_thermal(compute, system, stress->temperature_id, &args.thermal));
+    TRY(md_computes_find_thermal(*compute->lookup.computes, system, stress->temperature_id, &args.thermal));
     md_atom_stress(system->exec, system->atoms.count, &args);
     return STATUS_OK;
 }

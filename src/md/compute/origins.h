@@ -1,4 +1,4 @@
-/* Where the unwrapped atoms were when a fix or a compute was defined. */
+/* Where the unwrapped atoms were, or how they moved, when a fix or a compute was defined. */
 #ifndef MD_COMPUTE_ORIGINS_H
 #define MD_COMPUTE_ORIGINS_H
 
@@ -8,6 +8,10 @@
  * `kind` (fix or compute) of this ID and style. */
 MUST_USE Status md_origins_mark(MdSystem *system, const char *kind, const char *id,
                                 const char *style, MdProperty **origins);
+
+/* The same for the velocities. */
+MUST_USE Status md_origins_mark_velocities(MdSystem *system, const char *kind, const char *id,
+                                           const char *style, MdProperty **origins);
 
 /* Fails if some atoms have none. */
 MUST_USE Status md_origins_check(const MdSystem *system, const MdProperty *origins);

@@ -15,7 +15,17 @@
     ROW(group_group) \
     ROW(ke_atom) \
     ROW(pe_atom) \
-    ROW(stress_atom)
+    ROW(stress_atom) \
+    ROW(displace_atom) \
+    ROW(property_atom) \
+    ROW(coord_atom) \
+    ROW(centro_atom) \
+    ROW(cna_atom) \
+    ROW(chunk_atom) \
+    ROW(reduce) \
+    ROW(reduce_region) \
+    ROW(heat_flux) \
+    ROW(vacf)
 // clang-format on
 
 #define DECLARE(id) extern const MdComputeStyle md_compute_##id;

@@ -45,16 +45,18 @@ typedef struct {
     int row;         /* the neighbor's, in MdRange.x */
     double d[3], r2; /* the vector from the neighbor to the atom, and its square */
 
+    double limit;        /* the square of the distance */
     MdPosition x[3];     /* of the atom */
     int low[3], high[3]; /* the block of cells around it */
     int y, z, next, end; /* the present run of cells along x, and what is left of its atoms */
     int batch[MD_RANGE_BATCH], taken, found; /* only on a CPU: rows that are within range */
 } MdRangeCursor;
 
-PORT_INLINE MdRangeCursor md_range_start(const MdRange *range, int atom) {
+PORT_INLINE MdRangeCursor md_range_start(const MdRange *range, int atom, double within) {
     const MdCells *cells = &range->cells;
-    const double distance = range->distance * (1 + 1e-9); /* so that rounding hides no cell */
+    const double distance = within * (1 + 1e-9); /* so that rounding hides no cell */
     MdRangeCursor cursor;
+    cursor.limit = within * within;
     PORT_UNROLL
     for (int k = 0; k < 3; k++) {
         cursor.x[k] = PORT_AT(range->x, atom, k);
@@ -100,7 +102,7 @@ PORT_INLINE bool md_range_next_batch(const MdRange *range, MdRangeCursor *cursor
         for (int next = cursor->next; next < end; next++) {
             md_range_measure(range, cursor, PORT_AT(range->cells.binned, next));
             cursor->batch[found] = cursor->row;
-            found += cursor->r2 < range->distance * range->distance;
+            found += cursor->r2 < cursor->limit;
         }
         cursor->next = end;
     }
@@ -133,8 +135,11 @@ PORT_INLINE bool md_range_is_member(const MdRange *range, int row) {
 
 /* Runs its body for each neighbor of the atom that is nearer than the distance. The test is not in
  * md_range_next, since a GPU's lanes would then all wait for the last to find a neighbor. */
-#define MD_EACH_IN_RANGE(pair, range, atom)                                                \
-    for (MdRangeCursor pair = md_range_start(range, atom); md_range_next(range, &(pair));) \
-        if ((pair).r2 < (range)->distance * (range)->distance && (pair).row != (atom))
+#define MD_EACH_IN_RANGE(pair, range, atom) MD_EACH_WITHIN (pair, range, atom, (range)->distance)
+
+/* The same for a distance that is no longer than the range's. */
+#define MD_EACH_WITHIN(pair, range, atom, within) \
+    for (MdRangeCursor pair = md_range_start(range, atom, within); md_range_next(range, &(pair));) \
+        if ((pair).r2 < (pair).limit && (pair).row != (atom))
 
 #endif

@@ -49,7 +49,7 @@ static Status set_up(MdSimulation *simulation, int64_t steps, MdTally tally, boo
     if (comm_has_peers(system->comm))
         md_atoms_reserve(atoms, system->exec, atoms->count + atoms->count / 32, 0);
     TRY(md_neighbor_rebuild(simulation->neighbor));
-    md_computes_count_atoms(simulation->computes, system);
+    TRY(md_computes_begin_run(simulation->computes, system));
     port_view_zero(system->exec, md_field_spare(&atoms->fields[MD_FIELD_X], system->exec));
     compute_forces(simulation, tally);
     const int64_t rebalances = simulation->neighbor->balance.count; /* that of the set-up counts */

@@ -1,6 +1,9 @@
 /* Reads the arguments of a pair style, a fix or a compute by the table that the style declares. */
 #include "script/commands/commands.h"
 
+#include "driver/atom_values.h"
+#include "driver/values.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +12,7 @@
 typedef struct {
     const MdArgument *row;
     const char *name;
+    int first, count; /* the words of an MD_NAMES */
 } Reference;
 
 enum { MOST_KEYWORDS = 64, MOST_REFERENCES = 8 };
@@ -16,6 +20,7 @@ enum { MOST_KEYWORDS = 64, MOST_REFERENCES = 8 };
 typedef struct {
     DriverSession *session;
     ScriptWords *words;
+    const MdSyntax *syntax;
     char *self;
     int type_count;
     int element;        /* of an array, as the row before has picked it */
@@ -52,14 +57,14 @@ static void set_default(const Reader *reader, const MdArgument *row) {
             ((double *)member)[k] = row->initial;
 }
 
-static void take_type_pairs(ScriptWords *words, int type_count, MdTypePairs *pairs) {
+static void take_type_pairs(ScriptWords *words, int type_count, int halves, MdTypePairs *pairs) {
     while (script_words_left(words) && !isalpha((unsigned char)*script_words_peek(words))) {
         if (pairs->count == MD_MAX_TYPE_PAIRS) {
-            script_words_reject(words, "there may be at most %d pairs of types", MD_MAX_TYPE_PAIRS);
+            script_words_reject(words, "there may be at most %d %s of types", MD_MAX_TYPE_PAIRS, halves == 2 ? "pairs" : "ranges");
             return;
         }
         MdTypePair *pair = &pairs->pair[pairs->count++];
-        for (int k = 0; k < 2; k++)
+        for (int k = 0; k < halves; k++)
             script_take_types(words, type_count, &pair->first[k], &pair->last[k]);
     }
 }
@@ -84,12 +89,37 @@ static void take_reference(Reader *reader, const MdArgument *row) {
     int k = 0;
     while (k < reader->reference_count && reader->references[k].row != row) k++;
     if (k == reader->reference_count) reader->reference_count++;
-    reader->references[k] = (Reference){row, script_take_text(reader->words, row->name)};
+    reader->references[k] = (Reference){row, .name = script_take_text(reader->words, row->name)};
+}
+
+static bool is_keyword(const MdSyntax *syntax, const char *word) {
+    for (const MdArgument *row = md_syntax_rows(syntax); row->kind; row++)
+        if (row->keyword && !strcmp(row->keyword, word)) return true;
+    return syntax->unsupported && format_is_among(word, syntax->unsupported);
+}
+
+static void take_names(Reader *reader, const MdArgument *row) {
+    ScriptWords *words = reader->words;
+    const int first = words->next;
+    while (script_words_left(words) && !is_keyword(reader->syntax, script_words_peek(words)))
+        words->next++;
+    if (words->next == first) script_words_reject(words, "a value such as vx is missing");
+    reader->references[reader->reference_count++] =
+        (Reference){row, .first = first, .count = words->next - first};
+}
+
+static Status look_up_names(const Reader *reader, Reference reference, MdNames *names) {
+    for (int k = 0; k < reference.count; k++)
+        TRY(driver_names_expand(reader->session, reader->words->word[reference.first + k], names));
+    for (int k = 0; k < names->count; k++)
+        TRY(driver_atom_column(reader->session, names->name[k], NULL));
+    return STATUS_OK;
 }
 
 static Status look_up(const Reader *reader, Reference reference) {
     DriverSession *session = reader->session;
     void *member = reader->self + reference.row->offset;
+    if (reference.row->kind == MD_NAMES) return look_up_names(reader, reference, member);
     if (reference.row->kind == MD_GROUP_ID)
         return md_group_find(&session->system->groups, reference.name, member);
     if (reference.row->kind == MD_TEMPERATURE_ID)
@@ -103,11 +133,18 @@ static Status look_up(const Reader *reader, Reference reference) {
 
 static void take_value(Reader *reader, const MdArgument *row) {
     ScriptWords *words = reader->words;
-    char *member = reader->self + row->offset + (size_t)reader->element * sizeof(double);
+    const size_t stride = row->stride ? row->stride : sizeof(double);
+    char *member = reader->self + row->offset + (size_t)reader->element * stride;
     const int kind = row->kind;
     if (row->is_optional && !script_words_left(words)) return;
-    reader->element =
-        kind == MD_TYPE ? script_take_int(words, "the atom type", 1, reader->type_count) - 1 : 0;
+    if (!row->stride) reader->element = 0;
+    if (kind == MD_TYPE)
+        reader->element = script_take_int(words, "the atom type", 1, reader->type_count) - 1;
+    if (kind == MD_INDEX)
+        reader->element = script_take_int(words, row->name, 1, (int)row->most) - 1;
+    if (kind == MD_AXIS) *(row->size ? (int *)member : &reader->element) = script_take_axis(words);
+    if (kind == MD_WORD) *(char **)member = base_format("%s", script_take_text(words, row->name));
+    if (kind == MD_NAMES) take_names(reader, row);
     if (kind == MD_NUMBER) *(double *)member = script_take_double(words, row->name);
     if (kind == MD_POSITIVE) *(double *)member = script_take_positive(words, row->name);
     if (kind == MD_NOT_NEGATIVE) *(double *)member = script_take_not_negative(words, row->name);
@@ -117,7 +154,9 @@ static void take_value(Reader *reader, const MdArgument *row) {
         *(bool *)member =
             script_take_yes_no(words, strchr(row->name, '|') ? row->keyword : row->name);
     if (kind == MD_FLAG && row->size) *(bool *)member = true;
-    if (kind == MD_TYPE_PAIRS) take_type_pairs(words, reader->type_count, (MdTypePairs *)member);
+    if (kind == MD_TYPE_PAIRS || kind == MD_TYPE_RANGES)
+        take_type_pairs(words, reader->type_count, kind == MD_TYPE_PAIRS ? 2 : 1,
+                        (MdTypePairs *)member);
     if (kind == MD_CHOICE) {
         reader->choice = script_words_peek(words);
         *(int *)member = script_take_keyword(words, row->name, row->words, row->lacking);
@@ -183,7 +222,7 @@ static Status take_keywords(Reader *reader, const MdArgument *row, const char *u
 Status script_arguments_read(DriverSession *session, ScriptWords *words, const MdSyntax *syntax,
                              void *self) {
     const int types = session->system->type_count;
-    Reader reader = {session, words, self, .type_count = types ? types : MD_MAX_TYPES};
+    Reader reader = {session, words, syntax, self, .type_count = types ? types : MD_MAX_TYPES};
     const MdArgument *row = md_syntax_rows(syntax);
     for (const MdArgument *each = row; each->kind; each++) set_default(&reader, each);
     if (row->kind && !row->keyword) {

@@ -57,6 +57,7 @@ COMMAND(neigh_modify, CHANGES, "[every N] [delay N] [check yes|no] [exclude ...]
 
 STYLES(fix, CHANGES)
 STYLE(fix, "ave/time", fix_ave_time, CHANGES, "EVERY REPEAT FREQUENCY VALUE... ...")
+STYLE(fix, "ave/chunk", fix_ave_chunk, CHANGES, "EVERY REPEAT FREQUENCY CHUNK_ID VALUE... ...")
 STYLE(fix, "balance", fix_balance, CHANGES, "EVERY THRESHOLD (shift AXES N STOP | rcb) ...")
 STYLE(fix, "print", fix_print, CHANGES, "EVERY TEXT ...")
 COMMAND(fix_modify, CHANGES, "ID [temp COMPUTE] [press COMPUTE] [energy yes|no]")

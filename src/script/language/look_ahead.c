@@ -101,13 +101,16 @@ static const struct {
 } users_of_positions[] = {
     {"displace_atoms change_box", NULL, true},
     {"group set delete_atoms velocity", "region ramp geom type/fraction x y z", true},
-    {"fix compute", "region temp/region plane pbc deform", false},
+    {"fix compute", "region temp/region reduce/region plane pbc deform", false},
+    {"compute", "x y z xs ys zs ix iy iz", false},
     {"thermo_modify", "lost", false}};
 
 static void note_use_of_positions(Script *script, const ScriptCommandRow *row,
                                   const ScriptWords *words) {
+    const bool names_axes = words->style && !strcmp(words->style, "chunk/atom");
     for (int k = 0; k < BASE_LENGTH(users_of_positions); k++) {
         const char *telling = users_of_positions[k].words;
+        if (names_axes && telling && format_is_among("xs", telling)) continue;
         if (!format_is_among(row->name, users_of_positions[k].commands) ||
             (users_of_positions[k].acts_once && !script->follows_run))
             continue;
