@@ -132,6 +132,22 @@ def flat_liquid() -> Workload:
     )
 
 
+def analysed_copper(compute: str) -> Workload:
+    copper = metal(3.615, "eam", "Cu_u3.eam")
+    lines = [f"compute each all {compute}", "compute mean all reduce ave c_each"]
+    lines += ["fix 2 all ave/time 100 1 100 c_mean", copper.settings]
+    return replace(copper, settings="\n".join(lines))
+
+
+HEAT_FLUX = """compute ke all ke/atom
+compute pe all pe/atom
+compute stress all stress/atom NULL virial
+compute flux all heat/flux ke pe stress
+fix 2 all ave/time 10 10 100 c_flux[1] c_flux[2] c_flux[3]"""
+
+PROFILE = """compute layers all chunk/atom bin/1d z lower 0.05 units reduced
+fix 2 all ave/chunk 10 10 100 layers vx density/mass temp"""
+
 KOB_ANDERSEN = """set type 1 type/fraction 2 0.2 4711
 mass * 1
 pair_style lj/cut 2.5
@@ -167,6 +183,10 @@ WORKLOADS = {
     "rdf-100": Workload(
         settings="compute g all rdf 100\nfix 2 all ave/time 100 1 100 c_g[*] mode vector"
     ),
+    "heat-flux-10": Workload(settings=HEAT_FLUX),
+    "profile-10": Workload(settings=PROFILE),
+    "centro-100": analysed_copper("centro/atom fcc"),
+    "cna-100": analysed_copper("cna/atom 3.086"),
     "dump-100": Workload(settings="dump 1 all custom 100 atoms.dump id type x y z"),
     "eam": metal(3.615, "eam", "Cu_u3.eam"),
     "nanowire": nanowire(),

@@ -1,5 +1,8 @@
 """Values for each atom: their computes, compute reduce, heat/flux and vacf."""
 
+import json
+import sys
+
 import cases
 from mixture import MIXTURE, columns
 
@@ -91,6 +94,18 @@ CASES = {
     "flat": FLAT + sampled(ENERGIES, "c_ke c_pe c_stress[*]"),
 }
 
+OVITO = """
+import json
+from ovito.io import import_file
+from ovito.modifiers import CentroSymmetryModifier, CommonNeighborAnalysisModifier as Cna
+pipeline = import_file("d")
+pipeline.modifiers.append(CentroSymmetryModifier(num_neighbors=12))
+pipeline.modifiers.append(Cna(mode=Cna.Mode.FixedCutoff, cutoff=1.43))
+atoms = pipeline.compute().particles
+names = "c_p", "Centrosymmetry", "c_s", "Structure Type"
+print(json.dumps(list(zip(*(atoms[name][:].tolist() for name in names)))))
+"""
+
 
 def crystal(lattice: str, cutoff: float) -> str:
     return f"""clear
@@ -165,6 +180,19 @@ class AtomValues(cases.TestCase):
         script = crystal("sc", 2.4).replace("0 4 0 3 0 3", "-5 5 -5 5 -5 5")
         (row,) = harness.run(script.replace("create_atoms 1 box\n", atoms)).thermo
         self.assertEqual((row["c_least"], row["c_most"]), (4, 5))
+
+    def test_ovito_finds_the_same_structure(self) -> None:
+        """The crystal is warm, and its free surfaces give it atoms of more than one kind."""
+        harness.need_module("ovito")
+        script = "boundary p p s\n" + MIXTURE.replace("1.44", "0.5") + "fix 1 all nve\nrun 30\n"
+        script += "compute p all centro/atom fcc\ncompute s all cna/atom 1.43\n"
+        script += "write_dump all custom d id type x y z c_p c_s modify format float %.15g\n"
+        reader = [sys.executable, "-c", OVITO]
+        atoms = json.loads(harness.execute(reader, folder=harness.run(script).folder).stdout)
+        self.assertEqual({ours for _, _, ours, _ in atoms}, {1, 5})
+        for centro, their_centro, structure, their_structure in atoms:
+            self.assert_close(centro, their_centro, 1e-9)
+            self.assertEqual(structure, their_structure or 5)
 
     def test_bad_input_is_named(self) -> None:
         start = MIXTURE + ENERGIES

@@ -23,7 +23,7 @@ typedef struct {
     const MdSyntax *syntax;
     char *self;
     int type_count;
-    int element;        /* of an array, as the row before has picked it */
+    int element;        /* of an array, as a row of this keyword has picked it */
     const char *choice; /* the word of the last MD_CHOICE */
     /* These are looked up once the words are known to be right. */
     Reference references[MOST_REFERENCES];
@@ -137,7 +137,6 @@ static void take_value(Reader *reader, const MdArgument *row) {
     char *member = reader->self + row->offset + (size_t)reader->element * stride;
     const int kind = row->kind;
     if (row->is_optional && !script_words_left(words)) return;
-    if (!row->stride) reader->element = 0;
     if (kind == MD_TYPE)
         reader->element = script_take_int(words, "the atom type", 1, reader->type_count) - 1;
     if (kind == MD_INDEX)
@@ -177,6 +176,7 @@ static void take_value(Reader *reader, const MdArgument *row) {
 
 /* Takes the values of this row's keyword, or all those without a keyword. */
 static void take_values(Reader *reader, const MdArgument *row) {
+    reader->element = 0;
     for (const MdArgument *end = next_keyword(row); row < end; row++)
         if (!row->after || format_is_among(reader->choice, row->after)) take_value(reader, row);
 }
