@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plots thermo output, g(r), mean-square displacement, atoms and rooflines from a run's files.
+"""Plots a run's thermo output, g(r), mean-square displacement, correlations, atoms and rooflines.
 
     scripts/plot.py --thermo log.melt -y Temp PotEng --rdf rdf.txt --msd msd.txt -o melt.png
 
@@ -10,6 +10,7 @@ its columns. Several files of one kind share their panels. LAMMPS's files work t
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import math
 import sys
@@ -96,8 +97,8 @@ def column(table: Table, name: str, path: Path) -> list[float]:
     raise InputError(f"{path} has no column {name}, only {', '.join(table)}")
 
 
-def read_last_block(path: Path) -> list[list[float]]:
-    """The columns, but for the row number, of the last whole block of fix ave/time's vectors."""
+def read_last_block(path: Path, writer: str, least: int) -> list[list[float]]:
+    """The columns, but for the row number, of the last whole block of a fix's rows."""
     lines = [values for words in read_lines(path) if (values := numbers(words))]
     block: list[list[float]] = []
     while lines and len(lines[0]) == 2 and 1 <= lines[0][1] < len(lines):
@@ -105,8 +106,8 @@ def read_last_block(path: Path) -> list[list[float]]:
         if len({len(row) for row in lines[1:end]}) == 1:
             block = lines[1:end]
         lines = lines[end:]
-    if not block or len(block[0]) < 3:
-        raise InputError(f"{path} holds no whole block of fix ave/time ... c_ID[*] mode vector")
+    if not block or len(block[0]) <= least:
+        raise InputError(f"{path} holds no whole block of {writer}")
     return [list(values) for values in zip(*block)][1:]
 
 
@@ -127,7 +128,7 @@ def thermo_panels(paths: list[Path], x_name: str | None, y_names: list[str] | No
 def rdf_panel(paths: list[Path]) -> Panel:
     panel = Panel("r", "g(r)")
     for path in paths:
-        r, *columns = read_last_block(path)
+        r, *columns = read_last_block(path, "fix ave/time ... c_ID[*] mode vector", 2)
         curves = columns[::2]  # each is followed by its coordination number
         for index, g in enumerate(curves, 1):
             label = f"{path.name}, pair {index}" if len(curves) > 1 else path.name
@@ -149,6 +150,21 @@ def msd_panel(paths: list[Path], timestep: float | None) -> Panel:
         x = [step * (timestep or 1) for step, _ in points]
         panel.curves.append(Curve(path.name, x, [value for _, value in points]))
     return panel
+
+
+def correlation_panels(path: Path, timestep: float | None) -> list[Panel]:
+    """Each correlation of the last result, and its integral by trapezoids up to each lag."""
+    steps, _, *columns = read_last_block(path, "fix ave/correlate", 3)
+    lags = [step * (timestep or 1) for step in steps]
+    panels = [
+        Panel("time" if timestep else "steps", name, title=path.name)
+        for name in ("correlation", "integral")
+    ]
+    for index, y in enumerate(columns, 1):
+        areas = ((lags[k] - lags[k - 1]) * (y[k] + y[k - 1]) / 2 for k in range(1, len(y)))
+        panels[0].curves.append(Curve(f"pair {index}", lags, y))
+        panels[1].curves.append(Curve(f"pair {index}", lags, [0, *itertools.accumulate(areas)]))
+    return panels
 
 
 def atoms_panel(path: Path) -> Panel:
@@ -262,17 +278,19 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--thermo", help="tables, with a panel for each column", **files)
     parser.add_argument("--rdf", help="fix ave/time files of compute rdf", **files)
     parser.add_argument("--msd", help="tables of compute msd: c_ID[4], or the last column", **files)
+    parser.add_argument("--correlation", help="fix ave/correlate files", **files)
     parser.add_argument("--atoms", help="custom dumps of two coordinates and a shade", **files)
     parser.add_argument("--roofline", help="--json files of runs with --profile", **files)
     parser.add_argument("-x", metavar="COLUMN", help="for --thermo (default: the first)")
     parser.add_argument("-y", metavar="COLUMN", nargs="+", help="(default: all that vary)")
-    parser.add_argument("--timestep", type=float, help="for --msd: show time instead of steps")
+    parser.add_argument("--timestep", type=float, help="show time, not steps, where it is a lag")
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("plot.png"), help="(default: plot.png)"
     )
     arguments = parser.parse_args()
-    if not any(getattr(arguments, kind) for kind in ("thermo", "rdf", "msd", "atoms", "roofline")):
-        parser.error("name some files with --thermo, --rdf, --msd, --atoms or --roofline")
+    kinds = ("thermo", "rdf", "msd", "correlation", "atoms", "roofline")
+    if not any(getattr(arguments, kind) for kind in kinds):
+        parser.error("name some files with one of --" + ", --".join(kinds))
     if arguments.timestep is not None and not arguments.timestep > 0:
         parser.error("the time step must be positive")
     return arguments
@@ -288,6 +306,8 @@ def main() -> int:
             panels.append(rdf_panel(arguments.rdf))
         if arguments.msd:
             panels.append(msd_panel(arguments.msd, arguments.timestep))
+        for path in arguments.correlation or []:
+            panels += correlation_panels(path, arguments.timestep)
         panels += [atoms_panel(path) for path in arguments.atoms or []]
         panels += [roofline_panel(path) for path in arguments.roofline or []]
         if not panels:

@@ -185,6 +185,8 @@ WORKLOADS = {
     ),
     "heat-flux-10": Workload(settings=HEAT_FLUX),
     "profile-10": Workload(settings=PROFILE),
+    "correlate": Workload(settings="fix 2 all ave/correlate 1 1000 1000 c_thermo_press[4*6]"),
+    "field": Workload(settings="variable f atom 0.1*sin(2*PI*y/ly)\nfix 2 all addforce v_f 0 0"),
     "centro-100": analysed_copper("centro/atom fcc"),
     "cna-100": analysed_copper("cna/atom 3.086"),
     "dump-100": Workload(settings="dump 1 all custom 100 atoms.dump id type x y z"),

@@ -111,7 +111,7 @@ static void use_eam(MdSimulation *simulation, const AppRecipe *recipe) {
 static Status group_multiples(MdSystem *system, const char *name, int factor, MdGroup *group) {
     TRY(md_group_create(&system->groups, &system->atoms, system->exec, name, group));
     MdSelection selection = md_selection_create(system);
-    const MdCriterion multiples = {md_subset_of(MD_ALL), {factor, INT64_MAX, factor}, false};
+    const MdCriterion multiples = {md_subset_of(MD_ALL), .sequence = {factor, INT64_MAX, factor}};
     md_select(&selection, MD_SELECT_ALSO, multiples);
     md_edit_group(&selection, *group, true);
     md_selection_destroy(&selection);

@@ -15,14 +15,6 @@ static Status attribute_column(DriverSession *session, const char *name, MdAtomC
     return md_attribute_column(session->system, attribute, column);
 }
 
-static Status variable_column(DriverSession *session, const char *name, MdAtomColumn *column) {
-    if (!session->atom_variable) return BAD_INPUT("v_%.80s is not an atom-style variable", name);
-    if (!column) return session->atom_variable(session, name, NULL);
-    PORT_RESERVE(session->system->exec, &column->own, "variable", session->system->atoms.count);
-    column->values = column->own;
-    return session->atom_variable(session, name, &column->own);
-}
-
 static Status check_indices(const char *name, const DriverReference *reference,
                             const MdQuantity *quantity) {
     const int columns = quantity->atom_columns;
@@ -52,7 +44,7 @@ static Status quantity_column(DriverSession *session, const char *name, MdAtomCo
 Status driver_atom_column(DriverSession *session, const char *name, MdAtomColumn *column) {
     if (column) session->needs.measurement = session->needs.present_state = true;
     if (driver_is_compute_or_fix(name)) return quantity_column(session, name, column);
-    if (!strncmp(name, "v_", 2)) return variable_column(session, name + 2, column);
+    if (!strncmp(name, "v_", 2)) return session->atom_variable(session, name + 2, column);
     return attribute_column(session, name, column);
 }
 

@@ -11,58 +11,42 @@ typedef struct {
     DriverAverageSettings settings; /* its pointers last only while the average is added */
     /* One for each column. They are looked up at each sample, so a compute may be redefined. */
     DriverNames names;
-    bool *extensive; /* for each name */
+    bool extensive[DRIVER_MAX_AVERAGE_INPUTS]; /* for each name */
     int rows;        /* 1 unless the names are of vectors */
     double *sample, *block, *result;
     DriverWindow window;
     DriverTable table;
 } Average;
 
-/* Looks up a vector, or a column of an array. The first one sets the number of rows. */
-static Status find_vector(Average *average, const char *name, DriverReference *reference,
-                          MdQuantity *quantity) {
-    if (driver_is_compute_or_fix(name))
-        TRY(driver_quantity_find(average->session, name, reference, quantity));
-    if (!quantity->rows || reference->index_count != (quantity->columns ? 1 : 0) ||
-        reference->index[0] > quantity->columns)
-        return BAD_INPUT(
-            "'%.80s' is not a vector, nor an array's column such as c_ID[1] or c_ID[*]", name);
-    if (average->rows && average->rows != quantity->rows)
-        return BAD_INPUT("'%s' has %d rows, where %d are needed", name, quantity->rows,
+/* The first vector sets the number of rows. */
+static Status find_vector(Average *average, const char *name, bool measures, DriverVector *vector) {
+    TRY(driver_vector(average->session, name, measures, vector));
+    if (!vector->count) return BAD_INPUT("'%s' has no rows yet", name);
+    if (average->rows && average->rows != vector->count)
+        return BAD_INPUT("'%s' has %d rows, where %d are needed", name, vector->count,
                          average->rows);
-    average->rows = quantity->rows;
+    average->rows = vector->count;
     return STATUS_OK;
 }
 
-/* Expands the wildcards and checks the names. */
 static Status find_columns(Average *average) {
-    const DriverAverageSettings *settings = &average->settings;
-    for (int k = 0; k < settings->names.count; k++)
-        TRY(driver_names_expand(average->session, settings->names.name[k], &average->names));
-    average->rows = settings->vectors ? 0 : 1;
-    average->extensive = BASE_NEW(bool, average->names.count);
-    for (int k = 0; k < average->names.count; k++) {
-        const char *name = average->names.name[k];
-        TRY(settings->vectors ? find_vector(average, name, &(DriverReference){0}, &(MdQuantity){0})
-                              : driver_value(average->session, name, NULL, &average->extensive[k]));
+    const DriverNames *given = &average->settings.names;
+    if (!average->settings.vectors) {
+        average->rows = 1;
+        return driver_find_values(average->session, given, &average->names, average->extensive);
     }
+    TRY(driver_expand_inputs(average->session, given, &average->names));
+    for (int k = 0; k < average->names.count; k++)
+        TRY(find_vector(average, average->names.name[k], false, &(DriverVector){0}));
     return STATUS_OK;
 }
 
 static Status sample_vectors(Average *average) {
-    const MdCompute *measured = NULL;
     for (int k = 0; k < average->names.count; k++) {
-        DriverReference reference = {0};
-        MdQuantity quantity = {0};
-        TRY(find_vector(average, average->names.name[k], &reference, &quantity));
-        /* The columns of c_ID[*] share one measurement. */
-        if (reference.compute != measured)
-            TRY(driver_quantity_measure(average->session, &reference, MD_WANT_VALUES, &quantity));
-        measured = reference.compute;
-        for (int row = 0; row < average->rows; row++) {
-            const int at = quantity.columns ? row * quantity.columns + reference.index[0] - 1 : row;
-            average->sample[(int64_t)row * average->names.count + k] = quantity.values[at];
-        }
+        DriverVector vector = {0};
+        TRY(find_vector(average, average->names.name[k], true, &vector));
+        for (int row = 0; row < average->rows; row++)
+            average->sample[(int64_t)row * average->names.count + k] = driver_vector_at(vector, row);
     }
     return STATUS_OK;
 }
@@ -143,7 +127,6 @@ static void release(MdFix *fix, MdSystem *system) {
     Average *average = (Average *)fix;
     driver_table_close(&average->table);
     driver_names_destroy(&average->names);
-    free(average->extensive);
     free(average->window.history);
     free(average->sample);
 }
@@ -158,8 +141,6 @@ static const MdFixStyle average_style = {.syntax = {"ave/time", .size = sizeof(A
 
 static Status allocate_tables(Average *average) {
     const int64_t size = (int64_t)average->rows * average->names.count;
-    if (average->names.count > DRIVER_MAX_AVERAGE_INPUTS)
-        return BAD_INPUT("an average may take at most %d values", DRIVER_MAX_AVERAGE_INPUTS);
     for (int k = average->names.count; k < DRIVER_MAX_AVERAGE_INPUTS; k++)
         if (average->settings.latest_only[k]) return BAD_INPUT("'off %d' names no value", k + 1);
     TRY(driver_window_create(&average->window, average->settings.window, size));

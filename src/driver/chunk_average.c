@@ -81,6 +81,7 @@ static Status lay_grid(Average *average) {
 static Status measure_column(Average *average, const char *name, MdAtomColumn *column) {
     DriverSession *session = average->session;
     MdSystem *system = session->system;
+    if (column) column->group = average->fix.group;
     if (kind_of(name) != TEMPERATURE)
         return driver_atom_column(session, kind_of(name) == MASS_DENSITY ? "mass" : name, column);
     MdThermal thermal;

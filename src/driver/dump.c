@@ -40,6 +40,7 @@ static Status look_up(DriverSession *session, const DriverDumpSettings *settings
     const FormatColumns values = format_dump_values(&settings->frame);
     for (int c = 0; c < values.count; c++) {
         if (values.column[c].quantity != FORMAT_COLUMN_NAMED) continue;
+        if (lookup) lookup->columns[c].group = settings->frame.group;
         TRY(driver_atom_column(session, values.column[c].name,
                                lookup ? &lookup->columns[c] : NULL));
         if (lookup) lookup->inputs.named[c] = lookup->columns[c].values.lean;

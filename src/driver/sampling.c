@@ -41,6 +41,23 @@ DriverPlace driver_blocks_count(DriverBlocks *blocks, int64_t step) {
     return (DriverPlace){.is_first = before == 0, .is_last = blocks->samples == 0};
 }
 
+Status driver_expand_inputs(DriverSession *session, const DriverNames *given, DriverNames *names) {
+    for (int k = 0; k < given->count; k++) {
+        TRY(driver_names_expand(session, given->name[k], names));
+        if (names->count > DRIVER_MAX_AVERAGE_INPUTS)
+            return BAD_INPUT("a fix may take at most %d values", DRIVER_MAX_AVERAGE_INPUTS);
+    }
+    return STATUS_OK;
+}
+
+Status driver_find_values(DriverSession *session, const DriverNames *given, DriverNames *names,
+                          bool extensive[DRIVER_MAX_AVERAGE_INPUTS]) {
+    TRY(driver_expand_inputs(session, given, names));
+    for (int k = 0; k < names->count; k++)
+        TRY(driver_value(session, names->name[k], NULL, extensive ? &extensive[k] : NULL));
+    return STATUS_OK;
+}
+
 Status driver_sample_values(DriverSession *session, MdFix *fix, const DriverNames *names,
                             double *values) {
     driver_session_clear_needs(session);

@@ -25,6 +25,11 @@ typedef struct {
     int64_t samples;      /* in the block under way */
 } DriverBlocks;
 
+/* For a fix that takes each sample by itself. */
+static inline DriverBlocks driver_blocks_of_one(int64_t every, int64_t start) {
+    return (DriverBlocks){.every = every, .repeat = 1, .frequency = every, .start = start};
+}
+
 /* For a fix's setup. The run goes on with the block under way, or else waits for a new one. */
 void driver_blocks_begin_run(DriverBlocks *blocks, int64_t step);
 
@@ -37,7 +42,15 @@ typedef struct {
 } DriverPlace;
 DriverPlace driver_blocks_count(DriverBlocks *blocks, int64_t step);
 
-/* ---- Samples of single numbers ---- */
+/* ---- The inputs ---- */
+
+/* Expands the wildcards among the names that a fix was given, into an empty list. */
+MUST_USE Status driver_expand_inputs(DriverSession *session, const DriverNames *given,
+                                     DriverNames *names);
+/* The same, and checks that each name is of one number. Unless `extensive` is NULL, it tells there
+ * which are extensive. */
+MUST_USE Status driver_find_values(DriverSession *session, const DriverNames *given,
+                                   DriverNames *names, bool extensive[DRIVER_MAX_AVERAGE_INPUTS]);
 
 /* Looks up each name for a fix, and notes in the fix whether records will do for its later samples.
  * Collective. */

@@ -46,6 +46,7 @@ static void destroy_simulation(DriverSession *session) {
     DriverSession kept = {.script = session->script,
                           .variable = session->variable,
                           .atom_variable = session->atom_variable,
+                          .is_atom_variable = session->is_atom_variable,
                           .files = session->files,
                           .log = session->log,
                           .report = session->report,

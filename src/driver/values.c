@@ -4,6 +4,7 @@
 #include "driver/atom_values.h"
 #include "driver/run.h"
 #include "formats/text/text.h"
+#include "md/compute/digest.h"
 #include "md/step/run.h"
 
 #include <ctype.h>
@@ -111,13 +112,11 @@ Status driver_quantity_measure(DriverSession *session, const DriverReference *re
 
 static Status refuse_indices(const char *name, const MdQuantity *quantity) {
     if (quantity->has_atom_values && !quantity->rows)
-        return BAD_INPUT("'%s' has a value for each atom, where a global one is needed: "
-                         "compute reduce makes one",
-                         name);
+        return BAD_INPUT("'%s' " DRIVER_NOT_GLOBAL, name);
     if (quantity->columns)
         return BAD_INPUT("'%s' is not one number of an array of %d rows and %d columns", name,
                          quantity->rows, quantity->columns);
-    if (quantity->rows)
+    if (quantity->rows || quantity->grows)
         return BAD_INPUT("'%s' is not one number of a vector of %d", name, quantity->rows);
     return BAD_INPUT("'%s' is not one number of a scalar, which takes no index", name);
 }
@@ -130,18 +129,37 @@ Status driver_value(DriverSession *session, const char *name, double *value, boo
     TRY(driver_quantity_find(session, name, &reference, &quantity));
     const int count = reference.index_count, row = reference.index[0] - 1,
               column = reference.index[1] - 1;
-    const int dimensions = quantity.columns ? 2 : quantity.rows ? 1 : 0;
-    const bool fits = count == dimensions && row < quantity.rows && column < quantity.columns;
+    const int dimensions = quantity.columns ? 2 : quantity.rows || quantity.grows ? 1 : 0;
+    const bool fits = count == dimensions && (row < quantity.rows || quantity.grows) && column < quantity.columns;
     if (count == 0 ? !quantity.has_scalar : !fits) return refuse_indices(name, &quantity);
     if (extensive)
         *extensive =
-            count ? quantity.extensive && quantity.extensive[row] : quantity.scalar_is_extensive;
+            count ? quantity.all_are_extensive || (quantity.extensive && quantity.extensive[row]) : quantity.scalar_is_extensive;
     if (!value) return STATUS_OK;
     TRY(driver_quantity_measure(session, &reference, count ? MD_WANT_VALUES : MD_WANT_SCALAR,
                                 &quantity));
-    if (count == 0) *value = quantity.scalar;
-    if (count == 1) *value = quantity.values[row];
-    if (count == 2) *value = quantity.values[row * quantity.columns + column];
+    if (count == 0)
+        *value = quantity.scalar;
+    else if (row >= quantity.rows)
+        *value = 0;
+    else
+        *value = quantity.values[count == 1 ? row : row * quantity.columns + column];
+    return STATUS_OK;
+}
+
+Status driver_vector(DriverSession *session, const char *name, bool measures,
+                     DriverVector *vector) {
+    DriverReference reference = {0};
+    MdQuantity quantity = {0};
+    if (driver_is_compute_or_fix(name))
+        TRY(driver_quantity_find(session, name, &reference, &quantity));
+    if (quantity.has_atom_values && !quantity.rows) return refuse_indices(name, &quantity);
+    if (!(quantity.rows || quantity.grows) || reference.index_count != (quantity.columns ? 1 : 0) ||
+        reference.index[0] > quantity.columns)
+        return BAD_INPUT("'%.80s' is not a vector, nor an array's column such as c_ID[1]", name);
+    if (measures) TRY(driver_quantity_measure(session, &reference, MD_WANT_VALUES, &quantity));
+    *vector = (DriverVector){quantity.values + (quantity.columns ? reference.index[0] - 1 : 0),
+                             quantity.rows, quantity.columns ? quantity.columns : 1};
     return STATUS_OK;
 }
 
@@ -202,39 +220,31 @@ double driver_fix_energy(DriverSession *session) {
     return md_fixes_potential_energy(fixes, session->system);
 }
 
-/* Returns the needs that end_evaluation is to put back. */
-static DriverNeeds begin_evaluation(DriverSession *session) {
+static Status evaluate_value(DriverSession *session, const MdFix *fix, MdValue *value) {
+    value->is_per_atom = value->atoms && session->is_atom_variable(session, value->variable);
+    if (!value->is_per_atom) {
+        TRY(session->variable(session, value->variable, &value->number));
+        return isfinite(value->number) ? STATUS_OK
+                                       : BAD_INPUT("v_%.80s is not finite", value->variable);
+    }
+    value->atoms->group = fix->group;
+    value->atoms->user = md_digest_text((uint64_t)value->word, fix->id);
+    return session->atom_variable(session, value->variable, value->atoms);
+}
+
+/* What this evaluation needs tells how the fix's later steps must be taken. */
+static Status evaluate_for_fix(void *context, MdFix *fix, MdValue *value) {
+    DriverSession *session = context;
     const DriverNeeds others = session->needs;
     driver_session_forget_values(session);
     session->needs = (DriverNeeds){0};
-    return others;
-}
-
-/* What this evaluation has needed tells how the fix's later steps must be taken. */
-static void end_evaluation(DriverSession *session, MdFix *fix, DriverNeeds others) {
+    Status status = evaluate_value(session, fix, value);
     fix->measures |= session->needs.measurement || session->needs.present_state;
     if (session->needs.tally) fix->tally = MD_TALLY_TENSOR;
     session->needs = others;
-}
-
-static Status evaluate_atoms_for_fix(void *session, MdFix *fix, const char *name,
-                                     MdAtomColumn *column) {
-    const DriverNeeds others = begin_evaluation(session);
-    Status status = driver_atom_column(session, name, column);
-    end_evaluation(session, fix, others);
-    return status;
-}
-
-static Status evaluate_for_fix(void *context, MdFix *fix, MdValue *value) {
-    DriverSession *session = context;
-    const DriverNeeds others = begin_evaluation(session);
-    Status status = session->variable(session, value->variable, &value->number);
-    end_evaluation(session, fix, others);
-    if (!status && !isfinite(value->number))
-        status = BAD_INPUT("v_%.80s is not finite", value->variable);
     return status;
 }
 
 MdEvaluator driver_evaluator(DriverSession *session) {
-    return (MdEvaluator){evaluate_for_fix, evaluate_atoms_for_fix, session};
+    return (MdEvaluator){evaluate_for_fix, session};
 }

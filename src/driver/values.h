@@ -6,6 +6,10 @@
 
 #include "driver/session.h"
 
+/* What an error says after the name of such values, where they do not belong. */
+#define DRIVER_NOT_GLOBAL \
+    "has a value for each atom, where a global one is needed: compute reduce makes one"
+
 /* Whether the name starts with c_ or f_. */
 bool driver_is_compute_or_fix(const char *name);
 
@@ -30,6 +34,21 @@ MUST_USE Status driver_quantity_find(DriverSession *session, const char *name,
 /* Then brings one part of that output up to date. The values last until the next measurement. */
 MUST_USE Status driver_quantity_measure(DriverSession *session, const DriverReference *reference,
                                         MdWant part, MdQuantity *quantity);
+
+/* A global vector, or a column of a global array. */
+typedef struct {
+    const double *values;
+    int count, stride;
+} DriverVector;
+
+static inline double driver_vector_at(DriverVector vector, int k) {
+    return vector.values[(int64_t)k * vector.stride];
+}
+
+/* Looks up a vector as c_ID, or a column as c_ID[2]. Unless it `measures`, it gives only the count.
+ */
+MUST_USE Status driver_vector(DriverSession *session, const char *name, bool measures,
+                              DriverVector *vector);
 
 typedef MdNames DriverNames;
 

@@ -42,6 +42,9 @@ typedef struct {
     int word;       /* where it stands in the command */
     double number;  /* a fix's variables have their present values here whenever a hook is called */
     char *variable; /* its name without v_, or NULL */
+    /* A fix that takes atom-style variables says here where their values are to go. */
+    struct MdAtomColumn *atoms;
+    bool is_per_atom; /* they are there, in place of the number */
 } MdValue;
 
 /* A list that owns its names. A zeroed one is empty. */

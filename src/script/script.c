@@ -30,6 +30,7 @@ static const ScriptCommandRow commands[] = {
 
 static Status evaluate_variable(DriverSession *session, const char *name, double *value) {
     if (value) return script_variable(session, name, value);
+    if (script_is_atom_variable(session, name)) return script_refuse_atom_variable(name);
     if (script_variables_find(&session->script->variables, name)) return STATUS_OK;
     return BAD_INPUT("there is no variable '%.80s'", name);
 }
@@ -37,6 +38,8 @@ static Status evaluate_variable(DriverSession *session, const char *name, double
 DriverSession *script_session_create(PortExec *exec, Comm *comm, const MdOptions *options) {
     DriverSession *session = driver_session_create(exec, comm, options);
     session->variable = evaluate_variable;
+    session->atom_variable = script_atom_variable;
+    session->is_atom_variable = script_is_atom_variable;
     session->script = BASE_NEW(Script, 1);
     *session->script = (Script){
         .commands = commands, .files = BASE_NEW(ScriptSourceCache, 1), .echo = DRIVER_LOG_FILE};

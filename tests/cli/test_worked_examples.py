@@ -4,6 +4,8 @@ Labels: host
 """
 
 import math
+import re
+import statistics
 import sys
 
 from mixture import read_rows
@@ -35,6 +37,19 @@ class Examples(harness.TestCase):
         self.assertTrue(0 < energy_error < 0.007 and 0 < pressure_error < 0.04)
         self.assertLess(abs(energy + 6.0305), 4 * math.hypot(energy_error, 0.002))
         self.assertLess(abs(pressure - 1.2660), 4 * math.hypot(pressure_error, 0.01))
+
+    def test_transport_coefficients(self) -> None:
+        """So short a run gives only the order of magnitude."""
+        result = run_example("in.transport", block=2000, blocks=4)
+        for name, published in {"viscosity": 3.26, "conductivity": 7.0}.items():
+            [(mean, error)] = re.findall(rf"(?m)^{name} (\S+) \+- (\S+)", result.stdout)
+            blocks = [row[f"v_{name}"] for row in result.tables[-1][1:]]
+            self.assert_close(float(mean), statistics.mean(blocks), 1e-3, name)
+            self.assert_close(float(error), statistics.stdev(blocks) / 2, 1e-3, name)
+            self.assertTrue(published / 3 < float(mean) < published * 2.5, name)
+        self.plot(result, "--correlation stress.txt flux.txt --timestep 0.005 -o all.svg")
+        for text in ("flux.txt", "integral", "pair 3"):
+            self.assertIn(text, result.text("all.svg"))
 
     def test_glass_slows_down(self) -> None:
         result = run_example("in.glass", s=7, n=1200)

@@ -6,13 +6,19 @@
 
 /* One value for each owned atom, in device memory. It is valid until the atoms next change. A zeroed
  * one is empty, and one that is filled again keeps its memory. */
-typedef struct {
+typedef struct MdAtomColumn {
     PortDoubles values; /* borrowed from the atoms, a compute, a fix or `own` */
     PortDoubles own;
+
+    /* For a formula (program.h). Whoever asks for the column may set the first two. */
+    MdGroup group; /* only these atoms need a value */
+    uint64_t user; /* different users get different random numbers */
+    PortLongs fault;
 } MdAtomColumn;
 
 static inline void md_atom_column_destroy(MdAtomColumn *column) {
     PORT_DESTROY(&column->own);
+    PORT_DESTROY(&column->fault);
 }
 
 /* Borrows one column of a table. */

@@ -14,6 +14,8 @@ typedef struct {
     int rows;              /* 0 if there is only the scalar */
     int columns;           /* 0 for a vector */
     const bool *extensive; /* for each element of the vector; NULL if none is */
+    bool all_are_extensive; /* in place of that */
+    bool grows;             /* rows are added as the run goes on; those yet to come read as 0 */
     double scalar;
     double *values; /* row after row */
 

@@ -17,6 +17,11 @@ PORT_INLINE uint64_t md_digest_mix(uint64_t word) {
     return word ^ word >> 31;
 }
 
+static inline uint64_t md_digest_text(uint64_t hash, const char *text) {
+    while (*text) hash = md_digest_mix(hash) + (uint8_t)*text++;
+    return md_digest_mix(hash);
+}
+
 PORT_INLINE uint64_t md_digest_bits(double value) {
     uint64_t bits = 0;
     __builtin_memcpy(&bits, &value, sizeof bits);

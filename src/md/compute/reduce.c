@@ -125,6 +125,7 @@ static Status setup(MdCompute *compute, MdSystem *system) {
 /* Leaves this rank's result on the device, so that all inputs share one wait. */
 static Status launch(Reduce *reduce, MdSystem *system, int input, int64_t only_id) {
     const MdLookup *lookup = &reduce->compute.lookup;
+    reduce->column.group = reduce->compute.group;
     TRY(lookup->column(lookup->context, reduce->names.name[input], &reduce->column));
     const MdAtoms *atoms = &system->atoms;
     const MdReduceArgs args = {

@@ -12,6 +12,12 @@ MdExternal md_external_of(const MdFix *fix, const MdSystem *system) {
         .exact = md_system_is_exact(system)};
 }
 
+MdExternalValue md_external_value_of(const MdValue *value) {
+    MdExternalValue result = {.number = value->number};
+    if (value->is_per_atom) result.of_atoms = value->atoms->values.lean;
+    return result;
+}
+
 void md_external_output(MdFix *fix, MdSystem *system, int rows, MdQuantity *quantity) {
     static const bool extensive[MD_MAX_FIX_SUMS] = {true, true, true, true, true, true, true};
     double *outputs = ((MdExternalFix *)fix)->outputs;

@@ -23,6 +23,12 @@ typedef struct {
     bool exact;
 } MdExternal;
 
+/* An argument of the fix that is one number, or else a number for each atom. */
+typedef struct {
+    double number;
+    PortDoublesLean of_atoms; /* without data if there is only the number */
+} MdExternalValue;
+
 #define MD_DECLARE_EXTERNAL(name, Args, sums)                                     \
     typedef struct {                                                              \
         MdSum sum[sums];                                                          \
@@ -50,6 +56,10 @@ typedef struct {
     PORT_KERNEL_INLINE void PORT_JOIN(name, atom)(const PORT_ARGS(name) * (a), int64_t i,      \
                                                   double *(terms))
 
+PORT_KERNEL_INLINE double md_external_value(const MdExternalValue *value, int64_t i) {
+    return value->of_atoms.data ? PORT_AT(value->of_atoms, i) : value->number;
+}
+
 PORT_KERNEL_INLINE double md_external_force(const MdExternal *external, int64_t i, int axis) {
     return (double)PORT_AT(external->f, i, axis);
 }
@@ -75,6 +85,7 @@ typedef struct {
 } MdExternalFix;
 
 MdExternal md_external_of(const MdFix *fix, const MdSystem *system);
+MdExternalValue md_external_value_of(const MdValue *value);
 
 #define MD_LAUNCH_EXTERNAL(name, fix, system, args)                                               \
     ((system)->tallied                                                                            \

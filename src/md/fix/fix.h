@@ -89,8 +89,6 @@ typedef struct {
 /* Gives a fix the present value of one of its variables. Collective. */
 typedef struct {
     Status (*evaluate)(void *context, MdFix *fix, MdValue *value);
-    /* The same for the values of each atom under a name such as v_NAME: see MdLookup. */
-    Status (*evaluate_atoms)(void *context, MdFix *fix, const char *name, MdAtomColumn *column);
     void *context;
 } MdEvaluator;
 
@@ -112,6 +110,7 @@ struct MdFix {
      * in device memory. */
     PortDoubles sums;
     bool adds_energy; /* its potential energy counts as the system's */
+    bool potential_is_unknown; /* its forces are not the slope of that energy */
 
     MdEvaluator evaluator;
     bool measures; /* its variables depend on the atoms or the box, and not only on the clock */

@@ -12,7 +12,7 @@ enum { MD_FORCE_COUNT = 3, MD_FORCE_SUMS };
 
 typedef struct {
     MdExternal external;
-    double force[3];
+    MdExternalValue force[3];
     bool sets[3];
     const MdSum *totals; /* of all ranks, in device memory, or NULL */
 } MdSetForceArgs;
@@ -27,7 +27,7 @@ MD_EXTERNAL(md_setforce, i, a, terms) {
         terms[d] = md_external_force(&a->external, i, d);
         const double mean =
             a->totals ? md_sum_value(&a->totals[d]) / md_sum_value(&a->totals[MD_FORCE_COUNT]) : 0;
-        if (a->sets[d]) PORT_AT(a->external.f, i, d) = (MdForce)(mean + a->force[d]);
+        if (a->sets[d]) PORT_AT(a->external.f, i, d) = (MdForce)(mean + md_external_value(&a->force[d], i));
     }
 }
 
@@ -41,6 +41,7 @@ MD_EXTERNAL(md_aveforce_measure, i, a, terms) {
 typedef struct {
     MdExternalFix external;
     MdValue force[3];
+    MdAtomColumn forces[3]; /* setforce's */
     PortDoubles totals; /* aveforce's */
 } SetForce;
 
@@ -55,11 +56,17 @@ static Status define(MdFix *fix, MdSystem *system) {
     return md_external_check_flat(system, ((SetForce *)fix)->force);
 }
 
+static Status define_for_atoms(MdFix *fix, MdSystem *system) {
+    SetForce *set = (SetForce *)fix;
+    for (int d = 0; d < 3; d++) set->force[d].atoms = &set->forces[d];
+    return define(fix, system);
+}
+
 static MdSetForceArgs args_of(const MdFix *fix, const MdSystem *system) {
     MdSetForceArgs args = {.external = md_external_of(fix, system)};
     for (int d = 0; d < 3; d++) {
         const MdValue *force = &((const SetForce *)fix)->force[d];
-        args.force[d] = force->number;
+        args.force[d] = md_external_value_of(force);
         args.sets[d] = !force->is_word;
     }
     return args;
@@ -82,15 +89,18 @@ static void average_forces(MdFix *fix, MdSystem *system) {
 
 static void release(MdFix *fix, MdSystem *system) {
     (void)system;
-    PORT_DESTROY(&((SetForce *)fix)->totals);
+    SetForce *set = (SetForce *)fix;
+    for (int d = 0; d < 3; d++) md_atom_column_destroy(&set->forces[d]);
+    PORT_DESTROY(&set->totals);
 }
 
 const MdFixStyle md_fix_setforce = {
     .syntax = {"setforce", sizeof(SetForce), arguments, .takes_group = true},
     .acts_in_minimize = true,
-    .define = define,
+    .define = define_for_atoms,
     .post_force = set_forces,
     .output = md_external_output_force,
+    .release = release,
     .can_run_ahead = true};
 
 const MdFixStyle md_fix_aveforce = {

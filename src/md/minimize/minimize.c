@@ -83,9 +83,13 @@ static Status compute_forces(const MdMinimizer *minimizer) {
 }
 
 static Status set_up_fixes(MdSimulation *simulation) {
-    for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next) {
         if (fix->style->acts_in_minimize)
             TRY(md_fix_setup(fix, simulation->neighbor, simulation->computes));
+        if (fix->potential_is_unknown && fix->adds_energy)
+            return BAD_INPUT("fix %s: its force differs from atom to atom, so give its 'energy'",
+                             fix->id);
+    }
     return STATUS_OK;
 }
 

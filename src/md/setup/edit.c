@@ -9,26 +9,43 @@
 typedef struct {
     PortInts marks;
     MdAtomViews atoms;
-    int column;
-    double value;
+    int column, type_count;
+    MdAssignment assignment;
     MdGroup group;
     bool joins;
     MdMove move;
 } MdEditArgs;
 
 PORT_DECLARE_FOR(md_edit_set_column, MdEditArgs);
+PORT_DECLARE_REDUCE(md_edit_lowest_without_type, MdEditArgs, double);
 PORT_DECLARE_FOR(md_edit_set_group, MdEditArgs);
 PORT_DECLARE_FOR(md_edit_move_atoms, MdEditArgs);
 PORT_DECLARE_FOR(md_edit_clear_ids, MdEditArgs);
 
 #ifdef PORT_TARGET
 
+PORT_KERNEL_INLINE double assigned_value(const MdAssignment *assignment, int64_t i) {
+    return assignment->number * (assignment->of_atoms.data ? PORT_AT(assignment->of_atoms, i) : 1);
+}
+
 PORT_FOR(md_edit_set_column, i, a) {
     if (!PORT_AT(a->marks, i)) return;
-    if (a->column < MD_EDIT_VX)
-        PORT_AT(a->atoms.x, i, a->column) = (MdPosition)a->value;
-    else
-        PORT_AT(a->atoms.v, i, a->column - MD_EDIT_VX) = (MdVelocity)a->value;
+    const double value = assigned_value(&a->assignment, i);
+    if (a->column == MD_EDIT_TYPE) {
+        PORT_AT(a->atoms.x, i, MD_TYPE_COLUMN) = (MdPosition)(floor(value) - 1);
+    } else if (a->column < MD_EDIT_TYPE) {
+        MdPosition *x = &PORT_AT(a->atoms.x, i, a->column);
+        *x = (MdPosition)(a->assignment.adds ? (double)*x + value : value);
+    } else {
+        MdVelocity *v = &PORT_AT(a->atoms.v, i, a->column - MD_EDIT_VX);
+        *v = (MdVelocity)(a->assignment.adds ? (double)*v + value : value);
+    }
+}
+
+PORT_MIN(md_edit_lowest_without_type, i, a, lowest) {
+    const double type = assigned_value(&a->assignment, i);
+    if (PORT_AT(a->marks, i) && (type < 1 || type >= a->type_count + 1))
+        *lowest = fmin(*lowest, (double)PORT_AT(a->atoms.id, i));
 }
 
 PORT_FOR(md_edit_set_group, i, a) {
@@ -54,9 +71,7 @@ PORT_FOR(md_edit_move_atoms, i, a) {
     const MdMove *move = &a->move;
     double x[3];
     md_atom_position(&a->atoms, i, x);
-    if (move->style == MD_MOVE_BY) {
-        for (int k = 0; k < 3; k++) x[k] += move->vector[k];
-    } else if (move->style == MD_MOVE_RAMP) {
+    if (move->style == MD_MOVE_RAMP) {
         x[move->gradient.component] += md_gradient_at(&move->gradient, x[move->gradient.axis]);
     } else if (move->style == MD_MOVE_RANDOM) {
         uint32_t state = md_park_miller_at(move->seed, x);
@@ -76,6 +91,7 @@ PORT_FOR(md_edit_clear_ids, i, a) {
 
 #else
 #include "md/setup/distribute.h"
+#include "md/setup/fill.h"
 #include "md/setup/ids.h"
 
 static void launch(const MdSelection *selection,
@@ -86,9 +102,18 @@ static void launch(const MdSelection *selection,
     kernel(system->exec, system->atoms.count, &args);
 }
 
-void md_edit_set(const MdSelection *selection, int column, double value) {
-    launch(selection, md_edit_set_column, (MdEditArgs){.column = column, .value = value});
-    if (column < MD_EDIT_VX) selection->system->tallied = MD_TALLY_NONE;
+void md_edit_set(const MdSelection *selection, int column, MdAssignment assignment) {
+    launch(selection, md_edit_set_column, (MdEditArgs){.column = column, .assignment = assignment});
+    if (column == MD_EDIT_TYPE) selection->system->tallied = MD_TALLY_NONE;
+}
+
+int64_t md_edit_find_bad_type(const MdSelection *selection, MdAssignment assignment) {
+    const MdSystem *system = selection->system;
+    const MdEditArgs args = {selection->marks, md_atom_views(system),
+                             .type_count = system->type_count, .assignment = assignment};
+    double lowest = md_edit_lowest_without_type(system->exec, system->atoms.count, &args);
+    comm_reduce_doubles(system->comm, COMM_MIN, &lowest, 1);
+    return lowest <= (double)MD_MAX_ID ? (int64_t)lowest : 0;
 }
 
 void md_edit_group(const MdSelection *selection, MdGroup group, bool joins) {

@@ -9,16 +9,28 @@
  * velocities. */
 typedef enum { MD_EDIT_X, MD_EDIT_TYPE = MD_TYPE_COLUMN, MD_EDIT_VX } MdEditColumn;
 
-void md_edit_set(const MdSelection *selection, int column, double value);
+/* The new value is `number`, or with values for each atom, `number` times the atom's. A type counts
+ * from 1 here, and loses any fraction. */
+typedef struct {
+    double number;
+    PortDoubles of_atoms; /* without data if there are none */
+    bool adds;            /* to the old value */
+} MdAssignment;
+
+void md_edit_set(const MdSelection *selection, int column, MdAssignment assignment);
+
+/* The lowest id of a selected atom whose new value would be no type, or 0. Collective. */
+int64_t md_edit_find_bad_type(const MdSelection *selection, MdAssignment assignment);
 
 /* The atoms join the group or leave it. */
 void md_edit_group(const MdSelection *selection, MdGroup group, bool joins);
 
+/* md_edit_set carries out the first. */
 typedef enum { MD_MOVE_BY, MD_MOVE_RAMP, MD_MOVE_RANDOM, MD_MOVE_ROTATE } MdMoveStyle;
 
 typedef struct {
     MdMoveStyle style;
-    double vector[3]; /* the move, the most that a random one has, or a point on the axis */
+    double vector[3]; /* the most that a random move has, or a point on the axis */
     MdGradient gradient;
     uint32_t seed;
     double axis[3], sine, cosine; /* a unit vector, and the angle by the right-hand rule */

@@ -43,6 +43,7 @@ PORT_KERNEL_INLINE bool meets_criterion(const MdSelectArgs *a, int64_t i) {
         a->criterion.by_type ? MD_TYPE_OF(a->atoms.x, i) + 1 : PORT_AT(a->atoms.id, i);
     if (number < sequence->first || number > sequence->last) return false;
     if (sequence->stride > 1 && (number - sequence->first) % sequence->stride) return false;
+    if (a->criterion.test.data && PORT_AT(a->criterion.test, i) == 0) return false;
     double x[3];
     md_atom_position(&a->atoms, i, x);
     return md_is_member(&a->members, i) && md_region_holds(&a->criterion.subset.region, x);

@@ -20,10 +20,11 @@ typedef struct {
     MdSubset subset;
     MdSequence sequence;
     bool by_type;
+    PortDoubles test; /* if it has data, the atom's value there must not be 0 either */
 } MdCriterion;
 
 static inline MdCriterion md_criterion_of(MdSubset subset) {
-    const MdCriterion criterion = {subset, {1, INT64_MAX, 1}, false};
+    const MdCriterion criterion = {subset, {1, INT64_MAX, 1}, false, {{0}}};
     return criterion;
 }
 

@@ -46,10 +46,18 @@ ScriptNumber script_take_number(ScriptWords *words, const char *what) {
     return (ScriptNumber){.number = script_take_double(words, what)};
 }
 
-Status script_number_value(DriverSession *session, ScriptNumber number, double unit,
-                           double *value) {
-    *value = number.number * unit;
-    return number.variable ? script_variable(session, number.variable, value) : STATUS_OK;
+Status script_number_assignment(DriverSession *session, ScriptNumber number, double unit,
+                                MdGroup group, MdAtomColumn *column, MdAssignment *assignment) {
+    *assignment = (MdAssignment){.number = number.number * unit};
+    if (!number.variable) return STATUS_OK;
+    driver_session_forget_values(session); /* the same command may have changed the atoms */
+    if (!script_is_atom_variable(session, number.variable))
+        return script_variable(session, number.variable, &assignment->number);
+    column->group = group;
+    column->user = ++session->script->assignments;
+    TRY(script_atom_variable(session, number.variable, column));
+    *assignment = (MdAssignment){.number = 1, .of_atoms = column->values};
+    return STATUS_OK;
 }
 
 MdGradient script_take_gradient(ScriptWords *words, int component) {

@@ -6,7 +6,7 @@
 #include "driver/log.h"
 #include "driver/output.h"
 #include "formats/text/text.h"
-#include "md/setup/gradient.h"
+#include "md/setup/edit.h"
 #include "script/language/interpreter.h"
 
 #define COMMAND(name, kind, usage) ScriptCommand script_command_##name;
@@ -28,15 +28,17 @@ void script_take_units(ScriptWords *words, const DriverSession *session, double 
 void script_take_boundaries(ScriptWords *words, MdSpace *space);
 /* Takes x, y or z, and returns 0, 1 or 2. */
 int script_take_axis(ScriptWords *words);
-/* Takes a number or v_NAME. script_number_value then gives it, in `unit`s unless it is a variable.
- */
+/* Takes a number or v_NAME. */
 typedef struct {
     double number;
     const char *variable;
 } ScriptNumber;
 ScriptNumber script_take_number(ScriptWords *words, const char *what);
-MUST_USE Status script_number_value(DriverSession *session, ScriptNumber number, double unit,
-                                    double *value);
+/* Gives its present value for md_edit_set, in `unit`s unless it is a variable. The values that an
+ * atom-style variable has for the group go into `column`, which the caller destroys. Collective. */
+MUST_USE Status script_number_assignment(DriverSession *session, ScriptNumber number, double unit,
+                                         MdGroup group, MdAtomColumn *column,
+                                         MdAssignment *assignment);
 /* Takes the two values of a ramp along an axis, the axis, and where on it the ramp starts and ends.
  */
 MdGradient script_take_gradient(ScriptWords *words, int component);

@@ -20,6 +20,22 @@ static void take_rotation(ScriptWords *words, MdMove *move) {
     move->cosine = cos(angle);
 }
 
+/* As in LAMMPS, a variable is in `unit`s too, and sees the moves along the earlier axes. */
+static Status move_by(DriverSession *session, const MdSelection *selection, MdGroup group,
+                      const ScriptNumber by[3], const double unit[3]) {
+    MdAtomColumn column = {0};
+    Status status = STATUS_OK;
+    for (int k = 0; k < 3 && !status; k++) {
+        MdAssignment step;
+        status = script_number_assignment(session, by[k], 1, group, &column, &step);
+        step.number *= unit[k];
+        step.adds = true;
+        if (!status) md_edit_set(selection, MD_EDIT_X + k, step);
+    }
+    md_atom_column_destroy(&column);
+    return status;
+}
+
 Status script_command_displace_atoms(DriverSession *session, ScriptWords *words) {
     const char *name = script_take_text(words, "the group");
     MdMove move = {.style =
@@ -46,14 +62,15 @@ Status script_command_displace_atoms(DriverSession *session, ScriptWords *words)
     MdGroup group = MD_ALL;
     TRY(script_require_box(session));
     TRY(md_group_find(&system->groups, name, &group));
-    for (int k = 0; k < 3; k++) {
-        if (move.style == MD_MOVE_BY) TRY(script_number_value(session, by[k], 1, &move.vector[k]));
-        move.vector[k] *= unit[k];
-    }
+    for (int k = 0; k < 3; k++) move.vector[k] *= unit[k];
     move.gradient = md_gradient_scaled(move.gradient, unit);
     MdSelection selection = md_selection_create(system);
     md_select(&selection, MD_SELECT_ALSO, md_criterion_of(md_subset_of(group)));
-    md_edit_move(&selection, &move);
+    Status status = STATUS_OK;
+    if (move.style == MD_MOVE_BY)
+        status = move_by(session, &selection, group, by, unit);
+    else
+        md_edit_move(&selection, &move);
     md_selection_destroy(&selection);
-    return md_distribute_shrink_wrapped(system);
+    return status ? status : md_distribute_shrink_wrapped(system);
 }

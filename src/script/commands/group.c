@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { REGION, TYPE, ID, UNION, INTERSECT, SUBTRACT, EMPTY, CLEAR, DELETE };
+enum { REGION, TYPE, ID, VARIABLE, UNION, INTERSECT, SUBTRACT, EMPTY, CLEAR, DELETE };
 
 static bool takes_out(int style) {
     return style == CLEAR || style == DELETE;
@@ -20,7 +20,7 @@ typedef struct {
     int style;
     MdSequence *sequences; /* of types or ids */
     int sequence_count;
-    char *const *names; /* of the groups, or of the region */
+    char *const *names; /* of the groups, or of the region or the variable */
     int name_count;
 } Request;
 
@@ -66,8 +66,8 @@ static void take_comparison(ScriptWords *words, Request *request) {
 static void take_atoms(ScriptWords *words, Request *request) {
     const int style = request->style;
     request->names = words->word + words->next;
-    if (style == REGION) {
-        script_take_text(words, "the region");
+    if (style == REGION || style == VARIABLE) {
+        script_take_text(words, style == REGION ? "the region" : "the variable");
     } else if (style == TYPE || style == ID) {
         const bool compares = format_is_among(script_words_peek(words), "< <= > >= == != <>");
         (compares ? take_comparison : take_list)(words, request);
@@ -78,8 +78,19 @@ static void take_atoms(ScriptWords *words, Request *request) {
     }
 }
 
+static Status select_by_variable(DriverSession *session, const char *name, MdSelection *selection) {
+    MdAtomColumn column = {.user = ++session->script->assignments};
+    Status status = script_atom_variable(session, name, &column);
+    MdCriterion criterion = md_criterion_of(md_subset_of(MD_ALL));
+    criterion.test = column.values;
+    if (!status) md_select(selection, MD_SELECT_ALSO, criterion);
+    md_atom_column_destroy(&column);
+    return status;
+}
+
 static Status select_atoms(DriverSession *session, const Request *request, MdSelection *selection) {
     const int style = request->style;
+    if (style == VARIABLE) return select_by_variable(session, request->names[0], selection);
     MdSubset subset = md_subset_of(MD_ALL);
     if (style == REGION) TRY(driver_region_find(session, request->names[0], &subset.region));
     if (style == REGION || takes_out(style))
@@ -148,8 +159,8 @@ static Status carry_out(DriverSession *session, const char *name, const Request 
 Status script_command_group(DriverSession *session, ScriptWords *words) {
     const char *name = script_take_text(words, "the group's name");
     const int style = script_take_keyword(
-        words, "the style", "region type id union intersect subtract empty clear delete",
-        "variable dynamic static molecule include");
+        words, "the style", "region type id variable union intersect subtract empty clear delete",
+        "dynamic static molecule include");
     bool is_word = *name;
     for (const char *at = name; *at; at++) is_word &= (unsigned char)*at > ' ';
     if (!is_word) script_words_reject(words, "a group's name must be one word");

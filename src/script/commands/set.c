@@ -61,8 +61,9 @@ static Setting take_setting(DriverSession *session, ScriptWords *words) {
     static const char lacking[] = "mol charge dipole quat diameter density mass image omega angmom";
     Setting setting = {.keyword = script_take_listed(words, "the keyword", keywords, lacking)};
     const int keyword = setting.keyword;
-    if (keyword == MD_EDIT_TYPE || keyword >= FRACTION)
-        setting.value.number = script_take_type(words, session);
+    const bool is_variable = !strncmp(script_words_peek(words), "v_", 2);
+    if ((keyword == MD_EDIT_TYPE && !is_variable) || keyword >= FRACTION)
+        setting.value.number = script_take_type(words, session) + 1;
     else
         setting.value = script_take_number(words, keywords[keyword]);
     if (keyword < FRACTION) return setting;
@@ -76,11 +77,14 @@ static Setting take_setting(DriverSession *session, ScriptWords *words) {
     return setting;
 }
 
-static Status apply(DriverSession *session, const MdSelection *all, Setting setting) {
+static Status apply(DriverSession *session, const MdSelection *all, Setting setting, MdAssignment value) {
     const int keyword = setting.keyword;
     const int64_t eligible = md_selection_count(all);
-    double value = 0;
-    TRY(script_number_value(session, setting.value, 1, &value));
+    const int64_t id =
+        keyword == MD_EDIT_TYPE && setting.value.variable ? md_edit_find_bad_type(all, value) : 0;
+    if (id)
+        return BAD_INPUT("v_%.80s gives atom %" PRId64 " a type that is not from 1 to %d",
+                         setting.value.variable, id, session->system->type_count);
     if (setting.count > eligible)
         return BAD_INPUT("type/subset asks for %" PRId64 " of only %" PRId64 " atoms",
                          setting.count, eligible);
@@ -105,10 +109,15 @@ static Status apply_all(DriverSession *session, Choice choice, const Setting *se
     md_select(&selection, MD_SELECT_ALSO, choice.criterion);
     Status status = STATUS_OK;
     bool moves = false;
+    MdAtomColumn column = {0};
     for (int k = 0; k < count && !status; k++) {
-        status = apply(session, &selection, settings[k]);
+        MdAssignment value;
+        status = script_number_assignment(session, settings[k].value, 1,
+                                          choice.criterion.subset.group, &column, &value);
+        if (!status) status = apply(session, &selection, settings[k], value);
         moves |= settings[k].keyword < MD_EDIT_TYPE;
     }
+    md_atom_column_destroy(&column);
     md_selection_destroy(&selection);
     return status || !moves ? status : md_distribute_atoms(system);
 }

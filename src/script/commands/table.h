@@ -7,7 +7,7 @@
  *     STYLES(name, kind)                           all the styles in a table of md/
  *
  * `kind` is a ScriptCommandKind. A file defines these three macros before it includes this one. */
-COMMAND(variable, CONTROLS, "NAME index|loop|equal|string|format|getenv|delete ...")
+COMMAND(variable, CONTROLS, "NAME index|loop|equal|atom|string|format|getenv|delete ...")
 COMMAND(next, CONTROLS, "NAME...")
 COMMAND(if, CONTROLS, "CONDITION then COMMAND... [elif CONDITION COMMAND...] [else COMMAND...]")
 COMMAND(include, CONTROLS, "FILE")
@@ -41,7 +41,7 @@ COMMAND(change_box, CHANGES,
 COMMAND(create_atoms, CHANGES, "TYPE box|region|single|random ...")
 COMMAND(delete_atoms, CHANGES, "group|region|overlap ... [compress yes|no]")
 COMMAND(displace_atoms, CHANGES, "GROUP move|ramp|random|rotate ...")
-COMMAND(group, CHANGES, "ID region|type|id|union|intersect|subtract|empty|clear|delete ...")
+COMMAND(group, CHANGES, "ID region|type|id|variable|union|intersect|subtract|empty|clear|delete ...")
 COMMAND(mass, CHANGES, "TYPES MASS")
 COMMAND(velocity, CHANGES, "GROUP create|scale|set|ramp|zero ...")
 COMMAND(set, CHANGES, "atom|type|group|region ID KEYWORD VALUE...")
@@ -56,10 +56,13 @@ COMMAND(neighbor, CHANGES, "SKIN bin|nsq|multi")
 COMMAND(neigh_modify, CHANGES, "[every N] [delay N] [check yes|no] [exclude ...] ...")
 
 STYLES(fix, CHANGES)
+STYLE(fix, "ave/atom", fix_ave_atom, CHANGES, "EVERY REPEAT FREQUENCY VALUE...")
+STYLE(fix, "ave/correlate", fix_ave_correlate, CHANGES, "EVERY LAGS FREQUENCY VALUE... ...")
 STYLE(fix, "ave/time", fix_ave_time, CHANGES, "EVERY REPEAT FREQUENCY VALUE... ...")
 STYLE(fix, "ave/chunk", fix_ave_chunk, CHANGES, "EVERY REPEAT FREQUENCY CHUNK_ID VALUE... ...")
 STYLE(fix, "balance", fix_balance, CHANGES, "EVERY THRESHOLD (shift AXES N STOP | rcb) ...")
 STYLE(fix, "print", fix_print, CHANGES, "EVERY TEXT ...")
+STYLE(fix, "vector", fix_vector, CHANGES, "EVERY VALUE... [nmax LENGTH]")
 COMMAND(fix_modify, CHANGES, "ID [temp COMPUTE] [press COMPUTE] [energy yes|no]")
 COMMAND(unfix, CHANGES, "ID")
 STYLES(compute, OBSERVES)

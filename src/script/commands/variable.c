@@ -48,7 +48,7 @@ Status script_command_variable(DriverSession *session, ScriptWords *words) {
     }
     const int style =
         script_take_listed(words, "the style", script_variable_styles,
-                           "world universe uloop file atomfile python timer internal atom vector");
+                           "world universe uloop file atomfile python timer internal vector");
     ScriptVariable variable = {.name = (char *)name, .style = (ScriptVariableStyle)style};
     (style == SCRIPT_VARIABLE_LOOP ? take_loop : take_texts)(words, &variable);
     TRY(script_words_end(words));

@@ -61,15 +61,31 @@ static void take_option(DriverSession *session, ScriptWords *words, Request *req
     if (option == UNITS) script_take_units(words, session, request->unit);
 }
 
-static Status set_components(DriverSession *session, const Request *request) {
-    double velocity[3];
-    for (int k = 0; k < 3; k++)
-        TRY(script_number_value(session, request->velocity[k], request->unit[k], &velocity[k]));
-    if (session->system->domain.space.is_flat && velocity[2] != 0)
+/* All three components are evaluated before any is set. */
+static Status assign_components(DriverSession *session, const Request *request,
+                                MdAtomColumn columns[3]) {
+    const MdGroup group = request->recipe.group;
+    MdAssignment velocity[3];
+    for (int k = 0; k < 3; k++) {
+        TRY(script_number_assignment(session, request->velocity[k], request->unit[k], group,
+                                     &columns[k], &velocity[k]));
+        velocity[k].adds = request->recipe.add;
+    }
+    if (session->system->domain.space.is_flat && velocity[2].number != 0)
         return BAD_INPUT("there can be no velocity along z in two dimensions");
-    md_velocity_set(session->system, request->recipe.group, velocity, request->chosen,
-                    request->recipe.add);
+    MdSelection selection = md_selection_create(session->system);
+    md_select(&selection, MD_SELECT_ALSO, md_criterion_of(md_subset_of(group)));
+    for (int k = 0; k < 3; k++)
+        if (request->chosen[k]) md_edit_set(&selection, MD_EDIT_VX + k, velocity[k]);
+    md_selection_destroy(&selection);
     return STATUS_OK;
+}
+
+static Status set_components(DriverSession *session, const Request *request) {
+    MdAtomColumn columns[3] = {0};
+    Status status = assign_components(session, request, columns);
+    for (int k = 0; k < 3; k++) md_atom_column_destroy(&columns[k]);
+    return status;
 }
 
 static Status carry_out(DriverSession *session, const Request *request) {

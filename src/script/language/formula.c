@@ -12,33 +12,31 @@
 #include <string.h>
 
 typedef struct {
-    DriverSession *session;
+    ScriptFormula *formula;
     const char *cursor;
     bool is_condition;
 } Parser;
 
 typedef struct {
-    double number;
-    const char *word; /* instead of the number, if not NULL */
-    int length;
-} Value;
-
-typedef struct {
     const char *symbol;
     int precedence;
+    MdOperation operation;
 } Operator;
 
 /* All group from the left, '^' too, and a sign binds more tightly than any. Arithmetic starts at
  * this precedence. */
 enum { ARITHMETIC = 5 };
-static const Operator operators[] = {{"||", 1}, {"|^", 1}, {"&&", 2}, {"==", 3}, {"!=", 3},
-                                     {"<=", 4}, {">=", 4}, {"<", 4},  {">", 4},  {"+", 5},
-                                     {"-", 5},  {"*", 6},  {"/", 6},  {"%", 6},  {"^", 7}};
+static const Operator operators[] = {
+    {"||", 1, MD_OP_OR},       {"|^", 1, MD_OP_EITHER},   {"&&", 2, MD_OP_AND},
+    {"==", 3, MD_OP_EQUAL},    {"!=", 3, MD_OP_UNEQUAL},  {"<=", 4, MD_OP_AT_MOST},
+    {">=", 4, MD_OP_AT_LEAST}, {"<", 4, MD_OP_LESS},      {">", 4, MD_OP_GREATER},
+    {"+", 5, MD_OP_ADD},       {"-", 5, MD_OP_SUBTRACT},  {"*", 6, MD_OP_MULTIPLY},
+    {"/", 6, MD_OP_DIVIDE},    {"%", 6, MD_OP_REMAINDER}, {"^", 7, MD_OP_POWER}};
 
 #define COMPUTE_HINT "; a condition only compares, so compute inside $(...)"
 
-static Status parse_binary(Parser *parser, int least_precedence, Value *value);
-static Status parse_unary(Parser *parser, Value *value);
+static Status parse_binary(Parser *parser, int least_precedence, ScriptValue *value);
+static Status parse_unary(Parser *parser, ScriptValue *value);
 
 /* How many bytes the symbol takes if it comes next, else 0. */
 static size_t peek(Parser *parser, const char *symbol) {
@@ -66,73 +64,57 @@ static Status expect(Parser *parser, const char *symbol, const char *wanted) {
     return accept(parser, symbol) ? STATUS_OK : fail_to_find(parser, wanted);
 }
 
-static Status check_number(const Value *value) {
+static Status check_number(const ScriptValue *value) {
     if (!value->word) return STATUS_OK;
     return BAD_INPUT("'%.*s' is a word where a number is needed" COMPUTE_HINT,
                      value->length < 80 ? value->length : 80, value->word);
 }
 
-static double compute(const DriverSession *session, const char *symbol, double a, double b) {
-    const bool or_equal = symbol[1] == '=';
-    if (*symbol == '|') return symbol[1] == '|' ? a != 0 || b != 0 : (a != 0) != (b != 0);
-    if (*symbol == '&') return a != 0 && b != 0;
-    if (*symbol == '=') return a == b;
-    if (*symbol == '!') return a != b;
-    if (*symbol == '<') return or_equal ? a <= b : a < b;
-    if (*symbol == '>') return or_equal ? a >= b : a > b;
-    if (*symbol == '+') return a + b;
-    if (*symbol == '-') return a - b;
-    if (*symbol == '*') return a * b;
-    if (*symbol == '/') return a / b;
-    return *symbol == '%' ? fmod(a, b) : script_formula_power(session, a, b);
-}
-
 /* The result replaces the left operand. */
-static Status apply(const Parser *parser, const char *symbol, Value *left, const Value *right) {
+static Status apply(const Parser *parser, const Operator *operation, ScriptValue *left, const ScriptValue *right) {
+    const char *symbol = operation->symbol;
     if (left->word && right->word && format_is_among(symbol, "== !=")) {
         bool same =
             left->length == right->length && !memcmp(left->word, right->word, (size_t)left->length);
-        *left = (Value){.number = same == (*symbol == '=')};
+        *left = (ScriptValue){.number = same == (*symbol == '=')};
         return STATUS_OK;
     }
     TRY(check_number(left));
     TRY(check_number(right));
-    double a = left->number, b = right->number;
-    bool unknown = isnan(a) || isnan(b);
-    left->number = unknown ? (double)NAN : compute(parser->session, symbol, a, b);
-    if (unknown || isfinite(left->number)) return STATUS_OK;
+    const double a = left->number, b = right->number;
+    *left = script_formula_operate(parser->formula, operation->operation,
+                                   (ScriptValue[]){*left, *right});
+    if (left->varies || isnan(a) || isnan(b) || isfinite(left->number)) return STATUS_OK;
     if (b == 0) return BAD_INPUT("division by zero");
     return BAD_INPUT("%g %s %g has no finite value", a, symbol, b);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): parse_unary bounds the depth */
 
-static Status parse_numbers_call(Parser *parser, const char *function, double *result) {
+static Status parse_numbers_call(Parser *parser, const char *function, ScriptValue *result) {
     int count = 0;
     TRY(script_formula_arity(function, &count));
-    double arguments[SCRIPT_MAX_ARGUMENTS] = {0};
+    ScriptValue arguments[SCRIPT_MAX_ARGUMENTS] = {{0}};
     for (int i = 0; i < count; i++) {
-        Value argument = {0};
-        TRY(parse_binary(parser, 0, &argument));
+        TRY(parse_binary(parser, 0, &arguments[i]));
         if (!accept(parser, i + 1 < count ? "," : ")"))
             return BAD_INPUT("%s() takes %d argument%s, and then a ')'", function, count,
                              count > 1 ? "s" : "");
-        arguments[i] = argument.number;
     }
-    return script_formula_call(parser->session, function, arguments, result);
+    return script_formula_call(parser->formula, function, arguments, result);
 }
 
-static Status parse_names_call(Parser *parser, const char *function, double *result) {
+static Status parse_names_call(Parser *parser, const char *function, ScriptValue *result) {
     char *names = BASE_NEW(char, strcspn(parser->cursor, ")") + 1), *end = names;
     while (!peek(parser, ")") && *parser->cursor) *end++ = *parser->cursor++;
     Status status = expect(parser, ")", "a ')'");
-    if (!status) status = script_formula_call_names(parser->session, function, names, result);
+    if (!status) status = script_formula_call_names(parser->formula, function, names, result);
     free(names);
     return status;
 }
 
 /* A name with any indices, such as c_msd[4], or a call. */
-static Status parse_name(Parser *parser, double *result) {
+static Status parse_name(Parser *parser, ScriptValue *result) {
     size_t length = format_text_scan_name(parser->cursor);
     if (!length) return fail_to_find(parser, "a value");
     while (parser->cursor[length] == '[') {
@@ -143,7 +125,7 @@ static Status parse_name(Parser *parser, double *result) {
     parser->cursor += length;
     Status status = STATUS_OK;
     if (!accept(parser, "("))
-        status = script_formula_name(parser->session, name, result);
+        status = script_formula_name(parser->formula, name, result);
     else if (script_formula_takes_names(name))
         status = parse_names_call(parser, name, result);
     else
@@ -153,39 +135,40 @@ static Status parse_name(Parser *parser, double *result) {
 }
 
 /* In a condition: a number or, failing that, a word. */
-static Status parse_bare_word(Parser *parser, Value *value) {
+static Status parse_bare_word(Parser *parser, ScriptValue *value) {
     size_t length = strcspn(parser->cursor, FORMAT_BLANKS "()!=<>&|");
     if (!length) return fail_to_find(parser, "a value");
     size_t digits = format_text_scan_double(parser->cursor, &value->number);
     if (digits && digits < length && strchr("+-*/%^,", parser->cursor[digits])) length = digits;
-    if (digits != length) *value = (Value){.word = parser->cursor, .length = (int)length};
+    if (digits != length) *value = (ScriptValue){.word = parser->cursor, .length = (int)length};
     parser->cursor += length;
     return STATUS_OK;
 }
 
-static Status parse_primary(Parser *parser, Value *value) {
+static Status parse_primary(Parser *parser, ScriptValue *value) {
     if (accept(parser, "(")) {
         TRY(parse_binary(parser, 0, value));
         return expect(parser, ")", "a ')'");
     }
     if (parser->is_condition) return parse_bare_word(parser, value);
     size_t length = format_text_scan_double(parser->cursor, &value->number);
-    if (!length) return parse_name(parser, &value->number);
+    if (!length) return parse_name(parser, value);
     parser->cursor += length;
     return isfinite(value->number) ? STATUS_OK : BAD_INPUT("a number is too large");
 }
 
-static Status parse_signed(Parser *parser, Value *value) {
+static Status parse_signed(Parser *parser, ScriptValue *value) {
     bool minus = !parser->is_condition && accept(parser, "-");
     if (!minus && !accept(parser, "!")) return parse_primary(parser, value);
     TRY(parse_unary(parser, value));
-    if (!isnan(value->number)) value->number = minus ? -value->number : value->number == 0;
-    return check_number(value);
+    TRY(check_number(value));
+    *value = script_formula_operate(parser->formula, minus ? MD_OP_NEGATE : MD_OP_NOT, value);
+    return STATUS_OK;
 }
 
 /* All nesting passes through here, including that of one variable in another. */
-static Status parse_unary(Parser *parser, Value *value) {
-    Script *script = parser->session->script;
+static Status parse_unary(Parser *parser, ScriptValue *value) {
+    Script *script = parser->formula->session->script;
     if (script->formula_depth == SCRIPT_MAX_FORMULA_DEPTH)
         return BAD_INPUT("the formula is nested deeper than the limit of %d",
                          SCRIPT_MAX_FORMULA_DEPTH);
@@ -204,40 +187,52 @@ static const Operator *peek_operator(Parser *parser) {
     return NULL;
 }
 
-static Status parse_binary(Parser *parser, int least_precedence, Value *value) {
+static Status parse_binary(Parser *parser, int least_precedence, ScriptValue *value) {
     TRY(parse_unary(parser, value));
     for (;;) {
         const Operator *operation = peek_operator(parser);
         if (!operation || operation->precedence < least_precedence) return STATUS_OK;
         accept(parser, operation->symbol);
-        Value right = {0};
+        ScriptValue right = {0};
         TRY(parse_binary(parser, operation->precedence + 1, &right));
-        TRY(apply(parser, operation->symbol, value, &right));
+        TRY(apply(parser, operation, value, &right));
     }
 }
 
 /* NOLINTEND(misc-no-recursion) */
 
-static Status parse_whole(Parser *parser, double *result) {
-    Value value = {0};
-    TRY(parse_binary(parser, 0, &value));
+static Status parse_whole(Parser *parser, ScriptValue *value) {
+    *value = (ScriptValue){0};
+    TRY(parse_binary(parser, 0, value));
     if (*parser->cursor) return fail_to_find(parser, "an operator");
-    *result = value.number;
-    return check_number(&value);
+    return check_number(value);
 }
 
-static Status evaluate(DriverSession *session, const char *text, bool is_condition, double *value) {
+static Status read_text(ScriptFormula *formula, const char *text, bool is_condition,
+                        ScriptValue *value) {
     static const char context[] = "in '";
-    Script *script = session->script;
-    *value = (double)NAN;
+    Script *script = formula->session->script;
+    *value = (ScriptValue){.number = (double)NAN};
     if (script_look_ahead_is_unknown(script, text)) return STATUS_OK;
     if (!script->formula_depth) script->formula_references = 0;
-    Parser parser = {session, text, is_condition};
+    Parser parser = {formula, text, is_condition};
     Status status = parse_whole(&parser, value);
     /* If formulas are nested, name only the innermost. */
     if (!status || !strncmp(status->message, context, strlen(context))) return status;
     return base_status_prefix(status, "%s%.60s%s': ", context, text,
                               strlen(text) > 60 ? "..." : "");
+}
+
+Status script_formula_read(ScriptFormula *formula, const char *text, ScriptValue *value) {
+    return read_text(formula, text, false, value);
+}
+
+static Status evaluate(DriverSession *session, const char *text, bool is_condition,
+                       double *number) {
+    ScriptValue value;
+    Status status = read_text(&(ScriptFormula){.session = session}, text, is_condition, &value);
+    *number = value.number;
+    return status;
 }
 
 Status script_formula_evaluate(DriverSession *session, const char *text, double *value) {

@@ -5,10 +5,10 @@
 #include "driver/thermo.h"
 #include "driver/values.h"
 #include "formats/text/text.h"
-#include "md/math/elementary.h"
 #include "script/language/interpreter.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* `version` is the date of the LAMMPS release whose dialect the tests compare with. */
@@ -17,28 +17,6 @@ static const struct {
     double value;
 } constants[] = {{"PI", MD_PI}, {"version", 20210929}, {"yes", 1},  {"no", 0}, {"on", 1},
                  {"off", 0},    {"true", 1},           {"false", 0}};
-
-static double sign(double x) {
-    return x < 0 ? -1 : 1;
-}
-
-/* Halves go up, not away from zero. */
-static double round_up_halves(double x) {
-    return x - floor(x) >= 0.5 ? ceil(x) : floor(x);
-}
-
-static double portable_log10(double x) {
-    double value = md_log(x) / md_log(10);
-    return fabs(value - round(value)) < 1e-15 * fabs(value) ? round(value) : value;
-}
-
-static double arc_tangent(const double *x) {
-    return atan2(x[0], x[1]);
-}
-
-static double ternary(const double *x) {
-    return x[0] != 0 ? x[1] : x[2];
-}
 
 static double ramp(const MdSystem *system, const double *x) {
     return x[0] + md_system_ramp_fraction(system, system->step) * (x[1] - x[0]);
@@ -74,30 +52,31 @@ static double stride(const MdSystem *system, const double *x) {
 typedef struct {
     const char *name;
     int arity;
-    double (*of_one)(double);
-    double (*portable)(double); /* takes its place where the bits must not depend on the machine */
-    double (*of_several)(const double *);
-    double (*of_step)(const MdSystem *, const double *);
+    MdOperation operation;
+    double (*of_step)(const MdSystem *, const double *); /* in place of an operation */
+    enum { NOT_RANDOM, UNIFORM, NORMAL } distribution;   /* or else this */
 } Function;
 
 static const Function functions[] = {
-    {"sqrt", 1, .of_one = sqrt},
-    {"exp", 1, .of_one = exp, .portable = md_exp},
-    {"ln", 1, .of_one = log, .portable = md_log},
-    {"log", 1, .of_one = log10, .portable = portable_log10},
-    {"abs", 1, .of_one = fabs},
-    {"sign", 1, .of_one = sign},
-    {"sin", 1, .of_one = sin},
-    {"cos", 1, .of_one = cos},
-    {"tan", 1, .of_one = tan},
-    {"asin", 1, .of_one = asin},
-    {"acos", 1, .of_one = acos},
-    {"atan", 1, .of_one = atan},
-    {"ceil", 1, .of_one = ceil},
-    {"floor", 1, .of_one = floor},
-    {"round", 1, .of_one = round_up_halves},
-    {"atan2", 2, .of_several = arc_tangent},
-    {"ternary", 3, .of_several = ternary},
+    {"sqrt", 1, .operation = MD_OP_SQRT},
+    {"exp", 1, .operation = MD_OP_EXP},
+    {"ln", 1, .operation = MD_OP_LN},
+    {"log", 1, .operation = MD_OP_LOG10},
+    {"abs", 1, .operation = MD_OP_ABS},
+    {"sign", 1, .operation = MD_OP_SIGN},
+    {"sin", 1, .operation = MD_OP_SIN},
+    {"cos", 1, .operation = MD_OP_COS},
+    {"tan", 1, .operation = MD_OP_TAN},
+    {"asin", 1, .operation = MD_OP_ASIN},
+    {"acos", 1, .operation = MD_OP_ACOS},
+    {"atan", 1, .operation = MD_OP_ATAN},
+    {"ceil", 1, .operation = MD_OP_CEIL},
+    {"floor", 1, .operation = MD_OP_FLOOR},
+    {"round", 1, .operation = MD_OP_ROUND},
+    {"atan2", 2, .operation = MD_OP_ATAN2},
+    {"ternary", 3, .operation = MD_OP_CHOOSE},
+    {"random", 3, .distribution = UNIFORM},
+    {"normal", 3, .distribution = NORMAL},
     {"ramp", 2, .of_step = ramp},
     {"stagger", 2, .of_step = stagger},
     {"logfreq", 3, .of_step = logfreq},
@@ -105,10 +84,9 @@ static const Function functions[] = {
 };
 
 static const char lacking_functions[] =
-    "random normal logfreq2 logfreq3 stride2 vdisplace swiggle cwiggle "
-    "charge gyration ke angmom torque inertia omega sum min max ave trap slope "
-    "sort rsort gmask rmask grmask next is_file is_os is_active is_available "
-    "extract_setting label2type is_typelabel";
+    "logfreq2 logfreq3 stride2 vdisplace swiggle cwiggle charge gyration ke angmom torque inertia "
+    "omega sort rsort next is_file is_os is_active is_available extract_setting label2type "
+    "is_typelabel";
 
 static const Function *find_function(const char *name) {
     for (int i = 0; i < BASE_LENGTH(functions); i++)
@@ -127,45 +105,79 @@ Status script_formula_arity(const char *function, int *count) {
     return format_text_unknown("function", function, names);
 }
 
-static double call(const Function *function, const MdSystem *system, const double *arguments) {
-    if (function->of_step) return function->of_step(system, arguments);
-    if (function->of_several) return function->of_several(arguments);
-    bool portable = function->portable && md_system_is_exact(system);
-    return (portable ? function->portable : function->of_one)(arguments[0]);
+/* The C library's functions give LAMMPS's very digits, but their last bit depends on the machine. */
+static double operate_on_numbers(const MdSystem *system, MdOperation operation, const double *x) {
+    static double (*const library[MD_OPERATIONS])(double) = {
+        [MD_OP_EXP] = exp, [MD_OP_LN] = log,    [MD_OP_LOG10] = log10,
+        [MD_OP_SIN] = sin, [MD_OP_COS] = cos,   [MD_OP_TAN] = tan,
+        [MD_OP_ASIN] = asin, [MD_OP_ACOS] = acos, [MD_OP_ATAN] = atan};
+    if (isnan(x[0]) || isnan(x[1]) || isnan(x[2])) return (double)NAN;
+    if (!md_system_is_exact(system)) {
+        if (library[operation]) return library[operation](x[0]);
+        if (operation == MD_OP_POWER) return pow(x[0], x[1]);
+        if (operation == MD_OP_ATAN2) return atan2(x[0], x[1]);
+    }
+    return md_operate(operation, x[0], x[1], x[2]);
 }
 
-Status script_formula_call(const DriverSession *session, const char *function,
-                           const double *arguments, double *value) {
+/* Gives the operands' numbers, and returns whether any operand varies instead. */
+static bool any_varies(const ScriptValue *operands, int count, double *numbers) {
+    bool varies = false;
+    for (int k = 0; k < count; k++) {
+        numbers[k] = operands[k].number;
+        varies |= operands[k].varies;
+    }
+    return varies;
+}
+
+ScriptValue script_formula_operate(ScriptFormula *formula, MdOperation operation,
+                                   const ScriptValue *operands) {
+    double numbers[SCRIPT_MAX_ARGUMENTS] = {0};
+    if (!any_varies(operands, md_operation_arity(operation), numbers))
+        return (ScriptValue){.number = operate_on_numbers(formula->session->system, operation, numbers)};
+    if (operation == MD_OP_POWER && !operands[1].varies && numbers[1] == 2)
+        operation = MD_OP_SQUARE;
+    /* The operands that vary are in the program already. The numbers go in among them. */
+    MdProgram *program = formula->program;
+    int start = program->count;
+    for (int k = md_operation_arity(operation) - 1; k >= 0; k--)
+        if (operands[k].varies)
+            start = operands[k].start;
+        else
+            md_program_insert(program, start, (MdInstruction){MD_INPUT_NUMBER, .number = numbers[k]});
+    md_program_insert(program, program->count, (MdInstruction){.code = operation});
+    return (ScriptValue){.varies = true, .start = start};
+}
+
+Status script_formula_call(ScriptFormula *formula, const char *function,
+                           const ScriptValue *arguments, ScriptValue *value) {
+    const DriverSession *session = formula->session;
     const Function *found = find_function(function);
-    *value = (double)NAN;
+    if (found->distribution)
+        return script_formula_call_random(formula, found->distribution == NORMAL, arguments, value);
+    double numbers[SCRIPT_MAX_ARGUMENTS] = {0};
+    if (any_varies(arguments, found->arity, numbers) && found->of_step)
+        return BAD_INPUT("%s() takes no values that differ from atom to atom", function);
+    *value = (ScriptValue){.number = (double)NAN};
     if (found->of_step && session->script->ahead) return STATUS_OK;
     for (int i = 0; i < found->arity; i++)
-        if (isnan(arguments[i])) return STATUS_OK;
-    *value = call(found, session->system, arguments);
-    if (isfinite(*value)) return STATUS_OK;
-    return BAD_INPUT("%s(%g%s) has no finite value", function, arguments[0],
+        if (isnan(numbers[i])) return STATUS_OK;
+    if (found->of_step)
+        value->number = found->of_step(session->system, numbers);
+    else
+        *value = script_formula_operate(formula, found->operation, arguments);
+    if (value->varies || isfinite(value->number)) return STATUS_OK;
+    return BAD_INPUT("%s(%g%s) has no finite value", function, numbers[0],
                      found->arity > 1 ? ", ..." : "");
 }
 
-/* By squaring for the whole part of the exponent, so that 2^10 is exactly 1024. */
-static double portable_power(double base, double exponent) {
-    double whole = floor(fabs(exponent)), fraction = fabs(exponent) - whole;
-    double power = fraction == 0.5 ? sqrt(base) : 1;
-    if (fraction != 0 && fraction != 0.5) power = md_exp(fraction * md_log(base));
-    while (whole > 0) {
-        if (fmod(whole, 2) != 0) power *= base;
-        base *= base;
-        whole = floor(whole / 2);
-    }
-    return exponent < 0 ? 1 / power : power;
-}
-
-double script_formula_power(const DriverSession *session, double base, double exponent) {
-    return (md_system_is_exact(session->system) ? portable_power : pow)(base, exponent);
+static bool is_mask(const char *function) {
+    return format_is_among(function, "gmask rmask grmask");
 }
 
 bool script_formula_takes_names(const char *function) {
-    return format_is_among(function, "count mass xcm vcm fcm bound is_defined is_timeout");
+    return format_is_among(function, "count mass xcm vcm fcm bound is_defined is_timeout") ||
+           is_mask(function) || script_formula_takes_vector(function);
 }
 
 static Status is_timeout(DriverSession *session, const char *names, double *value) {
@@ -176,26 +188,35 @@ static Status is_timeout(DriverSession *session, const char *names, double *valu
     return STATUS_OK;
 }
 
-Status script_formula_call_names(DriverSession *session, const char *function, const char *names,
-                                 double *value) {
+static Status is_defined(const Script *script, const char *names, double *value) {
     static const char variable[] = "variable,";
-    if (!strcmp(function, "is_timeout")) return is_timeout(session, names, value);
-    if (strcmp(function, "is_defined") != 0)
-        return script_formula_call_group(session, function, names, value);
     if (strncmp(names, variable, strlen(variable)) != 0)
         return BAD_INPUT("is_defined(%.80s) is not supported, only is_defined(variable,NAME)",
                          names);
-    *value = script_variables_find(&session->script->variables, names + strlen(variable)) != NULL;
+    *value = script_variables_find(&script->variables, names + strlen(variable)) != NULL;
     return STATUS_OK;
 }
 
+Status script_formula_call_names(ScriptFormula *formula, const char *function, char *names,
+                                 ScriptValue *value) {
+    DriverSession *session = formula->session;
+    if (is_mask(function)) return script_formula_call_mask(formula, function, names, value);
+    if (script_formula_takes_vector(function))
+        return script_formula_call_vector(session, function, names, &value->number);
+    if (!strcmp(function, "is_timeout")) return is_timeout(session, names, &value->number);
+    if (!strcmp(function, "is_defined")) return is_defined(session->script, names, &value->number);
+    return script_formula_call_group(session, function, names, &value->number);
+}
+
 static Status variable_value(DriverSession *session, const char *name, double *value) {
-    if (strchr(name, '['))
-        return BAD_INPUT("an element of a variable (v_%.80s) is not supported", name);
-    if (++session->script->formula_references > SCRIPT_MAX_FORMULA_REFERENCES)
-        return BAD_INPUT("the value needs more than the limit of %d look-ups of variables",
-                         SCRIPT_MAX_FORMULA_REFERENCES);
-    return script_variable(session, name, value);
+    if (!strchr(name, '[')) return script_variable(session, name, value);
+    char *stem = base_format("%.*s", (int)strcspn(name, "["), name);
+    const bool may_lack = script_may_lack(session->script, stem);
+    free(stem);
+    *value = (double)NAN;
+    if (may_lack) return STATUS_OK;
+    return BAD_INPUT("an element of a variable (v_%.80s) is not supported, unless its style is atom",
+                     name);
 }
 
 static Status measured_value(DriverSession *session, const char *name, double *value) {
@@ -211,14 +232,14 @@ static Status measured_value(DriverSession *session, const char *name, double *v
 static Status refuse_name(const Script *script, const char *name) {
     if (script_variables_find(&script->variables, name))
         return BAD_INPUT("write v_%.80s for the variable '%.80s'", name, name);
-    if (strchr(name, '[') || format_is_among(name, "id mass type x y z vx vy vz fx fy fz q"))
-        return BAD_INPUT("a value of single atoms ('%.80s') is not supported", name);
+    if (strchr(name, '[') || format_is_among(name, "q mol radius"))
+        return BAD_INPUT("the value '%.80s' of the atoms is not supported", name);
     const char *names[DRIVER_MAX_KEYWORDS + 2] = {"PI"};
     driver_keyword_names(names + 1);
     return format_text_unknown("or unsupported keyword", name, names);
 }
 
-Status script_formula_name(DriverSession *session, const char *name, double *value) {
+static Status global_value(DriverSession *session, const char *name, double *value) {
     if (!strncmp(name, "v_", 2)) return variable_value(session, name + 2, value);
     if (driver_is_compute_or_fix(name) || driver_keyword_find(name))
         return measured_value(session, name, value);
@@ -228,4 +249,14 @@ Status script_formula_name(DriverSession *session, const char *name, double *val
             return STATUS_OK;
         }
     return refuse_name(session->script, name);
+}
+
+Status script_formula_name(ScriptFormula *formula, const char *name, ScriptValue *value) {
+    Script *script = formula->session->script;
+    if (!strncmp(name, "v_", 2) && ++script->formula_references > SCRIPT_MAX_FORMULA_REFERENCES)
+        return BAD_INPUT("the value needs more than the limit of %d look-ups of variables",
+                         SCRIPT_MAX_FORMULA_REFERENCES);
+    bool found = false;
+    TRY(script_formula_name_of_atoms(formula, name, &found, value));
+    return found ? STATUS_OK : global_value(formula->session, name, &value->number);
 }

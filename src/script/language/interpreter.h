@@ -4,6 +4,7 @@
 
 #include "driver/session.h"
 #include "formats/eam/file.h"
+#include "md/math/marsaglia.h"
 #include "script/language/sources.h"
 #include "script/language/variables.h"
 #include "script/language/words.h"
@@ -50,6 +51,8 @@ typedef struct Script {
 
     int formula_depth;      /* how deeply the formulas being evaluated are nested */
     int formula_references; /* how many variables the outermost one has looked up */
+    MdMarsaglia generator;  /* for random() and normal() in global formulas */
+    uint64_t assignments;   /* how often a command has given the atoms values from a variable */
 
     /* The files that pair_coeff has given to pair_style eam. */
     FormatEamFuncflSet funcfl_files;
@@ -104,7 +107,16 @@ bool script_command_takes_id(const ScriptCommandRow *row);
 /* The present value of a variable as a number, or as a new string. */
 MUST_USE Status script_variable(DriverSession *session, const char *name, double *value);
 MUST_USE Status script_variable_text(DriverSession *session, const char *name, char **text);
+bool script_is_atom_variable(const DriverSession *session, const char *name);
+/* The failure for such a variable where one number is needed. */
+MUST_USE Status script_refuse_atom_variable(const char *name);
 /* A new string in which $x, ${name} and $(formula) are replaced by their present values. */
 MUST_USE Status script_substitute(DriverSession *session, const char *text, char **result);
+
+/* ---- formula_atoms.c ---- */
+
+/* The session's hook atom_variable. */
+MUST_USE Status script_atom_variable(DriverSession *session, const char *name,
+                                     MdAtomColumn *column);
 
 #endif

@@ -87,7 +87,8 @@ static bool is_costly(const Script *script, const char *command, bool failed) {
 void script_look_ahead_note(Script *script, const char *command, bool failed) {
     script->ahead->shows_rebuilds |= strstr(command, "nbuild") || strstr(command, "ndanger") ||
                                      strstr(command, "write_dump") ||
-                                     script_formula_reads_positions(command);
+                                     script_formula_reads_positions(command) ||
+ script_formula_reads_atom_positions(command);
     if (!script->scanning && !script->stopped && (failed || script->past_fault))
         script->ahead->costly |= is_costly(script, command, failed);
 }
@@ -270,7 +271,7 @@ Status script_look_ahead_load(DriverSession *session, const char *path, ScriptTe
 static bool has_unknown_word(const Script *script, const ScriptCommandRow *row,
                              const ScriptWords *words) {
     bool stores = !strcmp(row->name, "variable") && words->count == 4 &&
-                  format_is_among(words->word[2], "equal string index");
+                  format_is_among(words->word[2], "equal atom string index");
     for (int i = 1; i < words->count; i++) {
         bool is_condition =
             !strcmp(row->name, "if") && (i == 1 || !strcmp(words->word[i - 1], "elif"));
@@ -312,9 +313,12 @@ static Status check_read_variables(DriverSession *session) {
     const ScriptVariables *variables = &session->script->variables;
     session->script->ahead->script->budget -= variables->count / 64;
     for (int i = 0; i < variables->count; i++) {
+        const ScriptVariable *variable = &variables->list[i];
         char *text = NULL;
-        if (variables->list[i].readers)
-            TRY(script_variable_text(session, variables->list[i].name, &text));
+        if (!variable->readers) continue;
+        TRY(variable->style == SCRIPT_VARIABLE_ATOM
+                ? script_atom_variable(session, variable->name, &(MdAtomColumn){0})
+                : script_variable_text(session, variable->name, &text));
         free(text);
     }
     return STATUS_OK;

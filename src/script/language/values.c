@@ -2,7 +2,9 @@
 #include "script/language/interpreter.h"
 
 #include "base/memory.h"
+#include "driver/values.h"
 #include "formats/text/text.h"
+#include "md/compute/digest.h"
 #include "script/language/formula.h"
 #include "script/language/look_ahead.h"
 
@@ -26,20 +28,40 @@ static char *environment_text(Comm *comm, const char *name) {
     return text;
 }
 
-static Status evaluate(DriverSession *session, const char *name, double *value) {
-    *value = (double)NAN;
+Status script_variable_read(ScriptFormula *formula, const char *name, ScriptValue *value) {
+    ScriptVariable *variable = script_variables_find(&formula->session->script->variables, name);
+    if (variable->in_use)
+        return BAD_INPUT("the variable '%.80s' depends on itself; write ${%.80s} for its old value",
+                         name, name);
+    /* A variable's random numbers are its own, whatever formula it is a part of. */
+    ScriptFormula part = *formula;
+    part.stream = md_digest_text(formula->user, name);
+    variable->in_use = true;
+    Status status = script_formula_read(&part, variable->texts[0], value);
+    variable->in_use = false;
+    return status;
+}
+
+bool script_is_atom_variable(const DriverSession *session, const char *name) {
+    const ScriptVariable *variable = script_variables_find(&session->script->variables, name);
+    return variable && variable->style == SCRIPT_VARIABLE_ATOM;
+}
+
+Status script_refuse_atom_variable(const char *name) {
+    return BAD_INPUT("'v_%.80s' " DRIVER_NOT_GLOBAL, name);
+}
+
+static Status evaluate(DriverSession *session, const char *name, double *number) {
+    *number = (double)NAN;
     if (script_may_lack(session->script, name)) return STATUS_OK;
     ScriptVariable *variable = NULL;
     TRY(script_variables_get(&session->script->variables, name, &variable));
     if (variable->style != SCRIPT_VARIABLE_EQUAL)
         return BAD_INPUT("the variable '%.80s' must have the style equal", name);
-    if (variable->in_use)
-        return BAD_INPUT("the variable '%.80s' depends on itself; write ${%.80s} for its old value",
-                         name, name);
-    variable->in_use = true;
-    Status status = script_formula_evaluate(session, variable->texts[0], value);
-    variable->in_use = false;
-    return status;
+    ScriptValue value = {0};
+    TRY(script_variable_read(&(ScriptFormula){.session = session}, name, &value));
+    *number = value.number;
+    return STATUS_OK;
 }
 
 Status script_variable_text(DriverSession *session, const char *name, char **text) {
@@ -49,6 +71,7 @@ Status script_variable_text(DriverSession *session, const char *name, char **tex
     }
     ScriptVariable *variable = NULL;
     TRY(script_variables_get(&session->script->variables, name, &variable));
+    if (variable->style == SCRIPT_VARIABLE_ATOM) return script_refuse_atom_variable(name);
     const bool has_format = variable->style == SCRIPT_VARIABLE_FORMAT;
     if (has_format || variable->style == SCRIPT_VARIABLE_EQUAL) {
         double value = 0;

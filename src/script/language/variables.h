@@ -15,7 +15,8 @@ typedef enum {
     SCRIPT_VARIABLE_EQUAL,  /* texts: the formula */
     SCRIPT_VARIABLE_STRING, /* texts: the value */
     SCRIPT_VARIABLE_FORMAT, /* texts: another variable's name, and a format */
-    SCRIPT_VARIABLE_GETENV  /* texts: the name of an environment variable */
+    SCRIPT_VARIABLE_GETENV, /* texts: the name of an environment variable */
+    SCRIPT_VARIABLE_ATOM    /* texts: the formula */
 } ScriptVariableStyle;
 
 typedef struct {
