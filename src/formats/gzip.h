@@ -15,7 +15,7 @@ typedef struct {
     size_t length, capacity;
 } FormatBytes;
 
-/* The quickest. For columns of numbers, level 6 saves a tenth more in five times the time. */
+/* The quickest. For columns of numbers, the slower levels save only about a sixth more. */
 enum { FORMAT_GZIP_LEVEL = 1 };
 
 /* Whether the name ends in .gz, which makes an output a gzip file. */

@@ -25,6 +25,10 @@ dump 4 all cfg 20 a.*.cfg mass type xs ys zs id c_pe c_s[4] vx
 dump_modify 4 {DIGITS} element Ar Kr
 dump 5 some cfg 20 b.*.cfg mass type xsu ysu zsu type element
 dump_modify 5 {DIGITS} thresh type == 2
+variable speed atom sqrt(2*c_ke/mass)
+fix mean all ave/atom 5 2 10 c_pe v_speed
+dump 7 all custom 10 derived id v_speed f_mean[*]
+dump_modify 7 {DIGITS} thresh v_speed > 1
 dump 6 all custom 10 empty id
 dump_modify 6 thresh id < 0
 run 20
@@ -45,7 +49,7 @@ class Values(harness.TestCase):
     def test_the_files_are_those_of_lammps(self) -> None:
         expected = harness.run_lmp(SCRIPT)
         names = {path.name for path in expected.folder.iterdir()} - {"in.test"}
-        self.assertEqual(len(names), 9)
+        self.assertEqual(len(names), 10)
         for ranks in (1, 3):
             result = harness.run(SCRIPT, ranks=ranks)
             for name in names:
@@ -81,6 +85,7 @@ class Values(harness.TestCase):
     def test_errors(self) -> None:
         for lines, reason in {
             "dump 1 all custom 5 d c_thermo_pe": "'c_thermo_pe' is a global value",
+            "variable e equal 1\ndump 1 all custom 5 d v_e": "v_e has the style equal",
             "dump 1 all custom 5 d c_s": "needs one index from 1 to 6",
             "dump 1 all custom 5 d c_pe\nuncompute pe\nrun 0": "dump 1: there is no compute 'pe'",
             "dump 1 all custom 5 d" + 22 * " c_s[*]": "at most 128 columns",

@@ -2,6 +2,7 @@
 
 import cases
 from mixture import MIXTURE, columns
+from test_lammps_examples import EXAMPLES
 from test_minimize import FILES, LJ, METAL, criteria, statistic
 
 import harness
@@ -37,6 +38,12 @@ class Fire(cases.TestCase):
             ),
         }
         self.assert_like_lammps(scripts)
+
+    def test_the_example_of_lammps(self) -> None:
+        """Its start is a chaotic run, so it ends in another minimum than LAMMPS's -2.895."""
+        result = harness.run(harness.need_file(f"{EXAMPLES}/fire/in.fire").read_text())
+        self.assertEqual(criteria(result), ["force tolerance"])
+        self.assert_close(result.thermo[-1]["E_pair"], -2.895, 0.02)
 
     def test_it_gives_up_when_it_only_runs_uphill(self) -> None:
         result = harness.run(fire("vdfmax 1 tmax 40 tmin 20", "0 0 1000 1"))

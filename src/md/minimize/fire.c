@@ -65,13 +65,6 @@ PORT_INLINE void start_iteration(MdDescent *descent) {
         descent->previous_energy = descent->here.energy;
 }
 
-/* The time step of the round that is under way, once the turn has found largest_h. */
-PORT_INLINE double time_step(const MdDescent *descent) {
-    if (descent->fire.is_backing) return 0;
-    const double dt = descent->fire.dt, speed = descent->line.largest_h;
-    return dt * speed > descent->settings.max_move ? descent->settings.max_move / speed : dt;
-}
-
 PORT_INLINE void visit(MdDescent *descent, MdDescentSums here) {
     descent->here = here;
     descent->evaluations++;
@@ -88,6 +81,13 @@ PORT_INLINE void visit(MdDescent *descent, MdDescentSums here) {
 }
 
 #ifdef PORT_TARGET
+
+/* The time step of the round that is under way, once the turn has found largest_h. */
+PORT_KERNEL_INLINE double time_step(const MdDescent *descent) {
+    if (descent->fire.is_backing) return 0;
+    const double dt = descent->fire.dt, speed = descent->line.largest_h;
+    return dt * speed > descent->settings.max_move ? descent->settings.max_move / speed : dt;
+}
 
 PORT_KERNEL_INLINE double acceleration(const MdRoundArgs *a, int64_t i, int axis) {
     return a->ftm2v / PORT_AT(a->mass, MD_TYPE_OF(a->x, i)) * (double)PORT_AT(a->f, i, axis);

@@ -234,7 +234,7 @@ Status md_minimizer_create(MdMinimizer *minimizer, MdSimulation *simulation,
                            const MdMinimizeSettings *settings) {
     MdSystem *system = simulation->system;
     MdDescent *descent = &minimizer->descent;
-    *minimizer = (MdMinimizer){simulation, method_of(settings), .descent = {*settings}};
+    *minimizer = (MdMinimizer){simulation, method_of(settings), .descent.settings = *settings};
     PORT_CREATE(system->exec, &minimizer->state, "minimizer", 1);
     TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 3, &minimizer->direction));
     if (minimizer->method->keeps_forces)
