@@ -186,6 +186,7 @@ static Status measure(Average *average, bool starts_block) {
     driver_session_clear_needs(average->session);
     if (starts_block) TRY(lay_grid(average));
     TRY(take_sums(average));
+    average->fix.skips_tally = !average->session->needs.tally;
     return spread_sums(average);
 }
 

@@ -85,6 +85,7 @@ static inline void driver_session_clear_needs(DriverSession *session) {
 /* Call this when a fix has sampled, after clearing the needs before it did. */
 static inline void driver_session_note_needs(const DriverSession *session, MdFix *fix) {
     fix->defers = !session->needs.present_state;
+    fix->skips_tally = !session->needs.tally;
     fix->unread = (session->needs.energy ? 0 : MD_UNREAD_ENERGY) |
                   (session->needs.diagonal ? 0 : MD_UNREAD_DIAGONAL);
 }

@@ -130,11 +130,12 @@ static Status measure(MdCompute *compute, MdSystem *system, MdWant want) {
     Centro *centro = (Centro *)compute;
     if (system->cutoff == 0)
         return BAD_INPUT("compute centro/atom needs the cutoff of a pair style that a run has used");
+    centro->search.usual = fmin(system->cutoff, likely_distance(system, centro->neighbors));
     TRY(md_range_search_update(&centro->search, system, system->cutoff));
     const MdCentroAtomArgs args = {
         centro->search.range, md_members_of(&system->atoms, compute->group),
         compute->quantity.atom_values.lean,
-        fmin(system->cutoff, likely_distance(system, centro->neighbors)), centro->neighbors};
+        centro->search.usual, centro->neighbors};
     md_centro_atom_measure(system->exec, system->atoms.count, &args);
     return STATUS_OK;
 }

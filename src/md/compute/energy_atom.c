@@ -8,7 +8,6 @@
  * thermometer, if one is given. The sums over j are the rows of the tally, and lack any tail
  * correction. Atoms outside the group get 0. */
 #include "md/compute/compute.h"
-#include "md/domain/atom_views.h"
 #include "portability/kernel.h"
 
 typedef struct {
@@ -19,6 +18,7 @@ typedef struct {
     MdMembers members;
     MdThermal thermal;
     double kinetic, potential; /* the factors of the two parts, or 0 to leave one out */
+    int count; /* of atoms */
     bool one_mass;
 } MdAtomEnergyArgs;
 
@@ -27,37 +27,46 @@ PORT_DECLARE_FOR(md_atom_stress, MdAtomEnergyArgs);
 
 #ifdef PORT_TARGET
 
-PORT_KERNEL_INLINE double mass_of(const MdAtomEnergyArgs *a, int64_t i) {
-    return PORT_AT(a->mass, a->one_mass ? 0 : MD_TYPE_OF(a->x, i));
+/* Loads the velocities without their bias, and returns the masses times the kinetic factor. */
+PORT_KERNEL_INLINE PortVd load_motion(const MdAtomEnergyArgs *a, MdBlock block, PortVd moving[3]) {
+    PortVd v[3], mask[3];
+    MD_BLOCK_LOAD(v, a->v, block);
+    md_thermal_mask(&a->thermal, a->x, block, mask);
+    MD_EACH_AXIS (d) moving[d] = mask[d] * v[d];
+    return a->kinetic * md_block_look_up(a->mass, a->x, a->one_mass, block);
+}
+
+PORT_KERNEL_INLINE void write_energy(const MdAtomEnergyArgs *a, MdBlock block) {
+    PortVd energy[1] = {port_vd_splat(0)}, v[3];
+    if (a->potential != 0) MD_BLOCK_LOAD(energy, a->tally, block);
+    if (a->kinetic != 0) {
+        const PortVd mass = load_motion(a, block, v);
+        energy[0] = mass * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+    }
+    energy[0] = port_vd_below(port_vd_splat(0), md_block_members(&a->members, block), energy[0]);
+    MD_BLOCK_STORE(a->values, block, energy);
 }
 
 PORT_FOR(md_atom_energy, i, a) {
-    double energy = 0;
-    if (a->kinetic != 0 && md_is_selected(&a->thermal.selector, a->x, i)) {
-        MD_EACH_AXIS (d)
-            if (a->thermal.axes[d])
-                energy += (double)PORT_AT(a->v, i, d) * (double)PORT_AT(a->v, i, d);
-        energy *= a->kinetic * mass_of(a, i);
-    } else if (a->potential != 0) {
-        energy = PORT_AT(a->tally, i, MD_TALLY_ENERGY);
+    MD_AT_BLOCK(i, a->count, write_energy, a);
+}
+
+PORT_KERNEL_INLINE void write_stress(const MdAtomEnergyArgs *a, MdBlock block) {
+    const int first[6] = {0, 1, 2, 0, 0, 1}, second[6] = {0, 1, 2, 1, 2, 2};
+    PortVd tally[MD_TALLY_TENSOR], stress[6], v[3];
+    MD_BLOCK_LOAD(tally, a->tally, block);
+    MD_EACH_COLUMN (k, stress) stress[k] = a->potential * tally[MD_TALLY_XX + k];
+    if (a->kinetic != 0) {
+        const PortVd mass = load_motion(a, block, v);
+        MD_EACH_COLUMN (k, stress) stress[k] += mass * v[first[k]] * v[second[k]];
     }
-    PORT_AT(a->values, i, 0) = md_is_member(&a->members, i) ? energy : 0;
+    const PortVd members = md_block_members(&a->members, block);
+    MD_EACH_COLUMN (k, stress) stress[k] = port_vd_below(port_vd_splat(0), members, stress[k]);
+    MD_BLOCK_STORE(a->values, block, stress);
 }
 
 PORT_FOR(md_atom_stress, i, a) {
-    const int first[6] = {0, 1, 2, 0, 0, 1}, second[6] = {0, 1, 2, 1, 2, 2};
-    const bool is_member = md_is_member(&a->members, i);
-    double v[3] = {0, 0, 0}, mass = 0, virial[6];
-    if (a->kinetic != 0 && md_is_selected(&a->thermal.selector, a->x, i)) {
-        mass = a->kinetic * mass_of(a, i);
-        MD_EACH_AXIS (d) v[d] = a->thermal.axes[d] ? (double)PORT_AT(a->v, i, d) : 0;
-    }
-    PORT_UNROLL
-    for (int k = 0; k < 6; k++)
-        virial[k] = a->potential != 0 ? a->potential * PORT_AT(a->tally, i, MD_TALLY_XX + k) : 0;
-    PORT_UNROLL
-    for (int k = 0; k < 6; k++)
-        PORT_AT(a->values, i, k) = is_member ? virial[k] + mass * v[first[k]] * v[second[k]] : 0;
+    MD_AT_BLOCK(i, a->count, write_stress, a);
 }
 
 #else
@@ -72,6 +81,7 @@ static MdAtomEnergyArgs args_of(const MdSystem *system, MdGroup group, MdColumns
 .thermal.axes = {true, true, true},
                               .kinetic = kinetic,
                               .potential = potential,
+.count = system->atoms.count,
                               .one_mass = md_system_has_one_mass(system)};
 }
 

@@ -99,7 +99,7 @@ static Status evaluate_and_call(void (*hook)(MdFix *, MdSystem *), MdFix *fix, M
     return STATUS_OK;
 }
 
-static int64_t next_step(const MdFix *fix, int64_t step) {
+int64_t md_fix_next_step(const MdFix *fix, int64_t step) {
     if (!fix->style->end_of_step) return INT64_MAX;
     if (fix->style->next_step) return fix->style->next_step(fix, step);
     return md_next_multiple(step, fix->every);
@@ -235,7 +235,7 @@ Status md_fixes_end_of_step(MdFix *fixes, MdSystem *system, MdFixChoice choice) 
     }
     for (MdFix *fix = fixes; fix; fix = fix->next) {
         const MdFixStyle *style = fix->style;
-        if (!is_chosen(fix, choice) || next_step(fix, system->step) != system->step) continue;
+        if (!is_chosen(fix, choice) || md_fix_next_step(fix, system->step) != system->step) continue;
         enter_phase(system);
         TRY(evaluate(fix));
         TRY(style->end_of_step(fix, system));
@@ -256,14 +256,14 @@ Status md_fixes_explain(MdFix *fixes, MdSystem *system, Status status) {
 }
 
 Status md_fix_sample_if_due(MdFix *fix, MdSystem *system) {
-    const bool due = next_step(fix, system->step) == system->step;
+    const bool due = md_fix_next_step(fix, system->step) == system->step;
     return due ? fix->style->end_of_step(fix, system) : STATUS_OK;
 }
 
 int64_t md_fixes_next_step(const MdFix *fixes, int64_t step, MdFixChoice choice) {
     int64_t first = INT64_MAX;
     for (const MdFix *fix = fixes; fix; fix = fix->next)
-        if (is_chosen(fix, choice)) first = port_least(first, next_step(fix, step));
+        if (is_chosen(fix, choice)) first = port_least(first, md_fix_next_step(fix, step));
     return first;
 }
 

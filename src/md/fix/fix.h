@@ -121,6 +121,7 @@ struct MdFix {
      * does not depend on what it has sampled. So its end_of_step may come later. */
     bool defers;
     int unread; /* if it defers: MD_UNREAD_ flags */
+    bool skips_tally; /* it samples nothing of the forces, the energy or the virial */
     MdFix *next;
 };
 
@@ -194,7 +195,8 @@ MUST_USE Status md_fixes_catch_up(MdFix *fixes, MdSystem *system, MdFixChoice ch
 /* The `setup` hook of a fix that also samples on a run's first step. */
 MUST_USE Status md_fix_sample_if_due(MdFix *fix, MdSystem *system);
 
-/* The first step from `step` on at which a chosen fix has its end_of_step, or INT64_MAX. */
+/* The first step from `step` on at which the fix, or a chosen one, has its end_of_step, or INT64_MAX. */
+int64_t md_fix_next_step(const MdFix *fix, int64_t step);
 int64_t md_fixes_next_step(const MdFix *fixes, int64_t step, MdFixChoice choice);
 
 /* What the fixes ask of a step's force computation, which is to tally at least `tally`. */

@@ -50,6 +50,15 @@ Status md_range_check_distance(const MdSystem *system, double distance, const ch
     return BAD_INPUT("%s is %g, and the box only %g long", what, distance, longest);
 }
 
+/* An atom visits runs of cells along x. Narrow runs hold fewer atoms that are too far, but that is
+ * worth their greater number only if there are many neighbors. */
+static MdCellShape shape_for(const MdSystem *system, double distance) {
+    const double cube = pow(distance, md_space_dimensions(&system->domain.space));
+    const bool has_few = cube * (double)system->atoms.total < 8 * md_system_volume(system);
+    const double along = distance / 2, across = has_few ? distance : distance / 2;
+    return (MdCellShape){{along, across, across}, {along, across}};
+}
+
 Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double distance) {
     static const bool no_wraps[3] = {false, false, false};
     PortExec *exec = system->exec;
@@ -63,7 +72,7 @@ Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double di
     comm_reduce_doubles(system->comm, COMM_MAX, (double *)&strays, 2);
     if (isfinite(strays.minus_lost_id))
         return md_system_report_lost(system, (int64_t)-strays.minus_lost_id);
-    const double width = distance + 2 * strays.distance, edge = distance / 2;
+    const double width = distance + 2 * strays.distance;
 
     int ghosts = 0;
     if (!search->halo) search->halo = md_halo_create(system, MD_PHASE_MODIFY);
@@ -79,8 +88,7 @@ Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double di
         md_excluder_share_groups(&search->excluded, system, search->halo, ghosts);
     range->excluder = search->excluded.excluder;
 
-    const MdCellShape cubes = {{edge, edge, edge}, {edge, edge}};
-    md_cells_lay(&range->cells, system, cubes, distance, no_wraps);
+    md_cells_lay(&range->cells, system, shape_for(system, search->usual > 0 ? search->usual : distance), distance, no_wraps);
     md_sort_bin(&search->sort, &range->cells, exec, range->x, 0, atoms->count + ghosts, false);
     return STATUS_OK;
 }

@@ -26,6 +26,7 @@ typedef struct {
 /* It starts zeroed. */
 typedef struct {
     MdRange range;
+    double usual; /* the caller may set it, if most atoms look only this far */
     MdHalo *halo;
     MdSort sort;
     MdExcluderStore excluded;

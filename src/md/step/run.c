@@ -76,10 +76,17 @@ void md_run_resume(MdSimulation *simulation, int64_t steps) {
     MdNeighbor *neighbor = simulation->neighbor;
     neighbor->builds = neighbor->dangerous = neighbor->refreshes = neighbor->balance.count = 0;
     /* A variable or a compute that a fix samples may have been redefined since the last run. */
-    for (MdFix *fix = simulation->fixes; fix; fix = fix->next) fix->defers = false;
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next) fix->defers = fix->skips_tally = false;
     port_exec_fence(system->exec);
     comm_barrier(system->comm);
     port_timer_reset(system->timer, MD_PHASE_OTHER);
+}
+
+static bool output_needs_tally(const MdSimulation *simulation, int64_t step) {
+    for (const MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->style->samples && !fix->skips_tally && md_fix_next_step(fix, step) == step)
+            return true;
+    return md_observer_is_due(&simulation->observer, step);
 }
 
 Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bool rebuild) {
@@ -91,7 +98,7 @@ Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bo
         const int64_t next = system->step + 1;
         const int64_t waits = md_fixes_next_step(simulation->fixes, next, MD_WAITING_FIXES);
         const int64_t stop = system->options.engine->has_epilogue ? port_least(waits, last) : next;
-        MdTally wanted = md_step_has_output(simulation, stop) ? observer->tally : MD_TALLY_NONE;
+        MdTally wanted = output_needs_tally(simulation, stop) ? observer->tally : MD_TALLY_NONE;
         if (stop == last && tally > wanted) wanted = tally;
         /* Once fix deform has moved the atoms, md_run_require_tally could not make up for less. */
         if (stop == last && wanted && md_fixes_deform(simulation->fixes)) wanted = MD_TALLY_TENSOR;
