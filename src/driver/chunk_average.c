@@ -45,6 +45,13 @@ static Kind kind_of(const char *name) {
     return (Kind)kind;
 }
 
+/* What each atom adds to a value's sum if that is the same for all, and else 0. */
+static double common_term(const Average *average, const char *name) {
+    const MdSystem *system = average->session->system;
+    if (kind_of(name) == MASS_DENSITY && md_system_has_one_mass(system)) return system->mass[0];
+    return kind_of(name) == NUMBER_DENSITY;
+}
+
 static Status find_chunks(Average *average, MdCompute **chunks) {
     return md_computes_require_style(&average->session->simulation->computes, average->chunks_id,
                                      &md_compute_chunk_atom, chunks);
@@ -96,7 +103,7 @@ static Status take_sums(Average *average) {
     MdSystem *system = average->session->system;
     int count = 0;
     for (int k = 0; k < average->names.count; k++) {
-        if (kind_of(average->names.name[k]) == NUMBER_DENSITY) continue;
+        if (common_term(average, average->names.name[k]) != 0) continue;
         TRY(measure_column(average, average->names.name[k], &average->columns[k]));
         average->summed[count++] = average->columns[k].values;
     }
@@ -110,14 +117,14 @@ static Status take_sums(Average *average) {
     return STATUS_OK;
 }
 
-/* Gives each value its sum. That of a number density is the count. */
+/* Gives each value its sum, which for a common term follows from the count. */
 static Status spread_sums(Average *average) {
     const int64_t width = 1 + average->names.count, from_width = 1 + average->summed_count;
     for (int k = 0, summed = 0; k < width; k++) {
-        const bool is_count = k == 0 || kind_of(average->names.name[k - 1]) == NUMBER_DENSITY;
-        const int from = is_count ? 0 : ++summed;
+        const double term = k == 0 ? 1 : common_term(average, average->names.name[k - 1]);
+        const int from = term != 0 ? 0 : ++summed;
         for (int64_t chunk = 0; chunk < average->grid.count; chunk++) {
-            const double sum = average->sums[chunk * from_width + from];
+            const double sum = average->sums[chunk * from_width + from] * (from ? 1 : term);
             if (!isfinite(sum))
                 return RUN_FAILED("step %" PRId64 ": %s is too large or not finite in chunk %" PRId64,
                                   average->session->system->step, average->names.name[k - 1],

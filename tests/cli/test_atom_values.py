@@ -51,7 +51,8 @@ STRUCTURE_NAMES = "c_all c_types[*] c_among c_both c_fcc c_bcc c_many c_cna"
 SHAKEN = MIXTURE + "fix 1 all nve\nrun 10\n"
 REDUCTIONS = """compute ke all ke/atom
 compute a heavy reduce sumsq vx
-compute b heavy reduce/region low ave vy fz c_ke
+variable twice atom 2*c_ke+c_a
+compute b heavy reduce/region low ave vy fz c_ke v_twice
 compute id all property/atom id type
 compute c low reduce max c_ke c_id[*] x replace 2 1 replace 3 1
 compute d all reduce/region low min vx fy y replace 1 2
@@ -212,6 +213,7 @@ class AtomValues(cases.TestCase):
             "compute r all heat/flux pe ke stress": "no compute 'pe' of the style ke/atom",
             "compute r all centro/atom 7": "must be even",
             "compute r all reduce sum c_ke\nuncompute ke" + shown: "there is no compute 'ke'",
+            "variable a atom c_r\ncompute r all reduce sum v_a" + shown: "depends on itself",
             'compute r all reduce sum c_pe\nprint "$(c_r)"': "put `run 0` before it",
             "fix w all addforce 1 0 0\nfix_modify w energy yes\ncompute r all reduce sum c_pe"
             + shown: "give it the keyword 'pair'",

@@ -12,6 +12,7 @@ reset_timestep 0
 region low block INF INF INF INF INF 2.2
 group heavy type 2
 compute stress all stress/atom NULL
+variable push atom mass*vx*vy
 compute across all temp/partial 1 0 0
 """
 VALUES = "vx density/number fz temp density/mass mass"
@@ -20,7 +21,7 @@ PROFILES = [
     ("all chunk/atom bin/1d z lower 0.05 units reduced discard no", VALUES + " c_stress[*]"),
     ("all chunk/atom bin/1d y center 0.3 units reduced", VALUES + " norm sample"),
     ("heavy chunk/atom bin/1d x upper 0.7", VALUES + " norm none"),
-    ("all chunk/atom bin/1d x 20 1.1 units box region low", "vy temp ave running"),
+    ("all chunk/atom bin/1d x 20 1.1 units box region low", "vy v_push temp ave running"),
     ("all chunk/atom bin/1d z -3.3 0.9 bound z 1 3.5 units box", "vy density/mass ave window 2"),
     ("all chunk/atom bin/1d z lower 0.9 bound z 1 upper discard no units box", "vy ave running overwrite"),
     ("all chunk/atom bin/2d z center 2 x lower 1.5 bound x lower 2 discard yes", "temp cdof -1"),
@@ -35,7 +36,7 @@ SYSTEMS = {
     "stretched": (MIXTURE + START + "fix 2 all deform 1 z erate 2.3\n", PROFILES[:-1]),
     "open": ("boundary p p s\n" + MIXTURE + START, PROFILES[:-1]),
     "flat": (FLAT.replace("basis 4", "basis 2") + START, PROFILES[1:4]),
-    "metal": ("units metal\n" + MIXTURE.replace("0.8442", "1.7") + START + "timestep 1e-4\n", PROFILES[1:2]),
+    "metal": ("units metal\n" + MIXTURE.replace("0.8442", "1.7").replace("mass 1 1.0", "mass 1 2.5") + START + "timestep 1e-4\n", PROFILES[1:2]),
 }
 
 

@@ -59,13 +59,11 @@ PORT_KERNEL_INLINE void find_nearest(const MdCentroAtomArgs *a, int i, double wi
     }
 }
 
-PORT_KERNEL_INLINE double sum_least_pairs(const MdRange *range, int i, const Nearest *nearest) {
-    const int count = nearest->count, last = count / 2 - 1;
-    double r[MD_CENTRO_MOST][3], least[MD_CENTRO_MOST / 2]; /* the least terms, in rising order */
-    for (int j = 0; j < count; j++)
-        MD_EACH_AXIS (d)
-            r[j][d] = (double)(PORT_AT(range->x, nearest->row[j], d) - PORT_AT(range->x, i, d));
-    for (int n = 0; n < MD_CENTRO_MOST / 2; n++) least[n] = HUGE_VAL;
+/* The sum of the least terms, or -1 if too few of them are below `limit`. */
+PORT_KERNEL_INLINE double sum_least_below(double (*r)[3], int count, double limit) {
+    const int last = count / 2 - 1;
+    double least[MD_CENTRO_MOST / 2]; /* in rising order */
+    for (int n = 0; n < MD_CENTRO_MOST / 2; n++) least[n] = limit;
     for (int j = 0; j < count; j++)
         for (int k = 0; k < j; k++) {
             double term = 0;
@@ -79,6 +77,18 @@ PORT_KERNEL_INLINE double sum_least_pairs(const MdRange *range, int i, const Nea
         }
     double sum = 0;
     for (int n = 0; n <= last; n++) sum += least[n];
+    return least[last] < limit ? sum : -1;
+}
+
+/* Most atoms have enough pairs that are nearly opposite, so the others are first passed over. */
+PORT_KERNEL_INLINE double sum_least_pairs(const MdRange *range, int i, const Nearest *nearest) {
+    double r[MD_CENTRO_MOST][3], sum = -1;
+    for (int j = 0; j < nearest->count; j++)
+        MD_EACH_AXIS (d)
+            r[j][d] = (double)(PORT_AT(range->x, nearest->row[j], d) - PORT_AT(range->x, i, d));
+    PORT_NO_UNROLL
+    for (int round = 0; round < 2 && sum < 0; round++)
+        sum = sum_least_below(r, nearest->count, round ? HUGE_VAL : nearest->r2[0]);
     return sum;
 }
 

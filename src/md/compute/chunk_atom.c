@@ -204,6 +204,8 @@ Status md_chunks_assign(MdCompute *compute, MdSystem *system, const MdChunkGrid 
                         PortDoubles *values) {
     const Chunks *chunks = (Chunks *)compute;
     if (chunks->first) {
+        if (grid->count != chunks->grid.count)
+            return BAD_INPUT("compute %s has been defined again, with other chunks", compute->id);
         *values = md_column_of(chunks->first->values, 0);
         if (system->atoms.total <= chunks->first->atoms) return STATUS_OK;
         return BAD_INPUT("atoms were created after compute %s chose its chunks once", compute->id);

@@ -108,7 +108,7 @@ int64_t md_fix_next_step(const MdFix *fix, int64_t step) {
 /* A record is made once all fixes have ended the step, so none may act after one that defers. */
 static bool can_defer(const MdFix *fix) {
     for (const MdFix *later = fix->next; later; later = later->next)
-        if (!later->style->samples && next_step(later, 0) != INT64_MAX) return false;
+        if (!later->style->samples && md_fix_next_step(later, 0) != INT64_MAX) return false;
     return fix->defers;
 }
 

@@ -16,6 +16,7 @@ Status script_command_compute(DriverSession *session, ScriptWords *words) {
     if (!status && compute->style->reads_atom_tally &&
         md_variant_has_half_lists(&session->system->options))
         status = BAD_INPUT("it needs full neighbor lists, as the default kernels have");
+    if (!status && compute->style->begin_run) session->run->resumable = false;
     if (!status) return md_computes_add(&session->simulation->computes, compute, session->system);
     md_compute_destroy(compute, session->system);
     return status;
