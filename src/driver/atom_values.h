@@ -11,7 +11,8 @@
  * driver_session_forget_values. Collective. */
 MUST_USE Status driver_atom_column(DriverSession *session, const char *name, MdAtomColumn *column);
 
-/* Whether a name that starts with c_ or f_ is of a compute or a fix that has values for each atom. */
+/* Whether a name that starts with c_ or f_ is of a compute or a fix that has values for each atom.
+ */
 bool driver_is_atom_quantity(DriverSession *session, const char *name);
 
 /* Lets a compute look up the values and the computes that its arguments name. */

@@ -92,7 +92,8 @@ static Status measure_column(Average *average, const char *name, MdAtomColumn *c
     if (kind_of(name) != TEMPERATURE)
         return driver_atom_column(session, kind_of(name) == MASS_DENSITY ? "mass" : name, column);
     MdThermal thermal;
-    TRY(md_computes_find_thermal(session->simulation->computes, system, average->bias_id, &thermal));
+    TRY(md_computes_find_thermal(session->simulation->computes, system, average->bias_id,
+                                 &thermal));
     if (!column) return STATUS_OK;
     PORT_RESERVE(system->exec, &column->own, "heat of each atom", system->atoms.count);
     column->values = column->own;
@@ -126,9 +127,9 @@ static Status spread_sums(Average *average) {
         for (int64_t chunk = 0; chunk < average->grid.count; chunk++) {
             const double sum = average->sums[chunk * from_width + from] * (from ? 1 : term);
             if (!isfinite(sum))
-                return RUN_FAILED("step %" PRId64 ": %s is too large or not finite in chunk %" PRId64,
-                                  average->session->system->step, average->names.name[k - 1],
-                                  chunk + 1);
+                return RUN_FAILED(
+                    "step %" PRId64 ": %s is too large or not finite in chunk %" PRId64,
+                    average->session->system->step, average->names.name[k - 1], chunk + 1);
             average->sample[chunk * width + k] = sum;
         }
     }
@@ -174,7 +175,8 @@ static Status write_result(Average *average, int64_t step) {
     const DriverWindow *window = &average->window;
     const int count = average->names.count, labels = average->grid.dimensions + 1;
     const int64_t chunks = average->grid.count;
-    const int64_t blocks = window->length ? port_least(window->length, window->blocks) : window->blocks;
+    const int64_t blocks =
+        window->length ? port_least(window->length, window->blocks) : window->blocks;
     double atoms = 0;
     for (int64_t chunk = 0; chunk < chunks; chunk++) atoms += average->block[chunk * (1 + count)];
     TRY(driver_table_begin_result(table));

@@ -38,8 +38,8 @@ struct DriverSession {
     /* Gives the present value of v_NAME, where `name` is without the prefix. If `value` is NULL, it
      * only checks that the variable exists. Collective. */
     Status (*variable)(DriverSession *session, const char *name, double *value);
-    /* The same for an atom-style variable. It adds to `needs` only what the formula needs beyond the
-     * atoms' own arrays. */
+    /* The same for an atom-style variable. It adds to `needs` only what the formula needs beyond
+     * the atoms' own arrays. */
     Status (*atom_variable)(DriverSession *session, const char *name, MdAtomColumn *column);
     bool (*is_atom_variable)(const DriverSession *session, const char *name);
     double peaks[PORT_PEAKS]; /* of the hardware, once --profile has measured them */

@@ -130,11 +130,13 @@ Status driver_value(DriverSession *session, const char *name, double *value, boo
     const int count = reference.index_count, row = reference.index[0] - 1,
               column = reference.index[1] - 1;
     const int dimensions = quantity.columns ? 2 : quantity.rows || quantity.grows ? 1 : 0;
-    const bool fits = count == dimensions && (row < quantity.rows || quantity.grows) && column < quantity.columns;
+    const bool fits =
+        count == dimensions && (row < quantity.rows || quantity.grows) && column < quantity.columns;
     if (count == 0 ? !quantity.has_scalar : !fits) return refuse_indices(name, &quantity);
     if (extensive)
         *extensive =
-            count ? quantity.all_are_extensive || (quantity.extensive && quantity.extensive[row]) : quantity.scalar_is_extensive;
+            count ? quantity.all_are_extensive || (quantity.extensive && quantity.extensive[row])
+                  : quantity.scalar_is_extensive;
     if (!value) return STATUS_OK;
     TRY(driver_quantity_measure(session, &reference, count ? MD_WANT_VALUES : MD_WANT_SCALAR,
                                 &quantity));

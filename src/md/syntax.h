@@ -24,10 +24,10 @@ typedef enum {
     MD_INDEX,        /* from 1 to `most`; picks the element of the next rows' arrays */
     MD_AXIS,         /* x, y or z, into an int; without a member it picks an element too */
     MD_WORD,         /* any word, into a new string */
-    MD_NAMES,        /* values of the atoms such as vx or c_ID[*], up to a keyword, into an MdNames */
-    MD_CHOICE,       /* one of `words`, whose index goes into an int */
-    MD_VALUE,        /* a number, v_NAME or one of `words`, into an MdValue */
-    MD_CONSTANT,     /* the same without v_NAME */
+    MD_NAMES,     /* values of the atoms such as vx or c_ID[*], up to a keyword, into an MdNames */
+    MD_CHOICE,    /* one of `words`, whose index goes into an int */
+    MD_VALUE,     /* a number, v_NAME or one of `words`, into an MdValue */
+    MD_CONSTANT,  /* the same without v_NAME */
     MD_UNITS,     /* lattice or box, into the unit's length along each axis; lattice by default */
     MD_SPACING,   /* takes no word, and gives the lattice's spacings */
     MD_GROUP_ID,  /* into an MdGroup; a row without a member takes only `all` */

@@ -23,7 +23,10 @@ PROFILES = [
     ("heavy chunk/atom bin/1d x upper 0.7", VALUES + " norm none"),
     ("all chunk/atom bin/1d x 20 1.1 units box region low", "vy v_push temp ave running"),
     ("all chunk/atom bin/1d z -3.3 0.9 bound z 1 3.5 units box", "vy density/mass ave window 2"),
-    ("all chunk/atom bin/1d z lower 0.9 bound z 1 upper discard no units box", "vy ave running overwrite"),
+    (
+        "all chunk/atom bin/1d z lower 0.9 bound z 1 upper discard no units box",
+        "vy ave running overwrite",
+    ),
     ("all chunk/atom bin/2d z center 2 x lower 1.5 bound x lower 2 discard yes", "temp cdof -1"),
     ("all chunk/atom bin/3d y 0 0.5 x 0.1 0.4 z 0 0.3 units reduced", "temp bias across adof 2"),
     ("all chunk/atom bin/1d z lower 1 ids once nchunk once", "vz density/number"),
@@ -36,7 +39,13 @@ SYSTEMS = {
     "stretched": (MIXTURE + START + "fix 2 all deform 1 z erate 2.3\n", PROFILES[:-1]),
     "open": ("boundary p p s\n" + MIXTURE + START, PROFILES[:-1]),
     "flat": (FLAT.replace("basis 4", "basis 2") + START, PROFILES[1:4]),
-    "metal": ("units metal\n" + MIXTURE.replace("0.8442", "1.7").replace("mass 1 1.0", "mass 1 2.5") + START + "timestep 1e-4\n", PROFILES[1:2]),
+    "metal": (
+        "units metal\n"
+        + MIXTURE.replace("0.8442", "1.7").replace("mass 1 1.0", "mass 1 2.5")
+        + START
+        + "timestep 1e-4\n",
+        PROFILES[1:2],
+    ),
 }
 
 

@@ -4,8 +4,8 @@
 
 #include "md/domain/system.h"
 
-/* One value for each owned atom, in device memory. It is valid until the atoms next change. A zeroed
- * one is empty, and one that is filled again keeps its memory. */
+/* One value for each owned atom, in device memory. It is valid until the atoms next change. A
+ * zeroed one is empty, and one that is filled again keeps its memory. */
 typedef struct MdAtomColumn {
     PortDoubles values; /* borrowed from the atoms, a compute, a fix or `own` */
     PortDoubles own;
@@ -36,8 +36,8 @@ static inline MdColumns md_table_of(PortDoubles column) {
 /* The number of the attribute of this name, or -1. */
 int md_attribute_find(const char *name);
 
-/* Writes the attribute of the atoms of the group, and 0 for the others. The forces are 0 unless they
- * are current. Fails if it needs a mass that is not set. */
+/* Writes the attribute of the atoms of the group, and 0 for the others. The forces are 0 unless
+ * they are current. Fails if it needs a mass that is not set. */
 MUST_USE Status md_attribute_write(MdSystem *system, int attribute, MdGroup group,
                                    PortDoubles values);
 

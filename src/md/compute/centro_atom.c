@@ -4,8 +4,9 @@
  *     P = sum |R_j + R_k|^2
  *
  * R points from the atom to one of its N nearest neighbors, and the sum is over the N / 2 pairs of
- * them whose terms are least. It is 0 in a perfect fcc (N = 12) or bcc (N = 8) crystal. Atoms outside
- * the group get 0, and so do those with fewer than N neighbors within the pair style's cutoff. */
+ * them whose terms are least. It is 0 in a perfect fcc (N = 12) or bcc (N = 8) crystal. Atoms
+ * outside the group get 0, and so do those with fewer than N neighbors within the pair style's
+ * cutoff. */
 #include "md/compute/compute.h"
 #include "md/math/elementary.h"
 #include "md/neighbor/range.h"
@@ -32,7 +33,8 @@ typedef struct {
     int count;
 } Nearest;
 
-/* Neighbors at the same distance are ordered by their positions, which are the same on any ranks. */
+/* Neighbors at the same distance are ordered by their positions, which are the same on any ranks.
+ */
 PORT_KERNEL_INLINE bool lies_before(const MdRange *range, int row, int other) {
     for (int d = 0; d < 3; d++)
         if (PORT_AT(range->x, row, d) != PORT_AT(range->x, other, d))
@@ -139,13 +141,13 @@ static Status measure(MdCompute *compute, MdSystem *system, MdWant want) {
     (void)want;
     Centro *centro = (Centro *)compute;
     if (system->cutoff == 0)
-        return BAD_INPUT("compute centro/atom needs the cutoff of a pair style that a run has used");
+        return BAD_INPUT(
+            "compute centro/atom needs the cutoff of a pair style that a run has used");
     centro->search.usual = fmin(system->cutoff, likely_distance(system, centro->neighbors));
     TRY(md_range_search_update(&centro->search, system, system->cutoff));
     const MdCentroAtomArgs args = {
         centro->search.range, md_members_of(&system->atoms, compute->group),
-        compute->quantity.atom_values.lean,
-        centro->search.usual, centro->neighbors};
+        compute->quantity.atom_values.lean, centro->search.usual, centro->neighbors};
     md_centro_atom_measure(system->exec, system->atoms.count, &args);
     return STATUS_OK;
 }

@@ -39,8 +39,8 @@ PORT_KERNEL_INLINE void assign_block(const MdChunkAtomArgs *a, MdBlock block) {
         if (axis->bins.discards[0]) kept -= port_vd_below(bin, zero, kept);
         if (axis->bins.discards[1]) kept = port_vd_below(bin, count, kept);
         int32_t unused[MD_BLOCK];
-        index = index * count +
-                port_vd_floor(port_vd_min(port_vd_max(bin, zero), count - one), unused);
+        index =
+            index * count + port_vd_floor(port_vd_min(port_vd_max(bin, zero), count - one), unused);
     }
     double chunks[MD_BLOCK];
     port_vd_store(chunks, kept * (index + one));
@@ -75,11 +75,17 @@ typedef struct {
     MdProperty *first; /* under `ids once`, the chunks that the atoms then had */
 } Chunks;
 
-#define BINS(k, styles)                                                                   \
-    {NULL, "dim", MD_AXIS, MD_INTO(Chunks, asked[k].axis), .after = (styles)},            \
-        {NULL, "origin", MD_CONSTANT, MD_INTO(Chunks, asked[k].origin),                   \
-         .words = "lower center upper", .after = (styles)},                               \
-        {NULL, "delta", MD_POSITIVE, MD_INTO(Chunks, asked[k].width), .after = (styles)}
+#define BINS(k, styles)                                                                \
+    {NULL, "dim", MD_AXIS, MD_INTO(Chunks, asked[k].axis), .after = (styles)},         \
+        {NULL,                                                                         \
+         "origin",                                                                     \
+         MD_CONSTANT,                                                                  \
+         MD_INTO(Chunks, asked[k].origin),                                             \
+         .words = "lower center upper",                                                \
+         .after = (styles)},                                                           \
+    {                                                                                  \
+        NULL, "delta", MD_POSITIVE, MD_INTO(Chunks, asked[k].width), .after = (styles) \
+    }
 
 static const MdArgument arguments[] = {
     {NULL, "style", MD_CHOICE, MD_INTO(Chunks, dimensions), .words = "type bin/1d bin/2d bin/3d",
@@ -115,8 +121,12 @@ static Status lay_bins(const Chunks *chunks, const MdBox *box, int k, MdBins *bi
     const MdValue *bound = chunks->bound[axis], *given = &chunks->asked[k].origin;
     const bool is_reduced = chunks->units == REDUCED;
     const double unit = chunks->units == LATTICE ? chunks->spacing[axis] : 1;
-    const double lo = is_number(&bound[0]) ? bound[0].number * unit : is_reduced ? 0 : box->lo[axis];
-    const double hi = is_number(&bound[1]) ? bound[1].number * unit : is_reduced ? 1 : box->hi[axis];
+    const double lo = is_number(&bound[0]) ? bound[0].number * unit
+                      : is_reduced         ? 0
+                                           : box->lo[axis];
+    const double hi = is_number(&bound[1]) ? bound[1].number * unit
+                      : is_reduced         ? 1
+                                           : box->hi[axis];
     if (lo >= hi)
         return BAD_INPUT("the bounds of compute %s along %c leave no room for bins",
                          chunks->compute.id, "xyz"[axis]);
@@ -179,20 +189,21 @@ static MdChunkAxis axis_of(const MdChunkGrid *grid, int k, const MdSystem *syste
     const MdBins *bins = &grid->bins[k];
     const MdBox *box = &system->domain.box;
     const double lo = box->lo[bins->axis], length = md_box_length(box, bins->axis);
-    return (MdChunkAxis){
-        .bins = *bins,
-        .lo = lo,
-        .hi = box->hi[bins->axis],
-        .period = md_space_wraps(&system->domain.space, bins->axis) ? length : 0,
-        .start = grid->is_reduced ? lo + bins->start * length : bins->start,
-        .inverse_width = 1 / (grid->is_reduced ? bins->width * length : bins->width)};
+    return (MdChunkAxis){.bins = *bins,
+                         .lo = lo,
+                         .hi = box->hi[bins->axis],
+                         .period = md_space_wraps(&system->domain.space, bins->axis) ? length : 0,
+                         .start = grid->is_reduced ? lo + bins->start * length : bins->start,
+                         .inverse_width =
+                             1 / (grid->is_reduced ? bins->width * length : bins->width)};
 }
 
 static void assign(const Chunks *chunks, MdSystem *system, const MdChunkGrid *grid,
                    PortDoubles values) {
     const MdAtoms *atoms = &system->atoms;
     MdChunkAtomArgs args = {.x = atoms->x.lean,
-                            .selector = md_selector_of(atoms, chunks->compute.group, &chunks->region),
+                            .selector =
+                                md_selector_of(atoms, chunks->compute.group, &chunks->region),
                             .chunks = values.lean,
                             .dimensions = grid->dimensions,
                             .count = atoms->count};

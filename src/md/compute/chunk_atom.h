@@ -1,5 +1,5 @@
-/* compute chunk/atom divides the atoms into chunks, by their types or into bins of space. Chunks count
- * from 1, and an atom that is in none has 0. */
+/* compute chunk/atom divides the atoms into chunks, by their types or into bins of space. Chunks
+ * count from 1, and an atom that is in none has 0. */
 #ifndef MD_COMPUTE_CHUNK_ATOM_H
 #define MD_COMPUTE_CHUNK_ATOM_H
 

@@ -49,14 +49,16 @@ PORT_TEAM(md_chunk_sums_add, team, a) {
 }
 
 /* Column -1 counts the atoms. */
-PORT_KERNEL_INLINE void add_run(const MdChunkSumsArgs *a, int64_t run, const int *chunk, int column) {
+PORT_KERNEL_INLINE void add_run(const MdChunkSumsArgs *a, int64_t run, const int *chunk,
+                                int column) {
     double value[MD_CHUNK_RUN];
     PORT_UNROLL
     for (int k = 0; k < MD_CHUNK_RUN; k++)
         value[k] = chunk[k] < 0 ? 0
                    : column < 0 ? 1
                                 : PORT_AT(a->columns[column], run * MD_CHUNK_RUN + k);
-    const int64_t start = (int)run % a->copies * a->size + (int64_t)(1 + a->first + column) * MD_SUM_SLICES;
+    const int64_t start =
+        (int)run % a->copies * a->size + (int64_t)(1 + a->first + column) * MD_SUM_SLICES;
     MdSum sum = {{0}};
     PORT_UNROLL
     for (int k = 0; k < MD_CHUNK_RUN; k++) {
@@ -65,7 +67,8 @@ PORT_KERNEL_INLINE void add_run(const MdChunkSumsArgs *a, int64_t run, const int
         const int64_t at = start + (int64_t)chunk[k] * a->width * MD_SUM_SLICES;
         PORT_UNROLL
         for (int s = 0; s < MD_SUM_SLICES; s++) {
-            if (sum.slice[s] != 0) port_atomic_add_double(&PORT_AT(a->tables, at + s), sum.slice[s]);
+            if (sum.slice[s] != 0)
+                port_atomic_add_double(&PORT_AT(a->tables, at + s), sum.slice[s]);
             sum.slice[s] = 0;
         }
     }

@@ -58,7 +58,7 @@ Status md_compute_measure(MdCompute *compute, MdSystem *system, MdWant want) {
 }
 
 Status md_computes_find_thermal(MdCompute *list, const MdSystem *system, const char *id,
-                               MdThermal *thermal) {
+                                MdThermal *thermal) {
     const MdThermometer plain = md_thermometer_of(MD_ALL);
     MdCompute *found = NULL;
     if (id) TRY(md_computes_require(list, id, MD_THERMOMETER, &found));

@@ -11,9 +11,9 @@
  * extensive value grows with the number of atoms. It may also offer values for each atom. */
 typedef struct {
     bool has_scalar, scalar_is_extensive;
-    int rows;              /* 0 if there is only the scalar */
-    int columns;           /* 0 for a vector */
-    const bool *extensive; /* for each element of the vector; NULL if none is */
+    int rows;               /* 0 if there is only the scalar */
+    int columns;            /* 0 for a vector */
+    const bool *extensive;  /* for each element of the vector; NULL if none is */
     bool all_are_extensive; /* in place of that */
     bool grows;             /* rows are added as the run goes on; those yet to come read as 0 */
     double scalar;
@@ -40,7 +40,7 @@ typedef struct {
 /* The hooks are collective. */
 typedef struct {
     MdSyntax syntax;
-    MdQuantity shape;    /* what it offers, without the numbers */
+    MdQuantity shape;           /* what it offers, without the numbers */
     MdTally tally[MD_WANTS];    /* what the forces must have tallied, for each MdWant */
     bool is_recorded[MD_WANTS]; /* on `all`, it needs only a record of thermo.h */
     bool reads_atom_tally;      /* it needs each atom's own share of the tally, not only the sums */
@@ -74,7 +74,8 @@ struct MdCompute {
     MdCompute *next;
 };
 
-/* compute pe and pe/atom. Without keywords it has both parts. Whoever knows the fixes adds theirs. */
+/* compute pe and pe/atom. Without keywords it has both parts. Whoever knows the fixes adds theirs.
+ */
 typedef struct {
     MdCompute compute;
     bool of_pairs, of_fixes;
@@ -101,9 +102,10 @@ MUST_USE Status md_compute_measure(MdCompute *compute, MdSystem *system, MdWant 
 /* Writes m v^2 of the motion that is heat, in units of energy, for each atom. */
 MUST_USE Status md_atom_heat_write(MdSystem *system, const MdThermal *thermal, PortDoubles values);
 
-/* Which velocities are left once the bias of the thermometer `id` is taken out; all if it is NULL. */
-MUST_USE Status md_computes_find_thermal(MdCompute *list, const MdSystem *system,
-                                        const char *id, MdThermal *thermal);
+/* Which velocities are left once the bias of the thermometer `id` is taken out; all if it is NULL.
+ */
+MUST_USE Status md_computes_find_thermal(MdCompute *list, const MdSystem *system, const char *id,
+                                         MdThermal *thermal);
 
 /* Sets the compute up and puts it into the list. Takes it over even on failure. Collective. */
 MUST_USE Status md_computes_add(MdCompute **list, MdCompute *compute, MdSystem *system);

@@ -18,7 +18,7 @@ typedef struct {
     MdMembers members;
     MdThermal thermal;
     double kinetic, potential; /* the factors of the two parts, or 0 to leave one out */
-    int count; /* of atoms */
+    int count;                 /* of atoms */
     bool one_mass;
 } MdAtomEnergyArgs;
 
@@ -71,17 +71,18 @@ PORT_FOR(md_atom_stress, i, a) {
 
 #else
 
-static MdAtomEnergyArgs args_of(const MdSystem *system, MdGroup group, MdColumns values, double kinetic, double potential) {
+static MdAtomEnergyArgs args_of(const MdSystem *system, MdGroup group, MdColumns values,
+                                double kinetic, double potential) {
     return (MdAtomEnergyArgs){.x = system->atoms.x.lean,
                               .v = system->atoms.v.lean,
                               .mass = system->type_mass.lean,
                               .tally = system->tally.lean,
                               .values = values.lean,
                               .members = md_members_of(&system->atoms, group),
-.thermal.axes = {true, true, true},
+                              .thermal.axes = {true, true, true},
                               .kinetic = kinetic,
                               .potential = potential,
-.count = system->atoms.count,
+                              .count = system->atoms.count,
                               .one_mass = md_system_has_one_mass(system)};
 }
 
@@ -96,7 +97,8 @@ Status md_atom_heat_write(MdSystem *system, const MdThermal *thermal, PortDouble
 static Status measure_kinetic(MdCompute *compute, MdSystem *system, MdWant want) {
     (void)want;
     TRY(md_system_upload_masses(system));
-    const MdAtomEnergyArgs args = args_of(system, compute->group, compute->quantity.atom_values, system->units.mvv2e / 2, 0);
+    const MdAtomEnergyArgs args =
+        args_of(system, compute->group, compute->quantity.atom_values, system->units.mvv2e / 2, 0);
     md_atom_energy(system->exec, system->atoms.count, &args);
     return STATUS_OK;
 }
@@ -109,8 +111,8 @@ const MdComputeStyle md_compute_ke_atom = {
 static Status measure_potential(MdCompute *compute, MdSystem *system, MdWant want) {
     (void)want;
     const MdPotentialEnergy *energy = (MdPotentialEnergy *)compute;
-    const MdAtomEnergyArgs args =
-        args_of(system, compute->group, compute->quantity.atom_values, 0, energy->of_pairs || !energy->of_fixes);
+    const MdAtomEnergyArgs args = args_of(system, compute->group, compute->quantity.atom_values, 0,
+                                          energy->of_pairs || !energy->of_fixes);
     md_atom_energy(system->exec, system->atoms.count, &args);
     return STATUS_OK;
 }
@@ -148,10 +150,11 @@ static Status measure_stress(MdCompute *compute, MdSystem *system, MdWant want) 
     const double unit = -system->units.nktv2p;
     const bool has_both = stress->of_motion == stress->of_pairs;
     TRY(md_system_upload_masses(system));
-    MdAtomEnergyArgs args =
-        args_of(system, compute->group, compute->quantity.atom_values, has_both || stress->of_motion ? unit * system->units.mvv2e : 0,
-                has_both || stress->of_pairs ? unit : 0);
-    TRY(md_computes_find_thermal(*compute->lookup.computes, system, stress->temperature_id, &args.thermal));
+    MdAtomEnergyArgs args = args_of(system, compute->group, compute->quantity.atom_values,
+                                    has_both || stress->of_motion ? unit * system->units.mvv2e : 0,
+                                    has_both || stress->of_pairs ? unit : 0);
+    TRY(md_computes_find_thermal(*compute->lookup.computes, system, stress->temperature_id,
+                                 &args.thermal));
     md_atom_stress(system->exec, system->atoms.count, &args);
     return STATUS_OK;
 }

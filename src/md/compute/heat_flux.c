@@ -58,11 +58,10 @@ typedef struct {
     char *ids[INPUTS];
 } HeatFlux;
 
-static const MdArgument arguments[] = {
-    {NULL, "ke-ID", MD_WORD, MD_INTO(HeatFlux, ids[KINETIC])},
-    {NULL, "pe-ID", MD_WORD, MD_INTO(HeatFlux, ids[POTENTIAL])},
-    {NULL, "stress-ID", MD_WORD, MD_INTO(HeatFlux, ids[STRESS])},
-    {0}};
+static const MdArgument arguments[] = {{NULL, "ke-ID", MD_WORD, MD_INTO(HeatFlux, ids[KINETIC])},
+                                       {NULL, "pe-ID", MD_WORD, MD_INTO(HeatFlux, ids[POTENTIAL])},
+                                       {NULL, "stress-ID", MD_WORD, MD_INTO(HeatFlux, ids[STRESS])},
+                                       {0}};
 
 static Status find_input(const MdCompute *compute, int input, MdCompute **found) {
     const MdComputeStyle *const styles[] = {&md_compute_ke_atom, &md_compute_pe_atom,

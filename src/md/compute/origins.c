@@ -19,7 +19,8 @@ PORT_DECLARE_FOR(md_origins_store, MdOriginsArgs);
 PORT_FOR(md_origins_store, i, a) {
     double x[3];
     md_atom_unwrapped(&a->atoms, i, x);
-    for (int k = 0; k < 3; k++) PORT_AT(a->origin, i, k) = a->of_velocities ? (double)PORT_AT(a->atoms.v, i, k) : x[k];
+    for (int k = 0; k < 3; k++)
+        PORT_AT(a->origin, i, k) = a->of_velocities ? (double)PORT_AT(a->atoms.v, i, k) : x[k];
 }
 
 #else

@@ -86,15 +86,15 @@ typedef struct {
 } Reduce;
 
 /* compute reduce starts at the second row. */
-static const MdArgument arguments[] = {
-    {NULL, "region-ID", MD_REGION_ID, MD_INTO(Reduce, region)},
-    {NULL, "mode", MD_CHOICE, MD_INTO(Reduce, mode), .words = "sum sumsq ave avesq min max",
-     .lacking = "sumabs aveabs minabs maxabs"},
-    {NULL, "input...", MD_NAMES, MD_INTO(Reduce, names)},
-    {"replace", "vec1", MD_INDEX, .most = MOST_INPUTS},
-    {"replace", "vec2", MD_INTEGER, MD_INTO(Reduce, leader[0]), .least = 1, .most = MOST_INPUTS,
-     .stride = sizeof(int)},
-    {0}};
+static const MdArgument arguments[] = {{NULL, "region-ID", MD_REGION_ID, MD_INTO(Reduce, region)},
+                                       {NULL, "mode", MD_CHOICE, MD_INTO(Reduce, mode),
+                                        .words = "sum sumsq ave avesq min max",
+                                        .lacking = "sumabs aveabs minabs maxabs"},
+                                       {NULL, "input...", MD_NAMES, MD_INTO(Reduce, names)},
+                                       {"replace", "vec1", MD_INDEX, .most = MOST_INPUTS},
+                                       {"replace", "vec2", MD_INTEGER, MD_INTO(Reduce, leader[0]),
+                                        .least = 1, .most = MOST_INPUTS, .stride = sizeof(int)},
+                                       {0}};
 
 static Status check_leader(const Reduce *reduce, int input) {
     const int leader = reduce->leader[input] - 1, count = reduce->names.count;
@@ -114,10 +114,10 @@ static Status setup(MdCompute *compute, MdSystem *system) {
         TRY(check_leader(reduce, k));
         reduce->extensive[k] = reduce->mode < MEAN;
     }
-    compute->quantity = (MdQuantity){.has_scalar = count == 1,
-                                     .scalar_is_extensive = reduce->mode < MEAN,
-                                     .rows = count > 1 ? count : 0,
-                                     .extensive = reduce->extensive};
+    compute->quantity =
+        (MdQuantity){.has_scalar = count == 1,
+                     .scalar_is_extensive = reduce->mode<MEAN, .rows = count> 1 ? count : 0,
+                     .extensive = reduce->extensive};
     PORT_CREATE(system->exec, &reduce->results, "results of reduce", count);
     return STATUS_OK;
 }

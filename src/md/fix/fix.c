@@ -235,7 +235,8 @@ Status md_fixes_end_of_step(MdFix *fixes, MdSystem *system, MdFixChoice choice) 
     }
     for (MdFix *fix = fixes; fix; fix = fix->next) {
         const MdFixStyle *style = fix->style;
-        if (!is_chosen(fix, choice) || md_fix_next_step(fix, system->step) != system->step) continue;
+        if (!is_chosen(fix, choice) || md_fix_next_step(fix, system->step) != system->step)
+            continue;
         enter_phase(system);
         TRY(evaluate(fix));
         TRY(style->end_of_step(fix, system));

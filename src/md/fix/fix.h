@@ -109,7 +109,7 @@ struct MdFix {
     /* On a step that tallies the energy, post_force leaves this rank's MdSums for its outputs here,
      * in device memory. */
     PortDoubles sums;
-    bool adds_energy; /* its potential energy counts as the system's */
+    bool adds_energy;          /* its potential energy counts as the system's */
     bool potential_is_unknown; /* its forces are not the slope of that energy */
 
     MdEvaluator evaluator;
@@ -120,7 +120,7 @@ struct MdFix {
     /* For one that samples: it needs no more than a record of the thermo sums, and its next_step
      * does not depend on what it has sampled. So its end_of_step may come later. */
     bool defers;
-    int unread; /* if it defers: MD_UNREAD_ flags */
+    int unread;       /* if it defers: MD_UNREAD_ flags */
     bool skips_tally; /* it samples nothing of the forces, the energy or the virial */
     MdFix *next;
 };
@@ -195,7 +195,8 @@ MUST_USE Status md_fixes_catch_up(MdFix *fixes, MdSystem *system, MdFixChoice ch
 /* The `setup` hook of a fix that also samples on a run's first step. */
 MUST_USE Status md_fix_sample_if_due(MdFix *fix, MdSystem *system);
 
-/* The first step from `step` on at which the fix, or a chosen one, has its end_of_step, or INT64_MAX. */
+/* The first step from `step` on at which the fix, or a chosen one, has its end_of_step, or
+ * INT64_MAX. */
 int64_t md_fix_next_step(const MdFix *fix, int64_t step);
 int64_t md_fixes_next_step(const MdFix *fixes, int64_t step, MdFixChoice choice);
 

@@ -88,7 +88,9 @@ Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double di
         md_excluder_share_groups(&search->excluded, system, search->halo, ghosts);
     range->excluder = search->excluded.excluder;
 
-    md_cells_lay(&range->cells, system, shape_for(system, search->usual > 0 ? search->usual : distance), distance, no_wraps);
+    md_cells_lay(&range->cells, system,
+                 shape_for(system, search->usual > 0 ? search->usual : distance), distance,
+                 no_wraps);
     md_sort_bin(&search->sort, &range->cells, exec, range->x, 0, atoms->count + ghosts, false);
     return STATUS_OK;
 }

@@ -139,7 +139,7 @@ PORT_INLINE bool md_range_is_member(const MdRange *range, int row) {
 #define MD_EACH_IN_RANGE(pair, range, atom) MD_EACH_WITHIN (pair, range, atom, (range)->distance)
 
 /* The same for a distance that is no longer than the range's. */
-#define MD_EACH_WITHIN(pair, range, atom, within) \
+#define MD_EACH_WITHIN(pair, range, atom, within)                                                  \
     for (MdRangeCursor pair = md_range_start(range, atom, within); md_range_next(range, &(pair));) \
         if ((pair).r2 < (pair).limit && (pair).row != (atom))
 

@@ -76,7 +76,8 @@ void md_run_resume(MdSimulation *simulation, int64_t steps) {
     MdNeighbor *neighbor = simulation->neighbor;
     neighbor->builds = neighbor->dangerous = neighbor->refreshes = neighbor->balance.count = 0;
     /* A variable or a compute that a fix samples may have been redefined since the last run. */
-    for (MdFix *fix = simulation->fixes; fix; fix = fix->next) fix->defers = fix->skips_tally = false;
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        fix->defers = fix->skips_tally = false;
     port_exec_fence(system->exec);
     comm_barrier(system->comm);
     port_timer_reset(system->timer, MD_PHASE_OTHER);

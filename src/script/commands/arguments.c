@@ -60,7 +60,8 @@ static void set_default(const Reader *reader, const MdArgument *row) {
 static void take_type_pairs(ScriptWords *words, int type_count, int halves, MdTypePairs *pairs) {
     while (script_words_left(words) && !isalpha((unsigned char)*script_words_peek(words))) {
         if (pairs->count == MD_MAX_TYPE_PAIRS) {
-            script_words_reject(words, "there may be at most %d %s of types", MD_MAX_TYPE_PAIRS, halves == 2 ? "pairs" : "ranges");
+            script_words_reject(words, "there may be at most %d %s of types", MD_MAX_TYPE_PAIRS,
+                                halves == 2 ? "pairs" : "ranges");
             return;
         }
         MdTypePair *pair = &pairs->pair[pairs->count++];

@@ -26,12 +26,12 @@ static void take_option(ScriptWords *words, DriverChunkSettings *settings) {
 }
 
 Status script_command_fix_ave_chunk(DriverSession *session, ScriptWords *words) {
-    DriverChunkSettings settings = {
-        .blocks = script_take_blocks(words),
-        .window = 1,
-        .group = words->group,
-        .group_name = words->group_name,
-        .atom_freedom = md_space_dimensions(&session->system->domain.space)};
+    DriverChunkSettings settings = {.blocks = script_take_blocks(words),
+                                    .window = 1,
+                                    .group = words->group,
+                                    .group_name = words->group_name,
+                                    .atom_freedom =
+                                        md_space_dimensions(&session->system->domain.space)};
     settings.chunks_id = script_take_text(words, "the ID of a compute chunk/atom");
     settings.names = take_names(words);
     while (script_words_left(words)) take_option(words, &settings);

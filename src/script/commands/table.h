@@ -41,7 +41,8 @@ COMMAND(change_box, CHANGES,
 COMMAND(create_atoms, CHANGES, "TYPE box|region|single|random ...")
 COMMAND(delete_atoms, CHANGES, "group|region|overlap ... [compress yes|no]")
 COMMAND(displace_atoms, CHANGES, "GROUP move|ramp|random|rotate ...")
-COMMAND(group, CHANGES, "ID region|type|id|variable|union|intersect|subtract|empty|clear|delete ...")
+COMMAND(group, CHANGES,
+        "ID region|type|id|variable|union|intersect|subtract|empty|clear|delete ...")
 COMMAND(mass, CHANGES, "TYPES MASS")
 COMMAND(velocity, CHANGES, "GROUP create|scale|set|ramp|zero ...")
 COMMAND(set, CHANGES, "atom|type|group|region ID KEYWORD VALUE...")

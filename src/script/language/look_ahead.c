@@ -85,10 +85,9 @@ static bool is_costly(const Script *script, const char *command, bool failed) {
 }
 
 void script_look_ahead_note(Script *script, const char *command, bool failed) {
-    script->ahead->shows_rebuilds |= strstr(command, "nbuild") || strstr(command, "ndanger") ||
-                                     strstr(command, "write_dump") ||
-                                     script_formula_reads_positions(command) ||
- script_formula_reads_atom_positions(command);
+    script->ahead->shows_rebuilds |=
+        strstr(command, "nbuild") || strstr(command, "ndanger") || strstr(command, "write_dump") ||
+        script_formula_reads_positions(command) || script_formula_reads_atom_positions(command);
     if (!script->scanning && !script->stopped && (failed || script->past_fault))
         script->ahead->costly |= is_costly(script, command, failed);
 }
