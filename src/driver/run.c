@@ -304,7 +304,7 @@ static Status set_up(DriverSession *session, DriverRunPlan plan) {
 static Status leave_region(DriverSession *session, Status status) {
     port_timer_show(session->system->timer, NULL);
     port_region_pop();
-    return md_fixes_explain(session->simulation->fixes, session->system, status);
+    return md_simulation_explain(session->simulation, status);
 }
 
 static Status run_steps(DriverSession *session, DriverRunPlan plan) {

@@ -52,7 +52,7 @@ void script_session_destroy(DriverSession *session) {
     script_source_cache_destroy(script->files);
     free(script->files);
     script_variables_destroy(&script->variables);
-    format_eam_funcfl_set_clear(&script->funcfl_files);
+    for (int k = 0; k < MD_MAX_PAIR_PARTS; k++) format_eam_funcfl_set_clear(&script->funcfl_files[k]);
     free(script);
 }
 
@@ -121,7 +121,7 @@ static void print_coefficients(FILE *stream) {
     fputs("\nThe coefficients of pair_coeff:\n", stream);
     for (const MdPairStyle *const *style = md_pair_styles; *style; style++) {
         const MdTwoBodyStyle *two_body = (*style)->two_body;
-        if (!two_body) continue;
+        if (!two_body || !two_body->coefficients[0].name) continue;
         fprintf(stream, "  %s:", (*style)->syntax.name);
         for (int k = 0; two_body->coefficients[k].name; k++)
             fprintf(stream, " %s", two_body->coefficients[k].name);

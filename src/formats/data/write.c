@@ -66,14 +66,16 @@ static void print_coefficients(FILE *text, const MdTwoBody *pair, int types, boo
     fprintf(text, "\n%s Coeffs # %s\n\n", all_pairs ? "PairIJ" : "Pair",
             pair->pair.style->syntax.name);
     const int count = md_two_body_count(pair);
+    const bool has_cutoff = all_pairs && !pair->pair.style->two_body->has_inner_cutoff;
     for (int i = 0; i < types; i++)
         for (int j = i; j < (all_pairs ? types : i + 1); j++) {
             const MdCoefficients c = md_two_body_coefficients(pair, i, j);
             fprintf(text, "%d ", i + 1);
             if (all_pairs) fprintf(text, "%d ", j + 1);
             for (int k = 0; k < count; k++)
-                print_number(text, c.value[k], all_pairs || k + 1 < count ? " " : "\n");
-            if (all_pairs) print_number(text, c.cutoff, "\n");
+                print_number(text, c.value[k], has_cutoff || k + 1 < count ? " " : "");
+            if (has_cutoff) print_number(text, c.cutoff, "");
+            fputc('\n', text);
         }
 }
 

@@ -128,6 +128,8 @@ static bool put_coefficients(FormatRestartWords *words, const FormatRestart *res
     if (!pair || lj_section != !strcmp(name, lj_name)) return false;
     if (!lj_section) format_restart_put_text(words, name);
     format_restart_put_doubles(words, &pair->default_cutoff, 1);
+    if (pair->pair.style->two_body->has_inner_cutoff)
+        format_restart_put_doubles(words, &pair->inner_cutoff, 1);
     format_restart_put_long(words, pair->mix);
     format_restart_put_long(words, pair->shift);
     format_restart_put_long(words, pair->tail);
@@ -161,6 +163,7 @@ static Status take_coefficients(FormatRestartWords *words, FormatRestart *restar
         return BAD_INPUT("the restart file needs pair style '%.80s'", name);
     MdTwoBody *pair = md_two_body_of(md_simulation_set_pair(restart->simulation, style));
     pair->default_cutoff = take_not_negative(words);
+    if (style->two_body->has_inner_cutoff) pair->inner_cutoff = take_not_negative(words);
     pair->mix = (MdMixRule)format_restart_take_between(words, MD_MIX_GEOMETRIC, MD_MIX_SIXTHPOWER);
     pair->shift = format_restart_take_between(words, 0, 1);
     pair->tail = format_restart_take_between(words, 0, 1);

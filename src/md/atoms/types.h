@@ -30,6 +30,7 @@ PORT_VIEW(MdForces, MdForce, 2, PORT_LAYOUT_LEFT, 3);
 PORT_VIEW(MdOrigins, double, 2, PORT_LAYOUT_LEFT, 3); /* where the atoms were earlier */
 PORT_VIEW(MdImages, int32_t, 2, PORT_LAYOUT_DEFAULT, 3);
 PORT_VIEW(MdColumns, double, 2, PORT_LAYOUT_LEFT, 0);
+PORT_VIEW(MdWholeColumns, int64_t, 2, PORT_LAYOUT_LEFT, 0);
 
 #define MD_TYPE_OF(positions, atom) ((int)PORT_AT(positions, atom, MD_TYPE_COLUMN))
 

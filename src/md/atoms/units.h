@@ -15,6 +15,7 @@ typedef struct {
     double ftm2v;     /* force * time / mass to velocity */
     double nktv2p;    /* energy / volume to pressure */
     double mv2d;      /* mass / volume to density */
+    double qqr2e;     /* charge^2 / length to energy */
     double timestep;  /* the default */
     double skin;      /* the default */
 } MdUnits;

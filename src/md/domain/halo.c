@@ -42,6 +42,16 @@ PORT_DECLARE_FOR(md_halo_pack_forces, MdHaloForceArgs);
 /* For the items of one route, whose atoms are distinct. */
 PORT_DECLARE_FOR(md_halo_add_forces, MdHaloForceArgs);
 
+typedef struct {
+    PortIntsLean item_atom;
+    MdWholeColumnsLean values;
+    int first_ghost, columns;
+    int64_t *message;
+} MdHaloIntegerArgs;
+
+PORT_DECLARE_FOR(md_halo_pack_integers, MdHaloIntegerArgs);
+PORT_DECLARE_FOR(md_halo_add_integers, MdHaloIntegerArgs);
+
 #ifdef PORT_TARGET
 
 /* The type is treated like a coordinate, so that a CPU packs an item as one vector. */
@@ -82,6 +92,20 @@ PORT_FOR(md_halo_add_forces, k, a) {
     const int64_t item = a->first + k;
     for (int d = 0; d < 3; d++)
         PORT_AT(a->f, PORT_AT(a->item_atom, item), d) += a->message[3 * item + d];
+}
+
+PORT_FOR(md_halo_pack_integers, ghost, a) {
+    for (int c = 0; c < a->columns; c++) {
+        a->message[a->columns * ghost + c] = PORT_AT(a->values, a->first_ghost + ghost, c);
+        PORT_AT(a->values, a->first_ghost + ghost, c) = 0;
+    }
+}
+
+PORT_FOR(md_halo_add_integers, item, a) {
+    for (int c = 0; c < a->columns; c++) {
+        const int64_t value = a->message[a->columns * item + c];
+        if (value) port_atomic_add_long(&PORT_AT(a->values, PORT_AT(a->item_atom, item), c), value);
+    }
 }
 
 #else
@@ -221,21 +245,41 @@ void md_halo_finish(MdHalo *halo) {
     port_timer_switch(halo->system->timer, halo->phase);
 }
 
-void md_halo_return_forces(MdHalo *halo) {
+/* Returns the buffer that a kernel is to pack with an item for each ghost. */
+static void *begin_return(MdHalo *halo, size_t item_bytes) {
     MdSystem *system = halo->system;
-    const MdRoutes *routes = &halo->routes;
-    const size_t item_bytes = 3 * sizeof(MdForce);
-    if (!halo->active) return;
     md_system_sync(system);
     port_timer_switch(system->timer, MD_PHASE_COMM);
     PORT_RESERVE(system->exec, &halo->returned_forces, "returned forces",
-                 routes->sent * (int64_t)item_bytes);
-    MdHaloForceArgs args = {routes->item_atom, system->atoms.f, system->atoms.count,
-                            comm_exchange_buffer(routes->exchange, COMM_REVERSE, item_bytes)};
-    md_halo_pack_forces(system->exec, system->atoms.ghosts, &args);
-    comm_exchange_move(routes->exchange, halo->returned_forces.data);
+                 halo->routes.sent * (int64_t)item_bytes);
+    return comm_exchange_buffer(halo->routes.exchange, COMM_REVERSE, item_bytes);
+}
 
-    args.message = halo->returned_forces.any.data;
+/* Returns the items of the atoms that this rank has sent out as ghosts. */
+static void *send_return(MdHalo *halo) {
+    comm_exchange_move(halo->routes.exchange, halo->returned_forces.data);
+    return halo->returned_forces.data;
+}
+
+void md_halo_return_integers(MdHalo *halo, MdWholeColumns values, int columns) {
+    MdSystem *system = halo->system;
+    if (!halo->active) return;
+    MdHaloIntegerArgs args = {halo->routes.item_atom.lean, values.lean, system->atoms.count, columns,
+                              begin_return(halo, (size_t)columns * sizeof(int64_t))};
+    md_halo_pack_integers(system->exec, system->atoms.ghosts, &args);
+    args.message = send_return(halo);
+    md_halo_add_integers(system->exec, halo->routes.sent, &args);
+    port_timer_switch(system->timer, halo->phase);
+}
+
+void md_halo_return_forces(MdHalo *halo) {
+    MdSystem *system = halo->system;
+    const MdRoutes *routes = &halo->routes;
+    if (!halo->active) return;
+    MdHaloForceArgs args = {routes->item_atom, system->atoms.f, system->atoms.count,
+                            begin_return(halo, 3 * sizeof(MdForce))};
+    md_halo_pack_forces(system->exec, system->atoms.ghosts, &args);
+    args.message = send_return(halo);
     for (int route = 0; route < routes->list.count; route++) {
         args.first = PORT_AT(routes->first_item, route);
         md_halo_add_forces(system->exec, PORT_AT(routes->first_item, route + 1) - args.first,

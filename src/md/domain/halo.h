@@ -36,4 +36,7 @@ void md_halo_finish(MdHalo *halo);
 /* Adds the ghosts' rows of atoms.f to their owners' rows, as half lists need. */
 void md_halo_return_forces(MdHalo *halo);
 
+/* Does the same for the first columns of a view of integers, and leaves the ghosts' rows 0. */
+void md_halo_return_integers(MdHalo *halo, MdWholeColumns values, int columns);
+
 #endif

@@ -123,6 +123,7 @@ typedef struct {
     MdTally tallied;  /* how much of it the last force computation filled */
     int64_t revision; /* counts the force computations and the changes to groups */
     double cutoff;    /* the longest; 0 before the first run */
+    bool has_epilogue; /* in this run, the force kernel can do some of the integrator's work */
     /* The tail corrections add tail_energy / V to the energy, and tail_virial / V to P V. */
     double tail_energy, tail_virial;
 } MdSystem;

@@ -1,27 +1,13 @@
 #include "md/force/engine.h"
 
-#include "base/memory.h"
 #include "md/neighbor/tiles/lists.h"
-
-#include <stdlib.h>
-
-MdPair *md_pair_create(const MdPairStyle *style) {
-    MdPair *pair = base_allocate(1, style->syntax.size);
-    pair->style = style;
-    return pair;
-}
-
-void md_pair_destroy(MdPair *pair) {
-    if (pair) pair->style->release(pair);
-    free(pair);
-}
 
 static void tuned_force(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request) {
     pair->style->compute(pair, neighbor, request);
 }
 
 const MdEngine md_engine_tuned = {
-    .name = "tuned", .lists = &md_tile_lists, .has_epilogue = true, .force = tuned_force};
+    .name = "tuned", .lists = &md_tile_lists, .can_fuse = true, .force = tuned_force};
 
 Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor, bool is_dynamics) {
     MdSystem *system = neighbor->system;
@@ -44,6 +30,7 @@ Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor, bool is_dynamics) {
 
     md_neighbor_start(neighbor, lists, is_dynamics);
     const MdEngine *engine = system->options.engine;
+    system->has_epilogue = engine->can_fuse && !pair->style->lacks_epilogue;
     Status status = engine->check ? engine->check(pair, neighbor) : STATUS_OK;
     return comm_agree(system->comm, status ? status : neighbor->style->prepare(neighbor));
 }
@@ -59,6 +46,8 @@ void md_force_compute(MdPair *pair, MdNeighbor *neighbor, MdForceRequest request
         PORT_RESERVE(system->exec, &system->tally, "tally", system->atoms.count,
                      columns > request.tally ? columns : request.tally);
     }
+    request.f = system->atoms.f.lean;
+    request.rows = system->tally.lean;
     system->options.engine->force(pair, neighbor, &request);
     md_system_sync(system);
     system->tallied = request.tally;

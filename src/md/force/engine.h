@@ -8,7 +8,7 @@
 typedef struct MdEngine {
     const char *name;
     const MdListStyle *lists;
-    bool has_epilogue; /* its force kernels can do all that an MdForceRequest asks */
+    bool can_fuse; /* it serves the fused steps, and all that an MdForceRequest asks */
     /* Optional: refuses a run that it cannot do. Collective, but the ranks need not agree. */
     Status (*check)(const MdPair *pair, MdNeighbor *neighbor);
     /* Fills atoms.f and the tally. It must call md_halo_finish before it reads a ghost. */

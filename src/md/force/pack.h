@@ -20,11 +20,15 @@
 #elif defined(MD_PAIR_MIXED)
 typedef float Real;
 typedef PortVf Pack;
+typedef PortVu32 PackBits;
+typedef uint32_t RealBits;
 enum { PACK = PORT_VF_LANES, CHOICES = PORT_VF_CHOICES, MIXED = 1 };
 #define PACK_FUNCTION(name) port_vf_##name
 #else
 typedef double Real;
 typedef PortVd Pack;
+typedef PortVu PackBits;
+typedef uint64_t RealBits;
 enum { PACK = PORT_VD_LANES, CHOICES = PORT_VD_CHOICES, MIXED = 0 };
 #define PACK_FUNCTION(name) port_vd_##name
 #endif
@@ -78,5 +82,43 @@ PORT_KERNEL_INLINE Pack pack_exp(Pack x) {
     }
     return series * PACK_FUNCTION(power_of_two)(biased);
 }
+
+/* sin(x) / x and cos(x) from the square of x, for x as far as +-pi / 2, by Taylor's series. */
+PORT_KERNEL_INLINE void pack_sinc_cos(Pack square, Pack *sinc, Pack *cosine) {
+    enum { DEGREE = MIXED ? 12 : 20 };
+    double term = MIXED ? 1 / 479001600.0 : 1 / 2432902008176640000.0; /* 1 / DEGREE! */
+    *cosine = pack_of(term);
+    *sinc = pack_of(term / (DEGREE + 1));
+    PORT_UNROLL
+    for (int n = DEGREE - 2; n >= 0; n -= 2) {
+        term = n ? -term * (n + 1) * (n + 2) : 1;
+        *cosine = pack_fma(*cosine, square, pack_of(term));
+        *sinc = pack_fma(*sinc, square, pack_of(term / (n + 1)));
+    }
+}
+
+#ifndef MD_PAIR_PLAIN
+/* ln x for a normal x > 0, in the way of md_log. The bits of x give 2^k and 1 + f. */
+PORT_KERNEL_INLINE Pack pack_log(Pack x) {
+    enum { FRACTION_BITS = MIXED ? 23 : 52, BIAS = MIXED ? 127 : 1023, DEGREE = MIXED ? 9 : 21 };
+    const RealBits unit = (RealBits)1 << FRACTION_BITS, one = BIAS * unit;
+    const RealBits root_half = (RealBits)(MIXED ? 0x3f3504f3 : 0x3fe6a09e667f3bcd);
+    PackBits bits;
+    __builtin_memcpy(&bits, &x, sizeof bits);
+    bits += one - root_half;
+    const PackBits exponent = (bits >> FRACTION_BITS) + (BIAS + FRACTION_BITS) * unit;
+    const PackBits mantissa = (bits & (unit - 1)) + root_half;
+    Pack k, f;
+    __builtin_memcpy(&k, &exponent, sizeof k);
+    __builtin_memcpy(&f, &mantissa, sizeof f);
+    k -= pack_of(unit + BIAS);
+    f -= pack_of(1);
+    const Pack s = f / (pack_of(2) + f), square = s * s;
+    Pack series = pack_of(2.0 / DEGREE);
+    PORT_UNROLL
+    for (int n = DEGREE - 2; n > 0; n -= 2) series = pack_fma(series, square, pack_of(2.0 / n));
+    return pack_fma(k, pack_of(MD_LN2_HIGH + MD_LN2_LOW), s * series);
+}
+#endif
 
 #endif

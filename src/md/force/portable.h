@@ -41,4 +41,17 @@ typedef struct MdVerletKernels {
     MdVerletKernel *full, *half, *tally;
 } MdVerletKernels;
 
+/* Declares all the kernels of a two-body style, and gives them as members of its structs. */
+#define MD_TWO_BODY_DECLARE(id)                                 \
+    MD_DECLARE_TRAVERSAL(md_##id##_force, MdTwoBodyArgs);       \
+    MD_DECLARE_TRAVERSAL(md_##id##_force_tally, MdTwoBodyArgs); \
+    MD_DECLARE_TRAVERSAL(md_##id##_between, MdTwoBodyArgs);     \
+    PORT_DECLARE_FOR(md_##id##_portable_full, MdVerletForce);   \
+    PORT_DECLARE_FOR(md_##id##_portable_half, MdVerletForce);   \
+    PORT_DECLARE_FOR(md_##id##_portable_tally, MdVerletForce)
+#define MD_TWO_BODY_KERNELS(id) \
+    .force = md_##id##_force, .force_tally = md_##id##_force_tally, .between = md_##id##_between
+#define MD_TWO_BODY_PORTABLE_KERNELS(id) \
+    { md_##id##_portable_full, md_##id##_portable_half, md_##id##_portable_tally }
+
 #endif

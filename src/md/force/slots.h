@@ -18,11 +18,18 @@ typedef uint8_t SlotType;
 typedef int32_t SlotType;
 #endif
 
+/* The force on a slot's atom, in fixed point. */
+typedef struct {
+    int64_t at[4];
+} Push;
+
 typedef struct {
     const MdTraversal *t;
     int staging;
     MdTile tile;
+    MdStagedAtoms staged;
     PORT_SPAN(Quad) xyzw;
+    PORT_SPAN(Push) pushes;
     PORT_SPAN(Duo) xy, zw;
     PORT_SPAN(Real) z;
     PORT_SPAN(MdChunk) table; /* a chunk serves as any 16 bytes */
@@ -52,7 +59,10 @@ PORT_KERNEL_INLINE Slots slots_in(PortTeam team, const MdTraversal *t, int stagi
     slots.t = t;
     slots.staging = staging;
     slots.tile = PORT_AT(t->tiles.tile, team.index);
+    slots.staged = md_tiles_staged(&t->tiles, team.index);
     PORT_CARVE(&scratch, slots.xyzw, "slots", room - split);
+    PORT_CARVE(&scratch, slots.pushes, "pushes on slots",
+               staging & MD_STAGE_PUSHES && !PORT_WIDE_TEAMS ? room : 0);
     PORT_CARVE(&scratch, slots.xy, "x and y of slots", split);
     PORT_CARVE(&scratch, slots.zw, "z and w of slots", staging & MD_STAGE_VALUE ? split : 0);
     PORT_CARVE(&scratch, slots.z, "z of slots", staging & MD_STAGE_VALUE ? 0 : split);
@@ -122,6 +132,23 @@ PORT_KERNEL_INLINE void slots_get(const Slots *slots, const MdSegment segment[PA
     } else if (slots->staging & MD_STAGE_TYPE) {
         pack_floor(out[3], type);
     }
+}
+
+/* Loads the neighbor in entry e of each atom's segment, and finds its distance. A CPU keeps the
+ * result in memory, so this stores only what the variant uses. */
+PORT_KERNEL_INLINE void pairs_load(Pairs *pairs, Variant variant, const Slots *slots,
+                                   const Pack position[3], const MdSegment segment[PACK], int e) {
+    Pack neighbor[4], d[3];
+    int32_t type[PACK];
+    slots_get(slots, segment, e, neighbor, type);
+    PORT_UNROLL
+    for (int c = 0; c < 3; c++) d[c] = position[c] - neighbor[c];
+    pairs->r2 = pack_fma(d[2], d[2], pack_fma(d[1], d[1], d[0] * d[0]));
+    for (int c = 0; c < 3 && variant.directed; c++) pairs->d[c] = d[c];
+    if (slots->staging & (MD_STAGE_SIGN | MD_STAGE_VALUE) || variant.selects)
+        pairs->w = neighbor[3];
+    if (slots->staging & MD_STAGE_TYPE && !variant.selects)
+        __builtin_memcpy(pairs->type, type, sizeof type);
 }
 
 PORT_KERNEL_INLINE void slots_set(const Slots *slots, int64_t slot, Quad quad, int type) {
@@ -218,7 +245,7 @@ PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
         PORT_TEAM_RANGE (team, k, (int)t->table_bytes / (int)sizeof(MdChunk))
             PORT_ITEM(slots->table, k) = TABLE_AT(MdChunk, *t, t->table, k);
     }
-    const MdStagedAtoms staged = md_tiles_staged(&t->tiles, team.index);
+    const MdStagedAtoms staged = slots->staged;
 #if PORT_WIDE_TEAMS
     PORT_LANES (team, lane) {
         const int start = (lane & -PORT_WARP) * BATCH + (lane & (PORT_WARP - 1));

@@ -94,7 +94,19 @@ PORT_KERNEL_INLINE void forces_add_between(Forces *forces, const MdTraversal *t,
     forces_tally(forces, t, variant, pairs, force_over_r, energy * pack_max(acts, reacts));
 }
 
-/* The variant that does so. */
+/* Adds a pair to whatever the variant sums. */
+PORT_KERNEL_INLINE void forces_add_pair(Forces *forces, const MdTraversal *t, Variant variant,
+                                        const Atoms *atoms, const Pairs *pairs, Pack force_over_r,
+                                        Pack energy) {
+    if (variant.staging & MD_STAGE_ROLES) {
+        forces_add_between(forces, t, variant, atoms, pairs, force_over_r, energy);
+        return;
+    }
+    forces_add(forces, t, variant, pairs, force_over_r);
+    if (variant.tally) forces_tally(forces, t, variant, pairs, force_over_r, energy);
+}
+
+/* The variant in which roles are staged. */
 PORT_KERNEL_INLINE Variant variant_between(int staging, bool unordered) {
     Variant variant = variant_of(staging | MD_STAGE_BETWEEN, true, true, unordered);
     variant.skips = SKIPS_TENSOR;

@@ -44,13 +44,9 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     MdAtoms *atoms = &system->atoms;
     traversal->tiles = md_tile_lists_view(neighbor);
     traversal->slots = (int)port_round_up(lists->report[MD_NEED_SLOTS], MD_BANKS);
-    traversal->f = atoms->f.lean;
-    traversal->tally = system->tally.lean;
-    if (request->between) {
-        traversal->values = request->between->roles;
-        traversal->f = request->between->f.lean;
-        traversal->tally = request->between->tally.lean;
-    }
+    traversal->f = request->f;
+    traversal->tally = request->rows;
+    if (request->between) traversal->values = request->between->roles;
     traversal->tally_columns = (int)request->tally;
     traversal->unread = request->unread;
     MdEpilogue *epilogue = &traversal->epilogue;
@@ -97,7 +93,8 @@ static int team_lanes(const MdTileLists *lists, const PortExec *exec) {
 static int scratch_bytes(const MdTraversal *args, const PortExec *exec, bool mixed, int staging) {
     const bool wide_teams = exec->wide_teams;
     const int position = mixed ? 16 : wide_teams && !(staging & MD_STAGE_VALUE) ? 24 : 32;
-    const int slot = position + (!(staging & MD_STAGE_TYPE) ? 0 : wide_teams ? 1 : 4);
+    const int slot = position + (!(staging & MD_STAGE_TYPE) ? 0 : wide_teams ? 1 : 4) +
+                     (staging & MD_STAGE_PUSHES && !wide_teams ? 32 : 0);
     const int table = staging & MD_STAGE_TABLE ? (int)args->table_bytes : 0;
     const int doubles = md_epilogue_doubles(&args->epilogue, exec->warp);
     return args->slots * slot + table + doubles * (int)sizeof(double);
@@ -108,7 +105,7 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     const MdTileLists *lists = neighbor->lists;
     PortExec *exec = neighbor->system->exec;
     const MdArithmetic arithmetic = md_traversal_arithmetic(neighbor);
-    const int lanes = team_lanes(lists, exec);
+    const int lanes = staging & MD_STAGE_PUSHES ? lists->lanes : team_lanes(lists, exec);
     args->split_lanes = lanes > lists->lanes ? lanes : 0;
     args->scratch_bytes = scratch_bytes(args, exec, arithmetic == MD_ARITHMETIC_MIXED, staging);
     const PortTeams teams = {lists->report[MD_NEED_TILES], lanes, (size_t)args->scratch_bytes};

@@ -16,7 +16,10 @@ enum {
     MD_STAGE_VALUE = 2, /* each atom's element of `values` */
     MD_STAGE_TYPE = 4,  /* each atom's type, as `kind_of` renames it */
     MD_STAGE_TABLE = 8, /* one copy of `table` for the team */
-    MD_STAGE_ROLES = 16 /* with MD_STAGE_VALUE: the values are the roles of an MdBetween */
+    MD_STAGE_ROLES = 16, /* with MD_STAGE_VALUE: the values are the roles of an MdBetween */
+    /* The kernel pushes neighbors (three_body.h). A CPU's slots then have room for the sums, and a
+     * GPU's lists are not split. */
+    MD_STAGE_PUSHES = 32
 };
 
 enum { MD_STAGE_BETWEEN = MD_STAGE_VALUE | MD_STAGE_ROLES };

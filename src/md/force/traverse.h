@@ -17,25 +17,8 @@
 #ifndef MD_FORCE_TRAVERSE_H
 #define MD_FORCE_TRAVERSE_H
 
+#include "md/force/list_reader.h"
 #include "md/force/parts.h"
-#include "md/force/slots.h"
-
-/* Loads the neighbor in entry e of each atom's segment, and finds its distance. A CPU keeps the
- * result in memory, so this stores only what the variant uses. */
-PORT_KERNEL_INLINE void pairs_load(Pairs *pairs, Variant variant, const Slots *slots,
-                                   const Pack position[3], const MdSegment segment[PACK], int e) {
-    Pack neighbor[4], d[3];
-    int32_t type[PACK];
-    slots_get(slots, segment, e, neighbor, type);
-    PORT_UNROLL
-    for (int c = 0; c < 3; c++) d[c] = position[c] - neighbor[c];
-    pairs->r2 = pack_fma(d[2], d[2], pack_fma(d[1], d[1], d[0] * d[0]));
-    for (int c = 0; c < 3 && variant.directed; c++) pairs->d[c] = d[c];
-    if (slots->staging & (MD_STAGE_SIGN | MD_STAGE_VALUE) || variant.selects)
-        pairs->w = neighbor[3];
-    if (slots->staging & MD_STAGE_TYPE && !variant.selects)
-        __builtin_memcpy(pairs->type, type, sizeof type);
-}
 
 /* The walk takes a stride at a time: two neighbors of each atom, which may share a division. */
 PORT_KERNEL_INLINE void stride_load(Pairs pairs[2], Variant variant, const Slots *slots,
@@ -50,7 +33,7 @@ PORT_KERNEL_INLINE void stride_add(const Args *a, Variant variant, State *state,
     pairs_add(a, variant, state, &pairs[1], &term[1]);
 }
 
-/* Each of these has prefetch_lists, and a walk that returns the number of terms it added. */
+/* Each of these has a walk that returns the number of terms it added. */
 #if PORT_WIDE_TEAMS
 #include "md/force/traverse_lanes.h"
 #else

@@ -8,13 +8,6 @@
 #ifndef MD_FORCE_TRAVERSE_SIMD_H
 #define MD_FORCE_TRAVERSE_SIMD_H
 
-/* Each group prefetches the lists of the next, so this need only prefetch the first group's. */
-PORT_KERNEL_INLINE void prefetch_lists(PORT_UNUSED PortTeam team, const Slots *slots) {
-    const MdTiles *tiles = &slots->t->tiles;
-    const MdList list = md_tiles_list(tiles, slots->tile.row);
-    for (int k = 0; k < md_tiles_segment_room(tiles); k++) port_prefetch(md_list_address(list, k));
-}
-
 /* `next_group` is how many segments further on the same place of the next group's lists is. */
 PORT_KERNEL_INLINE void load_next(Pairs pairs[2], Variant variant, const Slots *slots,
                                   const Pack position[3], MdList *list, int64_t next_group) {
@@ -105,12 +98,9 @@ PORT_KERNEL_INLINE int trim(Variant variant, const Slots *slots, const Pack posi
 PORT_KERNEL_INLINE int walk_lists(const Args *a, Variant variant, const Slots *slots,
                                   const Pack position[3], int row, State *state) {
     const MdTiles *tiles = &a->traversal.tiles;
-    const uint16_t *lengths = PORT_ELEMENTS(tiles->length, row, PACK);
-    uint16_t length = 0;
-    for (int k = 0; k < PACK; k++) length = lengths[k] > length ? lengths[k] : length;
     const MdList list = md_tiles_list(tiles, row);
     const int64_t next_group = md_tiles_segment_room(tiles);
-    const int listed = (length + 1) / 2;
+    const int listed = count_segments(tiles, row);
     const int strides = COSTLY ? trim(variant, slots, position, list, listed) : listed;
     for (int k = strides; k < listed; k++) port_prefetch(md_list_address(list, next_group + k));
 

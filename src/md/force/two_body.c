@@ -9,6 +9,11 @@
 const MdArgument md_two_body_arguments[] = {
     {NULL, "cutoff", MD_POSITIVE, MD_INTO(MdTwoBody, default_cutoff)}, {0}};
 
+const MdArgument md_two_body_arguments_with_inner[] = {
+    {NULL, "inner", MD_POSITIVE, MD_INTO(MdTwoBody, inner_cutoff)},
+    {NULL, "cutoff", MD_POSITIVE, MD_INTO(MdTwoBody, default_cutoff)},
+    {0}};
+
 static const MdTwoBodyStyle *style_of(const MdTwoBody *self) {
     return self->pair.style->two_body;
 }
@@ -53,40 +58,58 @@ static double mix_energies(MdMixRule rule, double a, double b, double length_a, 
     return sqrt(a * b) * (2 * sqrt(a_6 * b_6) / (a_6 + b_6));
 }
 
+static double mix_coefficient(const MdTwoBody *self, const MdCoefficients *a,
+                              const MdCoefficients *b, int k) {
+    const MdDimension dimension = style_of(self)->coefficients[k].dimension;
+    if (dimension == MD_ATOMIC_NUMBER) return (k == 0 ? a : b)->value[k];
+    if (dimension == MD_LENGTH) return mix_lengths(self->mix, a->value[k], b->value[k]);
+    return mix_energies(self->mix, a->value[k], b->value[k], typical(self, a, MD_LENGTH),
+                        typical(self, b, MD_LENGTH));
+}
+
 MdCoefficients md_two_body_coefficients(const MdTwoBody *self, int i, int j) {
     const int low = i < j ? i : j, high = i < j ? j : i;
+    if (md_type_matrix_has(&self->pair.skipped, i, j)) return (MdCoefficients){0};
     if (self->coefficients[low][high].given || i == j) return self->coefficients[low][high];
     const MdCoefficients *a = &self->coefficients[low][low], *b = &self->coefficients[high][high];
     MdCoefficients mixed = {.cutoff = mix_lengths(self->mix, a->cutoff, b->cutoff)};
     for (int k = 0; k < md_two_body_count(self); k++)
-        mixed.value[k] =
-            style_of(self)->coefficients[k].dimension == MD_LENGTH
-                ? mix_lengths(self->mix, a->value[k], b->value[k])
-                : mix_energies(self->mix, a->value[k], b->value[k], typical(self, a, MD_LENGTH),
-                               typical(self, b, MD_LENGTH));
+        mixed.value[k] = mix_coefficient(self, a, b, k);
     return mixed;
 }
 
+static Status check_pair(const MdTwoBody *self, int i, int j) {
+    const MdCoefficients *own = &self->coefficients[i][j];
+    const MdTwoBodyStyle *style = style_of(self);
+    if (i == j && !own->given)
+        return BAD_INPUT("the pair coefficients of atom type %d are not set", i + 1);
+    if (!own->given && !style->mixes)
+        return BAD_INPUT("the pair coefficients of atom types %d and %d are not set, and "
+                         "pair style %s does not mix",
+                         i + 1, j + 1, self->pair.style->syntax.name);
+    if (i == j && style->coefficients[0].dimension == MD_ATOMIC_NUMBER &&
+        own->value[0] != own->value[1])
+        return BAD_INPUT("two atoms of type %d must have the same atomic number", i + 1);
+    return STATUS_OK;
+}
+
 Status md_two_body_check(const MdTwoBody *self, int types) {
-    for (int i = 0; i < types; i++) {
-        if (!self->coefficients[i][i].given)
-            return BAD_INPUT("the pair coefficients of atom type %d are not set", i + 1);
-        for (int j = i + 1; j < types && !style_of(self)->mixes; j++)
-            if (!self->coefficients[i][j].given)
-                return BAD_INPUT("the pair coefficients of atom types %d and %d are not set, and "
-                                 "pair style %s does not mix",
-                                 i + 1, j + 1, self->pair.style->syntax.name);
-    }
+    if (self->inner_cutoff >= self->default_cutoff && style_of(self)->has_inner_cutoff)
+        return BAD_INPUT("the inner cutoff of pair style %s must be less than the outer",
+                         self->pair.style->syntax.name);
+    for (int i = 0; i < types && self->default_cutoff > 0; i++)
+        for (int j = i; j < types; j++)
+            if (!md_type_matrix_has(&self->pair.skipped, i, j)) TRY(check_pair(self, i, j));
     return STATUS_OK;
 }
 
 bool md_two_body_is_uniform(const MdTwoBody *self, int types) {
-    const MdCoefficients *first = &self->coefficients[0][0];
+    const MdCoefficients first = md_two_body_coefficients(self, 0, 0);
     bool alike = true;
     for (int pair = 0; pair < types * types && alike; pair++) {
         const MdCoefficients other = md_two_body_coefficients(self, pair / types, pair % types);
-        alike = other.cutoff == first->cutoff;
-        for (int k = 0; k < MD_MAX_COEFFICIENTS; k++) alike &= other.value[k] == first->value[k];
+        alike = other.cutoff == first.cutoff;
+        for (int k = 0; k < MD_MAX_COEFFICIENTS; k++) alike &= other.value[k] == first.value[k];
     }
     return alike;
 }
@@ -103,7 +126,7 @@ static bool fill_row(const MdTwoBody *self, MdCoefficients c, double scale,
     for (int k = 0; k < md_two_body_count(self) && !style->is_costly; k++)
         if (style->coefficients[k].dimension == MD_LENGTH) c.value[k] *= scale;
     memcpy(parameter, c.value, sizeof c.value);
-    if (style->derive) style->derive(c.value, parameter);
+    if (style->derive) style->derive(c.value, &(MdPairSetting){c.cutoff, self->inner_cutoff, self->units}, parameter);
     row[MD_COLUMN_CUTOFF_SQUARED] = c.cutoff * scale * (c.cutoff * scale);
     const bool interacts = (style->is_costly || parameter[0] != 0) && c.cutoff > 0;
     if (!interacts) memset(row, 0, MD_TWO_BODY_COLUMNS * sizeof *row);
@@ -113,7 +136,7 @@ static bool fill_row(const MdTwoBody *self, MdCoefficients c, double scale,
 void md_two_body_row(const MdTwoBody *self, int i, int j, double row[MD_TWO_BODY_COLUMNS]) {
     const bool shifts = fill_row(self, md_two_body_coefficients(self, i, j), 1, row) && self->shift;
     row[MD_COLUMN_SHIFT] =
-        shifts ? style_of(self)->energy(row + MD_COLUMN_PARAMETERS, row[MD_COLUMN_CUTOFF_SQUARED])
+        shifts ? style_of(self)->evaluate(row + MD_COLUMN_PARAMETERS, row[MD_COLUMN_CUTOFF_SQUARED]).energy
                : 0;
 }
 
@@ -134,9 +157,9 @@ typedef struct {
 static Scales find_well(const MdTwoBodyStyle *style, const double *parameter, double cutoff) {
     enum { POINTS = 1 << 16, FIRST_STEP = POINTS / 64 };
     int at = POINTS;
-    double lowest = style->energy(parameter, cutoff * cutoff);
+    double lowest = style->evaluate(parameter, cutoff * cutoff).energy;
     for (int step = -FIRST_STEP; step && at > FIRST_STEP;) {
-        const double r = cutoff * (at + step) / POINTS, energy = style->energy(parameter, r * r);
+        const double r = cutoff * (at + step) / POINTS, energy = style->evaluate(parameter, r * r).energy;
         if (r <= cutoff && (energy < lowest || (energy == lowest && step < 0))) {
             at += step;
             lowest = energy;
@@ -186,7 +209,7 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
     MdTwoBodyArgs *args = &self->args[mixed];
     const bool is_costly = style_of(self)->is_costly;
     *args = (MdTwoBodyArgs){.types = types, .factor = is_costly ? 1 : 0};
-    if (types > 1) args->staging = types == 2 ? MD_STAGE_SIGN : MD_STAGE_TYPE;
+    if (types > 1) args->staging = types == 2 && !self->pair.is_part ? MD_STAGE_SIGN : MD_STAGE_TYPE;
     MdTraversal *traversal = &args->traversal;
     for (int type = 0; type < types; type++) traversal->kind_of[type] = (uint8_t)type;
 
@@ -208,7 +231,7 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
         const double scale = mixed && is_costly ? self->scale : 1;
         const double cutoff_squared = row[MD_COLUMN_CUTOFF_SQUARED] / (scale * scale);
         if (self->shift && cutoff_squared > 0)
-            row[MD_COLUMN_SHIFT] = style_of(self)->energy(parameter, cutoff_squared);
+            row[MD_COLUMN_SHIFT] = style_of(self)->evaluate(parameter, cutoff_squared).energy;
         for (int c = 0; c < MD_TWO_BODY_COLUMNS; c++)
             table[c * length + md_unordered_pair(k / types, k % types)] =
                 halves[(c / 4 * count + k) * 4 + c % 4] = row[c];
@@ -230,6 +253,7 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
 Status md_two_body_prepare(MdPair *pair, MdSystem *system) {
     MdTwoBody *self = (MdTwoBody *)pair;
     TRY(md_two_body_check(self, system->type_count));
+    self->units = &system->units;
     const double force = describe_pair(self, system);
     /* Floats have too small a range for high powers of a length, unless that is near 1. */
     self->scale = ldexp(1, -ilogb(pair->lists.length_scale));
@@ -254,6 +278,17 @@ void md_two_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceReques
                      args.staging, &args.traversal);
     md_traversal_count(neighbor, &args.traversal,
                        (MdTermCost){style_of(self)->flops, style_of(self)->is_costly, true});
+}
+
+Status md_two_body_single(const MdPair *pair, int i, int j, double r, MdPairValue *value) {
+    const MdTwoBody *self = (const MdTwoBody *)pair;
+    double row[MD_TWO_BODY_COLUMNS] = {0};
+    md_two_body_row(self, i, j, row);
+    *value = (MdPairValue){0};
+    if (r * r >= row[MD_COLUMN_CUTOFF_SQUARED]) return STATUS_OK;
+    *value = style_of(self)->evaluate(row + MD_COLUMN_PARAMETERS, r * r);
+    value->energy = (value->energy - row[MD_COLUMN_SHIFT]) / fmax(1, style_of(self)->energy_multiple);
+    return STATUS_OK;
 }
 
 void md_two_body_release(MdPair *pair) {

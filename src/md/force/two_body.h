@@ -8,8 +8,15 @@
 
 enum { MD_MAX_COEFFICIENTS = 6 };
 
-/* A coefficient's dimension decides how it mixes. A length may not be negative. */
-typedef enum { MD_ENERGY, MD_LENGTH, MD_OTHER } MdDimension;
+/* A coefficient's dimension decides how it mixes. A length may not be negative. The first two
+ * coefficients may be the atomic numbers of the two atoms, which are then not averaged. */
+typedef enum { MD_ENERGY, MD_LENGTH, MD_ATOMIC_NUMBER, MD_OTHER } MdDimension;
+
+/* What a pair's parameters may depend on besides its coefficients. */
+typedef struct {
+    double cutoff, inner_cutoff;
+    const MdUnits *units;
+} MdPairSetting;
 
 /* What a style says of itself. */
 typedef struct MdTwoBodyStyle {
@@ -17,9 +24,9 @@ typedef struct MdTwoBodyStyle {
         const char *name;
         MdDimension dimension;
     } coefficients[MD_MAX_COEFFICIENTS + 1]; /* in the order of pair_coeff, without the cutoff */
-    bool mixes; /* unlike types need no coefficients of their own; only energies and lengths mix */
+    bool mixes; /* unlike types need no coefficients of their own; MD_OTHER cannot mix */
     /* Optional: turns the coefficients into parameters that are quicker to compute with. */
-    void (*derive)(const double *coefficient, double *parameter);
+    void (*derive)(const double *coefficient, const MdPairSetting *setting, double *parameter);
     double energy_multiple; /* optional: pair_term gives so many times U, to save a division */
     int flops;              /* optional, for --profile: those that pair_term takes for the force */
     /* Optional: the corrections for a uniform fluid beyond the cutoff, for one ordered pair of
@@ -28,7 +35,8 @@ typedef struct MdTwoBodyStyle {
 
     /* MD_TWO_BODY_STYLE fills in the rest. */
     bool is_costly;
-    double (*energy)(const double *parameter, double r2);
+    bool has_inner_cutoff; /* pair_style gives both cutoffs, and pair_coeff neither */
+    MdPairValue (*evaluate)(const double *parameter, double r2);
     MdTraversalKernel *force, *force_tally, *between;
     const struct MdVerletKernels *portable;
 } MdTwoBodyStyle;
@@ -63,12 +71,14 @@ typedef struct {
 
 typedef struct {
     MdPair pair;
-    double default_cutoff;
+    double default_cutoff, inner_cutoff;
+    bool ignores_coefficients; /* only for pair_style zero */
     MdMixRule mix;
     bool shift; /* make the energy zero at the cutoff */
     bool tail;  /* add the corrections, if the style has them */
     MdCoefficients coefficients[MD_MAX_TYPES][MD_MAX_TYPES]; /* [i][j] with i <= j */
 
+    const MdUnits *units;
     MdTwoBodyArgs args[2]; /* in double, and in float for lengths that are multiplied by `scale` */
     PortBytes table[2];
     double scale;
@@ -82,7 +92,7 @@ static inline MdTwoBody *md_two_body_of(const MdPair *pair) {
 /* How many coefficients the style has. */
 int md_two_body_count(const MdTwoBody *self);
 
-/* The coefficients of two types in either order, mixed if need be. */
+/* The coefficients of two types in either order, mixed if need be. Skipped pairs get zeros. */
 MdCoefficients md_two_body_coefficients(const MdTwoBody *self, int i, int j);
 
 /* Their row for pair_term, in the script's units. */
@@ -95,9 +105,18 @@ MUST_USE Status md_two_body_check(const MdTwoBody *self, int types);
 bool md_two_body_is_uniform(const MdTwoBody *self, int types);
 
 /* What the MdPairStyle of every such style is made of. */
-extern const MdArgument md_two_body_arguments[];
+extern const MdArgument md_two_body_arguments[], md_two_body_arguments_with_inner[];
 MUST_USE Status md_two_body_prepare(MdPair *pair, MdSystem *system);
 void md_two_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request);
+MUST_USE Status md_two_body_single(const MdPair *pair, int i, int j, double r, MdPairValue *value);
 void md_two_body_release(MdPair *pair);
+
+#define MD_TWO_BODY_PAIR_STYLE(name, frame, argument_table)                                     \
+    {                                                                                           \
+        .syntax = {name, sizeof(MdTwoBody), .arguments = (argument_table)}, .family = (name),   \
+        .input = MD_FROM_COEFFICIENTS, .two_body = (frame), .prepare = md_two_body_prepare,     \
+        .compute = md_two_body_compute, .single = md_two_body_single,                           \
+        .release = md_two_body_release                                                          \
+    }
 
 #endif

@@ -17,7 +17,10 @@ typedef struct {
     const Quad *rows[PACK];    /* and if it is not: each atom's rows in the table */
 } State;
 
-typedef Distance Term; /* pairs_begin fills in r and inverse_r if COSTLY, and else inverse_r2 */
+/* pairs_begin fills in r and inverse_r if COSTLY, and else inverse_r2. */
+typedef struct {
+    Pack r, inverse_r, inverse_r2;
+} Term;
 
 /* How a variant tells the types: as MdTwoBodyArgs.staging. */
 PORT_KERNEL_INLINE int types_by(Variant variant) {
@@ -101,16 +104,19 @@ PORT_KERNEL_INLINE void look_up_row(const Args *a, Variant variant, const State 
     if (!COSTLY && types_by(variant) == 0) row[MD_COLUMN_PARAMETERS] = pack_of(1);
 }
 
+/* r^2 in the script's units, for a costly term. That of a pair far beyond the cutoff could make the
+ * term underflow, which slows some CPUs. */
+PORT_KERNEL_INLINE Pack bounded_r2(const Args *a, const Pairs *pairs) {
+    const Pack r2 = pack_min(pairs->r2, pack_of(a->traversal.cutoff_squared));
+    return MIXED ? r2 * pack_of(a->unscale * a->unscale) : r2;
+}
+
 PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State *state,
                                     const Pairs pairs[2], Term term[2]) {
     if (COSTLY) {
-        /* The term of a pair far beyond the cutoff could underflow, which slows some CPUs. */
         PORT_UNROLL
-        for (int k = 0; k < 2; k++) {
-            Pack r2 = pack_min(pairs[k].r2, pack_of(a->traversal.cutoff_squared));
-            if (MIXED) r2 *= pack_of(a->unscale * a->unscale);
-            pack_root(r2, &term[k].r, &term[k].inverse_r);
-        }
+        for (int k = 0; k < 2; k++)
+            pack_root(bounded_r2(a, &pairs[k]), &term[k].r, &term[k].inverse_r);
     } else {
         Pack r2[2], cutoff_squared[2], inverse_r2[2];
         PORT_UNROLL
@@ -134,21 +140,14 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
     Pack row[COLUMNS];
     look_up_row(a, variant, state, pairs, row);
     const Pack r = COSTLY ? begun->r : pack_of(0), inverse_r = COSTLY ? begun->inverse_r : r;
-    const Distance distance = {r, inverse_r, COSTLY ? inverse_r * inverse_r : begun->inverse_r2};
+    const Distance distance = {r, inverse_r, COSTLY ? inverse_r * inverse_r : begun->inverse_r2, bounded_r2(a, pairs)};
     const PairTerm term = pair_term(distance, row + MD_COLUMN_PARAMETERS);
 
     const Pack r2 = pairs->r2, cutoff_squared = row[MD_COLUMN_CUTOFF_SQUARED];
     const Pack force_over_r =
         COSTLY ? pack_below(r2, cutoff_squared, term.force_over_r) : term.force_over_r;
     const Pack energy = pack_below(r2, cutoff_squared, term.energy - row[MD_COLUMN_SHIFT]);
-    if (variant.staging & MD_STAGE_ROLES) {
-        forces_add_between(&state->forces, &a->traversal, variant, state->atoms, pairs,
-                           force_over_r, energy);
-        return;
-    }
-    forces_add(&state->forces, &a->traversal, variant, pairs, force_over_r);
-    if (variant.tally)
-        forces_tally(&state->forces, &a->traversal, variant, pairs, force_over_r, energy);
+    forces_add_pair(&state->forces, &a->traversal, variant, state->atoms, pairs, force_over_r, energy);
 }
 
 PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,

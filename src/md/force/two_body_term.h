@@ -17,9 +17,18 @@ enum { COSTLY = 0 };
 enum { COSTLY = 1 };
 #endif
 
+/* A style whose pair_style command takes an inner cutoff before the outer defines this too. */
+#ifdef MD_TWO_BODY_INNER_CUTOFF
+#define MD_TWO_BODY_ARGUMENTS md_two_body_arguments_with_inner
+enum { HAS_INNER_CUTOFF = 1 };
+#else
+#define MD_TWO_BODY_ARGUMENTS md_two_body_arguments
+enum { HAS_INNER_CUTOFF = 0 };
+#endif
+
 /* The distance of each pair of a pack. */
 typedef struct {
-    Pack r, inverse_r, inverse_r2;
+    Pack r, inverse_r, inverse_r2, r2;
 } Distance;
 
 typedef struct {
@@ -34,19 +43,15 @@ PORT_KERNEL_INLINE PairTerm pair_term(Distance distance, const Pack parameter[])
 
 /* `id` names the style in md/pair/styles.c, and `name` in scripts. The rest are the members of an
  * MdTwoBodyStyle, by name. */
-#define MD_TWO_BODY_STYLE(id, name, ...)                        \
-    MD_DECLARE_TRAVERSAL(md_##id##_force, MdTwoBodyArgs);       \
-    MD_DECLARE_TRAVERSAL(md_##id##_force_tally, MdTwoBodyArgs); \
-    MD_DECLARE_TRAVERSAL(md_##id##_between, MdTwoBodyArgs);     \
-    PORT_DECLARE_FOR(md_##id##_portable_full, MdVerletForce);   \
-    PORT_DECLARE_FOR(md_##id##_portable_half, MdVerletForce);   \
-    PORT_DECLARE_FOR(md_##id##_portable_tally, MdVerletForce);  \
+#define MD_TWO_BODY_STYLE(id, name, ...) \
+    MD_TWO_BODY_DECLARE(id);             \
     MD_TWO_BODY_DEFINE(id, name, __VA_ARGS__)
 
 #if defined(MD_PAIR_PLAIN)
 /* The compiler leaves out what the term does not use. */
 PORT_KERNEL_INLINE Distance distance_of(Pack r2) {
     Distance distance;
+    distance.r2 = r2;
     pack_root(r2, &distance.r, &distance.inverse_r);
     distance.inverse_r2 = COSTLY ? distance.inverse_r * distance.inverse_r : 1 / r2;
     return distance;
@@ -57,28 +62,20 @@ PORT_KERNEL_INLINE Distance distance_of(Pack r2) {
 #include "md/force/two_body_kernels.h"
 #else
 
-static double pair_energy(const double *parameter, double r2) {
-    return pair_term((Distance){sqrt(r2), 1 / sqrt(r2), 1 / r2}, parameter).energy;
+static MdPairValue evaluate(const double *parameter, double r2) {
+    const PairTerm term = pair_term((Distance){sqrt(r2), 1 / sqrt(r2), 1 / r2, r2}, parameter);
+    return (MdPairValue){term.energy, term.force_over_r * sqrt(r2)};
 }
 
-#define MD_TWO_BODY_DEFINE(id, style_name, ...)                                                \
-    static const MdVerletKernels portable = {md_##id##_portable_full, md_##id##_portable_half, \
-                                             md_##id##_portable_tally};                        \
-    static const MdTwoBodyStyle two_body = {.portable = &portable,                             \
-                                            .is_costly = COSTLY,                               \
-                                            .energy = pair_energy,                             \
-                                            .force = md_##id##_force,                          \
-                                            .force_tally = md_##id##_force_tally,              \
-                                            .between = md_##id##_between,                      \
-                                            __VA_ARGS__};                                      \
-    const MdPairStyle md_pair_##id = {                                                         \
-        .syntax = {style_name, sizeof(MdTwoBody), .arguments = md_two_body_arguments},         \
-        .family = (style_name),                                                                \
-        .input = MD_FROM_COEFFICIENTS,                                                         \
-        .two_body = &two_body,                                                                 \
-        .prepare = md_two_body_prepare,                                                        \
-        .compute = md_two_body_compute,                                                        \
-        .release = md_two_body_release};
+#define MD_TWO_BODY_DEFINE(id, name, ...)                                            \
+    static const MdVerletKernels portable = MD_TWO_BODY_PORTABLE_KERNELS(id);        \
+    static const MdTwoBodyStyle two_body = {MD_TWO_BODY_KERNELS(id),                 \
+                                            .portable = &portable,                   \
+                                            .is_costly = COSTLY,                     \
+                                            .has_inner_cutoff = HAS_INNER_CUTOFF,    \
+                                            .evaluate = evaluate,                    \
+                                            __VA_ARGS__};                            \
+    const MdPairStyle md_pair_##id = MD_TWO_BODY_PAIR_STYLE(name, &two_body, MD_TWO_BODY_ARGUMENTS);
 
 #endif
 

@@ -171,7 +171,7 @@ static bool can_run_ahead(const MdMinimizer *minimizer) {
         if (fix->style->acts_in_minimize && fix->style->post_force &&
             (!fix->style->can_run_ahead || md_fix_has_variables(fix) || fix->every > 1))
             return false;
-    return system->exec->wide_teams && system->options.engine->has_epilogue &&
+    return system->exec->wide_teams && system->options.engine->can_fuse &&
            !md_neighbor_has_ghosts(simulation->neighbor);
 }
 

@@ -6,15 +6,27 @@
 // clang-format off
 #define STYLES(ROW) \
     ROW(lj) \
+    ROW(lj_smooth_linear) \
+    ROW(lj_sf) \
     ROW(morse) \
+    ROW(soft) \
+    ROW(zbl) \
+    ROW(table) \
     ROW(eam) \
     ROW(eam_alloy) \
-    ROW(eam_fs)
+    ROW(eam_fs) \
+    ROW(sw) \
+    ROW(tersoff) \
+    ROW(tersoff_zbl) \
+    ROW(hybrid) \
+    ROW(hybrid_overlay) \
+    ROW(zero) \
+    ROW(none)
 // clang-format on
 
 #define DECLARE(id) extern const MdPairStyle md_pair_##id;
 #define LIST(id) &md_pair_##id,
-STYLES(DECLARE)
+STYLES(DECLARE) /* NOLINT(readability-redundant-declaration) */
 
 const MdPairStyle *const md_pair_styles[] = {STYLES(LIST) NULL};
 

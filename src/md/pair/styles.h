@@ -6,6 +6,7 @@
 
 /* It ends with NULL. */
 extern const MdPairStyle *const md_pair_styles[];
+extern const MdPairStyle md_pair_none;
 
 /* The style that scripts call by this name, or NULL. */
 const MdPairStyle *md_pair_find(const char *name);

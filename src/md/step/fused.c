@@ -19,7 +19,7 @@ typedef struct {
     MdFix *rider;        /* or this fix does, after its own post_force; else NULL */
 } Plan;
 
-static Plan make_plan(MdFix *fixes) {
+static Plan make_plan(MdFix *fixes, bool has_epilogue) {
     MdFix *integrator = NULL, *last_force = NULL;
     int integrators = 0;
     const bool deforms = md_fixes_deform(fixes);
@@ -40,7 +40,7 @@ static Plan make_plan(MdFix *fixes) {
                  .moves_all = integrators == 1 && integrator->group == MD_ALL &&
                               !integrator->style->cannot_keep_closing};
     if (!plan.moves_all || !integrator->style->is_plain_verlet) return plan;
-    plan.is_in_epilogue = !last_force;
+    plan.is_in_epilogue = has_epilogue && !last_force;
     plan.rider = last_force && last_force->style->fused_pass ? last_force : NULL;
     return plan;
 }
@@ -153,7 +153,7 @@ static Status advance(MdSimulation *simulation, const Plan *plan, bool is_unchec
 /* Leaves the last step open, with its neighbor lists ready. */
 static Status advance_to_last(MdSimulation *simulation, MdLead *lead, bool rebuild) {
     const MdRecords *records = &simulation->records;
-    const Plan plan = make_plan(simulation->fixes);
+    const Plan plan = make_plan(simulation->fixes, simulation->system->has_epilogue);
     TRY(open_next_step(simulation));
     for (;;) {
         const bool is_unchecked = checks_after_forces(simulation, &plan, lead);

@@ -98,7 +98,7 @@ Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bo
         /* Steps can be fused up to the next one at whose end the host must look at the atoms. */
         const int64_t next = system->step + 1;
         const int64_t waits = md_fixes_next_step(simulation->fixes, next, MD_WAITING_FIXES);
-        const int64_t stop = system->options.engine->has_epilogue ? port_least(waits, last) : next;
+        const int64_t stop = system->options.engine->can_fuse ? port_least(waits, last) : next;
         MdTally wanted = output_needs_tally(simulation, stop) ? observer->tally : MD_TALLY_NONE;
         if (stop == last && tally > wanted) wanted = tally;
         /* Once fix deform has moved the atoms, md_run_require_tally could not make up for less. */

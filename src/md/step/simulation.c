@@ -1,17 +1,9 @@
 #include "md/step/simulation.h"
 
 #include "base/memory.h"
-#include "md/force/two_body.h"
 #include "md/pair/styles.h"
 
 #include <stdlib.h>
-
-/* Lennard-Jones with coefficients of 0 has no force, and every engine can run it. */
-static MdPair *create_no_force(void) {
-    MdTwoBody *none = md_two_body_of(md_pair_create(md_pair_find("lj/cut")));
-    for (int type = 0; type < MD_MAX_TYPES; type++) none->coefficients[type][type].given = true;
-    return &none->pair;
-}
 
 /* For a style whose set-up cannot fail, and an ID that is free. */
 static void add_compute(MdSimulation *simulation, const MdComputeStyle *style, const char *id,
@@ -26,7 +18,7 @@ MdSimulation *md_simulation_create(PortExec *exec, Comm *comm, const MdOptions *
     MdSimulation *simulation = BASE_NEW(MdSimulation, 1);
     MdSystem *system = simulation->system = md_system_create(exec, comm, options);
     simulation->neighbor = md_neighbor_create(system, options->engine->lists);
-    simulation->pair = create_no_force();
+    simulation->pair = md_pair_create(&md_pair_none);
     add_compute(simulation, &md_compute_temp, "thermo_temp", MD_ALL, NULL);
     add_compute(simulation, &md_compute_pe, "thermo_pe", MD_ALL, NULL);
     add_compute(simulation, &md_compute_pressure, "thermo_press", MD_ALL, "thermo_temp");
@@ -83,10 +75,19 @@ void md_simulation_remove_fix(MdSimulation *simulation, MdFix *fix) {
     md_fixes_remove(&simulation->fixes, fix, simulation->system);
 }
 
-MdPair *md_simulation_set_pair(MdSimulation *simulation, const MdPairStyle *style) {
+MdPair *md_simulation_adopt_pair(MdSimulation *simulation, MdPair *pair) {
     md_pair_destroy(simulation->pair);
-    simulation->pair_state = MD_PAIR_GIVEN;
+    simulation->pair_state = pair->style == &md_pair_none ? MD_PAIR_NOT_GIVEN : MD_PAIR_GIVEN;
     simulation->system->tallied = MD_TALLY_NONE;
     simulation->system->cutoff = 0;
-    return simulation->pair = md_pair_create(style);
+    return simulation->pair = pair;
+}
+
+Status md_simulation_explain(MdSimulation *simulation, Status status) {
+    MdPair *pair = simulation->pair;
+    Status cause =
+        status && pair->style->explain ? pair->style->explain(pair, simulation->system) : STATUS_OK;
+    if (!cause) return md_fixes_explain(simulation->fixes, simulation->system, status);
+    base_status_destroy(status);
+    return cause;
 }

@@ -53,8 +53,16 @@ void md_simulation_destroy(MdSimulation *simulation);
 MUST_USE Status md_simulation_add_fix(MdSimulation *simulation, MdFix *fix);
 void md_simulation_remove_fix(MdSimulation *simulation, MdFix *fix);
 
-/* Replaces the pair style by a new one, which has no coefficients yet, and returns that. */
-MdPair *md_simulation_set_pair(MdSimulation *simulation, const MdPairStyle *style);
+/* Replaces the pair style by this one, which it takes over and returns. */
+MdPair *md_simulation_adopt_pair(MdSimulation *simulation, MdPair *pair);
+
+/* The same for a new one, which has no coefficients yet. */
+static inline MdPair *md_simulation_set_pair(MdSimulation *simulation, const MdPairStyle *style) {
+    return md_simulation_adopt_pair(simulation, md_pair_create(style));
+}
+
+/* Takes over the status of a run, and returns it or a better account of its failure. Collective. */
+MUST_USE Status md_simulation_explain(MdSimulation *simulation, Status status);
 
 static inline bool md_simulation_box_changes(const MdSimulation *simulation) {
     return md_fixes_change_box(simulation->fixes) ||

@@ -82,7 +82,7 @@ Status md_variant_check_options(const MdOptions *options, const PortExec *exec) 
 static Status check_pair(const MdPair *pair, const MdSystem *system) {
     const char *name = system->options.engine->name;
     if (md_variant_find(name)->pairs == MD_PAIRS_TWO_BODY && md_two_body_of(pair)) return STATUS_OK;
-    if (strcmp(pair->style->family, "lj/cut") != 0)
+    if (!md_two_body_of(pair) || pair->style->two_body->is_costly)
         return BAD_INPUT("--kernels %s does not support pair style %s: use --kernels tuned", name,
                          pair->style->family);
     if (!md_two_body_is_uniform(md_two_body_of(pair), system->type_count))

@@ -20,6 +20,12 @@ MUST_USE Status script_require_no_box(const DriverSession *session);
 /* As script_words_end, for a setting that must come before the box. */
 MUST_USE Status script_end_before_box(const DriverSession *session, ScriptWords *words);
 
+/* Fails unless there is a pair style. */
+MUST_USE Status script_require_pair_style(const DriverSession *session);
+/* Takes the name of one of a hybrid's styles, and its number if several have that name. Returns its
+ * index. */
+int script_take_part(ScriptWords *words, const MdHybrid *hybrid);
+
 /* Takes an atom type, and returns it counted from 0. Needs a box. */
 int script_take_type(ScriptWords *words, const DriverSession *session);
 /* Takes "lattice" or "box", and gives the length of that unit along each axis. */

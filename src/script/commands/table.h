@@ -51,8 +51,9 @@ COMMAND(read_data, CHANGES, "FILE [nocoeff] [extra/atom/types N]")
 COMMAND(write_data, OBSERVES, "FILE [pair ii|ij] [nocoeff]")
 
 STYLES(pair_style, CHANGES)
-COMMAND(pair_coeff, CHANGES, "TYPES TYPES (COEFFICIENT... [CUTOFF] | FILE [ELEMENT...])")
-COMMAND(pair_modify, CHANGES, "[mix geometric|arithmetic|sixthpower] [shift yes|no] [tail yes|no]")
+COMMAND(pair_coeff, CHANGES, "TYPES TYPES [STYLE] (COEFFICIENT... [CUTOFF] | FILE ...)")
+COMMAND(pair_modify, CHANGES, "[pair STYLE] [mix RULE] [shift yes|no] [tail yes|no]")
+COMMAND(pair_write, OBSERVES, "TYPE TYPE N r|rsq INNER OUTER FILE KEYWORD")
 COMMAND(neighbor, CHANGES, "SKIN bin|nsq|multi")
 COMMAND(neigh_modify, CHANGES, "[every N] [delay N] [check yes|no] [exclude ...] ...")
 

@@ -3,8 +3,9 @@
 #define SCRIPT_LANGUAGE_INTERPRETER_H
 
 #include "driver/session.h"
-#include "formats/eam/file.h"
 #include "md/math/marsaglia.h"
+#include "formats/potential/eam.h"
+#include "md/pair/hybrid.h"
 #include "script/language/sources.h"
 #include "script/language/variables.h"
 #include "script/language/words.h"
@@ -54,8 +55,8 @@ typedef struct Script {
     MdMarsaglia generator;  /* for random() and normal() in global formulas */
     uint64_t assignments;   /* how often a command has given the atoms values from a variable */
 
-    /* The files that pair_coeff has given to pair_style eam. */
-    FormatEamFuncflSet funcfl_files;
+    /* The files that pair_coeff has given to pair_style eam, or to each of a hybrid's parts. */
+    FormatEamFuncflSet funcfl_files[MD_MAX_PAIR_PARTS];
 
     /* See look_ahead.h. */
     int64_t budget;      /* how many commands the search may yet take */

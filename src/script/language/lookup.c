@@ -15,7 +15,7 @@ static const char lacking[] =
     "dihedral_coeff dihedral_style dihedral_write dynamical_matrix fitpod "
     "geturl group2ndx hyper improper_coeff improper_style info kim kim_init kim_interactions "
     "kim_param kim_property kim_query kspace_modify kspace_style labelmap mdi message molecule "
-    "ndx2group neb neb/spin pair_write partition plugin prd python read_dump region2vmd rerun "
+    "ndx2group neb neb/spin partition plugin prd python read_dump region2vmd rerun "
     "reset_atom_ids reset_atoms reset_ids reset_mol_ids server special_bonds tad temper "
     "temper/grem temper/npt third_order write_coeff";
 

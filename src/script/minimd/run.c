@@ -3,7 +3,7 @@
 #include "driver/report.h"
 #include "driver/run.h"
 #include "formats/data/data.h"
-#include "formats/eam/file.h"
+#include "formats/potential/eam.h"
 #include "formats/text/text.h"
 #include "md/force/two_body.h"
 #include "md/pair/styles.h"
@@ -50,7 +50,7 @@ static Status use_eam(MdSimulation *simulation, const char *input_name, ScriptMi
     MdSystem *system = simulation->system;
     FormatEamFuncflSet set = {0};
     md_simulation_set_pair(simulation, md_pair_find("eam"));
-    Status status = format_eam_assign_funcfl(simulation, &set, 0, system->type_count - 1, eam_table,
+    Status status = format_eam_assign_funcfl(system, simulation->pair, &set, 0, system->type_count - 1, eam_table,
                                              input_name);
     format_eam_funcfl_set_clear(&set);
     TRY(status);
@@ -104,7 +104,7 @@ void script_minimd_find_inputs(DriverSession *session, const ScriptMinimdJob *jo
     base_status_destroy(script_minimd_parse(job->name, job->text, job->flags, &input));
     if (input.data_file)
         format_files_add_input(session->files, input.data_file, FORMAT_FILE_STATE, true);
-    if (input.eam) format_eam_add_input(session->files, eam_table, job->name, true);
+    if (input.eam) format_potential_add_input(session->files, eam_table, job->name, true);
     free(input.data_file);
 }
 

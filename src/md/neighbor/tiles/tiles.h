@@ -103,6 +103,17 @@ typedef union {
 #define MD_ENTRY(segment, e) (segment).entry[e]
 #endif
 
+/* A segment whose entry 0 is this one. */
+PORT_KERNEL_INLINE MdSegment md_segment_of(uint16_t entry) {
+    MdSegment segment = {{0}};
+#if PORT_WIDE_TEAMS
+    segment.pair[0] = entry;
+#else
+    segment.entry[0] = entry;
+#endif
+    return segment;
+}
+
 /* One atom's list. It spans the group's memory from that atom's first segment on. */
 typedef PORT_SPAN(MdSegment) MdList;
 

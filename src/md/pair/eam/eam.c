@@ -22,6 +22,8 @@ static int kind_of(const MdEamArgs *args, int element) {
 typedef struct {
     MdPair pair;
     MdEamTables tables;
+    MdKinds kinds;
+    double *zeros; /* the samples of a function that a hybrid style has taken away */
     MdEamArgs args[2];                  /* with splines of doubles and of floats */
     PortBytes splines[2], densities[2]; /* the tables of the second traversal and of the first */
     MdSplinePieces embedding;
@@ -30,42 +32,40 @@ typedef struct {
     PortInts exceeded;
 } MdPairEam;
 
-/* Lists the distinct elements that the atom types use, and each type's place in that list. */
-static int list_elements(const MdEamTables *tables, int types, int used[MD_MAX_TYPES],
-                         uint8_t *place_of) {
-    int count = 0;
-    for (int type = 0; type < types; type++) {
-        int place = 0;
-        while (place < count && used[place] != tables->element_of[type]) place++;
-        if (place == count) used[count++] = tables->element_of[type];
-        place_of[type] = (uint8_t)place;
-    }
-    return count;
+/* Below, an element is one of `kinds`. These are the samples of the density or of r phi, for an atom
+ * and a neighbor of two elements. */
+static const double *samples_of(const MdPairEam *eam, const double *function, int own, int other) {
+    const MdEamTables *tables = &eam->tables;
+    const int i = eam->kinds.first_type[own], j = eam->kinds.first_type[other];
+    if (md_type_matrix_has(&eam->pair.skipped, i, j)) return eam->zeros;
+    return function + ((size_t)tables->element_of[j] * tables->elements + tables->element_of[i]) * tables->r_count;
 }
 
-/* The samples of the density or of r phi, for an atom and a neighbor of these elements. */
-static const double *samples_of(const MdEamTables *tables, const double *function, int own,
-                                int other) {
-    return function + ((size_t)other * tables->elements + own) * tables->r_count;
+static const double *embedding_of(const MdPairEam *eam, int element) {
+    const MdEamTables *tables = &eam->tables;
+    const int type = eam->kinds.first_type[element];
+    for (int other = 0; other < eam->kinds.count; other++)
+        if (!md_type_matrix_has(&eam->pair.skipped, type, eam->kinds.first_type[other]))
+            return tables->embedding + (size_t)tables->element_of[type] * tables->rho_count;
+    return eam->zeros;
 }
 
-static bool is_symmetric(const MdEamTables *tables, const int *used, int elements) {
-    for (int own = 0; own < elements; own++)
+static bool is_symmetric(const MdPairEam *eam) {
+    for (int own = 0; own < eam->kinds.count; own++)
         for (int other = 0; other < own; other++)
-            if (memcmp(samples_of(tables, tables->density, used[own], used[other]),
-                       samples_of(tables, tables->density, used[other], used[own]),
-                       (size_t)tables->r_count * sizeof(double)) != 0)
+            if (memcmp(samples_of(eam, eam->tables.density, own, other),
+                       samples_of(eam, eam->tables.density, other, own),
+                       (size_t)eam->tables.r_count * sizeof(double)) != 0)
                 return false;
     return true;
 }
 
 /* Returns the splines of one function for all pairs of elements, in a new array. */
-static MdSplinePiece *fit_pairs(const MdEamTables *tables, const double *function, const int *used,
-                                const MdEamArgs *args) {
+static MdSplinePiece *fit_pairs(const MdPairEam *eam, const double *function, const MdEamArgs *args) {
     MdSplinePiece *splines = BASE_NEW(MdSplinePiece, args->function_pieces);
     for (int own = 0; own < args->elements; own++)
         for (int other = 0; other < args->elements; other++)
-            md_spline_fit(samples_of(tables, function, used[own], used[other]), tables->r_count,
+            md_spline_fit(samples_of(eam, function, own, other), eam->tables.r_count,
                           splines + md_eam_first_piece(args, args->symmetric, kind_of(args, own),
                                                        kind_of(args, other)));
     return splines;
@@ -92,13 +92,13 @@ static void upload_splines(MdPairEam *eam, PortExec *exec, MdSplinePiece *const 
     free(values);
 }
 
-static void upload_embedding(MdPairEam *eam, PortExec *exec, const int *used, MdEamArgs *args) {
+static void upload_embedding(MdPairEam *eam, PortExec *exec, MdEamArgs *args) {
     const MdEamTables *tables = &eam->tables;
     const int pieces = args->rho_pieces = tables->rho_count + 1,
               count = (kind_of(args, args->elements - 1) + 1) * pieces;
     MdSplinePiece *splines = BASE_NEW(MdSplinePiece, count);
     for (int k = 0; k < args->elements; k++)
-        md_spline_fit(tables->embedding + (size_t)used[k] * (size_t)tables->rho_count,
+        md_spline_fit(embedding_of(eam, k),
                       tables->rho_count, splines + (size_t)kind_of(args, k) * pieces);
     PORT_RESERVE(exec, &eam->embedding, "embedding energy", count);
     port_copy_bytes(exec, eam->embedding.data, splines, (size_t)count * sizeof *splines);
@@ -116,18 +116,18 @@ static void upload_tables(MdPairEam *eam, MdSystem *system) {
         .inverse_rho_step = 1 / tables->rho_step,
         .rho_max = tables->rho_max,
         .exceeded = eam->exceeded.data};
-    int used[MD_MAX_TYPES];
-    args.elements = list_elements(tables, system->type_count, used, args.traversal.kind_of);
+    args.elements = eam->kinds.count;
+    eam->zeros = BASE_NEW(double, tables->r_count + tables->rho_count);
     args.symmetric =
-        args.elements <= MOST_SYMMETRIC_ELEMENTS && is_symmetric(tables, used, args.elements);
+        args.elements <= MOST_SYMMETRIC_ELEMENTS && is_symmetric(eam);
     for (int type = 0; type < system->type_count; type++)
-        args.traversal.kind_of[type] = (uint8_t)kind_of(&args, args.traversal.kind_of[type]);
+        args.traversal.kind_of[type] = (uint8_t)kind_of(&args, eam->kinds.of_type[type]);
     const int last = kind_of(&args, args.elements - 1);
     while (args.traversal.kind_bits < (uint64_t)last)
         args.traversal.kind_bits = 2 * args.traversal.kind_bits + 1;
     /* A GPU reads one piece beyond the last. */
     args.function_pieces = md_eam_first_piece(&args, args.symmetric, last, last) + args.pieces + 1;
-    upload_embedding(eam, system->exec, used, &args);
+    upload_embedding(eam, system->exec, &args);
 
     /* The ranges of the exact sums cannot come from the tables, which are huge where no atom goes.
      * But energies are in eV or kcal/mol, lengths in Angstroms, and rho_max shows the scale of rho.
@@ -136,22 +136,25 @@ static void upload_tables(MdPairEam *eam, MdSystem *system) {
     args.traversal.energy_range = 0x1p14;
     args.density_range = ldexp(1, ilogb(args.rho_max) + 6);
 
-    MdSplinePiece *const splines[2] = {fit_pairs(tables, tables->density, used, &args),
-                                       fit_pairs(tables, tables->r_phi, used, &args)};
+    MdSplinePiece *const splines[2] = {fit_pairs(eam, tables->density, &args),
+                                       fit_pairs(eam, tables->r_phi, &args)};
     for (int mixed = 0; mixed <= (system->options.arithmetic == MD_ARITHMETIC_MIXED); mixed++) {
         eam->args[mixed] = args;
         upload_splines(eam, system->exec, splines, mixed);
     }
     free(splines[0]);
     free(splines[1]);
+    free(eam->zeros);
 }
 
 static Status prepare(MdPair *pair, MdSystem *system) {
     MdPairEam *eam = (MdPairEam *)pair;
     if (!eam->tables.embedding)
         return BAD_INPUT("the EAM potential's pair coefficients are not set");
+    TRY(md_pair_find_kinds(pair, system->type_count, eam->tables.element_of, &eam->kinds));
     for (int i = 0; i < system->type_count; i++)
-        for (int j = 0; j < system->type_count; j++) pair->lists.cutoff[i][j] = eam->tables.cutoff;
+        for (int j = 0; j < system->type_count; j++)
+            pair->lists.cutoff[i][j] = md_type_matrix_has(&pair->skipped, i, j) ? 0 : eam->tables.cutoff;
     pair->lists.is_costly = true;
     pair->lists.length_scale = eam->tables.cutoff / 2.5;
     pair->energy_scale = 1;
@@ -203,6 +206,21 @@ static void compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *re
     md_traversal_count(neighbor, &args.traversal, term_cost(&args, system->exec, mixed, true));
 }
 
+/* Only phi: the embedding energy has no value for a lone pair. */
+static Status single(const MdPair *pair, int i, int j, double r, MdPairValue *value) {
+    const MdPairEam *eam = (const MdPairEam *)pair;
+    const MdEamTables *tables = &eam->tables;
+    *value = (MdPairValue){0};
+    if (r >= pair->lists.cutoff[i][j]) return STATUS_OK;
+    const double *samples = samples_of(eam, tables->r_phi, eam->kinds.of_type[i], eam->kinds.of_type[j]);
+    const double place = fmin(r / tables->r_step, tables->r_count - 1), t = place - floor(place);
+    const MdSplinePiece piece = md_spline_piece_at(samples, tables->r_count, (int)place);
+    const double *c = piece.c;
+    value->energy = (((c[0] * t + c[1]) * t + c[2]) * t + c[3]) / r;
+    value->force = (value->energy - ((3 * c[0] * t + 2 * c[1]) * t + c[2]) / tables->r_step) / r;
+    return STATUS_OK;
+}
+
 static void free_tables(MdEamTables *tables) {
     free(tables->embedding);
     free(tables->density);
@@ -242,7 +260,7 @@ static const char *warning(MdPair *pair, MdSystem *system) {
 #define EAM_STYLE(name, file_format)                                                          \
     {                                                                                         \
         .syntax = {name, .size = sizeof(MdPairEam)}, .family = "eam", .input = (file_format), \
-        .prepare = prepare, .compute = compute, .warning = warning, .release = release        \
+        .prepare = prepare, .compute = compute, .warning = warning, .single = single, .release = release \
     }
 
 const MdPairStyle md_pair_eam = EAM_STYLE("eam", MD_FROM_FUNCFL);

@@ -13,7 +13,7 @@
 /* Functions sampled from 0 on at even steps, in the system's units; at least 5 samples each. */
 typedef struct {
     int elements;
-    int element_of[MD_MAX_TYPES]; /* for each atom type */
+    int element_of[MD_MAX_TYPES]; /* for each atom type, or MD_NO_ELEMENT */
     int rho_count, r_count;
     double rho_step, r_step;
     double rho_max; /* F goes on as a straight line beyond it */

@@ -52,14 +52,8 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
     const Pack slope = pack_fma(r_phi.slope, inverse_r, embedding);
     const Pack force_over_r =
         pack_fma(slope, pack_of(-a->inverse_r_step), phi * inverse_r) * inverse_r;
-    if (is_between) {
-        forces_add_between(&state->forces, &a->traversal, variant, state->atoms, pairs,
-                           force_over_r, pack_fma(state->share, received.value, phi));
-        return;
-    }
-    forces_add(&state->forces, &a->traversal, variant, pairs, force_over_r);
-    if (variant.tally)
-        forces_tally(&state->forces, &a->traversal, variant, pairs, force_over_r, phi);
+    forces_add_pair(&state->forces, &a->traversal, variant, state->atoms, pairs, force_over_r,
+                    is_between ? pack_fma(state->share, received.value, phi) : phi);
 }
 
 /* Stores F'(rho), and F(rho) if there is a tally. Below 0, F continues its first cubic piece, and

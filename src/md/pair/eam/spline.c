@@ -7,11 +7,13 @@ static double slope_at(const double *y, int count, int k) {
     return ((y[k - 2] - y[k + 2]) + 8 * (y[k + 1] - y[k - 1])) / 12;
 }
 
+MdSplinePiece md_spline_piece_at(const double *samples, int count, int k) {
+    if (k == count - 1) return (MdSplinePiece){{0, 0, slope_at(samples, count, k), samples[k]}};
+    return md_spline_piece(samples[k], slope_at(samples, count, k), samples[k + 1],
+                           slope_at(samples, count, k + 1));
+}
+
 void md_spline_fit(const double *samples, int count, MdSplinePiece *pieces) {
     pieces[0] = (MdSplinePiece){{0}};
-    for (int k = 0; k + 1 < count; k++)
-        pieces[k + 1] = md_spline_piece(samples[k], slope_at(samples, count, k), samples[k + 1],
-                                        slope_at(samples, count, k + 1));
-    pieces[count] =
-        (MdSplinePiece){{0, 0, slope_at(samples, count, count - 1), samples[count - 1]}};
+    for (int k = 0; k < count; k++) pieces[k + 1] = md_spline_piece_at(samples, count, k);
 }

@@ -21,7 +21,8 @@ PORT_INLINE MdSplinePiece md_spline_piece(double start, double start_slope, doub
     return piece;
 }
 
-/* Needs at least 5 samples. */
+/* The piece that starts at sample k, and all the pieces. They need at least 5 samples. */
+MdSplinePiece md_spline_piece_at(const double *samples, int count, int k);
 void md_spline_fit(const double *samples, int count, MdSplinePiece *pieces);
 
 #endif

@@ -1,6 +1,6 @@
 /* The text of an EAM table in one of DYNAMO's formats, as docs/potentials.md describes them. */
-#ifndef FORMATS_EAM_PARSE_H
-#define FORMATS_EAM_PARSE_H
+#ifndef FORMATS_POTENTIAL_EAM_PARSE_H
+#define FORMATS_POTENTIAL_EAM_PARSE_H
 
 #include "md/pair/eam/eam.h"
 
@@ -9,7 +9,6 @@ enum { FORMAT_MAX_EAM_ELEMENTS = 64, FORMAT_MAX_EAM_NAME_BYTES = 15 };
 typedef struct {
     /* All but element_of. In a funcfl file, r_phi is the effective charge Z(r). */
     MdEamTables tables;
-    char units[FORMAT_MAX_EAM_NAME_BYTES + 1]; /* from the first line's UNITS tag, or "" */
     char element[FORMAT_MAX_EAM_ELEMENTS][FORMAT_MAX_EAM_NAME_BYTES + 1];
     double mass[FORMAT_MAX_EAM_ELEMENTS];
 } FormatEamFile;

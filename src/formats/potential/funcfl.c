@@ -3,7 +3,7 @@
  * Two elements repel as their effective charges: r phi_ij(r) = 27.2 * 0.529 * Z_i(r) Z_j(r), in eV
  * Angstrom. The common grid has the largest step and the longest range of any file, and is filled
  * by cubic Lagrange interpolation. docs/potentials.md describes the format. */
-#include "formats/eam/parse.h"
+#include "formats/potential/eam_parse.h"
 
 #include <math.h>
 

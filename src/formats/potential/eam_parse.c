@@ -1,4 +1,4 @@
-#include "formats/eam/parse.h"
+#include "formats/potential/eam_parse.h"
 
 #include "base/memory.h"
 #include "formats/text/text.h"
@@ -46,13 +46,8 @@ static Status read_positive(Reader *reader, const char *what, double *value) {
 }
 
 static Status read_titles(Reader *reader) {
-    static const char tag[] = "UNITS:";
-    _Static_assert(sizeof reader->file->units > 15, "the width in the format below must fit");
-    for (int i = 0; i < (reader->format == MD_FROM_FUNCFL ? 1 : 3); i++) {
+    for (int i = 0; i < (reader->format == MD_FROM_FUNCFL ? 1 : 3); i++)
         TRY(format_lines_next(reader->lines));
-        char *rest = reader->lines->cursor && i == 0 ? strstr(reader->lines->cursor, tag) : NULL;
-        if (rest) sscanf(rest + strlen(tag), "%15s", reader->file->units);
-    }
     return STATUS_OK;
 }
 
