@@ -89,6 +89,24 @@ def metal(lattice: float, style: str, name: str, elements: str = "", types: str 
     )
 
 
+def silicon(style: str, name: str, elements: str = "Si", types: str = "") -> Workload:
+    """The diamond lattice has twice the atoms in a cell, so the box has half the cells."""
+    regions = "region box block 0 $s 0 $s 0 $(ceil(v_s/2))"
+    crystal = metal(4.36 if types else 5.431, style, name, elements, types + "\nmass * 28.0855")
+    return replace(crystal, crystal="diamond", regions=regions, types=len(elements.split()))
+
+
+def with_pairs(*commands: str) -> Workload:
+    return Workload(potential="\n".join(("mass 1 1", *commands)))
+
+
+def with_cores() -> Workload:
+    """Copper for a collision cascade."""
+    copper = metal(3.615, "hybrid/overlay eam zbl 1 2", "Cu_u3.eam")
+    potential = copper.potential.replace("* *", "* * eam") + "\npair_coeff * * zbl 29 29"
+    return replace(copper, potential=potential)
+
+
 def sheared_slab() -> Workload:
     """Two layers of atoms at each end of z are rigid walls, and the upper one slides along x."""
     fixes = """region lower block INF INF INF INF INF 0.75
@@ -148,6 +166,7 @@ fix 2 all ave/time 10 10 100 c_flux[1] c_flux[2] c_flux[3]"""
 PROFILE = """compute layers all chunk/atom bin/1d z lower 0.05 units reduced
 fix 2 all ave/chunk 10 10 100 layers vx density/mass temp"""
 
+ZINCBLENDE = "create_atoms 1 box basis 5 2 basis 6 2 basis 7 2 basis 8 2"
 KOB_ANDERSEN = """set type 1 type/fraction 2 0.2 4711
 mass * 1
 pair_style lj/cut 2.5
@@ -167,6 +186,16 @@ WORKLOADS = {
     "five-types": five_types(),
     "wca": with_cutoff(1.122462),
     "cutoff-5": with_cutoff(5),
+    "lj-sf": with_pairs("pair_style lj/smooth/linear 2.5", "pair_coeff 1 1 1 1"),
+    "soft": with_pairs("pair_style soft 2.5", "pair_coeff 1 1 2"),
+    "zbl": with_pairs("pair_style zbl 2 2.5", "pair_coeff 1 1 6 6"),
+    "table": with_pairs(
+        "pair_style lj/cut 2.6",
+        "pair_coeff 1 1 1 1",
+        "pair_write 1 1 2000 r 0.6 2.5 lj.table LJ",
+        "pair_style table linear 2000",
+        "pair_coeff 1 1 lj.table LJ",
+    ),
     "gas": replace(at_temperature(1.5), lattice=0.02),
     "slab": Workload(
         regions="region box block 0 $s 0 $s 0 $(4*v_s)\nregion slab block 0 $s 0 $s 0 $(v_s-0.25)",
@@ -193,6 +222,12 @@ WORKLOADS = {
     "eam": metal(3.615, "eam", "Cu_u3.eam"),
     "nanowire": nanowire(),
     "eam-alloy": metal(3.615, "eam/alloy", "Cu_mishin1.eam.alloy", "Cu"),
+    "eam-zbl": with_cores(),
+    "sw": silicon("sw", "Si.sw"),
+    "tersoff": silicon("tersoff", "Si.tersoff"),
+    "tersoff-zbl-binary": silicon(
+        "tersoff/zbl", "SiC.tersoff.zbl", "Si C", "delete_atoms group all\n" + ZINCBLENDE
+    ),
     "eam-fs-binary": metal(
         4.05, "eam/fs", "CuZr_mm.eam.fs", "Cu Zr", "set type 1 type/fraction 2 0.4 4711"
     ),

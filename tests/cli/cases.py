@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import harness
 
 MARK = "=== next case"
+PRESSURES = ("Press", "Pxx", "Pyy", "Pzz", "Pxy", "Pxz", "Pyz")
 LOOKS = "\nvariable looks equal xcm(all,x)\nfix looks all ave/time 1 1 1 v_looks\n"
 
 
@@ -22,15 +23,25 @@ def _rows_of_cases(result: harness.Result) -> list[list[harness.Row]]:
 class TestCase(harness.TestCase):
     """`cases` has the script of each case by its name."""
 
-    def assert_like_lammps(self, cases: dict[str, str], tolerance: float = 1e-9) -> None:
+    def assert_like_lammps(self, cases: dict[str, str], tolerance: float = 1e-9, files: harness.Files | None = None) -> None:
         script = _joined(list(cases.values()))
-        expected = _rows_of_cases(harness.run_lmp(script))
+        expected = _rows_of_cases(harness.run_lmp(script, files=files))
         self.assertEqual(len(expected), len(cases))
         for ranks, threads in ((1, 2), (3, 1)):
-            actual = _rows_of_cases(harness.run(script, ranks=ranks, threads=threads))
+            actual = _rows_of_cases(harness.run(script, ranks=ranks, threads=threads, files=files))
             for n, name in enumerate(cases):
                 with self.subTest(name, ranks=ranks):
                     self.assert_thermo(actual[n], expected[n], tolerance)
+
+    def assert_like_default(self, cases: dict[str, str], option: str, tolerance: float) -> None:
+        """The pressure's small components are judged against its large ones."""
+        script = _joined(list(cases.values()))
+        results = (_rows_of_cases(harness.run(script, *args)) for args in (option.split("="), []))
+        for name, rows, expected in zip(cases, *results, strict=True):
+            for row, usual in zip(rows, expected, strict=True):
+                for column, value in usual.items():
+                    size = max(abs(value), abs(usual["Pxx"]) if column in PRESSURES else 1)
+                    self.assertAlmostEqual(row[column], value, None, (name, column), tolerance * size)
 
     def assert_one_digest(self, cases: dict[str, str]) -> None:
         """The first run takes each step by itself. The others fuse them and run ahead."""

@@ -85,6 +85,9 @@ Status md_computes_add(MdCompute **list, MdCompute *compute, MdSystem *system) {
     quantity->values =
         BASE_NEW(double, quantity->rows *(quantity->columns ? quantity->columns : 1));
     *end = compute;
+    if (!compute->style->reads_atom_tally) return STATUS_OK;
+    system->tally_is_stale |= !system->reads_atom_tally && !system->has_epilogue;
+    system->reads_atom_tally = true;
     return STATUS_OK;
 }
 
@@ -135,7 +138,9 @@ Status md_computes_choose_temperature(MdCompute *list, const char *id, char **ch
 }
 
 Status md_computes_begin_run(MdCompute *list, MdSystem *system) {
+    system->reads_atom_tally = false;
     for (MdCompute *compute = list; compute; compute = compute->next) {
+        system->reads_atom_tally |= compute->style->reads_atom_tally;
         if (compute->thermometer && !compute->temperature_id)
             md_thermometer_count(compute->thermometer, system);
         if (compute->style->begin_run) TRY(compute->style->begin_run(compute, system));

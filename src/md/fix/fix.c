@@ -269,7 +269,8 @@ int64_t md_fixes_next_step(const MdFix *fixes, int64_t step, MdFixChoice choice)
 }
 
 MdForceRequest md_fixes_request(MdFix *fixes, const MdSystem *system, MdTally tally) {
-    MdForceRequest request = {.tally = md_fixes_tally(fixes, tally)};
+    MdForceRequest request = {.tally = md_fixes_tally(fixes, tally), .is_unobserved = !tally};
+    for (const MdFix *fix = fixes; fix; fix = fix->next) request.is_unobserved &= !fix->tally;
     /* The epilogue is of use only if the force that it sees is the whole force. */
     bool has_epilogue = system->has_epilogue;
     for (const MdFix *fix = fixes; fix; fix = fix->next) has_epilogue &= !fix->style->post_force;

@@ -178,4 +178,21 @@ PORT_KERNEL_INLINE void totals_store(const Totals *totals) {
         MD_WITH_BLOCK(first + MD_BLOCK, end, store_block, totals, 1);
 }
 
+/* The same through a call, which a CPU does not notice beside a costly term. All the variants of its
+ * kernels then share this code, and so compile several times as fast. */
+#if PORT_ON_GPU
+#define totals_store_apart totals_store
+#else
+PORT_UNUSED __attribute__((noinline)) static void totals_store_copy(Totals totals, Forces forces) {
+    totals.forces = &forces;
+    totals_store(&totals);
+}
+
+PORT_KERNEL_INLINE void totals_store_apart(const Totals *totals) {
+    Totals copy = *totals;
+    copy.forces = NULL; /* so that the sums can stay in registers until now */
+    totals_store_copy(copy, *totals->forces);
+}
+#endif
+
 #endif

@@ -9,7 +9,7 @@ typedef struct {
     MdForcesLean f;
     MdColumnsLean tally;
     double unit;
-    bool has_shares;
+    bool has_shares, has_tensor;
 } MdPushArgs;
 
 PORT_DECLARE_FOR(md_three_body_add_pushes, MdPushArgs);
@@ -29,7 +29,7 @@ PORT_FOR(md_three_body_add_pushes, i, a) {
     PORT_AT(a->tally, i, MD_TALLY_ENERGY) += take_push(a, i, 3);
     for (int c = 0; c < 6; c++) {
         const double virial = take_push(a, i, 4 + c);
-        PORT_AT(a->tally, i, MD_TALLY_XX + c) += virial;
+        if (a->has_tensor) PORT_AT(a->tally, i, MD_TALLY_XX + c) += virial;
         if (c < 3) PORT_AT(a->tally, i, MD_TALLY_VIRIAL) += virial;
     }
 }
@@ -123,7 +123,7 @@ static void reserve_pushes(MdThreeBody *self, const MdSystem *system, int64_t co
 void md_three_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request) {
     MdThreeBody *self = (MdThreeBody *)pair;
     MdSystem *system = neighbor->system;
-    const bool has_shares = request->by_atom && request->tally == MD_TALLY_TENSOR;
+    const bool has_shares = request->tally && system->reads_atom_tally && !request->is_unobserved;
     const int columns = has_shares ? MD_PUSH_COLUMNS : 3;
     reserve_pushes(self, system, columns);
 
@@ -138,7 +138,7 @@ void md_three_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequ
 
     md_halo_return_integers(neighbor->halo, self->pushes, columns);
     const MdPushArgs sums = {args.pushes, args.traversal.f, args.traversal.tally, 1 / args.per_unit,
-                             has_shares};
+                             has_shares, request->tally == MD_TALLY_TENSOR};
     md_three_body_add_pushes(system->exec, system->atoms.count, &sums);
 }
 

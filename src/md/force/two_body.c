@@ -209,7 +209,7 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
     MdTwoBodyArgs *args = &self->args[mixed];
     const bool is_costly = style_of(self)->is_costly;
     *args = (MdTwoBodyArgs){.types = types, .factor = is_costly ? 1 : 0};
-    if (types > 1) args->staging = types == 2 && !self->pair.is_part ? MD_STAGE_SIGN : MD_STAGE_TYPE;
+    if (types > 1) args->staging = types == 2 && !is_costly && !self->pair.is_part ? MD_STAGE_SIGN : MD_STAGE_TYPE;
     MdTraversal *traversal = &args->traversal;
     for (int type = 0; type < types; type++) traversal->kind_of[type] = (uint8_t)type;
 

@@ -48,7 +48,7 @@ enum { MD_COLUMN_CUTOFF_SQUARED, MD_COLUMN_PARAMETERS, MD_COLUMN_SHIFT = 7, MD_T
 
 typedef struct {
     MdTraversal traversal;
-    /* 0 if all types are alike, MD_STAGE_SIGN for two types, and MD_STAGE_TYPE for more. */
+    /* 0 if all types are alike, MD_STAGE_SIGN for two under a cheap term, and else MD_STAGE_TYPE. */
     int staging;
     int types;
     int column_length; /* the unordered pairs of types, padded to whole cache lines */

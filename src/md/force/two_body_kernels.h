@@ -156,7 +156,10 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
     const double to_script_units = !MIXED ? 1 : COSTLY ? a->unscale : t->scale[0];
     const Factors factors = {a->factor * to_script_units, a->energy_factor};
     const Totals totals = {t, variant, atoms, &state->forces, terms, factors, false};
-    totals_store(&totals);
+    if (COSTLY)
+        totals_store_apart(&totals);
+    else
+        totals_store(&totals);
 }
 
 #include "md/force/traverse.h"
@@ -166,7 +169,7 @@ PORT_KERNEL_INLINE void traverse_types(PortTeam team, const Args *a, bool tally)
     unordered.selects = PACK > 1;
     if (a->staging == 0)
         traverse(team, a, variant_of(0, true, tally, false));
-    else if (a->staging == MD_STAGE_SIGN)
+    else if (!COSTLY && a->staging == MD_STAGE_SIGN)
         traverse(team, a, variant_of(MD_STAGE_SIGN, true, tally, false));
     else if (PACK == 1 || (CHOICES > 1 && md_unordered_pair(a->types, 0) <= CHOICES))
         traverse(team, a, unordered);

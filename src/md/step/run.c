@@ -116,12 +116,12 @@ Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bo
 
 Status md_run_require_tally(MdSimulation *simulation, MdTally tally, const char *user) {
     MdSystem *system = simulation->system;
-    if (system->tallied >= tally) return STATUS_OK;
+    if (system->tallied >= tally && !(tally && system->tally_is_stale)) return STATUS_OK;
     if (system->tallied == MD_TALLY_NONE)
         return BAD_INPUT("'%s' needs current forces: put `run 0` before it", user);
     const MdForces forces = system->atoms.f; /* with whatever the fixes have added */
     system->atoms.f.any = port_view_twin(system->exec, forces.any);
-    compute_forces(simulation, tally);
+    compute_forces(simulation, tally > system->tallied ? tally : system->tallied);
     PORT_DESTROY(&system->atoms.f);
     system->atoms.f = forces;
     return STATUS_OK;

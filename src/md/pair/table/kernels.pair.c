@@ -94,7 +94,7 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
 PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,
                                     const Atoms *atoms, int terms) {
     const Totals totals = {&a->traversal, variant, atoms, &state->forces, terms, {1, 1}, false};
-    totals_store(&totals);
+    totals_store_apart(&totals);
 }
 
 #include "md/force/traverse.h"
