@@ -108,7 +108,7 @@ class Styles(cases.TestCase):
 
     def test_written_tables_are_those_of_lammps(self):
         write = "pair_write 1 2 30 r 1.1 3.9 t A\npair_write 2 2 30 rsq 1.3 3.3 t B\n"
-        script = "clear\n".join(text + write for text in (FORMULAS[0], FORMULAS[4], HYBRIDS[0]))
+        script = "clear\n".join(text + write for text in (FORMULAS[0], system(ZBL), HYBRIDS[0]))
         ours, theirs = (
             [line.split() for line in run(script).text("t").splitlines() if line[:1].isdigit()]
             for run in (harness.run, harness.run_lmp)
@@ -146,6 +146,7 @@ class BadInput(cases.TestCase):
             (table + "S 2.6", text, "2.6 is not within the table S of bad"),
             (table.replace("* *", "1 *") + "S", text, "types 2 and 2 have no table"),
             (table + "S", "# UNITS: metal\n" + text, "bad is in metal units"),
+            (SMOOTH + "; pair_write 1 1 9 r 1 2 bad S", "# UNITS: real\n", "bad is in real units"),
             ("pair_style table bitmap 10", "", "'bitmap' is not supported"),
             ("pair_style zbl 3 2; pair_coeff * * 1 1", "", "inner cutoff"),
             ("pair_style zbl 1 2; pair_coeff * * 1 2", "", "same atomic number"),

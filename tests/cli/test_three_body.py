@@ -27,7 +27,7 @@ FILES = [
     covalent("tersoff", "SiCGe.tersoff", "Si(B)"),
     covalent("tersoff", "SiO.tersoff", "Si O", 4.4),
 ]
-# In these, values that two entries must share differ in their last digits. LAMMPS then takes one or
+# In these, values that two entries must share differ by up to 6e-5. LAMMPS then takes one or
 # the other, by the atoms' order, and minimd their mean.
 ROUNDED = [
     covalent("sw", "CdTeZnSeHgS0.sw", "Cd Zn Hg Te Se S", 6.1),
@@ -51,7 +51,7 @@ def with_commands(script, commands, columns=""):
 
 
 def atom_rows(result):
-    return [[float(word) for word in line.split()] for line in result.text("d").splitlines()[9:]]
+    return [[float(word) for word in line.split()] for line in result.text("d").split("ITEM: ATOMS")[-1].splitlines()[1:]]
 
 
 class ThreeBody(cases.TestCase):
@@ -60,7 +60,7 @@ class ThreeBody(cases.TestCase):
 
     def test_every_file_of_lammps(self):
         self.assert_like_lammps(named(FILES))
-        self.assert_like_lammps(named(ROUNDED), 2e-5)
+        self.assert_like_lammps(named(ROUNDED), 1e-4)
 
     def test_other_powers_and_tolerances(self):
         self.assert_like_lammps(named(map(with_file, OWN_FILES)), files=OWN_FILES)
@@ -77,7 +77,7 @@ class ThreeBody(cases.TestCase):
 
     def test_each_atom_gets_the_share_that_lammps_gives_it(self):
         computes = "compute e all pe/atom; compute s all stress/atom NULL virial; "
-        dump = "dump 1 all custom 20 d id fx fy fz c_e c_s[*]; dump_modify 1 delay 1 sort id format float %.17g"
+        dump = "dump 1 all custom 20 d id fx fy fz c_e c_s[*]; dump_modify 1 sort id format float %.17g"
         for n in (0, 1, 3, 5, 6):
             script = with_commands(FILES[n], computes + dump)
             expected = atom_rows(harness.run_lmp(script))
@@ -95,7 +95,7 @@ class ThreeBody(cases.TestCase):
 
     def test_the_force_is_the_gradient_of_the_energy(self):
         shift = "displace_atoms one move {} 0 0 units box\nrun 0\n"
-        probe = "group one id 5\nvariable f equal fcm(one,x)\nthermo_style custom pe v_f\n"
+        probe = "group one id 5\nvariable f equal fcm(one,x)\nthermo_style custom step pe v_f\n"
         probe += "thermo_modify format float %.17g\nrun 0\n" + shift.format(1e-5) + shift.format(-2e-5)
         for script in (FILES[1], FILES[7], *ROUNDED):
             here, ahead, behind = harness.run(script + probe).thermo[-3:]

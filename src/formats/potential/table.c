@@ -109,12 +109,27 @@ void format_table_destroy(MdTableSamples *samples) {
     free(samples->r);
 }
 
-Status format_table_write(FormatTextFile *file, const MdSystem *system, const MdPair *pair,
+/* Starts an empty file with its units, and checks those of any other. */
+static Status agree_on_units(FormatTextFile *file, MdSystem *system) {
+    long size = file->stream && fseek(file->stream, 0, SEEK_END) == 0 ? ftell(file->stream) : 0;
+    comm_broadcast(system->comm, &size, sizeof size, 0);
+    if (size <= 0) {
+        format_text_file_printf(file, "# UNITS: %s Created by pair_write\n", system->units.name);
+        return STATUS_OK;
+    }
+    char *text = NULL;
+    double energy_factor = 1;
+    Status status = format_potential_load(system, file->path, NULL, &text, &energy_factor);
+    free(text);
+    if (status || energy_factor == 1) return status;
+    return BAD_INPUT("%s is not in %s units", file->path, system->units.name);
+}
+
+Status format_table_write(FormatTextFile *file, MdSystem *system, const MdPair *pair,
                           const int type[2], FormatTableRange range, const char *keyword) {
     MdPairValue value;
     TRY(md_pair_single(pair, type[0], type[1], range.inner, &value)); /* before anything is written */
-    if (file->stream && fseek(file->stream, 0, SEEK_END) == 0 && ftell(file->stream) == 0)
-        format_text_file_printf(file, "# UNITS: %s Created by pair_write\n", system->units.name);
+    TRY(agree_on_units(file, system));
     format_text_file_printf(file, "# Pair potential %s for atom types %d %d: i,r,energy,force\n",
                             pair->style->syntax.name, type[0] + 1, type[1] + 1);
     format_text_file_printf(file, "\n%s\nN %d %s %.15g %.15g\n\n", keyword, range.count,

@@ -19,7 +19,7 @@ MUST_USE Status format_table_read(MdSystem *system, const char *name, const char
 void format_table_destroy(MdTableSamples *samples);
 
 /* Appends a section with the potential of two atom types. Collective. */
-MUST_USE Status format_table_write(FormatTextFile *file, const MdSystem *system, const MdPair *pair,
+MUST_USE Status format_table_write(FormatTextFile *file, MdSystem *system, const MdPair *pair,
                                    const int type[2], FormatTableRange range, const char *keyword);
 
 #endif
