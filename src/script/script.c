@@ -52,7 +52,8 @@ void script_session_destroy(DriverSession *session) {
     script_source_cache_destroy(script->files);
     free(script->files);
     script_variables_destroy(&script->variables);
-    for (int k = 0; k < MD_MAX_PAIR_PARTS; k++) format_eam_funcfl_set_clear(&script->funcfl_files[k]);
+    for (int k = 0; k < MD_MAX_PAIR_PARTS; k++)
+        format_eam_funcfl_set_clear(&script->funcfl_files[k]);
     free(script);
 }
 

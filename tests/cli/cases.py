@@ -23,7 +23,9 @@ def _rows_of_cases(result: harness.Result) -> list[list[harness.Row]]:
 class TestCase(harness.TestCase):
     """`cases` has the script of each case by its name."""
 
-    def assert_like_lammps(self, cases: dict[str, str], tolerance: float = 1e-9, files: harness.Files | None = None) -> None:
+    def assert_like_lammps(
+        self, cases: dict[str, str], tolerance: float = 1e-9, files: harness.Files | None = None
+    ) -> None:
         script = _joined(list(cases.values()))
         expected = _rows_of_cases(harness.run_lmp(script, files=files))
         self.assertEqual(len(expected), len(cases))
@@ -41,7 +43,9 @@ class TestCase(harness.TestCase):
             for row, usual in zip(rows, expected, strict=True):
                 for column, value in usual.items():
                     size = max(abs(value), abs(usual["Pxx"]) if column in PRESSURES else 1)
-                    self.assertAlmostEqual(row[column], value, None, (name, column), tolerance * size)
+                    self.assertAlmostEqual(
+                        row[column], value, None, (name, column), tolerance * size
+                    )
 
     def assert_one_digest(self, cases: dict[str, str]) -> None:
         """The first run takes each step by itself. The others fuse them and run ahead."""

@@ -36,4 +36,6 @@ def covalent(style, file, elements, size=5.43, **options):
 
 
 def named(scripts):
-    return {f"{n}: " + text[text.index("pair_style") :][:150]: text for n, text in enumerate(scripts)}
+    return {
+        f"{n}: " + text[text.index("pair_style") :][:150]: text for n, text in enumerate(scripts)
+    }

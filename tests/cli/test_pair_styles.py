@@ -68,8 +68,9 @@ HYBRIDS = [
         types=3,
     ),
     metal(f"pair_style hybrid eam; pair_coeff * * eam {COPPER}; pair_coeff 1 2 none"),
-    covalent("hybrid tersoff lj/cut 5", "SiC.tersoff", "Si NULL", then="pair_coeff * 2 lj/cut 0.1 2")
-    .replace("* * /", "* * tersoff /"),
+    covalent(
+        "hybrid tersoff lj/cut 5", "SiC.tersoff", "Si NULL", then="pair_coeff * 2 lj/cut 0.1 2"
+    ).replace("* * /", "* * tersoff /"),
     metal(
         f"pair_style hybrid sw tersoff morse 4; pair_coeff * * sw {POTENTIALS}/Si.sw Si NULL; "
         f"pair_coeff * * tersoff {POTENTIALS}/Si.tersoff NULL Si; pair_coeff 1 2 morse 1 2 2.3",
@@ -103,7 +104,10 @@ class Styles(cases.TestCase):
 
     def test_forces_between_groups(self):
         then = "group a type 1; group b type 2; compute g a group/group b"
-        scripts = [text.replace("\nthermo_style", f"\n{lines(then)}thermo_style") for text in (TABLES[3], *HYBRIDS[:3])]
+        scripts = [
+            text.replace("\nthermo_style", f"\n{lines(then)}thermo_style")
+            for text in (TABLES[3], *HYBRIDS[:3])
+        ]
         self.assert_like_lammps(named(text.replace("fmax", "c_g c_g[1]") for text in scripts))
 
     def test_written_tables_are_those_of_lammps(self):
@@ -116,7 +120,9 @@ class Styles(cases.TestCase):
         self.assertEqual((len(ours), len(theirs)), (180, 180))
         for row, expected in zip(ours, theirs):
             for value, other in zip(row, expected):
-                self.assertAlmostEqual(float(value), float(other), delta=1e-11 * (1 + abs(float(other))))
+                self.assertAlmostEqual(
+                    float(value), float(other), delta=1e-11 * (1 + abs(float(other)))
+                )
 
     def test_restart_and_data_files_keep_the_coefficients(self):
         for script, style in ((FORMULAS[0], "lj/sf 2.5"), (FORMULAS[4], "zbl 2 4")):
@@ -159,7 +165,9 @@ class BadInput(cases.TestCase):
                 self.assert_error(harness.run(system(pairs), files={"bad": file}, status=2), part)
 
     def test_a_pair_below_the_start_of_its_table(self):
-        pair = "create_atoms 1 single 4 1 1; create_atoms 2 single 5.0 1 1; velocity all set 0 0 0; "
+        pair = (
+            "create_atoms 1 single 4 1 1; create_atoms 2 single 5.0 1 1; velocity all set 0 0 0; "
+        )
         script = "region box block 0 9 0 9 0 9; create_box 2 box; mass * 1; " + pair
         script += "set atom 2 vx -30; pair_style table linear 50; pair_coeff * * slopes S; "
         script += "fix 1 all nve; run 50"

@@ -10,7 +10,9 @@ import harness
 SILICON = covalent("sw", "Si.sw", "Si")
 FILES = [
     SILICON,
-    covalent("sw", "Si.sw", "Si Si", 4.6, cells="1 1 2"),  # 16 bonds, and atoms see their own images
+    covalent(
+        "sw", "Si.sw", "Si Si", 4.6, cells="1 1 2"
+    ),  # 16 bonds, and atoms see their own images
     covalent("sw", "CdTe.sw", "Cd Te", 6.48, units="real"),
     covalent("sw", "GaN.sw", "Ga N", 4.5),
     covalent("tersoff", "Si.tersoff", "Si"),
@@ -42,7 +44,11 @@ OWN_FILES = {
 
 
 def with_file(name, style="sw", elements="X X"):
-    return metal(f"pair_style {style}; pair_coeff * * {name} {elements}", lattice="diamond 5.2", cells="2 2 2")
+    return metal(
+        f"pair_style {style}; pair_coeff * * {name} {elements}",
+        lattice="diamond 5.2",
+        cells="2 2 2",
+    )
 
 
 def with_commands(script, commands, columns=""):
@@ -51,7 +57,10 @@ def with_commands(script, commands, columns=""):
 
 
 def atom_rows(result):
-    return [[float(word) for word in line.split()] for line in result.text("d").split("ITEM: ATOMS")[-1].splitlines()[1:]]
+    return [
+        [float(word) for word in line.split()]
+        for line in result.text("d").split("ITEM: ATOMS")[-1].splitlines()[1:]
+    ]
 
 
 class ThreeBody(cases.TestCase):
@@ -96,7 +105,9 @@ class ThreeBody(cases.TestCase):
     def test_the_force_is_the_gradient_of_the_energy(self):
         shift = "displace_atoms one move {} 0 0 units box\nrun 0\n"
         probe = "group one id 5\nvariable f equal fcm(one,x)\nthermo_style custom step pe v_f\n"
-        probe += "thermo_modify format float %.17g\nrun 0\n" + shift.format(1e-5) + shift.format(-2e-5)
+        probe += (
+            "thermo_modify format float %.17g\nrun 0\n" + shift.format(1e-5) + shift.format(-2e-5)
+        )
         for script in (FILES[1], FILES[7], *ROUNDED):
             here, ahead, behind = harness.run(script + probe).thermo[-3:]
             self.assert_close((behind["PotEng"] - ahead["PotEng"]) / 2e-5, here["v_f"], 1e-6)
@@ -123,7 +134,12 @@ class ThreeBody(cases.TestCase):
             ("sw", "X Y", good, "f has no element 'Y'"),
             ("sw", "X NULL", good, "needs pair_style hybrid"),
             ("sw", "0 1", two.replace("1 0 1", "1 0 2"), "f has no entry for 1 0 1"),
-            ("sw", "0 1", two.replace("1 0 0 2.1", "1 0 0 2.2"), "lines 7 and 9 must have the same epsilon"),
+            (
+                "sw",
+                "0 1",
+                two.replace("1 0 0 2.1", "1 0 0 2.2"),
+                "lines 7 and 9 must have the same epsilon",
+            ),
             ("tersoff", "X X", good, "f:2: the file ends within an entry"),
             ("tersoff", "X X", "X X X" + " 2" * 14, "f:1: m must be 1 or 3"),
             ("tersoff", "X X", "X X X" + " 1" * 18, "meant for another pair style"),

@@ -116,8 +116,8 @@ static Status apply_elements(MdSystem *system, MdPair *pair, const FormatEamFile
     return STATUS_OK;
 }
 
-Status format_eam_assign_setfl(MdSystem *system, MdPair *pair, const char *name, char *const *elements,
-                               const char *input) {
+Status format_eam_assign_setfl(MdSystem *system, MdPair *pair, const char *name,
+                               char *const *elements, const char *input) {
     FormatEamFile file = {0};
     Status status = load(system, pair->style->input, name, input, &file);
     if (!status) status = apply_elements(system, pair, &file, elements);

@@ -1,4 +1,5 @@
-/* Gives an EAM style its potential from files. The box must exist. Collective; the status is agreed.
+/* Gives an EAM style its potential from files. The box must exist. Collective; the status is
+ * agreed.
  */
 #ifndef FORMATS_POTENTIAL_EAM_H
 #define FORMATS_POTENTIAL_EAM_H
@@ -14,7 +15,8 @@ typedef struct {
 
 void format_eam_funcfl_set_clear(FormatEamFuncflSet *set);
 
-/* Gives the types from `first` to `last` this file and its mass. The pair style gets its tables anew. */
+/* Gives the types from `first` to `last` this file and its mass. The pair style gets its tables
+ * anew. */
 MUST_USE Status format_eam_assign_funcfl(MdSystem *system, MdPair *pair, FormatEamFuncflSet *set,
                                          int first, int last, const char *name, const char *input);
 

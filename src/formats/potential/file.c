@@ -28,7 +28,8 @@ static char *find_path(const char *name, const char *input) {
     return path;
 }
 
-void format_potential_add_input(FormatFiles *files, const char *name, const char *input, bool later) {
+void format_potential_add_input(FormatFiles *files, const char *name, const char *input,
+                                bool later) {
     if (format_text_scan_double(name, &(double){0}) == strlen(name)) return;
     if (comm_rank(files->comm)) return;
     /* Look-ahead may be in another folder than the job, which then has the first choice. */

@@ -7,7 +7,8 @@
 #include "md/domain/system.h"
 
 /* As format_files_add_input, for the potential file that `name` leads to. A number is no name. */
-void format_potential_add_input(FormatFiles *files, const char *name, const char *input, bool later);
+void format_potential_add_input(FormatFiles *files, const char *name, const char *input,
+                                bool later);
 
 /* Gives every rank the file's text, which the caller frees, and the factor that turns its energies
  * into the system's units. A tag such as `UNITS: metal` on the first line tells the file's own.

@@ -30,14 +30,16 @@ static Status read_settings(FormatLines *lines, FormatTableRange *range, MdTable
     static const char *const names[] = {"N", "R", "RSQ", "FPRIME", NULL};
     for (const char *word = NULL; (word = format_lines_word(lines));) {
         if (!strcmp(word, "N")) {
-            TRY(format_text_int(format_lines_word(lines), "N", 2, MD_MAX_TABLE_POINTS, &range->count));
+            TRY(format_text_int(format_lines_word(lines), "N", 2, MD_MAX_TABLE_POINTS,
+                                &range->count));
         } else if (format_is_among(word, "R RSQ")) {
             range->is_squared = word[1];
             TRY(read_two(lines, "an end of the range", &range->inner, &range->outer));
             if (!(range->inner < range->outer)) return BAD_INPUT("the range must rise");
         } else if (format_is_among(word, "FP FPRIME")) {
             samples->has_force_slopes = true;
-            TRY(read_two(lines, "a slope of the force", &samples->force_slope[0], &samples->force_slope[1]));
+            TRY(read_two(lines, "a slope of the force", &samples->force_slope[0],
+                         &samples->force_slope[1]));
         } else {
             return strcmp(word, "BITMAP") ? format_text_unknown("setting", word, names)
                                           : BAD_INPUT("BITMAP tables are not supported");
@@ -128,7 +130,8 @@ static Status agree_on_units(FormatTextFile *file, MdSystem *system) {
 Status format_table_write(FormatTextFile *file, MdSystem *system, const MdPair *pair,
                           const int type[2], FormatTableRange range, const char *keyword) {
     MdPairValue value;
-    TRY(md_pair_single(pair, type[0], type[1], range.inner, &value)); /* before anything is written */
+    TRY(md_pair_single(pair, type[0], type[1], range.inner,
+                       &value)); /* before anything is written */
     TRY(agree_on_units(file, system));
     format_text_file_printf(file, "# Pair potential %s for atom types %d %d: i,r,energy,force\n",
                             pair->style->syntax.name, type[0] + 1, type[1] + 1);
@@ -137,7 +140,8 @@ Status format_table_write(FormatTextFile *file, MdSystem *system, const MdPair *
     for (int k = 0; k < range.count; k++) {
         const double r = distance_at(&range, k);
         TRY(md_pair_single(pair, type[0], type[1], r, &value));
-        format_text_file_printf(file, "%d %.15g %.15g %.15g\n", k + 1, r, value.energy, value.force);
+        format_text_file_printf(file, "%d %.15g %.15g %.15g\n", k + 1, r, value.energy,
+                                value.force);
     }
     return format_text_file_flush(file);
 }

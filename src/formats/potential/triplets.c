@@ -49,7 +49,8 @@ static Status read_values(Reader *reader, MdTriplet *entry) {
         if (style->values[c].flags & MD_IS_ENERGY) entry->value[c] *= reader->energy_factor;
     }
     if (format_lines_word(reader->lines))
-        return BAD_INPUT("the entry has too many values: is the file meant for another pair style?");
+        return BAD_INPUT(
+            "the entry has too many values: is the file meant for another pair style?");
     return style->check ? style->check(entry->value) : STATUS_OK;
 }
 
@@ -70,7 +71,8 @@ static Status read_entry(Reader *reader, const char *word) {
     if (!is_used) return STATUS_OK;
     const int index = index_of(reader, element[0], element[1], element[2]);
     if (reader->line[index])
-        return BAD_INPUT("line %lld has an entry for the same elements", (long long)reader->line[index]);
+        return BAD_INPUT("line %lld has an entry for the same elements",
+                         (long long)reader->line[index]);
     reader->line[index] = line;
     reader->entries[index] = entry;
     return STATUS_OK;
@@ -104,7 +106,8 @@ static Status check_entries(Reader *reader) {
     const char *name = reader->lines->name, *const *element = reader->element;
     const int count = reader->count;
     for (int k = 0; k < count; k++)
-        if (!reader->is_mentioned[k]) return BAD_INPUT("%s has no element '%.80s'", name, element[k]);
+        if (!reader->is_mentioned[k])
+            return BAD_INPUT("%s has no element '%.80s'", name, element[k]);
     for (int n = 0; n < count * count * count; n++)
         if (!reader->line[n])
             return BAD_INPUT("%s has no entry for %s %s %s", name, element[n / count / count],

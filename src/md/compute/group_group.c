@@ -76,7 +76,10 @@ static MdGroupGroupSums sum_own_pairs(GroupGroup *self, MdSystem *system) {
     md_halo_finish(self->compute.neighbor->halo);
     MdPair *pair = *self->compute.pair;
     pair->style->compute(pair, self->compute.neighbor,
-                         &(MdForceRequest){.tally = MD_TALLY_SCALARS, .between = between, .f = between->f.lean, .rows = between->tally.lean});
+                         &(MdForceRequest){.tally = MD_TALLY_SCALARS,
+                                           .between = between,
+                                           .f = between->f.lean,
+                                           .rows = between->tally.lean});
     return md_group_group_sum(system->exec, atoms->count, &args);
 }
 
@@ -85,7 +88,8 @@ static Status measure(MdCompute *compute, MdSystem *system, MdWant want) {
     (void)want;
     GroupGroup *self = (GroupGroup *)compute;
     if (!self->of_pairs || self->revision == system->revision) return STATUS_OK;
-    for (int k = 0; k < system->type_count * system->type_count; k++) /* which not all styles can do */
+    for (int k = 0; k < system->type_count * system->type_count;
+         k++) /* which not all styles can do */
         TRY(md_pair_single(*compute->pair, k / system->type_count, k % system->type_count,
                            (double)INFINITY, &(MdPairValue){0}));
     const int phase = port_timer_switch(system->timer, MD_PHASE_FORCE);

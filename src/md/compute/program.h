@@ -19,7 +19,7 @@ typedef enum {
     MD_INPUT_COLUMN,
     MD_INPUT_IN_GROUP,  /* 1 or 0 */
     MD_INPUT_IN_REGION, /* the same, for a region of `index` parts */
-    MD_INPUT_UNIFORM    /* a random number in (0, 1), given by the key, the atom's id and the step */
+    MD_INPUT_UNIFORM /* a random number in (0, 1), given by the key, the atom's id and the step */
 } MdInput;
 
 typedef struct {

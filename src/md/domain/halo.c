@@ -264,8 +264,8 @@ static void *send_return(MdHalo *halo) {
 void md_halo_return_integers(MdHalo *halo, MdWholeColumns values, int columns) {
     MdSystem *system = halo->system;
     if (!halo->active) return;
-    MdHaloIntegerArgs args = {halo->routes.item_atom.lean, values.lean, system->atoms.count, columns,
-                              begin_return(halo, (size_t)columns * sizeof(int64_t))};
+    MdHaloIntegerArgs args = {halo->routes.item_atom.lean, values.lean, system->atoms.count,
+                              columns, begin_return(halo, (size_t)columns * sizeof(int64_t))};
     md_halo_pack_integers(system->exec, system->atoms.ghosts, &args);
     args.message = send_return(halo);
     md_halo_add_integers(system->exec, halo->routes.sent, &args);

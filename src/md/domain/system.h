@@ -119,13 +119,13 @@ typedef struct {
     int64_t ramp_before, ramp_after; /* how many steps a ramp reaches beyond each end of the run */
 
     /* What the pair style leaves here besides the forces. */
-    MdColumns tally;  /* (atom, column) */
+    MdColumns tally; /* (atom, column) */
     /* Some compute reads the rows of single atoms, which costs a three-body style more. The present
      * tally is stale if it was made before that compute. */
     bool reads_atom_tally, tally_is_stale;
-    MdTally tallied;  /* how much of it the last force computation filled */
-    int64_t revision; /* counts the force computations and the changes to groups */
-    double cutoff;    /* the longest; 0 before the first run */
+    MdTally tallied;   /* how much of it the last force computation filled */
+    int64_t revision;  /* counts the force computations and the changes to groups */
+    double cutoff;     /* the longest; 0 before the first run */
     bool has_epilogue; /* in this run, the force kernel can do some of the integrator's work */
     /* The tail corrections add tail_energy / V to the energy, and tail_virial / V to P V. */
     double tail_energy, tail_virial;

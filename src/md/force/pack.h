@@ -73,14 +73,18 @@ PORT_KERNEL_INLINE Pack pack_exp(Pack x) {
     const Pack biased = pack_fma(x, pack_of(MD_LOG2_E), rounder), k = biased - rounder;
     const Pack r = pack_fma(k, pack_of((ln2_high - MD_LN2_HIGH) - MD_LN2_LOW),
                             pack_fma(k, pack_of(-ln2_high), x));
+    /* The even and the odd terms are two chains, so that the result comes in half the time. */
     double factorial = MIXED ? 720 : 479001600; /* of the degree */
-    Pack series = pack_of(1 / factorial);
+    const Pack square = r * r;
+    Pack series[2] = {pack_of(1 / factorial), pack_of(DEGREE / factorial)};
+    factorial /= DEGREE;
     PORT_UNROLL
-    for (int n = DEGREE; n > 0; n--) {
-        factorial /= n;
-        series = pack_fma(series, r, pack_of(1 / factorial));
+    for (int n = DEGREE - 2; n > 0; n--) {
+        factorial /= n + 1;
+        series[n % 2] = pack_fma(series[n % 2], square, pack_of(1 / factorial));
     }
-    return series * PACK_FUNCTION(power_of_two)(biased);
+    return pack_fma(pack_fma(series[0], r, series[1]), r, pack_of(1)) *
+           PACK_FUNCTION(power_of_two)(biased);
 }
 
 /* sin(x) / x and cos(x) from the square of x, for x as far as +-pi / 2, by Taylor's series. */
@@ -100,7 +104,7 @@ PORT_KERNEL_INLINE void pack_sinc_cos(Pack square, Pack *sinc, Pack *cosine) {
 #ifndef MD_PAIR_PLAIN
 /* ln x for a normal x > 0, in the way of md_log. The bits of x give 2^k and 1 + f. */
 PORT_KERNEL_INLINE Pack pack_log(Pack x) {
-    enum { FRACTION_BITS = MIXED ? 23 : 52, BIAS = MIXED ? 127 : 1023, DEGREE = MIXED ? 9 : 21 };
+    enum { FRACTION_BITS = MIXED ? 23 : 52, BIAS = MIXED ? 127 : 1023, DEGREE = MIXED ? 11 : 19 };
     const RealBits unit = (RealBits)1 << FRACTION_BITS, one = BIAS * unit;
     const RealBits root_half = (RealBits)(MIXED ? 0x3f3504f3 : 0x3fe6a09e667f3bcd);
     PackBits bits;
@@ -113,11 +117,13 @@ PORT_KERNEL_INLINE Pack pack_log(Pack x) {
     __builtin_memcpy(&f, &mantissa, sizeof f);
     k -= pack_of(unit + BIAS);
     f -= pack_of(1);
-    const Pack s = f / (pack_of(2) + f), square = s * s;
-    Pack series = pack_of(2.0 / DEGREE);
+    const Pack s = f / (pack_of(2) + f), square = s * s, fourth = square * square;
+    Pack series[2] = {pack_of(2.0 / (DEGREE - 2)), pack_of(2.0 / DEGREE)}; /* of s, and of s^3 */
     PORT_UNROLL
-    for (int n = DEGREE - 2; n > 0; n -= 2) series = pack_fma(series, square, pack_of(2.0 / n));
-    return pack_fma(k, pack_of(MD_LN2_HIGH + MD_LN2_LOW), s * series);
+    for (int n = DEGREE - 4; n > 0; n -= 2)
+        series[n / 2 % 2] = pack_fma(series[n / 2 % 2], fourth, pack_of(2.0 / n));
+    return pack_fma(k, pack_of(MD_LN2_HIGH + MD_LN2_LOW),
+                    s * pack_fma(series[1], square, series[0]));
 }
 #endif
 

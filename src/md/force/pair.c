@@ -17,7 +17,8 @@ void md_pair_destroy(MdPair *pair) {
 
 Status md_pair_single(const MdPair *pair, int i, int j, double r, MdPairValue *value) {
     if (pair->style->single) return pair->style->single(pair, i, j, r, value);
-    return BAD_INPUT("the energy of pair style %s cannot be divided among pairs", pair->style->family);
+    return BAD_INPUT("the energy of pair style %s cannot be divided among pairs",
+                     pair->style->family);
 }
 
 Status md_pair_find_kinds(const MdPair *pair, int types, const int *element_of, MdKinds *kinds) {

@@ -27,7 +27,7 @@ typedef struct {
     bool advances;
     MdHalfStepSums *sums;     /* to be filled in, unless NULL */
     const MdBetween *between; /* or NULL; it needs a tally of the scalars */
-    bool is_unobserved; /* the tally is only for a barostat */
+    bool is_unobserved;       /* the tally is only for a barostat */
     /* Where the forces and the tally go. md_force_compute makes them the system's own. */
     MdForcesLean f;
     MdColumnsLean rows;
@@ -82,8 +82,8 @@ typedef struct {
     const char *(*warning)(MdPair *pair, MdSystem *system);
     /* Optional, once a run has failed: the cause, if the style knows it. Collective. */
     Status (*explain)(MdPair *pair, MdSystem *system);
-    /* After `prepare`: evaluates one pair of these types on the host. A style whose energy cannot be
-     * divided among pairs has none, and is never asked for an MdBetween. */
+    /* After `prepare`: evaluates one pair of these types on the host. A style whose energy cannot
+     * be divided among pairs has none, and is never asked for an MdBetween. */
     Status (*single)(const MdPair *pair, int i, int j, double r, MdPairValue *value);
     void (*release)(MdPair *pair);
 } MdPairStyle;

@@ -178,8 +178,8 @@ PORT_KERNEL_INLINE void totals_store(const Totals *totals) {
         MD_WITH_BLOCK(first + MD_BLOCK, end, store_block, totals, 1);
 }
 
-/* The same through a call, which a CPU does not notice beside a costly term. All the variants of its
- * kernels then share this code, and so compile several times as fast. */
+/* The same through a call, which a CPU does not notice beside a costly term. All the variants of
+ * its kernels then share this code, and so compile several times as fast. */
 #if PORT_ON_GPU
 #define totals_store_apart totals_store
 #else

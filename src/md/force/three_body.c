@@ -23,8 +23,15 @@ PORT_KERNEL_INLINE double take_push(const MdPushArgs *a, int64_t i, int column) 
 }
 
 PORT_FOR(md_three_body_add_pushes, i, a) {
+    MdForce f[3]; /* all loads come first, so that a GPU waits only once */
     PORT_UNROLL
-    for (int d = 0; d < 3; d++) PORT_AT(a->f, i, d) += (MdForce)take_push(a, i, d);
+    for (int d = 0; d < 3; d++)
+        f[d] = PORT_AT(a->f, i, d) + (MdForce)((double)PORT_AT(a->pushes, i, d) * a->unit);
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++) {
+        PORT_AT(a->f, i, d) = f[d];
+        PORT_AT(a->pushes, i, d) = 0;
+    }
     if (!a->has_shares) return;
     PORT_AT(a->tally, i, MD_TALLY_ENERGY) += take_push(a, i, 3);
     for (int c = 0; c < 6; c++) {
@@ -61,7 +68,8 @@ static void fill_table(MdThreeBody *self, const MdUnits *units, const MdKinds *k
         memcpy(table + row * MD_TRIPLET_PARAMETERS, triplet.parameter, sizeof triplet.parameter);
         double *square = &cutoff_squared[i * count + k];
         *square = fmax(*square, triplet.cutoff * triplet.cutoff);
-        self->args[0].traversal.cutoff_squared = fmax(self->args[0].traversal.cutoff_squared, *square);
+        self->args[0].traversal.cutoff_squared =
+            fmax(self->args[0].traversal.cutoff_squared, *square);
         self->args[0].features |= triplet.features;
         if (j == k) self->pair.energy_scale = fmax(self->pair.energy_scale, triplet.energy);
     }
@@ -137,8 +145,9 @@ void md_three_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequ
                      &args.traversal);
 
     md_halo_return_integers(neighbor->halo, self->pushes, columns);
-    const MdPushArgs sums = {args.pushes, args.traversal.f, args.traversal.tally, 1 / args.per_unit,
-                             has_shares, request->tally == MD_TALLY_TENSOR};
+    const MdPushArgs sums = {args.pushes,          args.traversal.f,
+                             args.traversal.tally, 1 / args.per_unit,
+                             has_shares,           request->tally == MD_TALLY_TENSOR};
     md_three_body_add_pushes(system->exec, system->atoms.count, &sums);
 }
 
@@ -147,8 +156,8 @@ Status md_three_body_explain(MdPair *pair, MdSystem *system) {
     if (!md_fault_find(((MdThreeBody *)pair)->faults, system, fault)) return STATUS_OK;
     return RUN_FAILED("step %lld: atom %lld has more than %d neighbors within the cutoff of pair "
                       "style %s, which is the limit",
-                      (long long)fault[MD_FAULT_STEP], (long long)fault[MD_FAULT_ATOM], MD_MAX_BONDS,
-                      pair->style->family);
+                      (long long)fault[MD_FAULT_STEP], (long long)fault[MD_FAULT_ATOM],
+                      MD_MAX_BONDS, pair->style->family);
 }
 
 void md_three_body_release(MdPair *pair) {

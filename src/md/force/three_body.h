@@ -82,13 +82,13 @@ void md_three_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequ
 MUST_USE Status md_three_body_explain(MdPair *pair, MdSystem *system);
 void md_three_body_release(MdPair *pair);
 
-#define MD_THREE_BODY_PAIR_STYLE(name, frame, lacking_keywords)                                   \
-    {                                                                                             \
-        .syntax = {name, sizeof(MdThreeBody), .unsupported = (lacking_keywords)},                 \
-        .family = (name), .input = MD_FROM_TRIPLETS, .three_body = (frame),                       \
-        .lacks_epilogue = true, .prepare = md_three_body_prepare,                                 \
-        .compute = md_three_body_compute, .explain = md_three_body_explain,                       \
-        .release = md_three_body_release                                                          \
+#define MD_THREE_BODY_PAIR_STYLE(name, frame, lacking_keywords)                   \
+    {                                                                             \
+        .syntax = {name, sizeof(MdThreeBody), .unsupported = (lacking_keywords)}, \
+        .family = (name), .input = MD_FROM_TRIPLETS, .three_body = (frame),       \
+        .lacks_epilogue = true, .prepare = md_three_body_prepare,                 \
+        .compute = md_three_body_compute, .explain = md_three_body_explain,       \
+        .release = md_three_body_release                                          \
     }
 
 #endif

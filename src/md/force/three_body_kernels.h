@@ -12,12 +12,18 @@ typedef struct {
     int length[PACK];
 } ShortList;
 
-/* Appends entry e of each site's segment if it is within the cutoff. */
-PORT_KERNEL_INLINE void sift(const Site *site, Variant variant, const Pack position[3],
-                             const MdSegment segment[PACK], int e, ShortList *list) {
-    const Args *a = site->a;
+PORT_KERNEL_INLINE Pairs load_pairs(const Site *site, const MdSegment segment[PACK], int e) {
     Pairs pairs;
-    pairs_load(&pairs, variant, site->slots, position, segment, e);
+    pairs_load(&pairs, variant_of(site->slots->staging, true, false, false), site->slots,
+               site->position, segment, e);
+    return pairs;
+}
+
+/* Appends entry e of each site's segment if it is within the cutoff. */
+PORT_KERNEL_INLINE void sift(const Site *site, const MdSegment segment[PACK], int e,
+                             ShortList *list) {
+    const Args *a = site->a;
+    const Pairs pairs = load_pairs(site, segment, e);
     Pack cutoff_squared = pack_of(a->traversal.cutoff_squared);
     if (site->has_kinds) {
         const int first = a->kinds * a->kinds * a->kinds * MD_TRIPLET_PARAMETERS;
@@ -37,18 +43,18 @@ PORT_KERNEL_INLINE void sift(const Site *site, Variant variant, const Pack posit
     }
 }
 
-PORT_KERNEL_INLINE void sift_lists(const Site *site, Variant variant, const Pack position[3],
-                                   int row, ShortList *list) {
+PORT_KERNEL_INLINE void sift_lists(const Site *site, int row, ShortList *list) {
     const MdTiles *tiles = &site->a->traversal.tiles;
 #if PORT_WIDE_TEAMS
-    const Reader reader = {md_tiles_list(tiles, row), narrow_words(tiles, row, 0), is_narrow(tiles)};
+    const Reader reader = {md_tiles_list(tiles, row), narrow_words(tiles, row, 0),
+                           is_narrow(tiles)};
     const int chunks = PORT_AT(tiles->length, row) / MD_CHUNK;
     for (int k = 0; k < chunks; k++) {
         MdChunk chunk = {{0}};
         read_chunk(&reader, k, &chunk);
         if (reader.is_narrow) chunk = narrow_widen(chunk);
         PORT_UNROLL
-        for (int e = 0; e < MD_CHUNK; e++) sift(site, variant, position, &chunk, e, list);
+        for (int e = 0; e < MD_CHUNK; e++) sift(site, &chunk, e, list);
     }
 #else
     const MdList all = md_tiles_list(tiles, row);
@@ -56,8 +62,7 @@ PORT_KERNEL_INLINE void sift_lists(const Site *site, Variant variant, const Pack
     for (int k = 0; k < segments; k++) {
         port_prefetch(md_list_address(all, md_tiles_segment_room(tiles) + k));
         PORT_NO_UNROLL
-        for (int e = 0; e < 2; e++)
-            sift(site, variant, position, md_list_segments(all, k, PACK), e, list);
+        for (int e = 0; e < 2; e++) sift(site, md_list_segments(all, k, PACK), e, list);
     }
 #endif
 }
@@ -66,6 +71,7 @@ PORT_KERNEL_INLINE void sift_lists(const Site *site, Variant variant, const Pack
  * own get no bonds, nor do those with too many. */
 PORT_KERNEL_INLINE int pad(Site *site, const Atoms *atoms, ShortList *list) {
     int longest = 0;
+    PORT_UNROLL
     for (int n = 0; n < PACK; n++) {
         if (n < atoms->count && list->length[n] > MD_MAX_BONDS) {
             md_fault_raise(&site->a->fault, atoms->first + n, 0);
@@ -74,28 +80,26 @@ PORT_KERNEL_INLINE int pad(Site *site, const Atoms *atoms, ShortList *list) {
         if (n >= atoms->count || list->length[n] > MD_MAX_BONDS) list->length[n] = 0;
         longest = list->length[n] > longest ? list->length[n] : longest;
     }
-    for (int j = 0; PACK > 1 && j < longest; j++)
-        EACH_LANE (n) list->entry[j][n] = j < list->length[n] ? list->entry[j][n] : 0;
+    for (int j = 0; PACK > 1 && j < longest; j++) {
+        PORT_UNROLL
+        for (int n = 0; n < PACK; n++) list->entry[j][n] &= (uint16_t) - (j < list->length[n]);
+    }
     return longest;
 }
 
-PORT_KERNEL_INLINE Pairs load_bond(const Site *site, Variant variant, const Pack position[3],
-                                   const uint16_t entry[PACK]) {
+PORT_KERNEL_INLINE Pairs load_bond(const Site *site, int j) {
     MdSegment segment[PACK];
     PORT_UNROLL
-    for (int n = 0; n < PACK; n++) segment[n] = md_segment_of(entry[n]);
-    Pairs pairs;
-    pairs_load(&pairs, variant, site->slots, position, segment, 0);
-    return pairs;
+    for (int n = 0; n < PACK; n++) segment[n] = md_segment_of(site->entry[j][n]);
+    return load_pairs(site, segment, 0);
 }
 
-/* The order of a list depends on the ranks and on the hardware. Exact arithmetic needs one that does
- * not, and so sorts the bonds by their vectors. */
-PORT_KERNEL_INLINE void sort_bonds(const Site *site, Variant variant, const Pack position[3],
-                                   ShortList *list) {
+/* The order of a list depends on the ranks and on the hardware. Exact arithmetic needs one that
+ * does not, and so sorts the bonds by their vectors. */
+PORT_KERNEL_INLINE void sort_bonds(const Site *site, ShortList *list) {
     Real key[BOND_ROOM][PACK];
     for (int j = 0; j < site->count; j++) {
-        const Pairs pairs = load_bond(site, variant, position, list->entry[j]);
+        const Pairs pairs = load_bond(site, j);
         const Pack slant[3] = {pack_of(1), pack_of(MD_PI), pack_of(MD_LOG2_E)}; /* so no two tie */
         pack_store(key[j], dot(pairs.d, slant));
         for (int n = 0; n < PACK; n++) {
@@ -112,16 +116,33 @@ PORT_KERNEL_INLINE void sort_bonds(const Site *site, Variant variant, const Pack
     }
 }
 
-PORT_KERNEL_INLINE void measure_bond(const Site *site, Pairs pairs, Bond *bond) {
+PORT_KERNEL_INLINE void measure_bond(const Site *site, int j, Bond *bond) {
+    const Pairs pairs = load_bond(site, j);
     const Pack far = pack_of(4 * site->a->traversal.cutoff_squared); /* where dummies are put */
-    Pack r, inverse_r;
-    pack_root(pack_min(pairs.r2, far), &r, &inverse_r);
-    const Pack scale = PACK > 1 ? pack_below(pairs.r2, far, -inverse_r) : -inverse_r;
+    pack_root(PACK > 1 ? pack_min(pairs.r2, far) : pairs.r2, &bond->r, &bond->inverse_r);
+    const Pack scale = PACK > 1 ? pack_below(pairs.r2, far, -bond->inverse_r) : -bond->inverse_r;
     PORT_UNROLL
     for (int d = 0; d < 3; d++) bond->u[d] = scale * pairs.d[d];
-    bond->r = r;
-    bond->inverse_r = inverse_r;
     if (site->has_kinds) __builtin_memcpy(bond->kind, pairs.type, sizeof pairs.type);
+}
+
+/* A CPU measures each bond once. A GPU does so whenever it is asked, since its lanes' arrays would
+ * not stay in its caches. */
+PORT_KERNEL_INLINE Bond site_bond(const Site *site, int j) {
+    Bond bond;
+    bond.index = j;
+    if (PORT_WIDE_TEAMS) {
+        measure_bond(site, j, &bond);
+        return bond;
+    }
+    const Bond *kept = &site->bond[j]; /* copied by members, since GCC splits a struct's vectors */
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++) bond.u[d] = kept->u[d];
+    bond.r = kept->r;
+    bond.inverse_r = kept->inverse_r;
+    PORT_UNROLL
+    for (int n = 0; n < PACK; n++) bond.kind[n] = site->has_kinds ? kept->kind[n] : 0;
+    return bond;
 }
 
 /* Moves the neighbors' shares from the sites to them. */
@@ -134,8 +155,8 @@ PORT_KERNEL_INLINE void give_shares(Site *site, const ShortList *list) {
             site->own.at[c] -= site->share[j].at[c];
             EACH_LANE (n)
                 if (j < list->length[n])
-                    push_slot(site->a, site->slots->staged, list->entry[j][n] / MD_ENTRY_STEP, 3 + c,
-                              whole[n]);
+                    push_slot(site->a, site->slots->staged, list->entry[j][n] / MD_ENTRY_STEP,
+                              3 + c, whole[n]);
         }
     }
 }
@@ -143,7 +164,8 @@ PORT_KERNEL_INLINE void give_shares(Site *site, const ShortList *list) {
 /* A site whose pushes may not have fitted into fixed point gets a force and an energy of NaN. */
 PORT_KERNEL_INLINE void store_sites(const Site *site, const Atoms *atoms) {
     const MdTraversal *t = &site->a->traversal;
-    const Pack fits = pack_below(site->push_squares, pack_of(t->force_range * t->force_range), pack_of(-1));
+    const Pack fits =
+        pack_below(site->push_squares, pack_of(t->force_range * t->force_range), pack_of(-1));
     const Pack spoiler = pack_pick(fits, pack_of(NAN), pack_of(0)), *own = site->own.at;
     Real lanes[PACK];
     PORT_UNROLL
@@ -163,38 +185,46 @@ PORT_KERNEL_INLINE void store_sites(const Site *site, const Atoms *atoms) {
     }
 }
 
+PORT_KERNEL_INLINE void clear_share(Share *share) {
+    PORT_UNROLL
+    for (int c = 0; c < MD_SHARES; c++) share->at[c] = pack_of(0);
+}
+
 PORT_KERNEL_INLINE void visit_sites(const Args *a, const Slots *slots, int first, bool has_shares) {
-    const Variant variant = variant_of(slots->staging, true, false, false);
     Pack position[4];
     Atoms atoms;
     atoms_load(&atoms, slots, first, position);
 
     /* These arrays are not members, or a GPU could keep none of the site in registers. */
     uint16_t entry[BOND_ROOM][PACK];
-    Bond bond[MD_MAX_BONDS];
+    Bond bond[PORT_WIDE_TEAMS ? 1 : MD_MAX_BONDS];
     Share share[MD_MAX_BONDS];
     ShortList list = {entry, {0}};
     Site site;
-    __builtin_memset(&site, 0, sizeof site);
+    site.force[0] = site.force[1] = site.force[2] = site.push_squares = pack_of(0);
+    clear_share(&site.own);
     site.features = a->features;
     site.has_kinds = slots->staging & MD_STAGE_TYPE;
+    site.is_pure = !site.has_kinds || (has_shares && a->kinds == 1);
     site.has_shares = has_shares;
     site.a = a;
     site.slots = slots;
+    site.position = position;
     site.bond = bond;
     site.entry = (const uint16_t(*)[PACK])entry;
     site.share = share;
-    for (int n = 0; n < PACK && site.has_kinds; n++)
-        site.kind[n] = a->traversal.kind_of[atoms.type[n]];
+    PORT_UNROLL
+    for (int n = 0; n < PACK; n++)
+        site.kind[n] = site.has_kinds ? a->traversal.kind_of[atoms.type[n]] : 0;
 
-    sift_lists(&site, variant, position, slots->tile.row + first, &list);
+    sift_lists(&site, slots->tile.row + first, &list);
     site.count = pad(&site, &atoms, &list);
-    if (EXACT) sort_bonds(&site, variant, position, &list);
+    if (EXACT) sort_bonds(&site, &list);
     for (int j = 0; j < site.count; j++) {
-        measure_bond(&site, load_bond(&site, variant, position, entry[j]), &bond[j]);
-        if (has_shares) share[j] = site.own; /* which is still 0 */
+        if (!PORT_WIDE_TEAMS) measure_bond(&site, j, &bond[j]);
+        if (has_shares) clear_share(&share[j]);
     }
-    site_energy(&site, bond);
+    site_energy(&site);
     if (has_shares) give_shares(&site, &list);
     store_sites(&site, &atoms);
 }
@@ -222,15 +252,15 @@ PORT_KERNEL_INLINE void visit_tile(PortTeam team, const Args *a, bool has_kinds,
 }
 
 /* `registers` is how many a GPU's lane may use. */
-#define MD_THREE_BODY_KERNELS(id, registers)                                \
-    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force), registers, team, a) {   \
-        if (a->kinds == 1)                                                  \
-            visit_tile(team, a, false, false);                              \
-        else                                                                \
-            visit_tile(team, a, true, false);                               \
-    }                                                                       \
-    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_by_atom), 128, team, a) {       \
-        visit_tile(team, a, true, true);                                    \
+#define MD_THREE_BODY_KERNELS(id, registers)                              \
+    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force), registers, team, a) { \
+        if (a->kinds == 1)                                                \
+            visit_tile(team, a, false, false);                            \
+        else                                                              \
+            visit_tile(team, a, true, false);                             \
+    }                                                                     \
+    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_by_atom), 128, team, a) {     \
+        visit_tile(team, a, true, true);                                  \
     }
 
 #endif

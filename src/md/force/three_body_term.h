@@ -24,23 +24,31 @@ typedef struct {
     Pack u[3]; /* the unit vector from the site to its neighbor */
     Pack r, inverse_r;
     int32_t kind[PACK];
+    int index;
 } Bond;
+
+/* A function's value and its derivative. */
+typedef struct {
+    Pack value, slope;
+} Curve;
 
 /* The energy, and then the virial's xx, yy, zz, xy, xz and yz. */
 typedef struct {
     Pack at[MD_SHARES];
 } Share;
 
-/* A style reads the first four members, and leaves the rest to the functions below. */
+/* A style reads the first five members, and leaves the rest to the functions below. */
 typedef struct {
     int count; /* of bonds */
     int features;
-    bool has_kinds;  /* a constant, as is the next: there may be several elements */
+    bool is_pure;    /* there is one element */
+    bool has_kinds;  /* a constant, as is the next: parameters are looked up by element */
     bool has_shares; /* each atom is to get its own share of the energy and of the virial */
 
     const Args *a;
     const Slots *slots;
-    const Bond *bond;
+    const Pack *position;
+    const Bond *bond;              /* only on a CPU */
     const uint16_t (*entry)[PACK]; /* of the list, for each bond */
     Share *share;                  /* for each bond */
     int32_t kind[PACK];
@@ -49,11 +57,14 @@ typedef struct {
 } Site;
 
 /* Adds the energy of each site of a pack, and the forces that follow from it. */
-PORT_KERNEL_INLINE void site_energy(Site *site, const Bond bond[]);
+PORT_KERNEL_INLINE void site_energy(Site *site);
+
+/* Bond j, from 0. */
+PORT_KERNEL_INLINE Bond site_bond(const Site *site, int j);
 
 /* The parameters for the site's own element, and those at the ends of two bonds. The compiler drops
  * the loads of those that are not used, four at a time. */
-PORT_KERNEL_INLINE void site_parameters(const Site *site, int j, int k,
+PORT_KERNEL_INLINE void site_parameters(const Site *site, const Bond *j, const Bond *k,
                                         Pack parameter[MD_TRIPLET_PARAMETERS]) {
     enum { QUADS = MD_TRIPLET_PARAMETERS / 4 };
     const Args *a = site->a;
@@ -64,8 +75,9 @@ PORT_KERNEL_INLINE void site_parameters(const Site *site, int j, int k,
         return;
     }
     int row[PACK];
-    EACH_LANE (n)
-        row[n] = (site->kind[n] * a->kinds + site->bond[j].kind[n]) * a->kinds + site->bond[k].kind[n];
+    PORT_UNROLL
+    for (int n = 0; n < PACK; n++)
+        row[n] = (site->kind[n] * a->kinds + j->kind[n]) * a->kinds + k->kind[n];
     PORT_UNROLL
     for (int q = 0; q < QUADS; q++) {
         const Real *at[PACK];
@@ -101,12 +113,12 @@ PORT_KERNEL_INLINE void add_virial(Share *share, double part, const Bond *bond,
 
 /* Reports a pair energy U and its slope. The site at the other end reports the same, so each takes
  * its own force and half of U. */
-PORT_KERNEL_INLINE void site_add_pair(Site *site, int j, Pack energy, Pack slope) {
+PORT_KERNEL_INLINE void site_add_pair(Site *site, const Bond *bond, Pack energy, Pack slope) {
     Pack force[3];
     PORT_UNROLL
-    for (int d = 0; d < 3; d++) site->force[d] += force[d] = slope * site->bond[j].u[d];
+    for (int d = 0; d < 3; d++) site->force[d] += force[d] = slope * bond->u[d];
     site->own.at[0] += pack_of(0.5) * energy;
-    if (site->a->traversal.tally_columns) add_virial(&site->own, -0.5, &site->bond[j], force);
+    if (site->a->traversal.tally_columns) add_virial(&site->own, -0.5, bond, force);
 }
 
 /* Reports an energy that belongs to this site alone. Its forces go to site_push. */
@@ -119,18 +131,20 @@ PORT_KERNEL_INLINE void to_fixed_point(const Args *a, Pack value, int64_t whole[
     const Pack most = pack_of(0x1p60);
     Real lanes[PACK];
     pack_store(lanes, pack_max(pack_min(value * pack_of(a->per_unit), most), -most));
-    EACH_LANE (n) whole[n] = (int64_t)lanes[n];
+    PORT_UNROLL
+    for (int n = 0; n < PACK; n++) whole[n] = (int64_t)lanes[n];
 }
 
 PORT_KERNEL_INLINE void push_slot(const Args *a, MdStagedAtoms staged, int slot, int column,
                                   int64_t push) {
     if (!push) return;
-    port_atomic_add_long(&PORT_AT(a->pushes, md_staged_atom(PORT_ITEM(staged, slot)), column), push);
+    port_atomic_add_long(&PORT_AT(a->pushes, md_staged_atom(PORT_ITEM(staged, slot)), column),
+                         push);
 }
 
-/* Pushes the neighbor of bond j, and the site the other way. A CPU first adds up a tile's pushes in
+/* Pushes the neighbor of a bond, and the site the other way. A CPU first adds up a tile's pushes in
  * its slots, where it needs no atomics. */
-PORT_KERNEL_INLINE void site_push(Site *site, int j, const Pack force[3]) {
+PORT_KERNEL_INLINE void site_push(Site *site, const Bond *bond, const Pack force[3]) {
     int64_t whole[3][PACK];
     PORT_UNROLL
     for (int d = 0; d < 3; d++) {
@@ -138,10 +152,10 @@ PORT_KERNEL_INLINE void site_push(Site *site, int j, const Pack force[3]) {
         to_fixed_point(site->a, force[d], whole[d]);
     }
     site->push_squares += dot(force, force);
-    if (site->a->traversal.tally_columns) add_virial(&site->own, 1, &site->bond[j], force);
+    if (site->a->traversal.tally_columns) add_virial(&site->own, 1, bond, force);
     PORT_UNROLL
     for (int n = 0; n < PACK; n++) {
-        const int slot = site->entry[j][n] / MD_ENTRY_STEP;
+        const int slot = site->entry[bond->index][n] / MD_ENTRY_STEP;
         PORT_UNROLL
         for (int d = 0; d < 3; d++)
             if (PORT_WIDE_TEAMS)
@@ -153,27 +167,26 @@ PORT_KERNEL_INLINE void site_push(Site *site, int j, const Pack force[3]) {
 
 /* The next two decide only whose energy and virial a term counts as, in the way of LAMMPS. This one
  * gives the neighbor half of a term that the site has reported, with this slope along the bond. */
-PORT_KERNEL_INLINE void site_share_bond(Site *site, int j, Pack energy, Pack slope) {
+PORT_KERNEL_INLINE void site_share_bond(Site *site, const Bond *bond, Pack energy, Pack slope) {
     if (!site->has_shares) return;
-    const Bond *bond = &site->bond[j];
     const Pack force[3] = {-slope * bond->u[0], -slope * bond->u[1], -slope * bond->u[2]};
-    site->share[j].at[0] += pack_of(0.5) * energy;
-    add_virial(&site->share[j], 0.5, bond, force);
+    site->share[bond->index].at[0] += pack_of(0.5) * energy;
+    add_virial(&site->share[bond->index], 0.5, bond, force);
 }
 
 /* Gives each of two neighbors a third of a term, which puts these forces on them. */
-PORT_KERNEL_INLINE void site_share_angle(Site *site, int j, int k, Pack energy,
+PORT_KERNEL_INLINE void site_share_angle(Site *site, const Bond *j, const Bond *k, Pack energy,
                                          const Pack force_j[3], const Pack force_k[3]) {
     if (!site->has_shares) return;
     Share third;
     PORT_UNROLL
     for (int c = 0; c < MD_SHARES; c++) third.at[c] = c ? pack_of(0) : pack_of(1.0 / 3) * energy;
-    add_virial(&third, 1.0 / 3, &site->bond[j], force_j);
-    add_virial(&third, 1.0 / 3, &site->bond[k], force_k);
+    add_virial(&third, 1.0 / 3, j, force_j);
+    add_virial(&third, 1.0 / 3, k, force_k);
     PORT_UNROLL
     for (int c = 0; c < MD_SHARES; c++) {
-        site->share[j].at[c] += third.at[c];
-        site->share[k].at[c] += third.at[c];
+        site->share[j->index].at[c] += third.at[c];
+        site->share[k->index].at[c] += third.at[c];
     }
 }
 

@@ -93,7 +93,10 @@ static int team_lanes(const MdTileLists *lists, const PortExec *exec) {
 static int scratch_bytes(const MdTraversal *args, const PortExec *exec, bool mixed, int staging) {
     const bool wide_teams = exec->wide_teams;
     const int position = mixed ? 16 : wide_teams && !(staging & MD_STAGE_VALUE) ? 24 : 32;
-    const int slot = position + (!(staging & MD_STAGE_TYPE) ? 0 : wide_teams ? 1 : 4) +
+    const int slot = position +
+                     (!(staging & MD_STAGE_TYPE) ? 0
+                      : wide_teams               ? 1
+                                                 : 4) +
                      (staging & MD_STAGE_PUSHES && !wide_teams ? 32 : 0);
     const int table = staging & MD_STAGE_TABLE ? (int)args->table_bytes : 0;
     const int doubles = md_epilogue_doubles(&args->epilogue, exec->warp);

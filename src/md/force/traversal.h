@@ -13,9 +13,9 @@ typedef enum { MD_ALL_TILES, MD_INTERIOR_TILES, MD_BOUNDARY_TILES } MdTileChoice
 enum {
     MD_STAGE_SIGN =
         1, /* for two types: a number below 0 for the first, and above 0 for the second */
-    MD_STAGE_VALUE = 2, /* each atom's element of `values` */
-    MD_STAGE_TYPE = 4,  /* each atom's type, as `kind_of` renames it */
-    MD_STAGE_TABLE = 8, /* one copy of `table` for the team */
+    MD_STAGE_VALUE = 2,  /* each atom's element of `values` */
+    MD_STAGE_TYPE = 4,   /* each atom's type, as `kind_of` renames it */
+    MD_STAGE_TABLE = 8,  /* one copy of `table` for the team */
     MD_STAGE_ROLES = 16, /* with MD_STAGE_VALUE: the values are the roles of an MdBetween */
     /* The kernel pushes neighbors (three_body.h). A CPU's slots then have room for the sums, and a
      * GPU's lists are not split. */

@@ -126,7 +126,9 @@ static bool fill_row(const MdTwoBody *self, MdCoefficients c, double scale,
     for (int k = 0; k < md_two_body_count(self) && !style->is_costly; k++)
         if (style->coefficients[k].dimension == MD_LENGTH) c.value[k] *= scale;
     memcpy(parameter, c.value, sizeof c.value);
-    if (style->derive) style->derive(c.value, &(MdPairSetting){c.cutoff, self->inner_cutoff, self->units}, parameter);
+    if (style->derive)
+        style->derive(c.value, &(MdPairSetting){c.cutoff, self->inner_cutoff, self->units},
+                      parameter);
     row[MD_COLUMN_CUTOFF_SQUARED] = c.cutoff * scale * (c.cutoff * scale);
     const bool interacts = (style->is_costly || parameter[0] != 0) && c.cutoff > 0;
     if (!interacts) memset(row, 0, MD_TWO_BODY_COLUMNS * sizeof *row);
@@ -136,7 +138,9 @@ static bool fill_row(const MdTwoBody *self, MdCoefficients c, double scale,
 void md_two_body_row(const MdTwoBody *self, int i, int j, double row[MD_TWO_BODY_COLUMNS]) {
     const bool shifts = fill_row(self, md_two_body_coefficients(self, i, j), 1, row) && self->shift;
     row[MD_COLUMN_SHIFT] =
-        shifts ? style_of(self)->evaluate(row + MD_COLUMN_PARAMETERS, row[MD_COLUMN_CUTOFF_SQUARED]).energy
+        shifts ? style_of(self)
+                     ->evaluate(row + MD_COLUMN_PARAMETERS, row[MD_COLUMN_CUTOFF_SQUARED])
+                     .energy
                : 0;
 }
 
@@ -159,7 +163,8 @@ static Scales find_well(const MdTwoBodyStyle *style, const double *parameter, do
     int at = POINTS;
     double lowest = style->evaluate(parameter, cutoff * cutoff).energy;
     for (int step = -FIRST_STEP; step && at > FIRST_STEP;) {
-        const double r = cutoff * (at + step) / POINTS, energy = style->evaluate(parameter, r * r).energy;
+        const double r = cutoff * (at + step) / POINTS,
+                     energy = style->evaluate(parameter, r * r).energy;
         if (r <= cutoff && (energy < lowest || (energy == lowest && step < 0))) {
             at += step;
             lowest = energy;
@@ -209,7 +214,9 @@ static void upload_table(MdTwoBody *self, MdSystem *system, double typical_force
     MdTwoBodyArgs *args = &self->args[mixed];
     const bool is_costly = style_of(self)->is_costly;
     *args = (MdTwoBodyArgs){.types = types, .factor = is_costly ? 1 : 0};
-    if (types > 1) args->staging = types == 2 && !is_costly && !self->pair.is_part ? MD_STAGE_SIGN : MD_STAGE_TYPE;
+    if (types > 1)
+        args->staging =
+            types == 2 && !is_costly && !self->pair.is_part ? MD_STAGE_SIGN : MD_STAGE_TYPE;
     MdTraversal *traversal = &args->traversal;
     for (int type = 0; type < types; type++) traversal->kind_of[type] = (uint8_t)type;
 
@@ -287,7 +294,8 @@ Status md_two_body_single(const MdPair *pair, int i, int j, double r, MdPairValu
     *value = (MdPairValue){0};
     if (r * r >= row[MD_COLUMN_CUTOFF_SQUARED]) return STATUS_OK;
     *value = style_of(self)->evaluate(row + MD_COLUMN_PARAMETERS, r * r);
-    value->energy = (value->energy - row[MD_COLUMN_SHIFT]) / fmax(1, style_of(self)->energy_multiple);
+    value->energy =
+        (value->energy - row[MD_COLUMN_SHIFT]) / fmax(1, style_of(self)->energy_multiple);
     return STATUS_OK;
 }
 

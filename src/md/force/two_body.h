@@ -48,7 +48,8 @@ enum { MD_COLUMN_CUTOFF_SQUARED, MD_COLUMN_PARAMETERS, MD_COLUMN_SHIFT = 7, MD_T
 
 typedef struct {
     MdTraversal traversal;
-    /* 0 if all types are alike, MD_STAGE_SIGN for two under a cheap term, and else MD_STAGE_TYPE. */
+    /* 0 if all types are alike, MD_STAGE_SIGN for two under a cheap term, and else MD_STAGE_TYPE.
+     */
     int staging;
     int types;
     int column_length; /* the unordered pairs of types, padded to whole cache lines */
@@ -111,12 +112,12 @@ void md_two_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceReques
 MUST_USE Status md_two_body_single(const MdPair *pair, int i, int j, double r, MdPairValue *value);
 void md_two_body_release(MdPair *pair);
 
-#define MD_TWO_BODY_PAIR_STYLE(name, frame, argument_table)                                     \
-    {                                                                                           \
-        .syntax = {name, sizeof(MdTwoBody), .arguments = (argument_table)}, .family = (name),   \
-        .input = MD_FROM_COEFFICIENTS, .two_body = (frame), .prepare = md_two_body_prepare,     \
-        .compute = md_two_body_compute, .single = md_two_body_single,                           \
-        .release = md_two_body_release                                                          \
+#define MD_TWO_BODY_PAIR_STYLE(name, frame, argument_table)                                   \
+    {                                                                                         \
+        .syntax = {name, sizeof(MdTwoBody), .arguments = (argument_table)}, .family = (name), \
+        .input = MD_FROM_COEFFICIENTS, .two_body = (frame), .prepare = md_two_body_prepare,   \
+        .compute = md_two_body_compute, .single = md_two_body_single,                         \
+        .release = md_two_body_release                                                        \
     }
 
 #endif

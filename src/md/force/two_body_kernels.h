@@ -140,14 +140,16 @@ PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, 
     Pack row[COLUMNS];
     look_up_row(a, variant, state, pairs, row);
     const Pack r = COSTLY ? begun->r : pack_of(0), inverse_r = COSTLY ? begun->inverse_r : r;
-    const Distance distance = {r, inverse_r, COSTLY ? inverse_r * inverse_r : begun->inverse_r2, bounded_r2(a, pairs)};
+    const Distance distance = {r, inverse_r, COSTLY ? inverse_r * inverse_r : begun->inverse_r2,
+                               bounded_r2(a, pairs)};
     const PairTerm term = pair_term(distance, row + MD_COLUMN_PARAMETERS);
 
     const Pack r2 = pairs->r2, cutoff_squared = row[MD_COLUMN_CUTOFF_SQUARED];
     const Pack force_over_r =
         COSTLY ? pack_below(r2, cutoff_squared, term.force_over_r) : term.force_over_r;
     const Pack energy = pack_below(r2, cutoff_squared, term.energy - row[MD_COLUMN_SHIFT]);
-    forces_add_pair(&state->forces, &a->traversal, variant, state->atoms, pairs, force_over_r, energy);
+    forces_add_pair(&state->forces, &a->traversal, variant, state->atoms, pairs, force_over_r,
+                    energy);
 }
 
 PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,

@@ -67,14 +67,12 @@ static MdPairValue evaluate(const double *parameter, double r2) {
     return (MdPairValue){term.energy, term.force_over_r * sqrt(r2)};
 }
 
-#define MD_TWO_BODY_DEFINE(id, name, ...)                                            \
-    static const MdVerletKernels portable = MD_TWO_BODY_PORTABLE_KERNELS(id);        \
-    static const MdTwoBodyStyle two_body = {MD_TWO_BODY_KERNELS(id),                 \
-                                            .portable = &portable,                   \
-                                            .is_costly = COSTLY,                     \
-                                            .has_inner_cutoff = HAS_INNER_CUTOFF,    \
-                                            .evaluate = evaluate,                    \
-                                            __VA_ARGS__};                            \
+#define MD_TWO_BODY_DEFINE(id, name, ...)                                     \
+    static const MdVerletKernels portable = MD_TWO_BODY_PORTABLE_KERNELS(id); \
+    static const MdTwoBodyStyle two_body = {                                  \
+        MD_TWO_BODY_KERNELS(id), .portable = &portable,                       \
+        .is_costly = COSTLY,     .has_inner_cutoff = HAS_INNER_CUTOFF,        \
+        .evaluate = evaluate,    __VA_ARGS__};                                \
     const MdPairStyle md_pair_##id = MD_TWO_BODY_PAIR_STYLE(name, &two_body, MD_TWO_BODY_ARGUMENTS);
 
 #endif

@@ -52,7 +52,8 @@ static Status divide_pair(MdHybrid *self, int i, int j) {
         if (!has) md_type_matrix_add(&self->part[k]->skipped, i, j);
     }
     if (is_settled) return STATUS_OK;
-    return BAD_INPUT("the atom types %d and %d have no pair style: give them one, or 'none'", i + 1, j + 1);
+    return BAD_INPUT("the atom types %d and %d have no pair style: give them one, or 'none'", i + 1,
+                     j + 1);
 }
 
 /* Takes what a part asks of the lists, and its scales, into those of the whole. */
@@ -77,7 +78,8 @@ static Status prepare(MdPair *pair, MdSystem *system) {
     for (int k = 0; k < self->count; k++) {
         MdPair *part = self->part[k];
         if (!memcmp(&self->assigned[k], &(MdTypeMatrix){0}, sizeof(MdTypeMatrix)))
-            return BAD_INPUT("no pair of atom types uses the hybrid's style %s", part->style->syntax.name);
+            return BAD_INPUT("no pair of atom types uses the hybrid's style %s",
+                             part->style->syntax.name);
         part->is_part = true;
         TRY(part->style->prepare(part, system));
         include_part(pair, part, types);
@@ -92,7 +94,8 @@ static void compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *re
     for (int k = 1; k < self->count; k++) {
         PORT_RESERVE(system->exec, &self->f, "forces of a part", system->atoms.count, 3);
         if (request->tally)
-            PORT_RESERVE(system->exec, &self->tally, "tally of a part", system->atoms.count, MD_TALLY_COLUMNS);
+            PORT_RESERVE(system->exec, &self->tally, "tally of a part", system->atoms.count,
+                         MD_TALLY_COLUMNS);
         MdForceRequest own = *request;
         own.f = self->f.lean;
         own.rows = self->tally.lean;
@@ -106,14 +109,16 @@ static const char *warning(MdPair *pair, MdSystem *system) {
     const MdHybrid *self = (MdHybrid *)pair;
     const char *text = NULL;
     for (int k = 0; k < self->count && !text; k++)
-        if (self->part[k]->style->warning) text = self->part[k]->style->warning(self->part[k], system);
+        if (self->part[k]->style->warning)
+            text = self->part[k]->style->warning(self->part[k], system);
     return text;
 }
 
 static Status explain(MdPair *pair, MdSystem *system) {
     const MdHybrid *self = (MdHybrid *)pair;
     for (int k = 0; k < self->count; k++)
-        if (self->part[k]->style->explain) TRY(self->part[k]->style->explain(self->part[k], system));
+        if (self->part[k]->style->explain)
+            TRY(self->part[k]->style->explain(self->part[k], system));
     return STATUS_OK;
 }
 
@@ -140,11 +145,11 @@ static void release(MdPair *pair) {
 /* For the help alone: the command reads the parts itself. */
 static const MdArgument arguments[] = {{NULL, "(STYLE ARGUMENT...)...", .kind = MD_FLAG}, {0}};
 
-#define HYBRID_STYLE(name)                                                                        \
-    {                                                                                             \
-        .syntax = {name, sizeof(MdHybrid), .arguments = arguments}, .family = (name),             \
-        .input = MD_FROM_PARTS, .lacks_epilogue = true, .prepare = prepare, .compute = compute,   \
-        .warning = warning, .explain = explain, .single = single, .release = release              \
+#define HYBRID_STYLE(name)                                                                      \
+    {                                                                                           \
+        .syntax = {name, sizeof(MdHybrid), .arguments = arguments}, .family = (name),           \
+        .input = MD_FROM_PARTS, .lacks_epilogue = true, .prepare = prepare, .compute = compute, \
+        .warning = warning, .explain = explain, .single = single, .release = release            \
     }
 
 const MdPairStyle md_pair_hybrid = HYBRID_STYLE("hybrid");

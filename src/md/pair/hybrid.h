@@ -13,7 +13,7 @@ typedef struct {
     int count;
     MdTypeMatrix named;                       /* the pairs that pair_coeff has named */
     MdTypeMatrix assigned[MD_MAX_PAIR_PARTS]; /* of those, each part's */
-    MdForces f;                               /* where the parts after the first leave their results */
+    MdForces f; /* where the parts after the first leave their results */
     MdColumns tally;
 } MdHybrid;
 

@@ -21,7 +21,8 @@ PORT_KERNEL_INLINE PairTerm pair_term(Distance distance, const Pack parameter[])
     return term;
 }
 
-PORT_UNUSED static void derive(const double *coefficient, PORT_UNUSED const MdPairSetting *setting, double *parameter) {
+PORT_UNUSED static void derive(const double *coefficient, PORT_UNUSED const MdPairSetting *setting,
+                               double *parameter) {
     const double sigma = coefficient[SIGMA], sigma3 = sigma * sigma * sigma,
                  sigma6 = sigma3 * sigma3;
     parameter[A] = 48 * coefficient[EPSILON] * sigma6 * sigma6;

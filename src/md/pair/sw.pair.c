@@ -1,6 +1,7 @@
 /* pair_style sw: the potential of Stillinger and Weber (Phys. Rev. B 31, 5262),
  *
- *     U = sum_{i<j} phi(r_ij) + sum_i sum_{j<k} lambda epsilon (cos theta_jik - cos theta0)^2 h(r_ij) h(r_ik)
+ *     U = sum_{i<j} phi(r_ij) + sum_i sum_{j<k} lambda epsilon (cos theta_jik - cos theta0)^2
+ * h(r_ij) h(r_ik)
  *
  *     phi(r) = A epsilon [B (sigma / r)^p - (sigma / r)^q] exp(sigma / (r - a sigma))
  *     h(r) = exp(gamma sigma / (r - a sigma))
@@ -11,7 +12,18 @@
 MD_THREE_BODY_DECLARE(sw);
 
 /* The parameters. The first two are for an angle, and the others for a bond. */
-enum { STIFFNESS, COS_THETA0, SIGMA = 4, GAMMA_SIGMA, A_SIGMA, CUTOFF, REPULSION, ATTRACTION, P, Q };
+enum {
+    STIFFNESS,
+    COS_THETA0,
+    SIGMA = 4,
+    GAMMA_SIGMA,
+    A_SIGMA,
+    CUTOFF,
+    REPULSION,
+    ATTRACTION,
+    P,
+    Q
+};
 enum { HAS_OTHER_POWERS = 1 }; /* than p = 4 and q = 0 */
 
 #ifdef MD_SITE_KERNELS
@@ -21,14 +33,15 @@ PORT_KERNEL_INLINE Pack fade(Pack x, Pack r, Pack cutoff) {
     return pack_below(r, cutoff, pack_below(pack_of(MIXED ? -35 : -70), x, pack_exp(x)));
 }
 
-/* Reports phi, and gives h and its slope. */
-PORT_KERNEL_INLINE void add_bond(Site *site, const Bond *bond, int j, Pack *h, Pack *h_slope) {
+/* Reports phi, and returns h. */
+PORT_KERNEL_INLINE Curve add_bond(Site *site, const Bond *bond) {
     Pack p[MD_TRIPLET_PARAMETERS];
-    site_parameters(site, j, j, p);
+    site_parameters(site, bond, bond, p);
     const Pack inverse_gap = pack_of(1) / pack_min(bond->r - p[A_SIGMA], pack_of(-1e-9));
     const Pack exponent = p[SIGMA] * inverse_gap, h_exponent = p[GAMMA_SIGMA] * inverse_gap;
-    *h = fade(h_exponent, bond->r, p[CUTOFF]);
-    *h_slope = -*h * h_exponent * inverse_gap;
+    Curve h;
+    h.value = fade(h_exponent, bond->r, p[CUTOFF]);
+    h.slope = -h.value * h_exponent * inverse_gap;
 
     const Pack ratio = p[SIGMA] * bond->inverse_r, ratio2 = ratio * ratio;
     Pack repulsion = p[REPULSION] * ratio2 * ratio2, attraction = p[ATTRACTION];
@@ -39,47 +52,103 @@ PORT_KERNEL_INLINE void add_bond(Site *site, const Bond *bond, int j, Pack *h, P
     }
     const Pack decay = fade(exponent, bond->r, p[CUTOFF]), phi = (repulsion - attraction) * decay;
     const Pack power_slope = (p[Q] * attraction - p[P] * repulsion) * bond->inverse_r;
-    site_add_pair(site, j, phi, power_slope * decay - phi * exponent * inverse_gap);
+    site_add_pair(site, bond, phi, power_slope * decay - phi * exponent * inverse_gap);
+    return h;
 }
 
-/* `strain` is cos theta - cos theta0. */
-PORT_KERNEL_INLINE void share_angle(Site *site, const Bond bond[], const Pack h[],
-                                    const Pack h_slope[], int j, int k, Pack cosine, Pack strain,
-                                    Pack stiffness) {
-    const Pack bend = stiffness * strain * strain, by_cosine = 2 * stiffness * strain * h[j] * h[k];
-    Pack force_j[3], force_k[3];
-    angle_force(&bond[j], &bond[k], cosine, bend * h_slope[j] * h[k], by_cosine, force_j);
-    angle_force(&bond[k], &bond[j], cosine, bend * h[j] * h_slope[k], by_cosine, force_k);
-    site_share_angle(site, j, k, bend * h[j] * h[k], force_j, force_k);
+/* Sums over the other bonds k of a site, with s = cos theta_jik - cos theta0. */
+typedef struct {
+    Pack bend;    /* of lambda epsilon h_k s^2 */
+    Pack pull[3]; /* of lambda epsilon h_k s u_k; only its part across bond j counts */
+} Angles;
+
+PORT_KERNEL_INLINE Angles sum_angles(const Site *site, const Bond *bond, const Curve h[]) {
+    Angles sums = {pack_of(0), {pack_of(0), pack_of(0), pack_of(0)}};
+    for (int k = 0; k < site->count; k++) {
+        if (k == bond->index) continue;
+        const Bond other = site_bond(site, k);
+        Pack p[MD_TRIPLET_PARAMETERS];
+        site_parameters(site, bond, &other, p);
+        const Pack s = dot(bond->u, other.u) - p[COS_THETA0],
+                   stress = p[STIFFNESS] * h[k].value * s;
+        sums.bend = pack_fma(stress, s, sums.bend);
+        PORT_UNROLL
+        for (int d = 0; d < 3; d++) sums.pull[d] = pack_fma(stress, other.u[d], sums.pull[d]);
+    }
+    return sums;
 }
 
-/* Each angle is visited from both its bonds. That takes fewer operations than one visit that
- * updates two forces, since all the work that depends only on j stays out of the inner loop. */
-PORT_KERNEL_INLINE void site_energy(Site *site, const Bond bond[]) {
-    Pack h[MD_MAX_BONDS], h_slope[MD_MAX_BONDS];
-    for (int j = 0; j < site->count; j++) add_bond(site, &bond[j], j, &h[j], &h_slope[j]);
+/* With one element, those sums are polynomials in u_j. They follow from the sums of h, h u and h u
+ * u over all the bonds, and so need no loop over pairs of bonds. */
+typedef struct {
+    Pack h, u[3], uu[6]; /* xx, yy, zz, xy, xz, yz */
+} Moments;
+
+PORT_KERNEL_INLINE void add_moments(Moments *moments, const Bond *bond, Pack h) {
+    const int first[6] = {0, 1, 2, 0, 0, 1}, second[6] = {0, 1, 2, 1, 2, 2};
+    moments->h += h;
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++) moments->u[d] += h * bond->u[d];
+    PORT_UNROLL
+    for (int c = 0; c < 6; c++)
+        moments->uu[c] = pack_fma(h * bond->u[first[c]], bond->u[second[c]], moments->uu[c]);
+}
+
+PORT_KERNEL_INLINE Angles angles_from_moments(const Site *site, const Bond *bond, Pack h,
+                                              const Moments *moments) {
+    Pack p[MD_TRIPLET_PARAMETERS];
+    site_parameters(site, bond, bond, p);
+    const Pack *uu = moments->uu, cosine = p[COS_THETA0], own = h * (1 - cosine) * (1 - cosine);
+    const Pack rows[3][3] = {{uu[0], uu[3], uu[4]}, {uu[3], uu[1], uu[5]}, {uu[4], uu[5], uu[2]}};
+    Angles sums;
+    PORT_UNROLL
+    for (int d = 0; d < 3; d++)
+        sums.pull[d] = p[STIFFNESS] * pack_fma(-cosine, moments->u[d], dot(rows[d], bond->u));
+    const Pack stress = pack_fma(-cosine, moments->h, dot(moments->u, bond->u));
+    sums.bend = dot(sums.pull, bond->u) - p[STIFFNESS] * pack_fma(cosine, stress, own);
+    return sums;
+}
+
+PORT_KERNEL_INLINE void share_angles(Site *site, const Bond *bond, const Curve h[]) {
+    for (int k = 0; k < bond->index; k++) {
+        const Bond other = site_bond(site, k);
+        const Curve h_j = h[bond->index], h_k = h[k];
+        Pack p[MD_TRIPLET_PARAMETERS], force_j[3], force_k[3];
+        site_parameters(site, bond, &other, p);
+        const Pack cosine = dot(bond->u, other.u), s = cosine - p[COS_THETA0],
+                   bend = p[STIFFNESS] * s * s;
+        const Pack by_cosine = 2 * p[STIFFNESS] * s * h_j.value * h_k.value;
+        angle_force(bond, &other, cosine, bend * h_j.slope * h_k.value, by_cosine, force_j);
+        angle_force(&other, bond, cosine, bend * h_j.value * h_k.slope, by_cosine, force_k);
+        site_share_angle(site, bond, &other, bend * h_j.value * h_k.value, force_j, force_k);
+    }
+}
+
+/* Each angle counts under both its bonds, so that a bond's force is complete after one visit. */
+PORT_KERNEL_INLINE void site_energy(Site *site) {
+    Curve h[MD_MAX_BONDS];
+    Moments moments;
+    moments.h = pack_of(0);
+    PORT_UNROLL
+    for (int c = 0; c < 6; c++) moments.u[c % 3] = moments.uu[c] = pack_of(0);
     for (int j = 0; j < site->count; j++) {
-        const Pack u[3] = {bond[j].u[0], bond[j].u[1], bond[j].u[2]};
-        Pack bend = pack_of(0), pull[3] = {bend, bend, bend};
-        for (int k = 0; k < site->count; k++) {
-            if (k == j) continue;
-            Pack p[MD_TRIPLET_PARAMETERS];
-            site_parameters(site, j, k, p);
-            const Pack cosine = dot(u, bond[k].u), strain = cosine - p[COS_THETA0];
-            const Pack stress = p[STIFFNESS] * h[k] * strain;
-            bend = pack_fma(stress, strain, bend);
-            PORT_UNROLL
-            for (int d = 0; d < 3; d++) pull[d] = pack_fma(stress, bond[k].u[d], pull[d]);
-            if (site->has_shares && k < j)
-                share_angle(site, bond, h, h_slope, j, k, cosine, strain, p[STIFFNESS]);
-        }
-        const Pack across = -2 * h[j] * bond[j].inverse_r;
-        const Pack along = -pack_fma(across, dot(pull, u), h_slope[j] * bend);
+        const Bond bond = site_bond(site, j);
+        const Curve own = h[j] = add_bond(site, &bond);
+        if (site->is_pure) add_moments(&moments, &bond, own.value);
+    }
+    for (int j = 0; j < site->count; j++) {
+        const Curve own = h[j];
+        const Bond bond = site_bond(site, j);
+        const Angles sums = site->is_pure ? angles_from_moments(site, &bond, own.value, &moments)
+                                          : sum_angles(site, &bond, h);
+        const Pack across = -2 * own.value * bond.inverse_r;
+        const Pack along = -pack_fma(across, dot(sums.pull, bond.u), own.slope * sums.bend);
         Pack force[3];
         PORT_UNROLL
-        for (int d = 0; d < 3; d++) force[d] = pack_fma(along, u[d], across * pull[d]);
-        site_add_energy(site, pack_of(0.5) * h[j] * bend);
-        site_push(site, j, force);
+        for (int d = 0; d < 3; d++) force[d] = pack_fma(along, bond.u[d], across * sums.pull[d]);
+        site_add_energy(site, pack_of(0.5) * own.value * sums.bend);
+        site_push(site, &bond, force);
+        if (site->has_shares) share_angles(site, &bond, h);
     }
 }
 
@@ -99,23 +168,37 @@ static MdDerivedTriplet derive(const double *v, const double *mirror, const MdUn
     const double cutoff = fmax(v[F_A] * sigma - saving, 0), depth = v[F_BIG_A] * v[F_EPSILON];
     const double stiffness = v[F_LAMBDA] * v[F_EPSILON] + mirror[F_LAMBDA] * mirror[F_EPSILON];
     const bool is_pair = v == mirror;
-    return (MdDerivedTriplet){
-        {[STIFFNESS] = stiffness / 2, [COS_THETA0] = v[F_COS], [SIGMA] = sigma,
-         [GAMMA_SIGMA] = v[F_GAMMA] * sigma, [A_SIGMA] = v[F_A] * sigma, [CUTOFF] = cutoff,
-         [REPULSION] = depth * v[F_BIG_B], [ATTRACTION] = depth, [P] = v[F_P], [Q] = v[F_Q]},
-        .cutoff = is_pair ? cutoff : 0,
-        .energy = v[F_EPSILON],
-        .features = is_pair && (v[F_P] != 4 || v[F_Q] != 0) ? HAS_OTHER_POWERS : 0};
+    return (MdDerivedTriplet){{[STIFFNESS] = stiffness / 2,
+                               [COS_THETA0] = v[F_COS],
+                               [SIGMA] = sigma,
+                               [GAMMA_SIGMA] = v[F_GAMMA] * sigma,
+                               [A_SIGMA] = v[F_A] * sigma,
+                               [CUTOFF] = cutoff,
+                               [REPULSION] = depth * v[F_BIG_B],
+                               [ATTRACTION] = depth,
+                               [P] = v[F_P],
+                               [Q] = v[F_Q]},
+                              .cutoff = is_pair ? cutoff : 0,
+                              .energy = v[F_EPSILON],
+                              .features =
+                                  is_pair && (v[F_P] != 4 || v[F_Q] != 0) ? HAS_OTHER_POWERS : 0};
 }
 
 enum { PAIR = MD_SAME_FOR_PAIR };
-static const MdThreeBodyStyle three_body = {
-    {{"epsilon", PAIR | MD_IS_ENERGY}, {"sigma", PAIR}, {"a", PAIR}, {"lambda", 0}, {"gamma", 0},
-     {"costheta0", MD_MAY_BE_NEGATIVE | MD_SAME_FOR_ANGLE}, {"A", PAIR}, {"B", PAIR}, {"p", PAIR},
-     {"q", PAIR}, {"tol", PAIR}},
-    .derive = derive,
-    .force = md_sw_force,
-    .by_atom = md_sw_by_atom};
+static const MdThreeBodyStyle three_body = {{{"epsilon", PAIR | MD_IS_ENERGY},
+                                             {"sigma", PAIR},
+                                             {"a", PAIR},
+                                             {"lambda", 0},
+                                             {"gamma", 0},
+                                             {"costheta0", MD_MAY_BE_NEGATIVE | MD_SAME_FOR_ANGLE},
+                                             {"A", PAIR},
+                                             {"B", PAIR},
+                                             {"p", PAIR},
+                                             {"q", PAIR},
+                                             {"tol", PAIR}},
+                                            .derive = derive,
+                                            .force = md_sw_force,
+                                            .by_atom = md_sw_by_atom};
 
 const MdPairStyle md_pair_sw = MD_THREE_BODY_PAIR_STYLE("sw", &three_body, "threebody");
 

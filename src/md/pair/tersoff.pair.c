@@ -8,8 +8,8 @@
  *
  * fc falls from 1 to 0 as a half wave of a sine, between R - D and R + D. A and B are energies.
  *
- * pair_style tersoff/zbl multiplies each bond's energy by fF = 1 / (1 + exp(-AF (r - rC))), and adds
- * 1 - fF times the screened repulsion of screening.h. */
+ * pair_style tersoff/zbl multiplies each bond's energy by fF = 1 / (1 + exp(-AF (r - rC))), and
+ * adds 1 - fF times the screened repulsion of screening.h. */
 #include "md/force/three_body_term.h"
 #include "md/pair/screening.h"
 
@@ -29,11 +29,6 @@ enum {
 enum { HAS_LAMBDA3 = 1, HAS_ZBL = 2 };
 
 #ifdef MD_SITE_KERNELS
-
-/* A function's value and its derivative. */
-typedef struct {
-    Pack value, slope;
-} Curve;
 
 PORT_KERNEL_INLINE Curve product(Curve a, Curve b) {
     const Curve ab = {a.value * b.value, pack_fma(a.value, b.slope, a.slope * b.value)};
@@ -98,7 +93,8 @@ PORT_KERNEL_INLINE void add_zbl(const Bond *bond, const Pack p[], Curve *repulsi
     const Pack e = pack_exp(pack_min(p[FERMI_SLOPE] * (p[FERMI_RADIUS] - bond->r), pack_of(80)));
     const Pack inverse = pack_of(1) / (1 + e), rest = pack_below(bond->r, p[CUTOFF], e * inverse);
     const Curve fermi = {inverse, p[FERMI_SLOPE] * rest * inverse}, others = {rest, -fermi.slope};
-    const Repulsion u = screened_repulsion(screening, p[COULOMB], p[INVERSE_A], bond->r, bond->inverse_r);
+    const Repulsion u =
+        screened_repulsion(screening, p[COULOMB], p[INVERSE_A], bond->r, bond->inverse_r);
     const Curve nuclei = {u.energy, u.slope}, core = product(nuclei, others);
     *attraction = product(*attraction, fermi);
     *repulsion = product(*repulsion, fermi);
@@ -112,16 +108,17 @@ typedef struct {
 } Angle;
 
 /* `fc` is that of each bond. With several elements, it depends on the other bond too. */
-PORT_KERNEL_INLINE Pack sum_zeta(const Site *site, const Bond bond[], const Curve fc[], int j,
+PORT_KERNEL_INLINE Pack sum_zeta(const Site *site, const Bond *bond, const Curve fc[],
                                  Angle angle[]) {
     Pack zeta = pack_of(0);
     for (int k = 0; k < site->count; k++) {
-        if (k == j) continue;
+        if (k == bond->index) continue;
+        const Bond other = site_bond(site, k);
         Pack p[MD_TRIPLET_PARAMETERS];
-        site_parameters(site, j, k, p);
-        const Curve cut = site->has_kinds ? smooth_cutoff(bond[k].r, p) : fc[k];
-        const Curve g = angular_term(dot(bond[j].u, bond[k].u), p);
-        const Curve e = length_term(site, bond[j].r - bond[k].r, p);
+        site_parameters(site, bond, &other, p);
+        const Curve cut = site->has_kinds ? smooth_cutoff(other.r, p) : fc[k];
+        const Curve g = angular_term(dot(bond->u, other.u), p);
+        const Curve e = length_term(site, bond->r - other.r, p);
         const Pack cut_g = cut.value * g.value, by_r_ij = cut_g * e.slope;
         zeta = pack_fma(cut_g, e.value, zeta);
         angle[k].by_r_ij = by_r_ij;
@@ -132,52 +129,58 @@ PORT_KERNEL_INLINE Pack sum_zeta(const Site *site, const Bond bond[], const Curv
 }
 
 /* Adds the forces that follow from zeta_ij, by which the energy has the derivative `by_zeta`. */
-PORT_KERNEL_INLINE void add_angles(Site *site, const Bond bond[], int j, const Angle angle[],
-                                   Pack by_zeta, Pack own[3], Pack force[][3]) {
+PORT_KERNEL_INLINE void add_angles(Site *site, const Bond *bond, const Angle angle[], Pack by_zeta,
+                                   Pack own[3], Pack force[][3]) {
     for (int k = 0; k < site->count; k++) {
-        if (k == j) continue;
-        const Pack cosine = dot(bond[j].u, bond[k].u), by_cosine = by_zeta * angle[k].by_cosine;
+        if (k == bond->index) continue;
+        const Bond other = site_bond(site, k);
+        const Pack cosine = dot(bond->u, other.u), by_cosine = by_zeta * angle[k].by_cosine;
         Pack force_j[3], force_k[3];
-        angle_force(&bond[j], &bond[k], cosine, by_zeta * angle[k].by_r_ij, by_cosine, force_j);
-        angle_force(&bond[k], &bond[j], cosine, by_zeta * angle[k].by_r_ik, by_cosine, force_k);
+        angle_force(bond, &other, cosine, by_zeta * angle[k].by_r_ij, by_cosine, force_j);
+        angle_force(&other, bond, cosine, by_zeta * angle[k].by_r_ik, by_cosine, force_k);
         PORT_UNROLL
         for (int d = 0; d < 3; d++) {
             own[d] += force_j[d];
             force[k][d] += force_k[d];
         }
-        site_share_angle(site, j, k, pack_of(0), force_j, force_k);
+        site_share_angle(site, bond, &other, pack_of(0), force_j, force_k);
     }
 }
 
-PORT_KERNEL_INLINE void site_energy(Site *site, const Bond bond[]) {
+PORT_KERNEL_INLINE void site_energy(Site *site) {
     Curve fc[MD_MAX_BONDS];
     Angle angle[MD_MAX_BONDS];
     Pack force[MD_MAX_BONDS][3], p[MD_TRIPLET_PARAMETERS];
     for (int j = 0; j < site->count; j++) {
-        site_parameters(site, j, j, p);
-        fc[j] = smooth_cutoff(bond[j].r, p);
+        const Bond bond = site_bond(site, j);
+        site_parameters(site, &bond, &bond, p);
+        fc[j] = smooth_cutoff(bond.r, p);
         force[j][0] = force[j][1] = force[j][2] = pack_of(0);
     }
     for (int j = 0; j < site->count; j++) {
-        const Pack zeta = sum_zeta(site, bond, fc, j, angle);
-        site_parameters(site, j, j, p);
+        const Bond bond = site_bond(site, j);
+        const Pack zeta = sum_zeta(site, &bond, fc, angle);
+        site_parameters(site, &bond, &bond, p);
         const Curve b = bond_order(zeta, p);
-        Curve repulsion = product(fc[j], exponential(p[A], p[LAMBDA1], bond[j].r));
-        Curve attraction = product(fc[j], exponential(pack_of(-0.5) * p[B], p[LAMBDA2], bond[j].r));
-        if (site->features & HAS_ZBL) add_zbl(&bond[j], p, &repulsion, &attraction);
-        site_add_pair(site, j, repulsion.value, repulsion.slope);
+        Curve repulsion = product(fc[j], exponential(p[A], p[LAMBDA1], bond.r));
+        Curve attraction = product(fc[j], exponential(pack_of(-0.5) * p[B], p[LAMBDA2], bond.r));
+        if (site->features & HAS_ZBL) add_zbl(&bond, p, &repulsion, &attraction);
+        site_add_pair(site, &bond, repulsion.value, repulsion.slope);
 
         const Pack energy = b.value * attraction.value, slope = b.value * attraction.slope;
         site_add_energy(site, energy);
-        site_share_bond(site, j, energy, slope);
+        site_share_bond(site, &bond, energy, slope);
         Pack own[3];
         PORT_UNROLL
-        for (int d = 0; d < 3; d++) own[d] = pack_fma(-slope, bond[j].u[d], force[j][d]);
-        add_angles(site, bond, j, angle, b.slope * attraction.value, own, force);
+        for (int d = 0; d < 3; d++) own[d] = pack_fma(-slope, bond.u[d], force[j][d]);
+        add_angles(site, &bond, angle, b.slope * attraction.value, own, force);
         PORT_UNROLL
         for (int d = 0; d < 3; d++) force[j][d] = own[d];
     }
-    for (int j = 0; j < site->count; j++) site_push(site, j, force[j]);
+    for (int j = 0; j < site->count; j++) {
+        const Bond bond = site_bond(site, j);
+        site_push(site, &bond, force[j]);
+    }
 }
 
 MD_THREE_BODY_KERNELS(tersoff, 128)
@@ -205,29 +208,47 @@ static MdDerivedTriplet derive(const double *v, const double *mirror, const MdUn
     const double permittivity = 0.00552635 * (strcmp(units->name, "real") ? 1 : 0.043365121);
     const bool has_zbl = v == mirror && v[F_Z_I] > 0 && v[F_Z_J] > 0;
     return (MdDerivedTriplet){
-        {[R] = v[F_R], [INVERSE_D] = 1 / fmax(v[F_BIG_D], 1e-15), [LINEAR] = v[F_M] == 1 ? lambda3 : 0,
-         [CUBIC] = v[F_M] == 3 ? lambda3 * lambda3 * lambda3 : 0, [GAMMA] = v[F_GAMMA],
-         [HEIGHT] = v[F_GAMMA] * v[F_C] * v[F_C] / d2, [D2] = d2, [COS_THETA0] = v[F_COS],
-         [A] = v[F_A], [LAMBDA1] = v[F_LAMBDA1], [B] = v[F_B], [LAMBDA2] = v[F_LAMBDA2],
-         [BETA] = v[F_BETA], [N] = v[F_N], [INVERSE_2N] = v[F_N] > 0 ? 0.5 / v[F_N] : 0,
-         [CUTOFF] = v[F_R] + v[F_BIG_D], [COULOMB] = v[F_Z_I] * v[F_Z_J] / (4 * MD_PI * permittivity),
+        {[R] = v[F_R],
+         [INVERSE_D] = 1 / fmax(v[F_BIG_D], 1e-15),
+         [LINEAR] = v[F_M] == 1 ? lambda3 : 0,
+         [CUBIC] = v[F_M] == 3 ? lambda3 * lambda3 * lambda3 : 0,
+         [GAMMA] = v[F_GAMMA],
+         [HEIGHT] = v[F_GAMMA] * v[F_C] * v[F_C] / d2,
+         [D2] = d2,
+         [COS_THETA0] = v[F_COS],
+         [A] = v[F_A],
+         [LAMBDA1] = v[F_LAMBDA1],
+         [B] = v[F_B],
+         [LAMBDA2] = v[F_LAMBDA2],
+         [BETA] = v[F_BETA],
+         [N] = v[F_N],
+         [INVERSE_2N] = v[F_N] > 0 ? 0.5 / v[F_N] : 0,
+         [CUTOFF] = v[F_R] + v[F_BIG_D],
+         [COULOMB] = v[F_Z_I] * v[F_Z_J] / (4 * MD_PI * permittivity),
          [INVERSE_A] = has_zbl ? screening_inverse_length(0.8854 * 0.529, v[F_Z_I], v[F_Z_J]) : 0,
-         [FERMI_RADIUS] = v[F_FERMI_RADIUS], [FERMI_SLOPE] = v[F_FERMI_SLOPE]},
+         [FERMI_RADIUS] = v[F_FERMI_RADIUS],
+         [FERMI_SLOPE] = v[F_FERMI_SLOPE]},
         .cutoff = v[F_R] + v[F_BIG_D],
         .energy = v[F_B] * md_exp(-v[F_LAMBDA2] * v[F_R]),
         .features = (lambda3 != 0 ? HAS_LAMBDA3 : 0) | (has_zbl ? HAS_ZBL : 0)};
 }
 
 enum { PAIR = MD_SAME_FOR_PAIR, SIGNED = MD_MAY_BE_NEGATIVE };
-#define TERSOFF_VALUES                                                                            \
-    {"m", 0}, {"gamma", 0}, {"lambda3", SIGNED}, {"c", 0}, {"d", 0}, {"costheta0", SIGNED},       \
-        {"n", 0}, {"beta", 0}, {"lambda2", 0}, {"B", MD_IS_ENERGY}, {"R", PAIR}, {"D", PAIR},     \
-        {"lambda1", PAIR}, {"A", PAIR | MD_IS_ENERGY}
+#define TERSOFF_VALUES                                                                        \
+    {"m", 0}, {"gamma", 0}, {"lambda3", SIGNED}, {"c", 0}, {"d", 0}, {"costheta0", SIGNED},   \
+        {"n", 0}, {"beta", 0}, {"lambda2", 0}, {"B", MD_IS_ENERGY}, {"R", PAIR}, {"D", PAIR}, \
+        {"lambda1", PAIR}, {                                                                  \
+        "A", PAIR | MD_IS_ENERGY                                                              \
+    }
 
-static const MdThreeBodyStyle plain = {{TERSOFF_VALUES}, check, derive, md_tersoff_force, md_tersoff_by_atom};
+static const MdThreeBodyStyle plain = {
+    {TERSOFF_VALUES}, check, derive, md_tersoff_force, md_tersoff_by_atom};
 static const MdThreeBodyStyle with_zbl = {
     {TERSOFF_VALUES, {"Z_i", 0}, {"Z_j", 0}, {"ZBLcut", PAIR}, {"ZBLexpscale", PAIR}},
-    check, derive, md_tersoff_force, md_tersoff_by_atom};
+    check,
+    derive,
+    md_tersoff_force,
+    md_tersoff_by_atom};
 
 const MdPairStyle md_pair_tersoff = MD_THREE_BODY_PAIR_STYLE("tersoff", &plain, "shift");
 const MdPairStyle md_pair_tersoff_zbl = MD_THREE_BODY_PAIR_STYLE("tersoff/zbl", &with_zbl, "shift");

@@ -115,7 +115,8 @@ Status script_command_pair_modify(DriverSession *session, ScriptWords *words) {
     do {
         const int keyword = script_take_keyword(words, "the keyword", "mix shift tail", lacking);
         if (keyword == MIX)
-            changes.mix = script_take_keyword(words, "the mixing rule", "geometric arithmetic sixthpower", NULL);
+            changes.mix = script_take_keyword(words, "the mixing rule",
+                                              "geometric arithmetic sixthpower", NULL);
         if (keyword == SHIFT) changes.shift = script_take_yes_no(words, "shift");
         if (keyword == TAIL) changes.tail = script_take_yes_no(words, "tail");
     } while (script_words_left(words));
@@ -136,7 +137,8 @@ Status script_command_pair_write(DriverSession *session, ScriptWords *words) {
     range.is_squared = script_take_keyword(words, "the spacing", "r rsq", "bitmap");
     range.inner = script_take_positive(words, "the inner distance");
     range.outer = script_take_positive(words, "the outer distance");
-    if (range.inner >= range.outer) script_words_reject(words, "the inner distance must be the less");
+    if (range.inner >= range.outer)
+        script_words_reject(words, "the inner distance must be the less");
     const char *path = script_take_text(words, "the file");
     const char *keyword = script_take_text(words, "the keyword");
     if (!*keyword || keyword[strcspn(keyword, FORMAT_BLANKS "#")])
@@ -148,7 +150,8 @@ Status script_command_pair_write(DriverSession *session, ScriptWords *words) {
     MdPair *pair = session->simulation->pair;
     TRY(pair->style->prepare(pair, session->system));
     FormatTextFile file;
-    Status status = format_text_file_open(&file, session->files, path, FORMAT_FILE_PRINT_APPEND, true);
+    Status status =
+        format_text_file_open(&file, session->files, path, FORMAT_FILE_PRINT_APPEND, true);
     if (!status) status = format_table_write(&file, session->system, pair, type, range, keyword);
     format_text_file_close(&file);
     return status;

@@ -38,9 +38,10 @@ static Status set_coefficients(Command *command) {
     MdCoefficients given = {.given = true, .cutoff = two_body->default_cutoff};
     for (int k = 0; style->coefficients[k].name; k++) {
         const MdDimension dimension = style->coefficients[k].dimension;
-        given.value[k] = (dimension == MD_LENGTH          ? script_take_not_negative
-                          : dimension == MD_ATOMIC_NUMBER ? script_take_positive
-                                                          : script_take_double)(words, style->coefficients[k].name);
+        given.value[k] = (dimension == MD_LENGTH ? script_take_not_negative
+                          : dimension == MD_ATOMIC_NUMBER
+                              ? script_take_positive
+                              : script_take_double)(words, style->coefficients[k].name);
     }
     if (two_body->ignores_coefficients) words->next = words->count;
     if (script_words_left(words) && !style->has_inner_cutoff)
@@ -115,7 +116,8 @@ static Status add_table(Command *command, const MdTableSamples *samples, double 
                         const char *name) {
     const double inner = samples->r[0], outer = samples->r[samples->count - 1];
     if (cutoff != 0 && (cutoff <= inner || cutoff > outer))
-        return BAD_INPUT("the cutoff %g is not within the table %s, from %g to %g", cutoff, name, inner, outer);
+        return BAD_INPUT("the cutoff %g is not within the table %s, from %g to %g", cutoff, name,
+                         inner, outer);
     md_pair_table_add(command->pair, &command->pairs, samples, cutoff != 0 ? cutoff : outer, name);
     return STATUS_OK;
 }
@@ -137,16 +139,20 @@ static Status set_table(Command *command) {
 }
 
 /* How the rest of the words are read, for each MdPairInput but the hybrids'. */
-static Status (*const readers[])(Command *) = {
-    [MD_FROM_COEFFICIENTS] = set_coefficients, [MD_FROM_FUNCFL] = set_funcfl,
-    [MD_FROM_SETFL] = set_elements,            [MD_FROM_FINNIS_SINCLAIR] = set_elements,
-    [MD_FROM_TRIPLETS] = set_elements,         [MD_FROM_TABLE] = set_table};
+static Status (*const readers[])(Command *) = {[MD_FROM_COEFFICIENTS] = set_coefficients,
+                                               [MD_FROM_FUNCFL] = set_funcfl,
+                                               [MD_FROM_SETFL] = set_elements,
+                                               [MD_FROM_FINNIS_SINCLAIR] = set_elements,
+                                               [MD_FROM_TRIPLETS] = set_elements,
+                                               [MD_FROM_TABLE] = set_table};
 
 static Status set_part(Command *command, MdHybrid *hybrid) {
-    command->part = script_words_accept(command->words, "none") ? -1 : script_take_part(command->words, hybrid);
+    command->part =
+        script_words_accept(command->words, "none") ? -1 : script_take_part(command->words, hybrid);
     TRY(script_words_check(command->words));
     if (command->part >= 0) command->pair = hybrid->part[command->part];
-    TRY(command->part >= 0 ? readers[command->pair->style->input](command) : script_words_end(command->words));
+    TRY(command->part >= 0 ? readers[command->pair->style->input](command)
+                           : script_words_end(command->words));
     md_hybrid_assign(hybrid, command->part, &command->pairs);
     return STATUS_OK;
 }
@@ -156,7 +162,8 @@ static void note_file(DriverSession *session, const ScriptWords *words) {
     ScriptWords rest = {words->count, words->word, .next = words->next + 2};
     script_words_drop_suffix(&rest);
     if (md_pair_find(script_words_peek(&rest))) rest.next++;
-    if (rest.next > words->next + 2 && !script_words_peek(&rest)[strspn(script_words_peek(&rest), "0123456789")])
+    if (rest.next > words->next + 2 &&
+        !script_words_peek(&rest)[strspn(script_words_peek(&rest), "0123456789")])
         rest.next++;
     if (script_words_left(&rest))
         format_potential_add_input(session->files, script_words_peek(&rest),

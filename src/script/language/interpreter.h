@@ -3,8 +3,8 @@
 #define SCRIPT_LANGUAGE_INTERPRETER_H
 
 #include "driver/session.h"
-#include "md/math/marsaglia.h"
 #include "formats/potential/eam.h"
+#include "md/math/marsaglia.h"
 #include "md/pair/hybrid.h"
 #include "script/language/sources.h"
 #include "script/language/variables.h"

@@ -50,8 +50,8 @@ static Status use_eam(MdSimulation *simulation, const char *input_name, ScriptMi
     MdSystem *system = simulation->system;
     FormatEamFuncflSet set = {0};
     md_simulation_set_pair(simulation, md_pair_find("eam"));
-    Status status = format_eam_assign_funcfl(system, simulation->pair, &set, 0, system->type_count - 1, eam_table,
-                                             input_name);
+    Status status = format_eam_assign_funcfl(system, simulation->pair, &set, 0,
+                                             system->type_count - 1, eam_table, input_name);
     format_eam_funcfl_set_clear(&set);
     TRY(status);
     TRY(comm_agree(system->comm, simulation->pair->style->prepare(simulation->pair, system)));

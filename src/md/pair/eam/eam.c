@@ -23,8 +23,8 @@ typedef struct {
     MdPair pair;
     MdEamTables tables;
     MdKinds kinds;
-    double *zeros; /* the samples of a function that a hybrid style has taken away */
-    MdEamArgs args[2];                  /* with splines of doubles and of floats */
+    double *zeros;     /* the samples of a function that a hybrid style has taken away */
+    MdEamArgs args[2]; /* with splines of doubles and of floats */
     PortBytes splines[2], densities[2]; /* the tables of the second traversal and of the first */
     MdSplinePieces embedding;
     PortDoubles slopes; /* F'(rho) of each atom and ghost */
@@ -32,13 +32,14 @@ typedef struct {
     PortInts exceeded;
 } MdPairEam;
 
-/* Below, an element is one of `kinds`. These are the samples of the density or of r phi, for an atom
- * and a neighbor of two elements. */
+/* Below, an element is one of `kinds`. These are the samples of the density or of r phi, for an
+ * atom and a neighbor of two elements. */
 static const double *samples_of(const MdPairEam *eam, const double *function, int own, int other) {
     const MdEamTables *tables = &eam->tables;
     const int i = eam->kinds.first_type[own], j = eam->kinds.first_type[other];
     if (md_type_matrix_has(&eam->pair.skipped, i, j)) return eam->zeros;
-    return function + ((size_t)tables->element_of[j] * tables->elements + tables->element_of[i]) * tables->r_count;
+    return function + ((size_t)tables->element_of[j] * tables->elements + tables->element_of[i]) *
+                          tables->r_count;
 }
 
 static const double *embedding_of(const MdPairEam *eam, int element) {
@@ -61,7 +62,8 @@ static bool is_symmetric(const MdPairEam *eam) {
 }
 
 /* Returns the splines of one function for all pairs of elements, in a new array. */
-static MdSplinePiece *fit_pairs(const MdPairEam *eam, const double *function, const MdEamArgs *args) {
+static MdSplinePiece *fit_pairs(const MdPairEam *eam, const double *function,
+                                const MdEamArgs *args) {
     MdSplinePiece *splines = BASE_NEW(MdSplinePiece, args->function_pieces);
     for (int own = 0; own < args->elements; own++)
         for (int other = 0; other < args->elements; other++)
@@ -98,8 +100,8 @@ static void upload_embedding(MdPairEam *eam, PortExec *exec, MdEamArgs *args) {
               count = (kind_of(args, args->elements - 1) + 1) * pieces;
     MdSplinePiece *splines = BASE_NEW(MdSplinePiece, count);
     for (int k = 0; k < args->elements; k++)
-        md_spline_fit(embedding_of(eam, k),
-                      tables->rho_count, splines + (size_t)kind_of(args, k) * pieces);
+        md_spline_fit(embedding_of(eam, k), tables->rho_count,
+                      splines + (size_t)kind_of(args, k) * pieces);
     PORT_RESERVE(exec, &eam->embedding, "embedding energy", count);
     port_copy_bytes(exec, eam->embedding.data, splines, (size_t)count * sizeof *splines);
     args->embedding = eam->embedding.lean;
@@ -118,8 +120,7 @@ static void upload_tables(MdPairEam *eam, MdSystem *system) {
         .exceeded = eam->exceeded.data};
     args.elements = eam->kinds.count;
     eam->zeros = BASE_NEW(double, tables->r_count + tables->rho_count);
-    args.symmetric =
-        args.elements <= MOST_SYMMETRIC_ELEMENTS && is_symmetric(eam);
+    args.symmetric = args.elements <= MOST_SYMMETRIC_ELEMENTS && is_symmetric(eam);
     for (int type = 0; type < system->type_count; type++)
         args.traversal.kind_of[type] = (uint8_t)kind_of(&args, eam->kinds.of_type[type]);
     const int last = kind_of(&args, args.elements - 1);
@@ -154,7 +155,8 @@ static Status prepare(MdPair *pair, MdSystem *system) {
     TRY(md_pair_find_kinds(pair, system->type_count, eam->tables.element_of, &eam->kinds));
     for (int i = 0; i < system->type_count; i++)
         for (int j = 0; j < system->type_count; j++)
-            pair->lists.cutoff[i][j] = md_type_matrix_has(&pair->skipped, i, j) ? 0 : eam->tables.cutoff;
+            pair->lists.cutoff[i][j] =
+                md_type_matrix_has(&pair->skipped, i, j) ? 0 : eam->tables.cutoff;
     pair->lists.is_costly = true;
     pair->lists.length_scale = eam->tables.cutoff / 2.5;
     pair->energy_scale = 1;
@@ -212,7 +214,8 @@ static Status single(const MdPair *pair, int i, int j, double r, MdPairValue *va
     const MdEamTables *tables = &eam->tables;
     *value = (MdPairValue){0};
     if (r >= pair->lists.cutoff[i][j]) return STATUS_OK;
-    const double *samples = samples_of(eam, tables->r_phi, eam->kinds.of_type[i], eam->kinds.of_type[j]);
+    const double *samples =
+        samples_of(eam, tables->r_phi, eam->kinds.of_type[i], eam->kinds.of_type[j]);
     const double place = fmin(r / tables->r_step, tables->r_count - 1), t = place - floor(place);
     const MdSplinePiece piece = md_spline_piece_at(samples, tables->r_count, (int)place);
     const double *c = piece.c;
@@ -260,7 +263,8 @@ static const char *warning(MdPair *pair, MdSystem *system) {
 #define EAM_STYLE(name, file_format)                                                          \
     {                                                                                         \
         .syntax = {name, .size = sizeof(MdPairEam)}, .family = "eam", .input = (file_format), \
-        .prepare = prepare, .compute = compute, .warning = warning, .single = single, .release = release \
+        .prepare = prepare, .compute = compute, .warning = warning, .single = single,         \
+        .release = release                                                                    \
     }
 
 const MdPairStyle md_pair_eam = EAM_STYLE("eam", MD_FROM_FUNCFL);

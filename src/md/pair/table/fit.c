@@ -12,8 +12,8 @@ typedef struct {
     double *curvature;
 } Spline;
 
-/* The first derivative is continuous, and is given at the two ends. That is a tridiagonal system for
- * the curvatures, which one sweep up and one down solve. */
+/* The first derivative is continuous, and is given at the two ends. That is a tridiagonal system
+ * for the curvatures, which one sweep up and one down solve. */
 static Spline spline_through(const double *x, const double *y, int count, double first_slope,
                              double last_slope) {
     double *curvature = BASE_NEW(double, count), *upper = BASE_NEW(double, count);
@@ -23,7 +23,8 @@ static Spline spline_through(const double *x, const double *y, int count, double
         const double slope = k + 1 < count ? (y[k + 1] - y[k]) / width : last_slope;
         const double pivot = 2 * (width_before + width) - (k ? width_before * upper[k - 1] : 0);
         upper[k] = width / pivot;
-        curvature[k] = (6 * (slope - slope_before) - (k ? width_before * curvature[k - 1] : 0)) / pivot;
+        curvature[k] =
+            (6 * (slope - slope_before) - (k ? width_before * curvature[k - 1] : 0)) / pivot;
         width_before = width;
         slope_before = slope;
     }
@@ -102,8 +103,10 @@ MdTablePiece *md_table_fit(const MdTableSamples *samples, MdTableKind kind, int 
     const Spline energy = spline_through(samples->r, samples->energy, samples->count,
                                          -samples->force[0], -samples->force[samples->count - 1]);
     const Spline force = force_spline(samples);
-    const double first = samples->r[0] * samples->r[0], step = (cutoff * cutoff - first) / (points - 1);
-    Grid grid = {points, BASE_NEW(double, points), BASE_NEW(double, points), BASE_NEW(double, points)};
+    const double first = samples->r[0] * samples->r[0],
+                 step = (cutoff * cutoff - first) / (points - 1);
+    Grid grid = {points, BASE_NEW(double, points), BASE_NEW(double, points),
+                 BASE_NEW(double, points)};
     for (int k = 0; k < points; k++) {
         grid.r2[k] = first + (k + (kind == MD_TABLE_LOOKUP ? 0.5 : 0)) * step;
         const double r = sqrt(grid.r2[k]);
@@ -113,8 +116,10 @@ MdTablePiece *md_table_fit(const MdTableSamples *samples, MdTableKind kind, int 
 
     MdTablePiece *pieces = BASE_NEW(MdTablePiece, points - 1);
     for (int k = 0; k + 1 < points; k++) {
-        const double *f = grid.force_over_r + k, *e = grid.energy + k, rise = kind == MD_TABLE_LINEAR;
-        pieces[k] = (MdTablePiece){{0, 0, rise * (f[1] - f[0]), f[0]}, {0, 0, rise * (e[1] - e[0]), e[0]}};
+        const double *f = grid.force_over_r + k, *e = grid.energy + k,
+                     rise = kind == MD_TABLE_LINEAR;
+        pieces[k] =
+            (MdTablePiece){{0, 0, rise * (f[1] - f[0]), f[0]}, {0, 0, rise * (e[1] - e[0]), e[0]}};
     }
     if (kind == MD_TABLE_SPLINE) fit_splines(samples, &force, &grid, cutoff, pieces);
     free(grid.r2);

@@ -24,7 +24,8 @@ PORT_KERNEL_INLINE State pack_start(PORT_UNUSED const Args *a, PORT_UNUSED Varia
     return state;
 }
 
-PORT_KERNEL_INLINE void load_quads(const Args *a, int first, const int32_t index[PACK], Pack out[4]) {
+PORT_KERNEL_INLINE void load_quads(const Args *a, int first, const int32_t index[PACK],
+                                   Pack out[4]) {
     const Real *at[PACK];
     PORT_UNROLL
     for (int k = 0; k < PACK; k++)
@@ -81,14 +82,16 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State 
 PORT_KERNEL_INLINE Pack evaluate(const Args *a, int first, const Term *term) {
     Pack c[4];
     load_quads(a, a->types * a->types + first, term->piece, c);
-    return term->weight * pack_fma(pack_fma(pack_fma(c[0], term->t, c[1]), term->t, c[2]), term->t, c[3]);
+    return term->weight *
+           pack_fma(pack_fma(pack_fma(c[0], term->t, c[1]), term->t, c[2]), term->t, c[3]);
 }
 
 PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, const Pairs *pairs,
                                   const Term *term) {
     const Pack force_over_r = evaluate(a, 0, term);
     const Pack energy = variant.tally ? evaluate(a, a->pieces, term) : pack_of(0);
-    forces_add_pair(&state->forces, &a->traversal, variant, state->atoms, pairs, force_over_r, energy);
+    forces_add_pair(&state->forces, &a->traversal, variant, state->atoms, pairs, force_over_r,
+                    energy);
 }
 
 PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State *state,

@@ -1,4 +1,5 @@
-/* The host's side of pair_style table: it keeps the potentials, and lays them out for the kernels. */
+/* The host's side of pair_style table: it keeps the potentials, and lays them out for the kernels.
+ */
 #include "md/pair/table/table.h"
 
 #include "base/memory.h"
@@ -50,7 +51,8 @@ static Potential *potential_of(const Table *self, int i, int j) {
 }
 
 static double pieces_per_r2(const Table *self, const Potential *potential) {
-    return (self->points - 1) / (potential->cutoff * potential->cutoff - potential->inner * potential->inner);
+    return (self->points - 1) /
+           (potential->cutoff * potential->cutoff - potential->inner * potential->inner);
 }
 
 /* Asks for the lists, and gives each potential in use its place. Returns whether all pairs have the
@@ -90,7 +92,8 @@ static double *lay_out(const Table *self, const MdTableArgs *args, int64_t size)
     for (const Potential *own = self->potentials; own < self->potentials + self->count; own++)
         for (int k = 0; own->first >= 0 && k + 1 < self->points; k++) {
             memcpy(quads[pairs + own->first + k], own->pieces[k].force_over_r, sizeof *quads);
-            memcpy(quads[pairs + args->pieces + own->first + k], own->pieces[k].energy, sizeof *quads);
+            memcpy(quads[pairs + args->pieces + own->first + k], own->pieces[k].energy,
+                   sizeof *quads);
         }
     return *quads;
 }
@@ -102,11 +105,14 @@ static Status prepare(MdPair *pair, MdSystem *system) {
     for (int i = 0; i < types; i++)
         for (int j = i; j < types; j++)
             if (!self->number[i][j] && !md_type_matrix_has(&pair->skipped, i, j))
-                return BAD_INPUT("the atom types %d and %d have no table, and pair style table does "
-                                 "not mix", i + 1, j + 1);
+                return BAD_INPUT(
+                    "the atom types %d and %d have no table, and pair style table does "
+                    "not mix",
+                    i + 1, j + 1);
     /* The ranges of the exact sums are those of EAM, for the same reason. */
     MdTableArgs *args = &self->args[0];
-    *args = (MdTableArgs){.traversal = {.scale = {1, 1, 1, 1}, .force_range = 0x1p13, .energy_range = 0x1p14}};
+    *args = (MdTableArgs){
+        .traversal = {.scale = {1, 1, 1, 1}, .force_range = 0x1p13, .energy_range = 0x1p14}};
     int64_t pieces = 0;
     args->types = place_potentials(self, types, &pieces) ? 1 : types;
     if (pieces > MOST_PIECES)
@@ -136,7 +142,8 @@ static void compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *re
     args.fault = md_fault_note_of(self->faults, neighbor->system);
     if (request->between) {
         args.traversal.kind_bits = MD_MAX_TYPES - 1;
-        md_traversal_run(neighbor, md_table_between, MD_STAGE_BETWEEN | MD_STAGE_TYPE, &args.traversal);
+        md_traversal_run(neighbor, md_table_between, MD_STAGE_BETWEEN | MD_STAGE_TYPE,
+                         &args.traversal);
         return;
     }
     md_traversal_run(neighbor, request->tally ? md_table_force_tally : md_table_force,
@@ -150,9 +157,10 @@ static Status explain(MdPair *pair, MdSystem *system) {
     if (!md_fault_find(self->faults, system, fault)) return STATUS_OK;
     const int types = self->args[0].types, detail = (int)fault[MD_FAULT_DETAIL];
     const Potential *potential = potential_of(self, detail / types, detail % types);
-    return RUN_FAILED("step %lld: atom %lld is nearer to another than %g, where the table %s starts",
-                      (long long)fault[MD_FAULT_STEP], (long long)fault[MD_FAULT_ATOM],
-                      potential->inner, potential->name);
+    return RUN_FAILED(
+        "step %lld: atom %lld is nearer to another than %g, where the table %s starts",
+        (long long)fault[MD_FAULT_STEP], (long long)fault[MD_FAULT_ATOM], potential->inner,
+        potential->name);
 }
 
 static Status single(const MdPair *pair, int i, int j, double r, MdPairValue *value) {
@@ -163,8 +171,9 @@ static Status single(const MdPair *pair, int i, int j, double r, MdPairValue *va
     if (r < potential->inner)
         return BAD_INPUT("%g is less than %g, where the table %s starts", r, potential->inner,
                          potential->name);
-    const double place = fmin((r * r - potential->inner * potential->inner) * pieces_per_r2(self, potential),
-                              self->args[0].last_place);
+    const double place =
+        fmin((r * r - potential->inner * potential->inner) * pieces_per_r2(self, potential),
+             self->args[0].last_place);
     const MdTablePiece *piece = &potential->pieces[(int)place];
     for (int k = 0; k < 4; k++) {
         value->energy = value->energy * (place - floor(place)) + piece->energy[k];

@@ -1,8 +1,10 @@
-/* pair_style table: a potential of the distance alone, given by samples of its energy and its force.
+/* pair_style table: a potential of the distance alone, given by samples of its energy and its
+ * force.
  *
- * As the LAMMPS manual lays down, cubic splines go through the samples, and are evaluated at N points
- * that are evenly spaced in r^2. Between those points, the energy and F / r are constant (lookup),
- * linear, or a second spline. All three are here cubic pieces in r^2, so one kernel serves them. */
+ * As the LAMMPS manual lays down, cubic splines go through the samples, and are evaluated at N
+ * points that are evenly spaced in r^2. Between those points, the energy and F / r are constant
+ * (lookup), linear, or a second spline. All three are here cubic pieces in r^2, so one kernel
+ * serves them. */
 #ifndef MD_PAIR_TABLE_TABLE_H
 #define MD_PAIR_TABLE_TABLE_H
 

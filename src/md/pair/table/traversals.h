@@ -7,14 +7,20 @@
 
 /* What a pair of types needs to find its piece: the piece (r^2 - inner^2) * per_r2 after the first.
  */
-enum { MD_TABLE_CUTOFF_SQUARED, MD_TABLE_INNER_SQUARED, MD_TABLE_PER_R2, MD_TABLE_FIRST, MD_TABLE_ROW };
+enum {
+    MD_TABLE_CUTOFF_SQUARED,
+    MD_TABLE_INNER_SQUARED,
+    MD_TABLE_PER_R2,
+    MD_TABLE_FIRST,
+    MD_TABLE_ROW
+};
 
 /* The traversal's table has such a row for each pair of types. The forces' pieces follow, and then
  * as many for the energies, which most steps do not read. */
 typedef struct {
     MdTraversal traversal;
-    int types; /* 1 if all pairs have the same potential */
-    int pieces; /* of all the potentials */
+    int types;         /* 1 if all pairs have the same potential */
+    int pieces;        /* of all the potentials */
     double last_place; /* just short of the end of a potential's last piece */
     double only_row[MD_TABLE_ROW];
     MdFaultNote fault;
