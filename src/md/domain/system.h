@@ -121,7 +121,7 @@ typedef struct {
     /* What the pair style leaves here besides the forces. */
     MdColumns tally; /* (atom, column) */
     /* Some compute reads the rows of single atoms, which costs a three-body style more. The present
-     * tally is stale if it was made before that compute. */
+     * tally is stale if it was made without that in mind. */
     bool reads_atom_tally, tally_is_stale;
     MdTally tallied;   /* how much of it the last force computation filled */
     int64_t revision;  /* counts the force computations and the changes to groups */

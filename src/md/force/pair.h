@@ -27,7 +27,7 @@ typedef struct {
     bool advances;
     MdHalfStepSums *sums;     /* to be filled in, unless NULL */
     const MdBetween *between; /* or NULL; it needs a tally of the scalars */
-    bool is_unobserved;       /* the tally is only for a barostat */
+    bool is_unobserved;       /* the tally is only for a barostat or a line search */
     /* Where the forces and the tally go. md_force_compute makes them the system's own. */
     MdForcesLean f;
     MdColumnsLean rows;

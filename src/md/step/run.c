@@ -116,7 +116,8 @@ Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bo
 
 Status md_run_require_tally(MdSimulation *simulation, MdTally tally, const char *user) {
     MdSystem *system = simulation->system;
-    if (system->tallied >= tally && !(tally && system->tally_is_stale)) return STATUS_OK;
+    const bool is_stale = tally && system->tally_is_stale && !system->recorded;
+    if (system->tallied >= tally && !is_stale) return STATUS_OK;
     if (system->tallied == MD_TALLY_NONE)
         return BAD_INPUT("'%s' needs current forces: put `run 0` before it", user);
     const MdForces forces = system->atoms.f; /* with whatever the fixes have added */
