@@ -69,7 +69,7 @@ typedef struct {
 
 /* The first row of the arguments, which is a row of zeros if there are none. */
 static inline const MdArgument *md_syntax_rows(const MdSyntax *syntax) {
-    static const MdArgument none = {NULL};
+    static const MdArgument none = {.keyword = NULL};
     return syntax->arguments ? syntax->arguments : &none;
 }
 

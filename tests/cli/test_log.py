@@ -150,7 +150,7 @@ class Commands(harness.TestCase):
             "thermo_style custom": "missing",
             "thermo_style custom step tmep": "'temp'",
             "thermo_modify": "missing",
-            "thermo_modify lost ignore": "not supported",
+            "thermo_modify lost/bond ignore": "not supported",
             "thermo_modify format float %s": "%s",
             "thermo_modify format float %g%n": "%n",
             "thermo_modify format int %g": "%g",

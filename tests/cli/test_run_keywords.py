@@ -106,7 +106,7 @@ class Runs(harness.TestCase):
             "thermo_modify temp p": "'p' does not give 'temp'",
             "velocity all scale 1 temp q": "no compute 'q'",
             "fix_modify 2 temp t": "no fix '2'",
-            "fix_modify 1 energy yes": "not supported",
+            "fix_modify 1 energy yes": "has no potential energy",
         }.items():
             self.assert_error(harness.run(start + line, status=2), part)
 

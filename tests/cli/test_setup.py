@@ -233,7 +233,7 @@ class Refusals(harness.TestCase):
 
     def test_bad_commands_name_their_line_and_fault(self) -> None:
         faults = {
-            "lattice hex 1": "not supported",
+            "lattice hex 1": "needs 'dimension 2'",
             "lattice fcc 0": "scale",
             "lattice fcc 1 origin 1 0 0": "below 1",
             "lattice fcc 1 orient x 1 1 0": "right angles",

@@ -44,6 +44,15 @@ class Examples(harness.TestCase):
         peak = max(read_rows(result, "rdf.glass")[1:], key=lambda row: row[4])
         self.assert_close(peak[1], 0.87, 0.04, "the distance of unlike neighbors")
 
+    def test_a_wire_yields_and_is_drawn(self) -> None:
+        result = run_example("in.wire", radius=1.6, length=8, n=6000)
+        stresses = [row[2] for row in read_rows(result, "tension.txt")]
+        self.assertTrue(stresses[0] < 2 and 4 < max(stresses) < 12, stresses)
+        self.assertLess(stresses[-1], max(stresses) / 2)
+        self.plot(result, "--thermo tension.txt -x strain --atoms wire.0 wire.6000 -o wire.svg")
+        self.assertIn("step 6000", result.text("wire.svg"))
+        self.assert_error(self.plot(result, "--atoms tension.txt", status=2), "not a custom dump")
+
     def test_copper_melts_and_is_plotted(self) -> None:
         result = run_example("in.copper", s=3, n=3000)
         self.assertLess(read_rows(result, "msd.solid")[-1][1], 0.2)

@@ -25,9 +25,10 @@ PORT_INLINE void add_hashes(uint64_t *sum, const uint64_t *other) {
 PORT_REDUCE(md_digest_atoms, no_atoms, add_hashes, i, a, sum) {
     uint64_t hash = md_digest_mix((uint64_t)PORT_AT(a->id, i));
     hash = md_digest_mix(hash ^ (uint64_t)MD_TYPE_OF(a->x, i));
+    /* Adding 0 makes -0 into 0. Which of the two a resting atom has can depend on its block. */
     for (int k = 0; k < 3; k++) {
-        hash = md_digest_mix(hash ^ md_digest_bits((double)PORT_AT(a->x, i, k)));
-        hash = md_digest_mix(hash ^ md_digest_bits((double)PORT_AT(a->v, i, k)));
+        hash = md_digest_mix(hash ^ md_digest_bits((double)PORT_AT(a->x, i, k) + 0.0));
+        hash = md_digest_mix(hash ^ md_digest_bits((double)PORT_AT(a->v, i, k) + 0.0));
         hash = md_digest_mix(hash ^ (uint32_t)PORT_AT(a->image, i, k));
     }
     *sum += hash;

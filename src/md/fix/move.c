@@ -110,7 +110,7 @@ static void pass(MdFix *fix, MdSystem *system, bool closes, bool opens) {
         const double size = move->vector[d].number * move->unit[d];
         args.is_free[d] = move->vector[d].is_word;
         args.offset[d] = size * (move->wiggles ? sin(omega * time) : time);
-        args.velocity[d] = move->wiggles ? size * omega * cos(omega * time) : size;
+        args.velocity[d] = move->wiggles && size != 0 ? size * omega * cos(omega * time) : size;
     }
     md_move_pass(system->exec, system->atoms.count, &args);
 }
