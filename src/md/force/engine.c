@@ -51,7 +51,8 @@ void md_force_compute(MdPair *pair, MdNeighbor *neighbor, MdForceRequest request
     system->options.engine->force(pair, neighbor, &request);
     md_system_sync(system);
     system->tallied = request.tally;
-    system->tally_is_stale = request.is_unobserved && system->reads_atom_tally && !system->has_epilogue;
+    system->tally_is_stale =
+        request.is_unobserved && system->reads_atom_tally && !system->has_epilogue;
     system->revision++;
     /* The kernel wrote the new positions to a second array, as other tiles still read the old. */
     if (request.advances) md_field_swap(&system->atoms.fields[MD_FIELD_X]);

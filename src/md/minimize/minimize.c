@@ -70,8 +70,9 @@ static void move_atoms(const MdMinimizer *minimizer, int64_t round) {
 
 static Status compute_forces(const MdMinimizer *minimizer) {
     MdSimulation *simulation = minimizer->simulation;
-    md_force_compute(simulation->pair, simulation->neighbor,
-                     (MdForceRequest){.tally = minimizer->descent.settings.tally, .is_unobserved = true});
+    md_force_compute(
+        simulation->pair, simulation->neighbor,
+        (MdForceRequest){.tally = minimizer->descent.settings.tally, .is_unobserved = true});
     for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
         if (fix->style->acts_in_minimize) TRY(md_fix_post_force(fix, simulation->system));
     md_round_collect_fix_energy(simulation, minimizer->state.data);
