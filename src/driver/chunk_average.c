@@ -67,7 +67,7 @@ static void free_tables(Average *average) {
 static Status lay_grid(Average *average) {
     if (average->settings.window != 1 && average->window.blocks > 0) return STATUS_OK;
     MdCompute *chunks = NULL;
-    MdChunkGrid grid;
+    MdChunkGrid grid = {0};
     TRY(find_chunks(average, &chunks));
     TRY(md_chunks_lay(chunks, average->session->system, &grid));
     if (grid.count != average->grid.count || grid.dimensions != average->grid.dimensions) {

@@ -86,7 +86,7 @@ typedef struct {
 
 /* The first row of the arguments, which is a row of zeros if there are none. */
 static inline const MdArgument *md_syntax_rows(const MdSyntax *syntax) {
-    static const MdArgument none = {NULL};
+    static const MdArgument none = {0};
     return syntax->arguments ? syntax->arguments : &none;
 }
 

@@ -46,6 +46,7 @@ PORT_KERNEL_INLINE void find_nearest(const MdCentroAtomArgs *a, int i, double wi
                                      Nearest *nearest) {
     const MdRange *range = &a->range;
     nearest->count = 0;
+    nearest->r2[0] = HUGE_VAL;
     MD_EACH_WITHIN (pair, range, i, within) {
         if (md_range_is_excluded(range, i, pair.row)) continue;
         int k = nearest->count;

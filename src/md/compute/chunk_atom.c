@@ -241,7 +241,7 @@ static Status setup(MdCompute *compute, MdSystem *system) {
 static Status begin_run(MdCompute *compute, MdSystem *system) {
     Chunks *chunks = (Chunks *)compute;
     if (chunks->grid.count || (chunks->lays == EVERY && chunks->assigns == EVERY)) return STATUS_OK;
-    MdChunkGrid grid;
+    MdChunkGrid grid = {0};
     TRY(md_chunks_lay(compute, system, &grid));
     if (chunks->assigns == ONCE) {
         TRY(md_atoms_add_property(&system->atoms, system->exec, NULL, 1, &chunks->first));
@@ -253,8 +253,8 @@ static Status begin_run(MdCompute *compute, MdSystem *system) {
 
 static Status measure(MdCompute *compute, MdSystem *system, MdWant want) {
     (void)want;
-    MdChunkGrid grid;
-    PortDoubles values;
+    MdChunkGrid grid = {0};
+    PortDoubles values = {0};
     TRY(md_chunks_lay(compute, system, &grid));
     TRY(md_chunks_assign(compute, system, &grid, &values));
     double *own = compute->quantity.atom_values.data;
