@@ -12,7 +12,7 @@ typedef struct {
     /* One for each column. They are looked up at each sample, so a compute may be redefined. */
     DriverNames names;
     bool extensive[DRIVER_MAX_AVERAGE_INPUTS]; /* for each name */
-    int rows;        /* 1 unless the names are of vectors */
+    int rows;                                  /* 1 unless the names are of vectors */
     double *sample, *block, *result;
     DriverWindow window;
     DriverTable table;
@@ -46,7 +46,8 @@ static Status sample_vectors(Average *average) {
         DriverVector vector = {0};
         TRY(find_vector(average, average->names.name[k], true, &vector));
         for (int row = 0; row < average->rows; row++)
-            average->sample[(int64_t)row * average->names.count + k] = driver_vector_at(vector, row);
+            average->sample[(int64_t)row * average->names.count + k] =
+                driver_vector_at(vector, row);
     }
     return STATUS_OK;
 }

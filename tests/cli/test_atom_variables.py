@@ -39,7 +39,9 @@ TOTALS = "".join(
     for n, formula in enumerate(FORMULAS)
 ) + ("compute totals all reduce sum " + " ".join(f"v_w{n}" for n in range(len(FORMULAS))) + "\n")
 ROWS = columns("temp pe press", 10) + "run 20\n"
-TRAP = "variable fx atom -0.5*sin(x)\nvariable fy atom 0.1*mass*v_one\nvariable e atom -0.5*cos(x)\n"
+TRAP = (
+    "variable fx atom -0.5*sin(x)\nvariable fy atom 0.1*mass*v_one\nvariable e atom -0.5*cos(x)\n"
+)
 
 LIKE_LAMMPS = {
     "formulas": TOTALS + columns("c_totals[*]", 10) + "run 5\n",
@@ -126,7 +128,9 @@ class AtomVariables(cases.TestCase):
             thermo_style custom step v_last c_sum
             thermo_modify norm no
             run 0"""
-        self.assertEqual(harness.run(script).thermo, [{"Step": 0, "v_last": 94, "c_sum": ATOMS / 2}])
+        self.assertEqual(
+            harness.run(script).thermo, [{"Step": 0, "v_last": 94, "c_sum": ATOMS / 2}]
+        )
 
     def test_random_numbers(self) -> None:
         result = harness.run(
@@ -139,9 +143,11 @@ class AtomVariables(cases.TestCase):
             variable between atom random(id,2*id,5)/id
             velocity all set v_u v_u 0
             write_dump all custom d v_u v_w vx vy v_n v_gap v_between
-            """.replace("fix 1 all nve", "")
+            """
         )
-        rows = [[float(word) for word in line.split()] for line in result.text("d").splitlines()[9:]]
+        rows = [
+            [float(word) for word in line.split()] for line in result.text("d").splitlines()[9:]
+        ]
         each, error = list(zip(*rows)), 4 / math.sqrt(len(rows))
         moments = [(2, 1 / 3)] * 4 + [(1, 4), (0, 2 / 3), (1.5, 1 / 12)]
         for n, (mean, variance) in enumerate(moments):

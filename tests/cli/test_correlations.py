@@ -45,7 +45,8 @@ VECTORS = {
     + columns("f_v[2] f_v[5] f_w[1][2] f_w[4][1]", 10)
     + "run 20\n",
     "functions": START
-    + "fix v all vector 1 v_b\nfix w all vector 2 v_a v_b\nfix c all ave/correlate 1 4 4 v_a\nrun 1\n"
+    + "fix v all vector 1 v_b\nfix w all vector 2 v_a v_b\n"
+    + "fix c all ave/correlate 1 4 4 v_a\nrun 1\n"
     + printed(
         "trap(f_v) slope(f_v) sum(f_w[1]) slope(f_w[2]) min(f_v) max(f_w[2]) ave(c_g[2]) "
         "trap(f_c[3]) max(c_thermo_press)",

@@ -7,7 +7,8 @@ typedef struct {
     PortDoublesLean values;
     MdMembers members;
     int from, to; /* columns of the table; `from` is -1 for none */
-    double divisor;
+    bool is_last;
+    double samples;
 } MdAtomAverageArgs;
 
 PORT_DECLARE_FOR(md_atom_average_accumulate, MdAtomAverageArgs);
@@ -15,8 +16,10 @@ PORT_DECLARE_FOR(md_atom_average_accumulate, MdAtomAverageArgs);
 #ifdef PORT_TARGET
 
 PORT_FOR(md_atom_average_accumulate, i, a) {
-    const double sum = (a->from < 0 ? 0 : PORT_AT(a->table, i, a->from)) + PORT_AT(a->values, i);
-    PORT_AT(a->table, i, a->to) = md_is_member(&a->members, i) ? sum / a->divisor : 0;
+    double sum = PORT_AT(a->values, i);
+    if (a->from >= 0) sum += PORT_AT(a->table, i, a->from);
+    if (a->is_last) sum = md_is_member(&a->members, i) ? sum / a->samples : 0;
+    PORT_AT(a->table, i, a->to) = sum;
 }
 
 #else
@@ -34,7 +37,8 @@ void md_atom_average_add(const MdAtomAverage *average, MdSystem *system, int ind
                                     md_members_of(&system->atoms, average->group),
                                     .from = is_first ? -1 : sum,
                                     .to = is_last ? index : sum,
-                                    .divisor = is_last ? (double)average->samples : 1};
+                                    .is_last = is_last,
+                                    .samples = (double)average->samples};
     md_atom_average_accumulate(system->exec, system->atoms.count, &args);
 }
 

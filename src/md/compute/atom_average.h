@@ -1,4 +1,5 @@
-/* The means over time of some values of each atom. They and the sums under way travel with the atom.
+/* The means over time of some values of each atom. They and the sums under way travel with the
+ * atom.
  */
 #ifndef MD_COMPUTE_ATOM_AVERAGE_H
 #define MD_COMPUTE_ATOM_AVERAGE_H

@@ -62,16 +62,26 @@ PORT_KERNEL_INLINE bool is_in_region(const MdProgramArgs *a, MdInstruction input
 PORT_KERNEL_INLINE void push(PORT_UNUSED PortTeam team, const MdProgramArgs *a, MdInstruction input,
                              int64_t first, int count, double *__restrict__ row) {
     switch (input.code) {
-    case MD_INPUT_NUMBER: FILL_ROW(input.number);
-    case MD_INPUT_ID: FILL_ROW(PORT_AT(a->id, i));
-    case MD_INPUT_TYPE: FILL_ROW(MD_TYPE_OF(a->x, i) + 1);
-    case MD_INPUT_MASS: FILL_ROW(PORT_AT(a->type_mass, MD_TYPE_OF(a->x, i)));
-    case MD_INPUT_POSITION: FILL_ROW(PORT_AT(a->x, i, input.index));
-    case MD_INPUT_VELOCITY: FILL_ROW(PORT_AT(a->v, i, input.index));
-    case MD_INPUT_FORCE: FILL_ROW(PORT_AT(a->f, i, input.index));
-    case MD_INPUT_COLUMN: FILL_ROW(input.column[i]);
-    case MD_INPUT_IN_GROUP: FILL_ROW(is_in_group(a->members, input.group, i));
-    case MD_INPUT_IN_REGION: FILL_ROW(is_in_region(a, input, i));
+    case MD_INPUT_NUMBER:
+        FILL_ROW(input.number);
+    case MD_INPUT_ID:
+        FILL_ROW(PORT_AT(a->id, i));
+    case MD_INPUT_TYPE:
+        FILL_ROW(MD_TYPE_OF(a->x, i) + 1);
+    case MD_INPUT_MASS:
+        FILL_ROW(PORT_AT(a->type_mass, MD_TYPE_OF(a->x, i)));
+    case MD_INPUT_POSITION:
+        FILL_ROW(PORT_AT(a->x, i, input.index));
+    case MD_INPUT_VELOCITY:
+        FILL_ROW(PORT_AT(a->v, i, input.index));
+    case MD_INPUT_FORCE:
+        FILL_ROW(PORT_AT(a->f, i, input.index));
+    case MD_INPUT_COLUMN:
+        FILL_ROW(input.column[i]);
+    case MD_INPUT_IN_GROUP:
+        FILL_ROW(is_in_group(a->members, input.group, i));
+    case MD_INPUT_IN_REGION:
+        FILL_ROW(is_in_region(a, input, i));
     default:
         FILL_ROW(md_random_uniform(md_random_bits(input.key, PORT_AT(a->id, i), a->step).word[0]));
     }
@@ -82,7 +92,8 @@ PORT_KERNEL_INLINE void push(PORT_UNUSED PortTeam team, const MdProgramArgs *a, 
 PORT_KERNEL_INLINE void operate(PORT_UNUSED PortTeam team, int operation, int count, double *row) {
 #define OPERAND(code, n) (md_operation_arity(code) > (n) ? row[k + (n)*MD_PROGRAM_BATCH] : 0)
 #define BRIEF(code) \
-    case code: FILL_ROW(md_operate_briefly(code, row[k], OPERAND(code, 1), OPERAND(code, 2)))
+    case code:      \
+        FILL_ROW(md_operate_briefly(code, row[k], OPERAND(code, 1), OPERAND(code, 2)))
     const int64_t first = 0;
     switch (operation) {
         BRIEF(MD_OP_NEGATE);
@@ -96,19 +107,30 @@ PORT_KERNEL_INLINE void operate(PORT_UNUSED PortTeam team, int operation, int co
         BRIEF(MD_OP_LESS);
         BRIEF(MD_OP_GREATER);
         BRIEF(MD_OP_EQUAL);
+    case MD_OP_LN:
+        FILL_ROW(md_log(row[k]));
     case MD_OP_SIN:
-    case MD_OP_COS: FILL_ROW(md_sine_after(row[k], operation - MD_OP_SIN));
-    default: FILL_ROW(md_operate(operation, row[k], OPERAND(operation, 1), OPERAND(operation, 2)));
+    case MD_OP_COS:
+        FILL_ROW(md_sine_after(row[k], operation - MD_OP_SIN));
+    default:
+        FILL_ROW(md_operate(operation, row[k], OPERAND(operation, 1), OPERAND(operation, 2)));
     }
 }
 
+/* The first loop serves almost every atom, and is simple enough for vector instructions. */
 PORT_KERNEL_INLINE void store(PORT_UNUSED PortTeam team, const MdProgramArgs *a, int64_t first,
-                              int count, const double *row) {
+                              int count, const double *__restrict__ row) {
+    int64_t faults = 0;
+    PORT_TEAM_RANGE (team, k, count) {
+        PORT_AT(a->values, first + k) = row[k];
+        faults += !(fabs(row[k]) < HUGE_VAL);
+    }
+    if (!faults) return;
     PORT_TEAM_RANGE (team, k, count) {
         const int64_t i = first + k;
-        const bool is_wanted = md_is_member(&a->members, i), is_finite = fabs(row[k]) < HUGE_VAL;
-        PORT_AT(a->values, i) = is_wanted && is_finite ? row[k] : 0;
-        if (is_wanted && !is_finite && PORT_AT(a->id, i) > 0)
+        if (fabs(row[k]) < HUGE_VAL) continue;
+        PORT_AT(a->values, i) = 0;
+        if (md_is_member(&a->members, i) && PORT_AT(a->id, i) > 0)
             port_atomic_max_long(a->fault, INT64_MAX - PORT_AT(a->id, i));
     }
 }

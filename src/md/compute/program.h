@@ -19,7 +19,7 @@ typedef enum {
     MD_INPUT_COLUMN,
     MD_INPUT_IN_GROUP,  /* 1 or 0 */
     MD_INPUT_IN_REGION, /* the same, for a region of `index` parts */
-    MD_INPUT_UNIFORM    /* a random number in (0, 1), given by the key, the atom's id and the step */
+    MD_INPUT_UNIFORM /* a random number in (0, 1), given by the key, the atom's id and the step */
 } MdInput;
 
 typedef struct {
@@ -42,8 +42,8 @@ typedef struct {
 
 void md_program_insert(MdProgram *program, int place, MdInstruction instruction);
 
-/* Fills in the column. An atom outside the column's group gets 0. So does one whose value is not
- * finite, which the column remembers. It does not wait for the device. */
+/* Fills in the column. A value that is not finite becomes 0, and the column remembers the atom if
+ * it is in the column's group. It does not wait for the device. */
 void md_program_run(const MdProgram *program, MdSystem *system, MdAtomColumn *column);
 
 /* The lowest id of an atom for which any run into this column has had no finite value, or 0.

@@ -27,7 +27,8 @@ MD_EXTERNAL(md_setforce, i, a, terms) {
         terms[d] = md_external_force(&a->external, i, d);
         const double mean =
             a->totals ? md_sum_value(&a->totals[d]) / md_sum_value(&a->totals[MD_FORCE_COUNT]) : 0;
-        if (a->sets[d]) PORT_AT(a->external.f, i, d) = (MdForce)(mean + md_external_value(&a->force[d], i));
+        if (a->sets[d])
+            PORT_AT(a->external.f, i, d) = (MdForce)(mean + md_external_value(&a->force[d], i));
     }
 }
 
@@ -42,7 +43,7 @@ typedef struct {
     MdExternalFix external;
     MdValue force[3];
     MdAtomColumn forces[3]; /* setforce's */
-    PortDoubles totals; /* aveforce's */
+    PortDoubles totals;     /* aveforce's */
 } SetForce;
 
 static const MdArgument arguments[] = {

@@ -6,6 +6,8 @@
 #include "portability/target.h"
 
 #include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 #define MD_PI 3.14159265358979323846
 #define MD_LOG2_E 0x1.71547652b82fep0
@@ -49,20 +51,24 @@ PORT_INLINE double md_exp(double x) {
 
 /* With x = 2^k (1 + f) and s = f / (2 + f), ln x = k ln 2 + 2 (s + s^3 / 3 + s^5 / 5 + ...). */
 PORT_INLINE double md_log(double x) {
-    if (!(x > 0)) return x == 0 ? -HUGE_VAL : (double)NAN;
-    if (x == HUGE_VAL) return x;
-    int k;
-    double mantissa = frexp(x, &k);
-    if (mantissa < 0x1.6a09e667f3bcdp-1) { /* the square root of 1/2 */
-        mantissa *= 2;
-        k--;
-    }
+    /* It has no branch, so that a loop of it can use vector instructions. */
+    const bool is_subnormal = x < 0x1p-1022;
+    const double normal = x * (is_subnormal ? 0x1p54 : 1);
+    const int64_t root_of_half = 0x3fe6a09e667f3bcd; /* the bits of the least 1 + f */
+    int64_t bits = 0;
+    __builtin_memcpy(&bits, &normal, sizeof bits);
+    const int64_t exponent = ((bits & INT64_MAX) - root_of_half) >> 52;
+    bits = (bits & INT64_MAX) - exponent * (INT64_C(1) << 52);
+    double mantissa = 0;
+    __builtin_memcpy(&mantissa, &bits, sizeof bits);
+    const double k = (double)exponent - (is_subnormal ? 54 : 0);
     const double f = mantissa - 1, s = f / (2 + f), square = s * s;
     double tail = 0;
     PORT_UNROLL
     for (int n = 23; n > 1; n -= 2) tail = (tail + 2.0 / n) * square;
     /* 2 s = f - s f, and f is exact. */
-    return k * MD_LN2_HIGH + (f - (s * (f - tail) - k * MD_LN2_LOW));
+    const double value = k * MD_LN2_HIGH + (f - (s * (f - tail) - k * MD_LN2_LOW));
+    return x > 0 ? (x < HUGE_VAL ? value : x) : x == 0 ? -HUGE_VAL : (double)NAN;
 }
 
 #endif

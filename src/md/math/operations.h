@@ -33,29 +33,52 @@ PORT_INLINE double md_unless_nan(double a, double b, double value) {
 /* Those that take a few instructions. An operand that is not used is ignored. */
 PORT_INLINE double md_operate_briefly(int operation, double a, double b, double c) {
     switch (operation) {
-    case MD_OP_NEGATE: return -a;
-    case MD_OP_NOT: return md_unless_nan(a, a, a == 0 ? 1 : 0);
-    case MD_OP_ABS: return fabs(a);
-    case MD_OP_SIGN: return md_unless_nan(a, a, a < 0 ? -1 : 1);
-    case MD_OP_CEIL: return ceil(a);
-    case MD_OP_FLOOR: return floor(a);
-    case MD_OP_ROUND: return a - floor(a) >= 0.5 ? ceil(a) : floor(a); /* halves go up */
-    case MD_OP_SQUARE: return a * a;
-    case MD_OP_SQRT: return sqrt(a);
-    case MD_OP_ADD: return a + b;
-    case MD_OP_SUBTRACT: return a - b;
-    case MD_OP_MULTIPLY: return a * b;
-    case MD_OP_DIVIDE: return a / b;
-    case MD_OP_LESS: return md_unless_nan(a, b, a < b ? 1 : 0);
-    case MD_OP_AT_MOST: return md_unless_nan(a, b, a <= b ? 1 : 0);
-    case MD_OP_GREATER: return md_unless_nan(a, b, a > b ? 1 : 0);
-    case MD_OP_AT_LEAST: return md_unless_nan(a, b, a >= b ? 1 : 0);
-    case MD_OP_EQUAL: return md_unless_nan(a, b, a == b ? 1 : 0);
-    case MD_OP_UNEQUAL: return md_unless_nan(a, b, a != b ? 1 : 0);
-    case MD_OP_AND: return md_unless_nan(a, b, a != 0 && b != 0 ? 1 : 0);
-    case MD_OP_OR: return md_unless_nan(a, b, a != 0 || b != 0 ? 1 : 0);
-    case MD_OP_EITHER: return md_unless_nan(a, b, (a != 0) != (b != 0) ? 1 : 0);
-    default: return md_unless_nan(a, a, a != 0 ? b : c);
+    case MD_OP_NEGATE:
+        return -a;
+    case MD_OP_NOT:
+        return md_unless_nan(a, a, a == 0 ? 1 : 0);
+    case MD_OP_ABS:
+        return fabs(a);
+    case MD_OP_SIGN:
+        return md_unless_nan(a, a, a < 0 ? -1 : 1);
+    case MD_OP_CEIL:
+        return ceil(a);
+    case MD_OP_FLOOR:
+        return floor(a);
+    case MD_OP_ROUND:
+        return a - floor(a) >= 0.5 ? ceil(a) : floor(a); /* halves go up */
+    case MD_OP_SQUARE:
+        return a * a;
+    case MD_OP_SQRT:
+        return sqrt(a);
+    case MD_OP_ADD:
+        return a + b;
+    case MD_OP_SUBTRACT:
+        return a - b;
+    case MD_OP_MULTIPLY:
+        return a * b;
+    case MD_OP_DIVIDE:
+        return a / b;
+    case MD_OP_LESS:
+        return md_unless_nan(a, b, a < b ? 1 : 0);
+    case MD_OP_AT_MOST:
+        return md_unless_nan(a, b, a <= b ? 1 : 0);
+    case MD_OP_GREATER:
+        return md_unless_nan(a, b, a > b ? 1 : 0);
+    case MD_OP_AT_LEAST:
+        return md_unless_nan(a, b, a >= b ? 1 : 0);
+    case MD_OP_EQUAL:
+        return md_unless_nan(a, b, a == b ? 1 : 0);
+    case MD_OP_UNEQUAL:
+        return md_unless_nan(a, b, a != b ? 1 : 0);
+    case MD_OP_AND:
+        return md_unless_nan(a, b, a != 0 && b != 0 ? 1 : 0);
+    case MD_OP_OR:
+        return md_unless_nan(a, b, a != 0 || b != 0 ? 1 : 0);
+    case MD_OP_EITHER:
+        return md_unless_nan(a, b, (a != 0) != (b != 0) ? 1 : 0);
+    default:
+        return md_unless_nan(a, a, a != 0 ? b : c);
     }
 }
 
@@ -94,19 +117,29 @@ PORT_INLINE double md_angle(int operation, double a, double b) {
 
 PORT_INLINE double md_operate(int operation, double a, double b, double c) {
     switch (operation) {
-    case MD_OP_EXP: return md_exp(a);
-    case MD_OP_LN: return md_log(a);
-    case MD_OP_LOG10: return md_log10(a);
-    case MD_OP_SIN: return md_sin(a);
-    case MD_OP_COS: return md_cos(a);
-    case MD_OP_TAN: return md_sin(a) / md_cos(a);
+    case MD_OP_EXP:
+        return md_exp(a);
+    case MD_OP_LN:
+        return md_log(a);
+    case MD_OP_LOG10:
+        return md_log10(a);
+    case MD_OP_SIN:
+        return md_sin(a);
+    case MD_OP_COS:
+        return md_cos(a);
+    case MD_OP_TAN:
+        return md_sin(a) / md_cos(a);
     case MD_OP_ASIN:
     case MD_OP_ACOS:
     case MD_OP_ATAN:
-    case MD_OP_ATAN2: return md_angle(operation, a, b);
-    case MD_OP_REMAINDER: return fmod(a, b);
-    case MD_OP_POWER: return md_power(a, b);
-    default: return md_operate_briefly(operation, a, b, c);
+    case MD_OP_ATAN2:
+        return md_angle(operation, a, b);
+    case MD_OP_REMAINDER:
+        return fmod(a, b);
+    case MD_OP_POWER:
+        return md_power(a, b);
+    default:
+        return md_operate_briefly(operation, a, b, c);
     }
 }
 

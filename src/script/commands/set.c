@@ -77,7 +77,8 @@ static Setting take_setting(DriverSession *session, ScriptWords *words) {
     return setting;
 }
 
-static Status apply(DriverSession *session, const MdSelection *all, Setting setting, MdAssignment value) {
+static Status apply(DriverSession *session, const MdSelection *all, Setting setting,
+                    MdAssignment value) {
     const int keyword = setting.keyword;
     const int64_t eligible = md_selection_count(all);
     const int64_t id =

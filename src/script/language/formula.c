@@ -71,7 +71,8 @@ static Status check_number(const ScriptValue *value) {
 }
 
 /* The result replaces the left operand. */
-static Status apply(const Parser *parser, const Operator *operation, ScriptValue *left, const ScriptValue *right) {
+static Status apply(const Parser *parser, const Operator *operation, ScriptValue *left,
+                    const ScriptValue *right) {
     const char *symbol = operation->symbol;
     if (left->word && right->word && format_is_among(symbol, "== !=")) {
         bool same =

@@ -45,7 +45,8 @@ MUST_USE Status script_formula_read(ScriptFormula *formula, const char *text, Sc
 /* The same for the text of a variable of the style equal or atom (values.c). */
 MUST_USE Status script_variable_read(ScriptFormula *formula, const char *name, ScriptValue *value);
 
-/* Joins the latest parts by an operation (formula_names.c). A number that results may not be finite.
+/* Joins the latest parts by an operation (formula_names.c). A number that results may not be
+ * finite.
  */
 ScriptValue script_formula_operate(ScriptFormula *formula, MdOperation operation,
                                    const ScriptValue *operands);

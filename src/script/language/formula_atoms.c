@@ -15,11 +15,12 @@
 static const struct {
     const char *name;
     MdInstruction input;
-} attributes[] = {
-    {"id", {.code = MD_INPUT_ID}},          {"type", {.code = MD_INPUT_TYPE}},      {"mass", {.code = MD_INPUT_MASS}},
-    {"x", {MD_INPUT_POSITION, .index = 0}},  {"y", {MD_INPUT_POSITION, .index = 1}},  {"z", {MD_INPUT_POSITION, .index = 2}},
-    {"vx", {MD_INPUT_VELOCITY, .index = 0}}, {"vy", {MD_INPUT_VELOCITY, .index = 1}}, {"vz", {MD_INPUT_VELOCITY, .index = 2}},
-    {"fx", {MD_INPUT_FORCE, .index = 0}},    {"fy", {MD_INPUT_FORCE, .index = 1}},    {"fz", {MD_INPUT_FORCE, .index = 2}}};
+} attributes[] = {{"id", {.code = MD_INPUT_ID}},           {"type", {.code = MD_INPUT_TYPE}},
+                  {"mass", {.code = MD_INPUT_MASS}},       {"x", {MD_INPUT_POSITION, .index = 0}},
+                  {"y", {MD_INPUT_POSITION, .index = 1}},  {"z", {MD_INPUT_POSITION, .index = 2}},
+                  {"vx", {MD_INPUT_VELOCITY, .index = 0}}, {"vy", {MD_INPUT_VELOCITY, .index = 1}},
+                  {"vz", {MD_INPUT_VELOCITY, .index = 2}}, {"fx", {MD_INPUT_FORCE, .index = 0}},
+                  {"fy", {MD_INPUT_FORCE, .index = 1}},    {"fz", {MD_INPUT_FORCE, .index = 2}}};
 
 static const MdInstruction *find_attribute(const char *name) {
     for (int k = 0; k < BASE_LENGTH(attributes); k++)
@@ -49,7 +50,8 @@ static Status attribute_value(ScriptFormula *formula, MdInstruction input, Scrip
     if (input.code == MD_INPUT_FORCE) {
         /* Only a step that tallies is known to have forces. */
         session->needs.tally = true;
-        if (session->system->tallied == MD_TALLY_NONE) input = (MdInstruction){MD_INPUT_NUMBER, .number = 0};
+        if (session->system->tallied == MD_TALLY_NONE)
+            input = (MdInstruction){MD_INPUT_NUMBER, .number = 0};
     }
     return script_formula_input(formula, input, value);
 }

@@ -58,28 +58,17 @@ typedef struct {
 } Function;
 
 static const Function functions[] = {
-    {"sqrt", 1, .operation = MD_OP_SQRT},
-    {"exp", 1, .operation = MD_OP_EXP},
-    {"ln", 1, .operation = MD_OP_LN},
-    {"log", 1, .operation = MD_OP_LOG10},
-    {"abs", 1, .operation = MD_OP_ABS},
-    {"sign", 1, .operation = MD_OP_SIGN},
-    {"sin", 1, .operation = MD_OP_SIN},
-    {"cos", 1, .operation = MD_OP_COS},
-    {"tan", 1, .operation = MD_OP_TAN},
-    {"asin", 1, .operation = MD_OP_ASIN},
-    {"acos", 1, .operation = MD_OP_ACOS},
-    {"atan", 1, .operation = MD_OP_ATAN},
-    {"ceil", 1, .operation = MD_OP_CEIL},
-    {"floor", 1, .operation = MD_OP_FLOOR},
-    {"round", 1, .operation = MD_OP_ROUND},
-    {"atan2", 2, .operation = MD_OP_ATAN2},
-    {"ternary", 3, .operation = MD_OP_CHOOSE},
-    {"random", 3, .distribution = UNIFORM},
-    {"normal", 3, .distribution = NORMAL},
-    {"ramp", 2, .of_step = ramp},
-    {"stagger", 2, .of_step = stagger},
-    {"logfreq", 3, .of_step = logfreq},
+    {"sqrt", 1, .operation = MD_OP_SQRT},      {"exp", 1, .operation = MD_OP_EXP},
+    {"ln", 1, .operation = MD_OP_LN},          {"log", 1, .operation = MD_OP_LOG10},
+    {"abs", 1, .operation = MD_OP_ABS},        {"sign", 1, .operation = MD_OP_SIGN},
+    {"sin", 1, .operation = MD_OP_SIN},        {"cos", 1, .operation = MD_OP_COS},
+    {"tan", 1, .operation = MD_OP_TAN},        {"asin", 1, .operation = MD_OP_ASIN},
+    {"acos", 1, .operation = MD_OP_ACOS},      {"atan", 1, .operation = MD_OP_ATAN},
+    {"ceil", 1, .operation = MD_OP_CEIL},      {"floor", 1, .operation = MD_OP_FLOOR},
+    {"round", 1, .operation = MD_OP_ROUND},    {"atan2", 2, .operation = MD_OP_ATAN2},
+    {"ternary", 3, .operation = MD_OP_CHOOSE}, {"random", 3, .distribution = UNIFORM},
+    {"normal", 3, .distribution = NORMAL},     {"ramp", 2, .of_step = ramp},
+    {"stagger", 2, .of_step = stagger},        {"logfreq", 3, .of_step = logfreq},
     {"stride", 3, .of_step = stride},
 };
 
@@ -105,11 +94,12 @@ Status script_formula_arity(const char *function, int *count) {
     return format_text_unknown("function", function, names);
 }
 
-/* The C library's functions give LAMMPS's very digits, but their last bit depends on the machine. */
+/* The C library's functions give LAMMPS's very digits, but their last bit depends on the machine.
+ */
 static double operate_on_numbers(const MdSystem *system, MdOperation operation, const double *x) {
     static double (*const library[MD_OPERATIONS])(double) = {
-        [MD_OP_EXP] = exp, [MD_OP_LN] = log,    [MD_OP_LOG10] = log10,
-        [MD_OP_SIN] = sin, [MD_OP_COS] = cos,   [MD_OP_TAN] = tan,
+        [MD_OP_EXP] = exp,   [MD_OP_LN] = log,    [MD_OP_LOG10] = log10,
+        [MD_OP_SIN] = sin,   [MD_OP_COS] = cos,   [MD_OP_TAN] = tan,
         [MD_OP_ASIN] = asin, [MD_OP_ACOS] = acos, [MD_OP_ATAN] = atan};
     if (isnan(x[0]) || isnan(x[1]) || isnan(x[2])) return (double)NAN;
     if (!md_system_is_exact(system)) {
@@ -134,7 +124,8 @@ ScriptValue script_formula_operate(ScriptFormula *formula, MdOperation operation
                                    const ScriptValue *operands) {
     double numbers[SCRIPT_MAX_ARGUMENTS] = {0};
     if (!any_varies(operands, md_operation_arity(operation), numbers))
-        return (ScriptValue){.number = operate_on_numbers(formula->session->system, operation, numbers)};
+        return (ScriptValue){.number =
+                                 operate_on_numbers(formula->session->system, operation, numbers)};
     if (operation == MD_OP_POWER && !operands[1].varies && numbers[1] == 2)
         operation = MD_OP_SQUARE;
     /* The operands that vary are in the program already. The numbers go in among them. */
@@ -144,7 +135,8 @@ ScriptValue script_formula_operate(ScriptFormula *formula, MdOperation operation
         if (operands[k].varies)
             start = operands[k].start;
         else
-            md_program_insert(program, start, (MdInstruction){MD_INPUT_NUMBER, .number = numbers[k]});
+            md_program_insert(program, start,
+                              (MdInstruction){MD_INPUT_NUMBER, .number = numbers[k]});
     md_program_insert(program, program->count, (MdInstruction){.code = operation});
     return (ScriptValue){.varies = true, .start = start};
 }
@@ -215,8 +207,8 @@ static Status variable_value(DriverSession *session, const char *name, double *v
     free(stem);
     *value = (double)NAN;
     if (may_lack) return STATUS_OK;
-    return BAD_INPUT("an element of a variable (v_%.80s) is not supported, unless its style is atom",
-                     name);
+    return BAD_INPUT(
+        "an element of a variable (v_%.80s) is not supported, unless its style is atom", name);
 }
 
 static Status measured_value(DriverSession *session, const char *name, double *value) {

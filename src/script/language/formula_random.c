@@ -68,7 +68,8 @@ Status script_formula_call_random(ScriptFormula *formula, bool is_normal,
     if (!is_normal) {
         ScriptValue lower = {0};
         TRY(repeat(formula, terms[0], /* which comes before: */ terms[1], &lower));
-        terms[1] = script_formula_operate(formula, MD_OP_SUBTRACT, (ScriptValue[]){terms[1], lower});
+        terms[1] =
+            script_formula_operate(formula, MD_OP_SUBTRACT, (ScriptValue[]){terms[1], lower});
     }
     if (!formula->program)
         number.number = draw(formula->session, is_normal, (int)seed);

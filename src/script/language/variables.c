@@ -7,7 +7,7 @@
 #include <string.h>
 
 const char *const script_variable_styles[] = {"index",  "loop",   "equal", "string",
-                                              "format", "getenv", "atom", NULL};
+                                              "format", "getenv", "atom",  NULL};
 
 static ScriptVariable variable_copy(const ScriptVariable *variable) {
     ScriptVariable copy = *variable;
