@@ -143,7 +143,7 @@ class AtomVariables(cases.TestCase):
             variable between atom random(id,2*id,5)/id
             velocity all set v_u v_u 0
             write_dump all custom d v_u v_w vx vy v_n v_gap v_between
-            """.replace("fix 1 all nve", "")
+            """
         )
         rows = [
             [float(word) for word in line.split()] for line in result.text("d").splitlines()[9:]

@@ -107,6 +107,8 @@ PORT_KERNEL_INLINE void operate(PORT_UNUSED PortTeam team, int operation, int co
         BRIEF(MD_OP_LESS);
         BRIEF(MD_OP_GREATER);
         BRIEF(MD_OP_EQUAL);
+    case MD_OP_LN:
+        FILL_ROW(md_log(row[k]));
     case MD_OP_SIN:
     case MD_OP_COS:
         FILL_ROW(md_sine_after(row[k], operation - MD_OP_SIN));
@@ -115,13 +117,20 @@ PORT_KERNEL_INLINE void operate(PORT_UNUSED PortTeam team, int operation, int co
     }
 }
 
+/* The first loop serves almost every atom, and is simple enough for vector instructions. */
 PORT_KERNEL_INLINE void store(PORT_UNUSED PortTeam team, const MdProgramArgs *a, int64_t first,
-                              int count, const double *row) {
+                              int count, const double *__restrict__ row) {
+    int64_t faults = 0;
+    PORT_TEAM_RANGE (team, k, count) {
+        PORT_AT(a->values, first + k) = row[k];
+        faults += !(fabs(row[k]) < HUGE_VAL);
+    }
+    if (!faults) return;
     PORT_TEAM_RANGE (team, k, count) {
         const int64_t i = first + k;
-        const bool is_wanted = md_is_member(&a->members, i), is_finite = fabs(row[k]) < HUGE_VAL;
-        PORT_AT(a->values, i) = is_wanted && is_finite ? row[k] : 0;
-        if (is_wanted && !is_finite && PORT_AT(a->id, i) > 0)
+        if (fabs(row[k]) < HUGE_VAL) continue;
+        PORT_AT(a->values, i) = 0;
+        if (md_is_member(&a->members, i) && PORT_AT(a->id, i) > 0)
             port_atomic_max_long(a->fault, INT64_MAX - PORT_AT(a->id, i));
     }
 }
