@@ -46,7 +46,7 @@ class Benchmark(harness.TestCase):
         result = script("benchmark.py", "workloads", *TINY, *options)
         runs = result.json()["runs"]
         rows = table_rows(result.stdout)[2:]
-        self.assertEqual(len(rows), 30)
+        self.assertEqual(len(rows), 38)
         for name, ours, theirs, _ in rows:
             for program, shown in [("minimd", ours), ("lmp", theirs)][: 1 + (name != "vacuum")]:
                 (run,) = runs[f"{program}, {name}, size 3"]
