@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    MdFix fix;
+    DriverSampler sampler;
     DriverSession *session;
     DriverAverageSettings settings; /* its pointers last only while the average is added */
     /* One for each column. They are looked up at each sample, so a compute may be redefined. */
@@ -54,22 +54,13 @@ static Status sample_vectors(Average *average) {
 
 static Status sample_columns(Average *average) {
     DriverSession *session = average->session;
-    MdFix *fix = &average->fix;
+    MdFix *fix = &average->sampler.fix;
     if (!average->settings.vectors)
         return driver_sample_values(session, fix, &average->names, average->sample);
     driver_session_clear_needs(session);
     TRY(base_status_prefix(sample_vectors(average), "fix %s: ", fix->id));
     driver_session_note_needs(session, fix);
     return STATUS_OK;
-}
-
-static int64_t next_step(const MdFix *fix, int64_t step) {
-    return driver_blocks_next_step(&((const Average *)fix)->settings.blocks, step);
-}
-
-static Status setup(MdFix *fix, MdSystem *system) {
-    driver_blocks_begin_run(&((Average *)fix)->settings.blocks, system->step);
-    return md_fix_sample_if_due(fix, system);
 }
 
 static void finish_block(Average *average) {
@@ -98,7 +89,7 @@ static Status write_result(Average *average, int64_t step) {
 static Status take_sample(MdFix *fix, MdSystem *system) {
     Average *average = (Average *)fix;
     TRY(sample_columns(average));
-    const DriverPlace place = driver_blocks_count(&average->settings.blocks, system->step);
+    const DriverPlace place = driver_blocks_count(&average->sampler.blocks, system->step);
     for (int64_t k = 0; k < average->window.size; k++)
         average->block[k] = (place.is_first ? 0 : average->block[k]) + average->sample[k];
     if (!place.is_last) return STATUS_OK;
@@ -134,9 +125,9 @@ static void release(MdFix *fix, MdSystem *system) {
 
 static const MdFixStyle average_style = {.syntax = {"ave/time", .size = sizeof(Average)},
                                          .samples = true,
-                                         .setup = setup,
+                                         .setup = driver_sampler_setup,
                                          .end_of_step = take_sample,
-                                         .next_step = next_step,
+                                         .next_step = driver_sampler_next_step,
                                          .output = output,
                                          .release = release};
 
@@ -153,7 +144,7 @@ static Status allocate_tables(Average *average) {
 
 static Status open_table(Average *average) {
     const bool vectors = average->settings.vectors;
-    char *title = base_format("# Time-averaged data for fix %s", average->fix.id);
+    char *title = base_format("# Time-averaged data for fix %s", average->sampler.fix.id);
     char *columns = base_format(vectors ? "# Row" : "# TimeStep");
     for (int k = 0; k < average->names.count; k++)
         base_append(&columns, " %s", average->names.name[k]);
@@ -171,12 +162,13 @@ Status driver_average_add(DriverSession *session, const char *id,
     Average *average = (Average *)md_fix_create(&average_style, id);
     average->session = session;
     average->settings = *settings;
+    average->sampler.blocks = settings->blocks;
     Status status = find_columns(average);
     if (!status) status = allocate_tables(average);
     if (status) {
-        md_fix_destroy(&average->fix, session->system);
+        md_fix_destroy(&average->sampler.fix, session->system);
         return status;
     }
-    TRY(md_simulation_add_fix(session->simulation, &average->fix));
+    TRY(md_simulation_add_fix(session->simulation, &average->sampler.fix));
     return open_table(average);
 }

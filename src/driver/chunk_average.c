@@ -19,7 +19,7 @@
 typedef enum { NUMBER_DENSITY, MASS_DENSITY, TEMPERATURE, MEAN } Kind;
 
 typedef struct {
-    MdFix fix;
+    DriverSampler sampler;
     DriverSession *session;
     DriverChunkSettings settings; /* its pointers last only while the average is added */
     char *chunks_id, *bias_id;
@@ -88,7 +88,7 @@ static Status lay_grid(Average *average) {
 static Status measure_column(Average *average, const char *name, MdAtomColumn *column) {
     DriverSession *session = average->session;
     MdSystem *system = session->system;
-    if (column) column->group = average->fix.group;
+    if (column) column->group = average->sampler.fix.group;
     if (kind_of(name) != TEMPERATURE)
         return driver_atom_column(session, kind_of(name) == MASS_DENSITY ? "mass" : name, column);
     MdThermal thermal;
@@ -113,7 +113,7 @@ static Status take_sums(Average *average) {
     PortDoubles chunks;
     TRY(find_chunks(average, &compute));
     TRY(md_chunks_assign(compute, system, &average->grid, &chunks));
-    md_chunk_sums_take(&average->work, system, average->fix.group, chunks, average->grid.count,
+    md_chunk_sums_take(&average->work, system, average->sampler.fix.group, chunks, average->grid.count,
                        average->summed, count, average->sums);
     return STATUS_OK;
 }
@@ -195,13 +195,13 @@ static Status measure(Average *average, bool starts_block) {
     driver_session_clear_needs(average->session);
     if (starts_block) TRY(lay_grid(average));
     TRY(take_sums(average));
-    average->fix.skips_tally = !average->session->needs.tally;
+    average->sampler.fix.skips_tally = !average->session->needs.tally;
     return spread_sums(average);
 }
 
 static Status take_sample(MdFix *fix, MdSystem *system) {
     Average *average = (Average *)fix;
-    const DriverPlace place = driver_blocks_count(&average->settings.blocks, system->step);
+    const DriverPlace place = driver_blocks_count(&average->sampler.blocks, system->step);
     TRY(base_status_prefix(measure(average, place.is_first), "fix %s: ", fix->id));
     if (average->settings.norm != DRIVER_NORM_ALL) normalize(average, average->sample);
     for (int64_t k = 0; k < average->window.size; k++)
@@ -209,15 +209,6 @@ static Status take_sample(MdFix *fix, MdSystem *system) {
     if (!place.is_last) return STATUS_OK;
     finish_block(average);
     return write_result(average, system->step);
-}
-
-static int64_t next_step(const MdFix *fix, int64_t step) {
-    return driver_blocks_next_step(&((const Average *)fix)->settings.blocks, step);
-}
-
-static Status setup(MdFix *fix, MdSystem *system) {
-    driver_blocks_begin_run(&((Average *)fix)->settings.blocks, system->step);
-    return md_fix_sample_if_due(fix, system);
 }
 
 /* The latest result, which is zero before the first. */
@@ -246,9 +237,9 @@ static void release(MdFix *fix, MdSystem *system) {
 
 static const MdFixStyle average_style = {.syntax = {"ave/chunk", .size = sizeof(Average)},
                                          .samples = true,
-                                         .setup = setup,
+                                         .setup = driver_sampler_setup,
                                          .end_of_step = take_sample,
-                                         .next_step = next_step,
+                                         .next_step = driver_sampler_next_step,
                                          .output = output,
                                          .release = release};
 
@@ -267,7 +258,7 @@ static Status find_columns(Average *average) {
 }
 
 static Status open_table(Average *average) {
-    char *title = base_format("# Chunk-averaged data for fix %s and group %s", average->fix.id,
+    char *title = base_format("# Chunk-averaged data for fix %s and group %s", average->sampler.fix.id,
                               average->settings.group_name);
     char *columns = base_format("# Chunk");
     for (int k = 0; k < average->grid.dimensions; k++) base_append(&columns, " Coord%d", k + 1);
@@ -285,17 +276,18 @@ static Status open_table(Average *average) {
 Status driver_chunk_average_add(DriverSession *session, const char *id,
                                 const DriverChunkSettings *settings) {
     Average *average = (Average *)md_fix_create(&average_style, id);
-    average->fix.group = settings->group;
+    average->sampler.fix.group = settings->group;
     average->session = session;
     average->settings = *settings;
+    average->sampler.blocks = settings->blocks;
     average->chunks_id = base_format("%s", settings->chunks_id);
     if (settings->bias_id) average->bias_id = base_format("%s", settings->bias_id);
     Status status = find_columns(average);
     if (!status) status = lay_grid(average);
     if (status) {
-        md_fix_destroy(&average->fix, session->system);
+        md_fix_destroy(&average->sampler.fix, session->system);
         return status;
     }
-    TRY(md_simulation_add_fix(session->simulation, &average->fix));
+    TRY(md_simulation_add_fix(session->simulation, &average->sampler.fix));
     return open_table(average);
 }

@@ -19,10 +19,9 @@ typedef struct {
 } Pair;
 
 typedef struct {
-    MdFix fix;
+    DriverSampler sampler;
     DriverSession *session;
     DriverCorrelateSettings settings; /* its pointers last only while the fix is added */
-    DriverBlocks blocks;              /* of one sample each */
     DriverNames names;
     Pair *pairs;
     int pair_count;
@@ -103,23 +102,14 @@ static Status take_sample(MdFix *fix, MdSystem *system) {
     const int64_t step = system->step;
     TRY(driver_sample_values(correlate->session, fix, &correlate->names, correlate->sample));
     /* After reset_timestep or a minimization, the older samples are at unknown lags. */
-    if (step - correlate->blocks.after_sample != correlate->settings.every - 1) correlate->held = 0;
-    driver_blocks_count(&correlate->blocks, step);
+    if (step - correlate->sampler.blocks.after_sample != correlate->settings.every - 1) correlate->held = 0;
+    driver_blocks_count(&correlate->sampler.blocks, step);
     remember_sample(correlate);
     add_products(correlate);
     if (step % correlate->settings.frequency) return STATUS_OK;
     update_result(correlate);
     if (!correlate->settings.is_running) start_again(correlate);
     return write_result(correlate, step);
-}
-
-static int64_t next_step(const MdFix *fix, int64_t step) {
-    return driver_blocks_next_step(&((const Correlate *)fix)->blocks, step);
-}
-
-static Status setup(MdFix *fix, MdSystem *system) {
-    driver_blocks_begin_run(&((Correlate *)fix)->blocks, system->step);
-    return md_fix_sample_if_due(fix, system);
 }
 
 static void output(MdFix *fix, MdSystem *system, MdQuantity *quantity) {
@@ -145,9 +135,9 @@ static void release(MdFix *fix, MdSystem *system) {
 
 static const MdFixStyle correlate_style = {.syntax = {"ave/correlate", .size = sizeof(Correlate)},
                                            .samples = true,
-                                           .setup = setup,
+                                           .setup = driver_sampler_setup,
                                            .end_of_step = take_sample,
-                                           .next_step = next_step,
+                                           .next_step = driver_sampler_next_step,
                                            .output = output,
                                            .release = release};
 
@@ -182,7 +172,7 @@ static Status allocate_tables(Correlate *correlate) {
 
 static Status open_table(Correlate *correlate) {
     char *const *names = correlate->names.name;
-    char *title = base_format("# Time-correlated data for fix %s", correlate->fix.id);
+    char *title = base_format("# Time-correlated data for fix %s", correlate->sampler.fix.id);
     char *columns = base_format("# Index TimeDelta Ncount");
     for (int p = 0; correlate->settings.table.path && p < correlate->pair_count; p++)
         base_append(&columns, " %s*%s", names[correlate->pairs[p].earlier],
@@ -200,13 +190,13 @@ Status driver_correlate_add(DriverSession *session, const char *id,
     Correlate *correlate = (Correlate *)md_fix_create(&correlate_style, id);
     correlate->session = session;
     correlate->settings = *settings;
-    correlate->blocks = driver_blocks_of_one(settings->every, settings->start);
+    correlate->sampler.blocks = driver_blocks_of_one(settings->every, settings->start);
     Status status = driver_find_values(session, &settings->names, &correlate->names, NULL);
     if (!status) status = allocate_tables(correlate);
     if (status) {
-        md_fix_destroy(&correlate->fix, session->system);
+        md_fix_destroy(&correlate->sampler.fix, session->system);
         return status;
     }
-    TRY(md_simulation_add_fix(session->simulation, &correlate->fix));
+    TRY(md_simulation_add_fix(session->simulation, &correlate->sampler.fix));
     return open_table(correlate);
 }

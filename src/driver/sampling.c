@@ -16,18 +16,21 @@ static int64_t block_span(const DriverBlocks *blocks) {
     return (blocks->repeat - 1) * blocks->every;
 }
 
-void driver_blocks_begin_run(DriverBlocks *blocks, int64_t step) {
+Status driver_sampler_setup(MdFix *fix, MdSystem *system) {
+    DriverBlocks *blocks = &((DriverSampler *)fix)->blocks;
     /* A run starts on the step on which the last one ended. */
-    if (step + 1 == blocks->after_sample) step++;
+    const int64_t step = system->step + (system->step + 1 == blocks->after_sample);
     const int64_t span = block_span(blocks);
     const int64_t earliest = step + span > blocks->start ? step + span : blocks->start;
     const int64_t end = md_next_multiple(earliest, blocks->frequency);
     blocks->first_step = end == INT64_MAX ? end : end - span;
     if (continues_block(blocks, step))
         blocks->first_step = blocks->after_sample - 1 + blocks->every;
+    return md_fix_sample_if_due(fix, system);
 }
 
-int64_t driver_blocks_next_step(const DriverBlocks *blocks, int64_t step) {
+int64_t driver_sampler_next_step(const MdFix *fix, int64_t step) {
+    const DriverBlocks *blocks = &((const DriverSampler *)fix)->blocks;
     if (step <= blocks->first_step) return blocks->first_step;
     const int64_t end = md_next_multiple(step, blocks->frequency);
     if (end == INT64_MAX) return end;

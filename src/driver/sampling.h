@@ -30,11 +30,15 @@ static inline DriverBlocks driver_blocks_of_one(int64_t every, int64_t start) {
     return (DriverBlocks){.every = every, .repeat = 1, .frequency = every, .start = start};
 }
 
-/* For a fix's setup. The run goes on with the block under way, or else waits for a new one. */
-void driver_blocks_begin_run(DriverBlocks *blocks, int64_t step);
+/* The first member of a fix that samples in blocks. The two functions are hooks for its style. */
+typedef struct {
+    MdFix fix;
+    DriverBlocks blocks;
+} DriverSampler;
 
-/* The first step from `step` on that is due a sample, or INT64_MAX. */
-int64_t driver_blocks_next_step(const DriverBlocks *blocks, int64_t step);
+/* A run goes on with the block under way, or else waits for a new one. */
+MUST_USE Status driver_sampler_setup(MdFix *fix, MdSystem *system);
+int64_t driver_sampler_next_step(const MdFix *fix, int64_t step);
 
 /* Counts a sample of this step, and tells where it stands in its block. */
 typedef struct {

@@ -8,9 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-Status driver_region_find(const DriverSession *session, const char *name, MdRegion *region) {
-    const DriverRegion *named = name ? session->regions : NULL;
-    while (named && strcmp(named->name, name) != 0) named = named->next;
+DriverRegion **driver_region_link(DriverSession *session, const char *name) {
+    DriverRegion **link = &session->regions;
+    while (*link && strcmp((*link)->name, name) != 0) link = &(*link)->next;
+    return link;
+}
+
+Status driver_region_find(DriverSession *session, const char *name, MdRegion *region) {
+    const DriverRegion *named = name ? *driver_region_link(session, name) : NULL;
     *region = named ? named->region : (MdRegion){0};
     return named || !name ? STATUS_OK : BAD_INPUT("there is no region '%.80s'", name);
 }

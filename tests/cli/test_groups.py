@@ -1,5 +1,6 @@
 """Groups: the command, and the formulas, computes, dumps and restart files that honour them."""
 
+import cases
 from mixture import MIXTURE, columns
 from setup_support import lines
 
@@ -40,14 +41,7 @@ def formulas(texts):
     return variables + columns(" ".join(f"v_f{n}" for n in range(len(texts))), 10)
 
 
-class Groups(harness.TestCase):
-    def assert_like_lammps(self, script):
-        expected = harness.run_lmp(script).thermo
-        for ranks, threads in ((1, 2), (3, 1)):
-            self.assert_thermo(
-                harness.run(script, ranks=ranks, threads=threads).thermo, expected, 1e-9
-            )
-
+class Groups(cases.TestCase):
     def test_each_style_takes_the_atoms_that_lammps_takes(self):
         names = [f"g{n}" for n in range(len(DEFINITIONS))]
         script = START + "".join(
@@ -74,7 +68,7 @@ class Groups(harness.TestCase):
         texts = [call.format(group) for call in calls for group in ("left", "all", "nobody")]
         texts += [text.replace(")", ",ball)") for text in texts] + ["bound(heavy,xmin)"]
         schedule = "group nobody empty\nneigh_modify every 5 delay 0 check no\n"
-        self.assert_like_lammps(START + schedule + formulas(texts) + "run 30\n")
+        self.assert_like_lammps({"formulas": START + schedule + formulas(texts) + "run 30\n"})
 
     def test_computes_and_fix_momentum(self):
         computes = "compute t left temp; compute k heavy ke; compute c left com"
@@ -86,7 +80,8 @@ class Groups(harness.TestCase):
             "c_t c_t[1] c_t[5] c_k c_c[1] c_c[3] c_m[4] c_n[2] f_3 f_4[3][2] f_4[4][4] f_4[5][5]"
         )
         shown = columns(f"temp {values}", 10)
-        self.assert_like_lammps(START + lines(f"{computes}; {fixes}") + shown + "run 30\n")
+        script = START + lines(f"{computes}; {fixes}") + shown + "run 30\n"
+        self.assert_like_lammps({"computes": script})
 
     def test_a_dump_has_the_same_bytes_on_any_ranks(self):
         script = START + "dump 1 heavy custom 10 d id type x fx\ndump 2 left xyz 10 e\nrun 20\n"
@@ -102,7 +97,7 @@ class Groups(harness.TestCase):
 
     def test_msd_goes_on_after_atoms_are_deleted(self):
         script = START + "compute m all msd\n" + columns("atoms c_m[4]", 10)
-        self.assert_like_lammps(script + "run 10\ndelete_atoms group heavy\nrun 10\n")
+        self.assert_like_lammps({"msd": script + "run 10\ndelete_atoms group heavy\nrun 10\n"})
 
     def test_they_survive_a_restart(self):
         """A bit between two others is free, and atoms were made after the groups."""

@@ -315,7 +315,7 @@ class EveryFault(harness.TestCase):
 
     def test_examples_of_lammps(self):
         for name, parts in {
-            "micelle/in.micelle": "bond special_bonds soft bond_style adapt",
+            "micelle/in.micelle": "bond special_bonds bond_style adapt",
         }.items():
             result = harness.run(None, "-in", harness.need_file(f"{EXAMPLES}/{name}"), status=2)
             self.assertEqual(result.thermo, [])

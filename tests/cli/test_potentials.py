@@ -193,7 +193,7 @@ class Files(harness.TestCase):
             (metal("eam/alloy", "* * abc.eam.alloy Aa"), "3, not 1"),
             (metal("eam/alloy", "1 1 abc.eam.alloy Aa Aa Aa"), "* *"),
             (metal("eam/fs", "* * abc.eam.fs Aa Cu Aa"), "no element 'Cu'; choose Aa, Bb or Cc"),
-            (metal("eam/fs", "* * abc.eam.fs Aa NULL Aa"), "(NULL) is not supported"),
+            (metal("eam/fs", "* * abc.eam.fs Aa NULL Aa"), "(NULL) needs pair_style hybrid"),
         ]
         folder = harness.make_folder(files)
         for script, part in faults:

@@ -65,7 +65,7 @@ FAULTS = {
     "print $(tmep)": "did you mean 'temp'?",
     "print $(swiggle(0,1,5))": "swiggle() is not supported",
     "print $(count(mobile))": "there is no group 'mobile'",
-    "print $(q[1])": "('q[1]') is not supported",
+    "print $(q[1])": "'q[1]' of the atoms is not supported",
     "print $(1:%s)": "the format '%s'",
     "print $(1:%n%g)": "the format '%n%g'",
     "variable a string 1+2\nprint $(v_a)": "must be a number, not '1+2'",

@@ -57,7 +57,8 @@ PORT_KERNEL_INLINE Curve smooth_cutoff(Pack r, const Pack p[]) {
 
 /* g, as a function of the cosine. This form loses no digits to the large c of most elements. */
 PORT_KERNEL_INLINE Curve angular_term(Pack cosine, const Pack p[]) {
-    const Pack x = cosine - p[COS_THETA0], inverse = pack_of(1) / pack_fma(x, x, p[D2]);
+    const Pack d2 = pack_max(p[D2], pack_of(1e-30)); /* a hybrid's unused triplets are all 0 */
+    const Pack x = cosine - p[COS_THETA0], inverse = pack_of(1) / pack_fma(x, x, d2);
     const Pack rise = p[HEIGHT] * x * inverse;
     const Curve g = {pack_fma(rise, x, p[GAMMA]), 2 * rise * p[D2] * inverse};
     return g;

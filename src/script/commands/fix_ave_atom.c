@@ -5,9 +5,8 @@
 #include "md/compute/atom_average.h"
 
 typedef struct {
-    MdFix fix;
+    DriverSampler sampler;
     DriverSession *session;
-    DriverBlocks blocks;
     DriverNames names;
     MdAtomAverage average;
     MdAtomColumn sample;
@@ -19,12 +18,12 @@ static void admit_new_atoms(AverageAtoms *self, MdSystem *system) {
     if (system->atoms.total <= property->atoms) return;
     port_view_zero(system->exec, property->values.any);
     property->atoms = system->atoms.total;
-    self->blocks.samples = 0;
+    self->sampler.blocks.samples = 0;
 }
 
 static Status take_sample(MdFix *fix, MdSystem *system) {
     AverageAtoms *self = (AverageAtoms *)fix;
-    const DriverPlace place = driver_blocks_count(&self->blocks, system->step);
+    const DriverPlace place = driver_blocks_count(&self->sampler.blocks, system->step);
     driver_session_clear_needs(self->session);
     for (int k = 0; k < self->names.count; k++) {
         TRY(base_status_prefix(
@@ -37,15 +36,9 @@ static Status take_sample(MdFix *fix, MdSystem *system) {
     return STATUS_OK;
 }
 
-static int64_t next_step(const MdFix *fix, int64_t step) {
-    return driver_blocks_next_step(&((const AverageAtoms *)fix)->blocks, step);
-}
-
 static Status setup(MdFix *fix, MdSystem *system) {
-    AverageAtoms *self = (AverageAtoms *)fix;
-    admit_new_atoms(self, system);
-    driver_blocks_begin_run(&self->blocks, system->step);
-    return md_fix_sample_if_due(fix, system);
+    admit_new_atoms((AverageAtoms *)fix, system);
+    return driver_sampler_setup(fix, system);
 }
 
 /* The latest means, which are zero before the first. */
@@ -68,7 +61,7 @@ static const MdFixStyle style = {.syntax = {"ave/atom", .size = sizeof(AverageAt
                                  .samples = true,
                                  .setup = setup,
                                  .end_of_step = take_sample,
-                                 .next_step = next_step,
+                                 .next_step = driver_sampler_next_step,
                                  .output = output,
                                  .release = release};
 
@@ -77,7 +70,7 @@ static Status find_columns(AverageAtoms *self, const DriverNames *given) {
     for (int k = 0; k < self->names.count; k++)
         TRY(driver_atom_column(self->session, self->names.name[k], NULL));
     self->average = (MdAtomAverage){
-        .count = self->names.count, .samples = self->blocks.repeat, .group = self->fix.group};
+        .count = self->names.count, .samples = self->sampler.blocks.repeat, .group = self->sampler.fix.group};
     return md_atom_average_create(&self->average, self->session->system);
 }
 
@@ -90,11 +83,11 @@ Status script_command_fix_ave_atom(DriverSession *session, ScriptWords *words) {
     TRY(script_require_box(session));
 
     AverageAtoms *self = (AverageAtoms *)md_fix_create(&style, words->id);
-    self->fix.group = self->sample.group = words->group;
+    self->sampler.fix.group = self->sample.group = words->group;
     self->session = session;
-    self->blocks = blocks;
+    self->sampler.blocks = blocks;
     Status status = find_columns(self, &names);
-    if (!status) return md_simulation_add_fix(session->simulation, &self->fix);
-    md_fix_destroy(&self->fix, session->system);
+    if (!status) return md_simulation_add_fix(session->simulation, &self->sampler.fix);
+    md_fix_destroy(&self->sampler.fix, session->system);
     return status;
 }

@@ -5,9 +5,8 @@
 #include <string.h>
 
 typedef struct {
-    MdFix fix;
+    DriverSampler sampler;
     DriverSession *session;
-    DriverBlocks blocks; /* of one sample each */
     DriverNames names;
     bool is_extensive;
     int most_rows; /* beyond that, the oldest is dropped; 0 for no limit */
@@ -37,21 +36,12 @@ static Status take_sample(MdFix *fix, MdSystem *system) {
     if (series->first + series->rows == series->capacity) make_room(series);
     TRY(driver_sample_values(series->session, fix, &series->names,
                              row_at(series, series->first + series->rows)));
-    driver_blocks_count(&series->blocks, system->step);
+    driver_blocks_count(&series->sampler.blocks, system->step);
     if (series->most_rows && series->rows == series->most_rows)
         series->first++;
     else
         series->rows++;
     return STATUS_OK;
-}
-
-static int64_t next_step(const MdFix *fix, int64_t step) {
-    return driver_blocks_next_step(&((const Series *)fix)->blocks, step);
-}
-
-static Status setup(MdFix *fix, MdSystem *system) {
-    driver_blocks_begin_run(&((Series *)fix)->blocks, system->step);
-    return md_fix_sample_if_due(fix, system);
 }
 
 static void output(MdFix *fix, MdSystem *system, MdQuantity *quantity) {
@@ -72,9 +62,9 @@ static void release(MdFix *fix, MdSystem *system) {
 
 static const MdFixStyle series_style = {.syntax = {"vector", .size = sizeof(Series)},
                                         .samples = true,
-                                        .setup = setup,
+                                        .setup = driver_sampler_setup,
                                         .end_of_step = take_sample,
-                                        .next_step = next_step,
+                                        .next_step = driver_sampler_next_step,
                                         .output = output,
                                         .release = release};
 
@@ -103,10 +93,10 @@ Status script_command_fix_vector(DriverSession *session, ScriptWords *words) {
 
     Series *series = (Series *)md_fix_create(&series_style, words->id);
     series->session = session;
-    series->blocks = driver_blocks_of_one(every, 0);
+    series->sampler.blocks = driver_blocks_of_one(every, 0);
     series->most_rows = most_rows;
     Status status = find_columns(series, &names);
-    if (!status) return md_simulation_add_fix(session->simulation, &series->fix);
-    md_fix_destroy(&series->fix, session->system);
+    if (!status) return md_simulation_add_fix(session->simulation, &series->sampler.fix);
+    md_fix_destroy(&series->sampler.fix, session->system);
     return status;
 }

@@ -100,12 +100,6 @@ static Status read_joined(DriverSession *session, ScriptWords *words, MdShape sh
 }
 
 /* The link that points to the region, or the empty one that ends the list. */
-static DriverRegion **find_link(DriverSession *session, const char *name) {
-    DriverRegion **link = &session->regions;
-    while (*link && strcmp((*link)->name, name) != 0) link = &(*link)->next;
-    return link;
-}
-
 Status script_command_region(DriverSession *session, ScriptWords *words) {
     enum { DELETE = MD_INTERSECTION + 1 };
     const char *name = script_take_text(words, "the region's name");
@@ -116,11 +110,11 @@ Status script_command_region(DriverSession *session, ScriptWords *words) {
     if (style == DELETE) {
         TRY(script_words_end(words));
         TRY(driver_region_find(session, name, &region));
-        driver_region_remove(find_link(session, name));
+        driver_region_remove(driver_region_link(session, name));
         return STATUS_OK;
     }
     TRY((style < MD_UNION ? read_shape : read_joined)(session, words, (MdShape)style, &region));
-    DriverRegion **link = find_link(session, name);
+    DriverRegion **link = driver_region_link(session, name);
     if (*link) {
         md_region_destroy(&region);
         return BAD_INPUT("region '%s' exists; first use 'region %s delete'", name, name);
