@@ -113,8 +113,8 @@ static Status take_sums(Average *average) {
     PortDoubles chunks;
     TRY(find_chunks(average, &compute));
     TRY(md_chunks_assign(compute, system, &average->grid, &chunks));
-    md_chunk_sums_take(&average->work, system, average->sampler.fix.group, chunks, average->grid.count,
-                       average->summed, count, average->sums);
+    md_chunk_sums_take(&average->work, system, average->sampler.fix.group, chunks,
+                       average->grid.count, average->summed, count, average->sums);
     return STATUS_OK;
 }
 
@@ -258,8 +258,8 @@ static Status find_columns(Average *average) {
 }
 
 static Status open_table(Average *average) {
-    char *title = base_format("# Chunk-averaged data for fix %s and group %s", average->sampler.fix.id,
-                              average->settings.group_name);
+    char *title = base_format("# Chunk-averaged data for fix %s and group %s",
+                              average->sampler.fix.id, average->settings.group_name);
     char *columns = base_format("# Chunk");
     for (int k = 0; k < average->grid.dimensions; k++) base_append(&columns, " Coord%d", k + 1);
     base_append(&columns, " Ncount");

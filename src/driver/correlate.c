@@ -102,7 +102,8 @@ static Status take_sample(MdFix *fix, MdSystem *system) {
     const int64_t step = system->step;
     TRY(driver_sample_values(correlate->session, fix, &correlate->names, correlate->sample));
     /* After reset_timestep or a minimization, the older samples are at unknown lags. */
-    if (step - correlate->sampler.blocks.after_sample != correlate->settings.every - 1) correlate->held = 0;
+    if (step - correlate->sampler.blocks.after_sample != correlate->settings.every - 1)
+        correlate->held = 0;
     driver_blocks_count(&correlate->sampler.blocks, step);
     remember_sample(correlate);
     add_products(correlate);

@@ -168,10 +168,13 @@ static Status provide_forces(MdSimulation *simulation, const FormatDumpSettings 
     if (simulation->pair_state == MD_PAIR_NOT_GIVEN || simulation->system->tallied != MD_TALLY_NONE)
         return STATUS_OK;
     const FormatColumns columns = format_dump_values(settings);
-    for (int c = 0; c < columns.count; c++)
-        if (columns.column[c].quantity == FORMAT_COLUMN_FORCE)
-            return base_status_prefix(md_run_setup_forces(simulation, 0, MD_TALLY_TENSOR),
-                                      "cannot compute the forces: ");
+    for (int c = 0; c < columns.count; c++) {
+        if (columns.column[c].quantity != FORMAT_COLUMN_FORCE) continue;
+        Status status = md_run_setup_forces(simulation, 0, MD_TALLY_TENSOR);
+        if (!status) status = md_simulation_find_fault(simulation);
+        if (!status) status = md_thermo_measure(simulation->system, &(MdThermo){0});
+        return base_status_prefix(status, "cannot compute the forces: ");
+    }
     return STATUS_OK;
 }
 

@@ -257,6 +257,7 @@ static Status take_batch(DriverSession *session, int64_t batch, bool is_final, P
     const double start = base_clock_seconds();
     TRY(md_run_advance(session->simulation, steps, writes ? output_tally(session) : MD_TALLY_NONE,
                        rebuilds));
+    TRY(md_simulation_find_fault(session->simulation));
     /* A state that has just blown up must not take the place of a good restart file. */
     if (rebuilds) TRY(md_thermo_measure(system, &(MdThermo){0}));
     if (writes) TRY(write_step(session, is_final || system->step == system->run_last));
@@ -300,16 +301,21 @@ static Status set_up(DriverSession *session, DriverRunPlan plan) {
     return md_run_require_tally(session->simulation, output_tally(session), "run");
 }
 
-/* A tool sees a run as a region, in which the timer's phases are regions too. */
+/* A tool sees a run as a region, in which the timer's phases are regions too. A noted fault is the
+ * cause of any failure that has followed. */
 static Status leave_region(DriverSession *session, Status status) {
     port_timer_show(session->system->timer, NULL);
     port_region_pop();
-    return md_simulation_explain(session->simulation, status);
+    Status cause = status ? md_simulation_find_fault(session->simulation) : STATUS_OK;
+    if (!cause) return status;
+    base_status_destroy(status);
+    return cause;
 }
 
 static Status run_steps(DriverSession *session, DriverRunPlan plan) {
     int signal = 0;
     TRY(set_up(session, plan));
+    TRY(md_simulation_find_fault(session->simulation));
     TRY(begin(session));
     TRY(driver_output_finish(session, take_steps(session, &signal)));
     /* The outputs come before the summary, as a batch system soon follows up with SIGKILL. */
@@ -375,6 +381,7 @@ static Status take_iterations(DriverSession *session, MdMinimizer *minimizer) {
 
 static Status descend(DriverSession *session, MdMinimizer *minimizer) {
     session->run->ends_early = ends_early(session, minimizer);
+    TRY(md_simulation_find_fault(session->simulation));
     TRY(begin(session));
     TRY(driver_output_finish(session, take_iterations(session, minimizer)));
     /* It may have converged in the iterations that the deadline had left to it. */

@@ -91,8 +91,7 @@ static inline void driver_session_note_needs(const DriverSession *session, MdFix
 }
 
 /* A NULL name stands for all of space. The result is valid until the region is removed. */
-MUST_USE Status driver_region_find(DriverSession *session, const char *name,
-                                   MdRegion *region);
+MUST_USE Status driver_region_find(DriverSession *session, const char *name, MdRegion *region);
 
 /* The link to the region of this name, or else the one at the end of the list. */
 DriverRegion **driver_region_link(DriverSession *session, const char *name);

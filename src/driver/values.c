@@ -146,7 +146,9 @@ Status driver_value(DriverSession *session, const char *name, double *value, boo
         *value = 0;
     else
         *value = quantity.values[count == 1 ? row : row * quantity.columns + column];
-    return STATUS_OK;
+    if (isfinite(*value) || !md_system_is_exact(session->system)) return STATUS_OK;
+    return RUN_FAILED("step %lld: %s is not finite, or would overflow a reproducible sum",
+                      (long long)session->system->step, name);
 }
 
 Status driver_vector(DriverSession *session, const char *name, bool measures,

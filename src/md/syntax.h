@@ -31,7 +31,7 @@ typedef enum {
     MD_UNITS,     /* lattice or box, into the unit's length along each axis; lattice by default */
     MD_SPACING,   /* takes no word, and gives the lattice's spacings */
     MD_GROUP_ID,  /* into an MdGroup; a row without a member takes only `all` */
-    MD_REGION_ID, /* into an MdRegion, which is a copy */
+    MD_REGION_ID, /* into an MdRegion, which is a copy that follows its name */
     MD_TEMPERATURE_ID /* the ID of a compute that is a thermometer, or NULL, into a new string */
 } MdArgumentKind;
 

@@ -1,4 +1,4 @@
-"""Runs many small cases as one script, with `clear` between them, since starting is what takes long."""
+"""Runs many small cases as one script, with `clear` between them, since starting takes long."""
 
 from __future__ import annotations
 

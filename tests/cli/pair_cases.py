@@ -1,6 +1,7 @@
 """Scripts for the tests of pair styles. Each ends with a short run, in which the atoms vibrate."""
 
 from mixture import columns
+
 from systems import DIGITS
 
 POTENTIALS = "/usr/share/lammps/potentials"
@@ -19,7 +20,8 @@ def system(pairs, types=2, units="lj", lattice="fcc 0.8442", cells="3 4 5", heat
     start = (
         f"units {units}; lattice {lattice}; region box block 0 {x} 0 {y} 0 {z}; "
         f"create_box {types} box; create_atoms 1 box {basis}; {pairs}; mass * 28; mass 1 20; "
-        f"velocity all create {heat} 87287 loop geom; displace_atoms all random 0.05 0.05 0.05 711; "
+        f"velocity all create {heat} 87287 loop geom; "
+        "displace_atoms all random 0.05 0.05 0.05 711; "
         "neigh_modify every 1 delay 0 check yes; fix 1 all nve"
     )
     return lines(start) + lines(then) + columns(SHOWN, 10) + DIGITS + "run 20\n"

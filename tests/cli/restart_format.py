@@ -46,7 +46,8 @@ def digest(data: bytes) -> str:
     total = 0
     for number, kind, *rest in struct.iter_unpack("<q4I6Q", parse(data)["ATOMS"]):
         state = mix(mix(number) ^ (kind - 1))
-        for image, position, velocity in zip(rest[:3], rest[3:6], rest[6:]):
+        for image, *doubles in zip(rest[:3], rest[3:6], rest[6:]):
+            position, velocity = (0 if bits == 1 << 63 else bits for bits in doubles)
             state = mix(mix(mix(state ^ position) ^ velocity) ^ image)
         total += state
     return f"{total & MASK:016x}"

@@ -220,5 +220,5 @@ class AtomValues(cases.TestCase):
         }.items():
             with self.subTest(lines):
                 self.assert_error(harness.run(f"{start}{lines}\n", status=2), part)
-        half = harness.run(start, "--kernels", "ref", "--half_neigh", 1, status=2)
+        half = harness.run(start, "--kernels", "portable", "--half_neigh", 1, status=2)
         self.assert_error(half, "needs full neighbor lists")

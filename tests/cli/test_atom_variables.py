@@ -5,9 +5,9 @@ import statistics
 
 import cases
 from mixture import ATOMS, MIXTURE, columns
-from systems import DIGITS
 
 import harness
+from systems import DIGITS
 
 AHEAD = () if harness.ON_GPU or "simt" not in harness.TARGETS else ("--isa", "simt")
 START = f"""atom_modify map array

@@ -118,6 +118,8 @@ class AgainstLammps(TestCase):
         start = system("p p p") + centre + lines("displace_atoms all move 0.3 4.2 0.1")
         cases = [start + then(f"change_box {change}", 5) for change in CHANGES]
         cases += [
+            system("p p p") + then("run 7; change_box all z delta -2 2 boundary p p f", 5),
+            system("p p p") + then("run 7; change_box all boundary p p s", 5),
             system("s s s") + then("change_box all x delta -1 1 y delta -1 1 boundary p p s", 5),
             flat("p p p") + then("change_box all x scale 1.1 y volume remap", 5),
             flat("p p p", block="0 9 0 5 -0.3 0.7") + then("change_box some x scale 1.01 remap", 5),

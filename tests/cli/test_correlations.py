@@ -2,9 +2,9 @@
 
 import cases
 from mixture import MIXTURE, columns, read_rows
-from systems import DIGITS
 
 import harness
+from systems import DIGITS
 
 START = f"""{MIXTURE}
 fix 1 all nve

@@ -48,7 +48,7 @@ BAD_INPUT = {
     "compute r all rdf 5 cutoff 1e6\nprint $(c_r[1][2])": "the box only",
     MSD + "thermo_style custom c_m[5]\nrun 0": "a vector of 4",
     MSD + "thermo_style custom c_m[0]\nrun 0": "indices from 1",
-    MSD + "create_atoms 1 single 0.2 0.2 0.2\nprint $(c_m[4])": "atoms were created after",
+    MSD + "replicate 2 1 1\nprint $(c_m[4])": "atoms were created after",
     "compute m all msd average yes": "not supported",
     "min_style hftn": "'hftn' is not supported",
     "minimize -1 0 1 1": "zero or more",

@@ -109,7 +109,8 @@ class Forces(cases.TestCase):
 
     def test_origins_and_paths_survive_a_restart(self):
         fixes = lines(
-            "fix 1 rest nve; fix 2 heavy spring/self 20; fix 3 left move wiggle 0.1 NULL 0 0.3 units box"
+            "fix 1 rest nve; fix 2 heavy spring/self 20; "
+            "fix 3 left move wiggle 0.1 NULL 0 0.3 units box"
         ) + columns("temp pe f_2", 5)
         first = harness.run(
             MIXTURE + GROUPS + fixes + "run 17\nwrite_restart r\nrun 13\n", "--reproducible"
@@ -133,6 +134,36 @@ class Forces(cases.TestCase):
             self.assert_error(result, "step 21: atom 1 is on or behind a wall of fix w")
         result = harness.run(script + "set atom 2 x 0.5\nrun 0\n", status=1)
         self.assert_error(result, "step 0: atom 2 is on or behind")
+        held = script + "fix 2 all setforce 0 0 0\n"  # which wipes out what the wall adds
+        self.assert_error(harness.run(held + "run 500\n", status=1), "step 21: atom 1 is on")
+        result = harness.run(held + "set atom 2 x 0.5\nminimize 0 0 5 5\n", status=1)
+        self.assert_error(result, "step 0: atom 2 is on or behind")
+        result = harness.run(script.replace("xlo 1", "xlo v_none") + "run 0\n", status=2)
+        self.assert_error(result, "none")
+
+    def test_changes_between_runs(self):
+        """A region is defined again, or atoms are created, and walls follow functions of time."""
+        ball = "region ball delete; region ball sphere 1 1 1 1.9"
+        deposit = "create_atoms 1 single 0.5 0.5 0.5; velocity all scale 1; run 5"
+        sums = "compute t all temp/region ball; compute r all reduce/region ball sum vx"
+        origins = (
+            "compute m all msd; compute v all vacf; compute d all displace/atom; "
+            "compute r all reduce max c_d[4]; fix 2 heavy spring/self 20; "
+            "fix 1 rest nve; fix 3 left move linear 0.1 0 0"
+        )
+        waves = (
+            "variable a equal swiggle(0,0.05,0.07); variable b equal cwiggle(0.1,-0.1,0.3); "
+            "variable c equal vdisplace(4.9,0.5); fix 2 all wall/harmonic xlo v_a 9 1 1 "
+            "zlo v_b 9 1 1 zhi v_c 9 1 1"
+        )
+        self.assert_like_lammps(
+            {
+                "region": case(f"{sums}; fix 2 all addforce 1 0 0 region ball", "c_t c_r f_2[1]")
+                + lines(f"{ball}; run 10"),
+                "atoms": case(origins, "c_m[4] c_r f_2") + lines(deposit),
+                "waves": case(waves, BOTH, WALLED) + "run 12 start 0 stop 90\n",
+            }
+        )
 
     def test_faults(self):
         for commands, fault in {
@@ -151,7 +182,8 @@ class Forces(cases.TestCase):
             "fix 2 all move linear 1 0 0; run 1; timestep 0.001; run 1": "another time step",
             "group g empty; fix 2 g recenter INIT 0 0; run 1": "no atoms",
             "fix 2 all recenter 0 0 0 shift left; group left delete": "in use by fix 2",
-            "fix 2 all spring/self 1; create_atoms 1 single 0.25 0.25 0.25; run 0": "no origins",
+            "fix 2 all spring/self 1; replicate 2 1 1; run 0": "no origins",
+            "fix 2 all move linear 1 0 0; create_atoms 1 single 0.2 0 0; run 0": "origins",
         }.items():
             with self.subTest(commands):
                 self.assert_error(harness.run(MIXTURE + GROUPS + lines(commands), status=2), fault)

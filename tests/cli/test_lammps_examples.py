@@ -3,14 +3,23 @@
 import re
 
 from mixture import read_rows
-from systems import DIGITS
 
 import harness
+from systems import DIGITS
 
 EXAMPLES = "/usr/share/lammps/examples"
-AGREE = """crack/in.crack flow/in.flow.couette flow/in.flow.pois friction/in.friction
-indent/in.indent obstacle/in.obstacle shear/in.shear shear/in.shear.void wall/in.wall.specular
-balance/in.balance""".split()
+AGREE = [
+    "crack/in.crack",
+    "flow/in.flow.couette",
+    "flow/in.flow.pois",
+    "friction/in.friction",
+    "indent/in.indent",
+    "obstacle/in.obstacle",
+    "shear/in.shear",
+    "shear/in.shear.void",
+    "wall/in.wall.specular",
+    "balance/in.balance",
+]
 # With the file that each writes.
 TRANSPORT = {
     "DIFFUSE/in.msd.2d": None,

@@ -1,7 +1,7 @@
 """The two-body styles besides lj/cut and morse, tables, and hybrids of all styles."""
 
 import cases
-from pair_cases import POTENTIALS, covalent, lines, metal, named, system
+from pair_cases import POTENTIALS, lines, metal, named, system
 
 import harness
 
@@ -63,14 +63,17 @@ HYBRIDS = [
         types=3,
     ),
     metal(
-        f"pair_style hybrid/overlay eam/alloy zbl 1.5 2.6; pair_coeff * * eam/alloy {ALLOY} Ni Al NULL; "
+        "pair_style hybrid/overlay eam/alloy zbl 1.5 2.6; "
+        f"pair_coeff * * eam/alloy {ALLOY} Ni Al NULL; "
         "pair_coeff 1 1 zbl 28 28; pair_coeff * 3 zbl 2 2",
         types=3,
     ),
     metal(f"pair_style hybrid eam; pair_coeff * * eam {COPPER}; pair_coeff 1 2 none"),
-    covalent(
-        "hybrid tersoff lj/cut 5", "SiC.tersoff", "Si NULL", then="pair_coeff * 2 lj/cut 0.1 2"
-    ).replace("* * /", "* * tersoff /"),
+    metal(
+        f"pair_style hybrid tersoff/zbl lj/cut 5; pair_coeff * * tersoff/zbl {POTENTIALS}/"
+        "SiC.tersoff.zbl NULL Si; pair_coeff 1 * lj/cut 0.1 2",
+        lattice="fcc 3.9",
+    ),
     metal(
         f"pair_style hybrid sw tersoff morse 4; pair_coeff * * sw {POTENTIALS}/Si.sw Si NULL; "
         f"pair_coeff * * tersoff {POTENTIALS}/Si.tersoff NULL Si; pair_coeff 1 2 morse 1 2 2.3",
@@ -159,7 +162,7 @@ class BadInput(cases.TestCase):
             (hybrid + "pair_coeff 2 2 morse 1 1 1", "", "types 1 and 2 have no pair style"),
             (hybrid + "pair_coeff 2 2 lj/cut 1 1", "", "uses the hybrid's style morse"),
             (hybrid + "pair_coeff 2 2 soft 1", "", "'soft' is not one of the hybrid's"),
-            ("pair_style hybrid lj/cut 2 coul/cut 2", "", "coul/cut"),
+            ("pair_style hybrid lj/cut 2 coul/cut 2", "", "'coul/cut' within a hybrid"),
         ):
             with self.subTest(pairs, part=part):
                 self.assert_error(harness.run(system(pairs), files={"bad": file}, status=2), part)
@@ -174,3 +177,5 @@ class BadInput(cases.TestCase):
         for ranks in (1, 2):
             result = harness.run(lines(script), files=FILES, status=1, ranks=ranks)
             self.assert_error(result, "step 4: atom 1 is nearer to another than 0.5", "S of slopes")
+        early = lines(script.replace("run 50", "set atom 2 x 4.2; write_dump all custom d fx"))
+        self.assert_error(harness.run(early, files=FILES, status=1), "step 0: atom 1 is nearer")

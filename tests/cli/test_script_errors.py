@@ -63,7 +63,7 @@ FAULTS = {
     "print $(atan2(1))": "takes 2 arguments",
     "print $(sqr(2))": "did you mean 'sqrt'?",
     "print $(tmep)": "did you mean 'temp'?",
-    "print $(swiggle(0,1,5))": "swiggle() is not supported",
+    "print $(stride2(0,9,1,2,3,1))": "stride2() is not supported",
     "print $(count(mobile))": "there is no group 'mobile'",
     "print $(q[1])": "'q[1]' of the atoms is not supported",
     "print $(1:%s)": "the format '%s'",

@@ -107,7 +107,8 @@ class Thermometers(cases.TestCase):
             "compute c all com; thermo_modify temp c": "does not give",
             "compute c all com; compute_modify c extra/dof 1": "does not give",
             "fix_modify 1 temp plain": "measures no temperature",
-            "fix 2 all temp/berendsen 1 1 1; fix_modify 2 temp plain; uncompute plain; run 0": "plain",
+            "fix 2 all temp/berendsen 1 1 1; fix_modify 2 temp plain; "
+            "uncompute plain; run 0": "plain",
             "velocity all scale 1 bias yes": "bias",
             "compute p all pressure NULL": "'virial'",
             "compute p all pressure plain ke": "not supported",

@@ -86,7 +86,8 @@ class ThreeBody(cases.TestCase):
 
     def test_each_atom_gets_the_share_that_lammps_gives_it(self):
         computes = "compute e all pe/atom; compute s all stress/atom NULL virial; "
-        dump = "dump 1 all custom 20 d id fx fy fz c_e c_s[*]; dump_modify 1 sort id format float %.17g"
+        dump = "dump 1 all custom 20 d id fx fy fz c_e c_s[*]; "
+        dump += "dump_modify 1 sort id format float %.17g"
         for n in (0, 1, 3, 5, 6):
             script = with_commands(FILES[n], computes + dump)
             expected = atom_rows(harness.run_lmp(script))
@@ -119,7 +120,7 @@ class ThreeBody(cases.TestCase):
         self.assert_like_default(named(FILES[:7]), "--precision=mixed", 1e-4)
 
     def test_the_benchmark(self):
-        """Stillinger and Weber chose their parameters to give the crystal an energy of -2 epsilon."""
+        """Stillinger and Weber chose their parameters to give an atom of the crystal -2 epsilon."""
         result = harness.run(None, "-in", harness.INPUTS / "in.sw", "-var", "s", 3)
         self.assert_close(result.thermo[0]["E_pair"], -2 * 2.1682 * 216, 1e-7)
 

@@ -49,10 +49,11 @@ static const AppRecipe hard_shapes[] = {
     {LIQUID, .cells = {3, 4, 4}, .types = 7, .cutoff = 2.5},
     {LIQUID, .cells = {4, 4, 4}, .types = MD_MAX_TYPES, .cutoff = 2.5},
     /* A cluster, a film thinner than the reach, and a wire between distant fixed faces. */
-    {LIQUID, .cells = {5, 4, 5}, .types = 1, .cutoff = 2.5, .space = {{SHRUNK, SHRUNK, SHRUNK}}},
+    {LIQUID, .cells = {5, 4, 5}, .types = 1, .cutoff = 2.5,
+     .space.boundary = {SHRUNK, SHRUNK, SHRUNK}},
     {LIQUID, .cells = {14, 13, 1}, .types = 2, .cutoff = 2.5, .space.boundary[2] = SHRUNK},
     {LIQUID, .cells = {2, 2, 30}, .types = 2, .cutoff = 2.5, .vacuum = {50, 900, 0}, .eam = true,
-     .space = {{{MD_SHRUNK_TO_MINIMUM, MD_FIXED}, {MD_SHRUNK, MD_FIXED}}}},
+     .space.boundary = {{MD_SHRUNK_TO_MINIMUM, MD_FIXED}, {MD_SHRUNK, MD_FIXED}}},
     /* Two dimensions: several tiles, many images, and a droplet. */
     {LIQUID, .cells = {30, 27, 1}, .types = 1, .cutoff = 2.5, .space.is_flat = true},
     {LIQUID, .cells = {1, 2, 1}, .types = 2, .cutoff = 4, .space.is_flat = true},

@@ -84,14 +84,14 @@ static uint64_t digest_of(MdSystem *system, int64_t stride, const MdAtom *change
 static void test_digest(MdSystem *system) {
     const uint64_t digest = digest_of(system, 1, NULL);
     /* From the recipe in docs/restarts.md, worked out in Python. */
-    CHECK(digest == 0x797C379DFE222612U);
+    CHECK(digest == 0xA34F1E0EEE92AFE6U);
     CHECK(digest_of(system, 600, NULL) == digest);
 
     MdAtom changed[11];
     for (int c = 0; c < BASE_LENGTH(changed); c++) changed[c] = atom_at(&(Spread){1000, 0, 1}, 0);
     for (int k = 0; k < 3; k++) {
         changed[k].x[k] = (double)nextafterf((float)changed[k].x[k], 9);
-        changed[3 + k].v[k] *= -1;
+        changed[3 + k].v[k] -= 1;
         changed[6 + k].image[k]++;
     }
     changed[9].id--;

@@ -22,7 +22,9 @@ typedef struct MdProperty {
     MdColumns values; /* (atom, column) */
     char *name;       /* under which a restart file keeps it, or NULL if none does */
     int64_t atoms;    /* the total when it was filled in; later atoms have no values */
-    bool unclaimed;   /* it comes from a restart file, and no command has asked for it again */
+    /* What md_origins_extend gives to new atoms. */
+    enum { MD_GIVES_NOTHING, MD_GIVES_POSITION, MD_GIVES_VELOCITY } gives;
+    bool unclaimed; /* it comes from a restart file, and no command has asked for it again */
     struct MdProperty *next;
 } MdProperty;
 

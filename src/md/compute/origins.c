@@ -10,6 +10,7 @@ typedef struct {
     MdAtomViews atoms;
     MdColumns origin;
     bool of_velocities;
+    int64_t after_id; /* only later atoms are marked */
 } MdOriginsArgs;
 
 PORT_DECLARE_FOR(md_origins_store, MdOriginsArgs);
@@ -17,6 +18,7 @@ PORT_DECLARE_FOR(md_origins_store, MdOriginsArgs);
 #ifdef PORT_TARGET
 
 PORT_FOR(md_origins_store, i, a) {
+    if (PORT_AT(a->atoms.id, i) <= a->after_id) return;
     double x[3];
     md_atom_unwrapped(&a->atoms, i, x);
     for (int k = 0; k < 3; k++)
@@ -24,6 +26,13 @@ PORT_FOR(md_origins_store, i, a) {
 }
 
 #else
+
+static void store(MdSystem *system, MdProperty *origins, int64_t after_id) {
+    const MdOriginsArgs args = {md_atom_views(system), origins->values,
+                                origins->gives == MD_GIVES_VELOCITY, after_id};
+    md_origins_store(system->exec, system->atoms.count, &args);
+    origins->atoms = system->atoms.total;
+}
 
 static Status mark(MdSystem *system, const char *kind, const char *id, const char *style,
                    bool of_velocities, MdProperty **origins) {
@@ -33,9 +42,9 @@ static Status mark(MdSystem *system, const char *kind, const char *id, const cha
     Status status =
         is_new ? md_atoms_add_property(&system->atoms, system->exec, name, 3, origins) : STATUS_OK;
     free(name);
-    if (status || !is_new) return status;
-    const MdOriginsArgs args = {md_atom_views(system), (*origins)->values, of_velocities};
-    md_origins_store(system->exec, system->atoms.count, &args);
+    TRY(status);
+    (*origins)->gives = of_velocities ? MD_GIVES_VELOCITY : MD_GIVES_POSITION;
+    if (is_new) store(system, *origins, 0);
     return STATUS_OK;
 }
 
@@ -47,6 +56,11 @@ Status md_origins_mark(MdSystem *system, const char *kind, const char *id, const
 Status md_origins_mark_velocities(MdSystem *system, const char *kind, const char *id,
                                   const char *style, MdProperty **origins) {
     return mark(system, kind, id, style, true, origins);
+}
+
+void md_origins_extend(MdSystem *system, int64_t old_total, int64_t old_highest_id) {
+    for (MdProperty *origins = system->atoms.properties; origins; origins = origins->next)
+        if (origins->gives && origins->atoms == old_total) store(system, origins, old_highest_id);
 }
 
 Status md_origins_check(const MdSystem *system, const MdProperty *origins) {

@@ -13,7 +13,10 @@ MUST_USE Status md_origins_mark(MdSystem *system, const char *kind, const char *
 MUST_USE Status md_origins_mark_velocities(MdSystem *system, const char *kind, const char *id,
                                            const char *style, MdProperty **origins);
 
-/* Fails if some atoms have none. */
+/* Marks the atoms that were just created, for each fix and compute that has origins. */
+void md_origins_extend(MdSystem *system, int64_t old_total, int64_t old_highest_id);
+
+/* Fails if some atoms have none, such as the copies of `replicate`. */
 MUST_USE Status md_origins_check(const MdSystem *system, const MdProperty *origins);
 
 #endif

@@ -6,14 +6,14 @@ typedef struct {
     MdCompute compute;
     MdThermometer thermometer;
     bool axes[3];
-    MdRegion region;
 } Temp;
 
 static Status setup(MdCompute *compute, MdSystem *system) {
     Temp *temp = (Temp *)compute;
     (void)system;
+    const MdRegion region = temp->thermometer.subset.region; /* from the arguments */
     temp->thermometer = md_thermometer_of(compute->group);
-    temp->thermometer.subset.region = temp->region;
+    temp->thermometer.subset.region = region;
     compute->thermometer = &temp->thermometer;
     return STATUS_OK;
 }
@@ -42,7 +42,7 @@ static const MdArgument partial_arguments[] = {{NULL, "xflag", MD_YES_NO, MD_INT
                                                {NULL, "zflag", MD_YES_NO, MD_INTO(Temp, axes[2])},
                                                {0}};
 static const MdArgument region_arguments[] = {
-    {NULL, "region-ID", MD_REGION_ID, MD_INTO(Temp, region)}, {0}};
+    {NULL, "region-ID", MD_REGION_ID, MD_INTO(Temp, thermometer.subset.region)}, {0}};
 
 static const bool all_extensive[6] = {true, true, true, true, true, true};
 #define SHAPE \

@@ -78,8 +78,9 @@ Status md_region_join(PortExec *exec, MdShape shape, bool outside, const MdRegio
     return STATUS_OK;
 }
 
-MdRegion md_region_copy(PortExec *exec, const MdRegion *region) {
+MdRegion md_region_copy(PortExec *exec, const MdRegion *region, const char *name) {
     MdRegion copy = *region;
+    copy.name = base_format("%s", name);
     copy.host_parts = BASE_NEW(MdRegionPart, region->count);
     memcpy(copy.host_parts, region->host_parts, (size_t)region->count * sizeof(MdRegionPart));
     upload(exec, &copy);
@@ -89,4 +90,5 @@ MdRegion md_region_copy(PortExec *exec, const MdRegion *region) {
 void md_region_destroy(MdRegion *region) {
     PORT_DESTROY(&region->parts);
     free(region->host_parts);
+    free(region->name);
 }

@@ -30,7 +30,7 @@ PORT_VIEW(MdRegionParts, MdRegionPart, 1, PORT_LAYOUT_RIGHT, 0);
 
 enum { MD_MAX_REGION_PARTS = 10000, MD_MAX_REGION_DEPTH = 64 };
 
-/* A zeroed region is all of space. A copy borrows the memory of the original. */
+/* A zeroed region is all of space. An assigned one borrows the memory of the original. */
 typedef struct {
     int count;                /* of parts */
     int depth;                /* how many results wait to be joined, at most */
@@ -38,6 +38,7 @@ typedef struct {
     MdRegionPart *host_parts; /* the same for host code */
     bool is_bounded;
     MdBox bounds; /* if so */
+    char *name;   /* that of the original, if md_region_copy has made it */
 } MdRegion;
 
 PORT_INLINE bool md_shape_holds(const MdRegionPart *part, const double x[3]) {
@@ -88,7 +89,7 @@ MdRegion md_region_create(PortExec *exec, MdRegionPart part);
 MUST_USE Status md_region_join(PortExec *exec, MdShape shape, bool outside, const MdRegion *regions,
                                int count, MdRegion *joined);
 
-MdRegion md_region_copy(PortExec *exec, const MdRegion *region);
+MdRegion md_region_copy(PortExec *exec, const MdRegion *region, const char *name);
 void md_region_destroy(MdRegion *region);
 
 /* The part of a box that the region may reach. It may be empty, with hi below lo. */

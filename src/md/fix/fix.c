@@ -246,16 +246,6 @@ Status md_fixes_end_of_step(MdFix *fixes, MdSystem *system, MdFixChoice choice) 
     return STATUS_OK;
 }
 
-Status md_fixes_explain(MdFix *fixes, MdSystem *system, Status status) {
-    for (MdFix *fix = fixes; fix && status; fix = fix->next) {
-        Status cause = fix->style->explain ? fix->style->explain(fix, system) : STATUS_OK;
-        if (!cause) continue;
-        base_status_destroy(status);
-        return cause;
-    }
-    return status;
-}
-
 Status md_fix_sample_if_due(MdFix *fix, MdSystem *system) {
     const bool due = md_fix_next_step(fix, system->step) == system->step;
     return due ? fix->style->end_of_step(fix, system) : STATUS_OK;

@@ -60,8 +60,8 @@ typedef struct {
     double (*energy)(const MdFix *fix, const MdSystem *system);
     /* Fills in its other outputs. */
     void (*output)(MdFix *fix, MdSystem *system, MdQuantity *quantity);
-    /* Once a run has failed: the cause, if this fix knows it. */
-    Status (*explain)(MdFix *fix, MdSystem *system);
+    /* Fails if its kernels have noted a fault (md/force/fault.h). Collective. */
+    Status (*find_fault)(MdFix *fix, MdSystem *system);
     /* Frees what its struct points to. */
     void (*release)(MdFix *fix, MdSystem *system);
 
@@ -152,9 +152,6 @@ MUST_USE Status md_fixes_initial_integrate(MdFix *fixes, MdSystem *system);
 MUST_USE Status md_fixes_post_integrate(MdFix *fixes, MdSystem *system);
 MUST_USE Status md_fixes_post_force(MdFix *fixes, MdSystem *system);
 void md_fixes_final_integrate(MdFix *fixes, MdSystem *system);
-/* Takes over the status of a run, and returns it or a better account of its failure. */
-MUST_USE Status md_fixes_explain(MdFix *fixes, MdSystem *system, Status status);
-
 /* The fix's sums in device memory, for a kernel to fill. */
 void *md_fix_sums(MdFix *fix, MdSystem *system);
 /* The totals over the ranks of the first `count` of a fix's sums, or zeros before its first run. */

@@ -86,7 +86,10 @@ static Status define(MdFix *fix, MdSystem *system) {
     Move *move = (Move *)fix;
     move->clock.first_step = steps_taken(system);
     TRY(md_external_check_flat(system, move->vector));
-    return md_origins_mark(system, "fix", fix->id, "move", &move->origins);
+    TRY(md_origins_mark(system, "fix", fix->id, "move", &move->origins));
+    /* A new atom would be in this group at once, and would jump by the whole way so far. */
+    if (fix->group == MD_ALL) move->origins->gives = MD_GIVES_NOTHING;
+    return STATUS_OK;
 }
 
 static Status setup(MdFix *fix, MdSystem *system) {

@@ -108,11 +108,11 @@ void md_pass_setup(MdPassFix *fix, MdSystem *system, const void *state, size_t b
 void md_pass_fetch(const MdPassFix *fix, MdSystem *system, void *state);
 
 /* Prepares a pass that closes the step `closed`, opens the next, or does both. Collective. */
-MdPass md_pass_prepare(MdPassFix *fix, int64_t closed, bool closes, bool opens);
+MdPass md_pass_prepare(MdPassFix *self, int64_t closed, bool closes, bool opens);
 
 /* For a pass that only opens: gives it the sums as the velocities are now. Those of the pressure's
  * thermometer follow, if that is another. Collective. */
-void md_pass_measure_velocities(MdPassFix *fix, MdSystem *system, MdPass *pass);
+void md_pass_measure_velocities(MdPassFix *self, MdSystem *system, MdPass *pass);
 
 PortTeams md_pass_teams(const MdPass *pass, const PortExec *exec);
 

@@ -30,12 +30,15 @@ enum { MAX_LOOPS = 1000 };
     {"fixedpoint", "y", MD_NUMBER, INTO(barostat.fixed_point[1]), .initial = (double)NAN},           \
     {"fixedpoint", "z", MD_NUMBER, INTO(barostat.fixed_point[2]), .initial = (double)NAN},           \
     {"dilate", "group-ID", MD_GROUP_ID, INTO(barostat.dilated)},                                     \
-    {"flip", "yes|no", MD_YES_NO, INTO(flips)},                                                      \
+    {"scalexy", "yes|no", MD_YES_NO, INTO(for_tilts)},                                               \
+    {"scalexz", "yes|no", MD_YES_NO, INTO(for_tilts)},                                               \
+    {"scaleyz", "yes|no", MD_YES_NO, INTO(for_tilts)},                                               \
+    {"flip", "yes|no", MD_YES_NO, INTO(for_tilts)},                                                  \
     {0}}
 // clang-format on
 
 const MdArgument md_nvt_arguments[] = ARGUMENTS(true), md_nph_arguments[] = ARGUMENTS(false);
-const char md_nose_hoover_unsupported[] = "tri xy xz yz scalexy scalexz scaleyz update isochoric";
+const char md_nose_hoover_unsupported[] = "tri xy xz yz update isochoric";
 
 Status md_nose_hoover_check(void *self) {
     if (((MdNoseHoover *)self)->barostat.temperature == 0) return STATUS_OK;

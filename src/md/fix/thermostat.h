@@ -26,7 +26,7 @@ typedef struct {
     MdFix fix;
     MdThermostatSettings thermostat;
     MdBarostatSettings barostat;
-    bool flips; /* which only a tilted box would do */
+    bool for_tilts; /* takes the settings that only a tilted box would heed */
 } MdNoseHoover;
 
 extern const MdArgument md_nvt_arguments[], md_nph_arguments[];

@@ -8,6 +8,7 @@
  * The vector has the force on each wall, in the order in which the walls were given. */
 #include "md/fix/external.h"
 #include "md/fix/walls.h"
+#include "md/force/fault.h"
 
 #include <inttypes.h>
 
@@ -19,15 +20,11 @@ typedef struct {
     double shift;  /* E(r_c) */
 } MdWall;
 
-/* The first step on which an atom was behind a wall, and the lowest id of such an atom. */
-enum { MD_BEHIND_STEP, MD_BEHIND_ID, MD_BEHIND_ITEMS };
-
 typedef struct {
     MdExternal external;
     MdWallKind kind;
     MdWall wall[MD_FACES];
-    PortLongsLean id, behind;
-    int64_t step;
+    MdFaultNote behind;
 } MdWallArgs;
 
 MD_DECLARE_EXTERNAL(md_wall_push, MdWallArgs, 1 + MD_FACES);
@@ -53,14 +50,6 @@ PORT_INLINE MdWallTerm wall_term(MdWallKind kind, const MdWall *wall, double r) 
 
 #ifdef PORT_TARGET
 
-/* A force of NaN ends the run, which so needs no check of its own. `explain` then gives the cause.
- */
-PORT_KERNEL_INLINE double report_behind(const MdWallArgs *a, int64_t i) {
-    if (port_atomic_min_long(PORT_ADDRESS(a->behind, MD_BEHIND_STEP), a->step) >= a->step)
-        port_atomic_min_long(PORT_ADDRESS(a->behind, MD_BEHIND_ID), PORT_AT(a->id, i));
-    return (double)NAN;
-}
-
 MD_EXTERNAL(md_wall_push, i, a, terms) {
     PORT_UNROLL
     for (int face = 0; face < MD_FACES; face++) {
@@ -70,7 +59,8 @@ MD_EXTERNAL(md_wall_push, i, a, terms) {
         const double r = side * ((double)PORT_AT(a->external.x, i, face / 2) - wall->at);
         if (!(r < wall->cutoff)) continue;
         const MdWallTerm term = wall_term(a->kind, wall, r);
-        const double force = r > 0 ? side * term.force : report_behind(a, i);
+        if (r <= 0) md_fault_raise(&a->behind, i, 0);
+        const double force = r > 0 ? side * term.force : (double)NAN;
         terms[0] += term.energy - wall->shift;
         terms[1 + face] = -force;
         md_external_push(&a->external, i, face / 2, force);
@@ -107,13 +97,11 @@ static const MdArgument arguments[] = {
 
 static Status define(MdFix *fix, MdSystem *system) {
     Wall *wall = (Wall *)fix;
-    PORT_CREATE(system->exec, &wall->behind, "atom behind a wall", MD_BEHIND_ITEMS);
     return md_walls_define(&wall->walls, system, wall->may_be_periodic);
 }
 
 static Status setup(MdFix *fix, MdSystem *system) {
-    const int64_t none[MD_BEHIND_ITEMS] = {INT64_MAX, INT64_MAX};
-    port_copy_bytes(system->exec, ((Wall *)fix)->behind.data, none, sizeof none);
+    md_fault_clear(&((Wall *)fix)->behind, system->exec);
     return STATUS_OK;
 }
 
@@ -123,8 +111,7 @@ static void post_force(MdFix *fix, MdSystem *system) {
                        .kind = fix->style == &md_fix_wall_lj93    ? MD_WALL_LJ93
                                : fix->style == &md_fix_wall_lj126 ? MD_WALL_LJ126
                                                                   : MD_WALL_HARMONIC,
-                       .id = system->atoms.id.lean, .behind = self->behind.lean,
-                       .step = system->step};
+                       .behind = md_fault_note_of(self->behind, system)};
     for (int face = 0; face < MD_FACES; face++) {
         MdWall *wall = &args.wall[face];
         *wall = (MdWall){md_wall_position(&self->walls, face), self->epsilon[face].number,
@@ -149,17 +136,11 @@ static void output(MdFix *fix, MdSystem *system, MdQuantity *quantity) {
     quantity->values = wall->forces;
 }
 
-static Status explain(MdFix *fix, MdSystem *system) {
-    int64_t own[MD_BEHIND_ITEMS];
-    if (!fix->neighbor) return STATUS_OK; /* it has not been set up */
-    port_copy_bytes(system->exec, own, ((Wall *)fix)->behind.data, sizeof own);
-    int64_t step = own[MD_BEHIND_STEP];
-    comm_reduce_longs(system->comm, COMM_MIN, &step, 1);
-    int64_t id = own[MD_BEHIND_STEP] == step ? own[MD_BEHIND_ID] : INT64_MAX;
-    comm_reduce_longs(system->comm, COMM_MIN, &id, 1);
-    if (step == INT64_MAX) return STATUS_OK;
-    return RUN_FAILED("step %" PRId64 ": atom %" PRId64 " is on or behind a wall of fix %s", step,
-                      id, fix->id);
+static Status find_fault(MdFix *fix, MdSystem *system) {
+    int64_t fault[MD_FAULT_ITEMS];
+    if (!md_fault_find(((Wall *)fix)->behind, system, fault)) return STATUS_OK;
+    return RUN_FAILED("step %" PRId64 ": atom %" PRId64 " is on or behind a wall of fix %s",
+                      fault[MD_FAULT_STEP], fault[MD_FAULT_ATOM], fix->id);
 }
 
 static void release(MdFix *fix, MdSystem *system) {
@@ -171,7 +152,7 @@ static void release(MdFix *fix, MdSystem *system) {
     {                                                                                          \
         .syntax = {name, sizeof(Wall), arguments, .takes_group = true}, .has_potential = true, \
         .acts_in_minimize = true, .define = define, .setup = setup, .post_force = post_force,  \
-        .output = output, .explain = explain, .release = release, .can_run_ahead = true        \
+        .output = output, .find_fault = find_fault, .release = release, .can_run_ahead = true  \
     }
 
 const MdFixStyle md_fix_wall_lj93 = STYLE("wall/lj93"), md_fix_wall_lj126 = STYLE("wall/lj126"),

@@ -2,7 +2,7 @@
 
 void md_fault_clear(PortLongs *faults, PortExec *exec) {
     const int64_t none[MD_FAULT_ITEMS] = {INT64_MAX, INT64_MAX, INT64_MAX};
-    PORT_RESERVE(exec, faults, "faults of a pair style", MD_FAULT_ITEMS);
+    PORT_RESERVE(exec, faults, "faults", MD_FAULT_ITEMS);
     port_copy_bytes(exec, faults->data, none, sizeof none);
 }
 

@@ -1,5 +1,5 @@
 /* A force kernel that meets an atom it cannot handle notes that here, and gives the atom a force of
- * NaN. The run then soon fails, and the pair style's `explain` tells the user the real cause. */
+ * NaN. The `find_fault` of its pair style or fix then ends the run, and tells the user why. */
 #ifndef MD_FORCE_FAULT_H
 #define MD_FORCE_FAULT_H
 

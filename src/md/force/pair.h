@@ -80,8 +80,8 @@ typedef struct {
     void (*compute)(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request);
     /* Optional: something that the user should know of the runs so far, or NULL. Collective. */
     const char *(*warning)(MdPair *pair, MdSystem *system);
-    /* Optional, once a run has failed: the cause, if the style knows it. Collective. */
-    Status (*explain)(MdPair *pair, MdSystem *system);
+    /* Optional: fails if its kernels have noted a fault (fault.h). Collective. */
+    Status (*find_fault)(MdPair *pair, MdSystem *system);
     /* After `prepare`: evaluates one pair of these types on the host. A style whose energy cannot
      * be divided among pairs has none, and is never asked for an MdBetween. */
     Status (*single)(const MdPair *pair, int i, int j, double r, MdPairValue *value);

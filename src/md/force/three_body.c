@@ -151,7 +151,7 @@ void md_three_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequ
     md_three_body_add_pushes(system->exec, system->atoms.count, &sums);
 }
 
-Status md_three_body_explain(MdPair *pair, MdSystem *system) {
+Status md_three_body_find_fault(MdPair *pair, MdSystem *system) {
     int64_t fault[MD_FAULT_ITEMS];
     if (!md_fault_find(((MdThreeBody *)pair)->faults, system, fault)) return STATUS_OK;
     return RUN_FAILED("step %lld: atom %lld has more than %d neighbors within the cutoff of pair "

@@ -79,7 +79,7 @@ typedef struct {
 /* What the MdPairStyle of every such style is made of. */
 MUST_USE Status md_three_body_prepare(MdPair *pair, MdSystem *system);
 void md_three_body_compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *request);
-MUST_USE Status md_three_body_explain(MdPair *pair, MdSystem *system);
+MUST_USE Status md_three_body_find_fault(MdPair *pair, MdSystem *system);
 void md_three_body_release(MdPair *pair);
 
 #define MD_THREE_BODY_PAIR_STYLE(name, frame, lacking_keywords)                   \
@@ -87,7 +87,7 @@ void md_three_body_release(MdPair *pair);
         .syntax = {name, sizeof(MdThreeBody), .unsupported = (lacking_keywords)}, \
         .family = (name), .input = MD_FROM_TRIPLETS, .three_body = (frame),       \
         .lacks_epilogue = true, .prepare = md_three_body_prepare,                 \
-        .compute = md_three_body_compute, .explain = md_three_body_explain,       \
+        .compute = md_three_body_compute, .find_fault = md_three_body_find_fault, \
         .release = md_three_body_release                                          \
     }
 

@@ -121,6 +121,7 @@ PORT_KERNEL_INLINE void measure_bond(const Site *site, int j, Bond *bond) {
     const Pack far = pack_of(4 * site->a->traversal.cutoff_squared); /* where dummies are put */
     pack_root(PACK > 1 ? pack_min(pairs.r2, far) : pairs.r2, &bond->r, &bond->inverse_r);
     const Pack scale = PACK > 1 ? pack_below(pairs.r2, far, -bond->inverse_r) : -bond->inverse_r;
+    (void)far; /* a pack of one has no dummies */
     PORT_UNROLL
     for (int d = 0; d < 3; d++) bond->u[d] = scale * pairs.d[d];
     if (site->has_kinds) __builtin_memcpy(bond->kind, pairs.type, sizeof pairs.type);

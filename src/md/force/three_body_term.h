@@ -148,7 +148,7 @@ PORT_KERNEL_INLINE void site_push(Site *site, const Bond *bond, const Pack force
     int64_t whole[3][PACK];
     PORT_UNROLL
     for (int d = 0; d < 3; d++) {
-        site->force[d] -= force[d];
+        site->force[d] -= force[d]; /* NOLINT(clang-analyzer-core.*): see tersoff.pair.c */
         to_fixed_point(site->a, force[d], whole[d]);
     }
     site->push_squares += dot(force, force);

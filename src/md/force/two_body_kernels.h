@@ -186,15 +186,17 @@ PORT_KERNEL_INLINE void traverse_between(PortTeam team, const Args *a) {
         traverse_tile(team, a, variant_between(MD_STAGE_TYPE, PACK == 1));
 }
 
-#define MD_TWO_BODY_DEFINE(id, ...)                                      \
-    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_between), 96, team, a) {     \
-        traverse_between(team, a);                                       \
-    }                                                                    \
-    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force), 64, team, a) {       \
-        traverse_types(team, a, false);                                  \
-    }                                                                    \
-    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force_tally), 80, team, a) { \
-        traverse_types(team, a, true);                                   \
+enum { REGISTERS = COSTLY && EXACT ? 80 : 64 }; /* for a GPU's lane, on most steps */
+
+#define MD_TWO_BODY_DEFINE(id, ...)                                       \
+    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_between), 96, team, a) {      \
+        traverse_between(team, a);                                        \
+    }                                                                     \
+    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force), REGISTERS, team, a) { \
+        traverse_types(team, a, false);                                   \
+    }                                                                     \
+    MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_force_tally), 80, team, a) {  \
+        traverse_types(team, a, true);                                    \
     }
 
 #endif

@@ -114,11 +114,11 @@ static const char *warning(MdPair *pair, MdSystem *system) {
     return text;
 }
 
-static Status explain(MdPair *pair, MdSystem *system) {
+static Status find_fault(MdPair *pair, MdSystem *system) {
     const MdHybrid *self = (MdHybrid *)pair;
     for (int k = 0; k < self->count; k++)
-        if (self->part[k]->style->explain)
-            TRY(self->part[k]->style->explain(self->part[k], system));
+        if (self->part[k]->style->find_fault)
+            TRY(self->part[k]->style->find_fault(self->part[k], system));
     return STATUS_OK;
 }
 
@@ -149,7 +149,7 @@ static const MdArgument arguments[] = {{NULL, "(STYLE ARGUMENT...)...", .kind = 
     {                                                                                           \
         .syntax = {name, sizeof(MdHybrid), .arguments = arguments}, .family = (name),           \
         .input = MD_FROM_PARTS, .lacks_epilogue = true, .prepare = prepare, .compute = compute, \
-        .warning = warning, .explain = explain, .single = single, .release = release            \
+        .warning = warning, .find_fault = find_fault, .single = single, .release = release      \
     }
 
 const MdPairStyle md_pair_hybrid = HYBRID_STYLE("hybrid");

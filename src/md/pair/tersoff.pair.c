@@ -103,6 +103,8 @@ PORT_KERNEL_INLINE void add_zbl(const Bond *bond, const Pack p[], Curve *repulsi
     repulsion->slope += core.slope;
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*): it misses that all loops over bonds are equally long */
+
 /* The derivatives of one term of zeta_ij. */
 typedef struct {
     Pack by_r_ij, by_r_ik, by_cosine;
@@ -183,6 +185,7 @@ PORT_KERNEL_INLINE void site_energy(Site *site) {
         site_push(site, &bond, force[j]);
     }
 }
+/* NOLINTEND(clang-analyzer-core.*) */
 
 MD_THREE_BODY_KERNELS(tersoff, 128)
 

@@ -83,11 +83,10 @@ MdPair *md_simulation_adopt_pair(MdSimulation *simulation, MdPair *pair) {
     return simulation->pair = pair;
 }
 
-Status md_simulation_explain(MdSimulation *simulation, Status status) {
+Status md_simulation_find_fault(MdSimulation *simulation) {
     MdPair *pair = simulation->pair;
-    Status cause =
-        status && pair->style->explain ? pair->style->explain(pair, simulation->system) : STATUS_OK;
-    if (!cause) return md_fixes_explain(simulation->fixes, simulation->system, status);
-    base_status_destroy(status);
-    return cause;
+    if (pair->style->find_fault) TRY(pair->style->find_fault(pair, simulation->system));
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->style->find_fault) TRY(fix->style->find_fault(fix, simulation->system));
+    return STATUS_OK;
 }

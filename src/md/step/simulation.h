@@ -61,8 +61,8 @@ static inline MdPair *md_simulation_set_pair(MdSimulation *simulation, const MdP
     return md_simulation_adopt_pair(simulation, md_pair_create(style));
 }
 
-/* Takes over the status of a run, and returns it or a better account of its failure. Collective. */
-MUST_USE Status md_simulation_explain(MdSimulation *simulation, Status status);
+/* Fails if the pair style or a fix has noted a fault since its set-up. Collective. */
+MUST_USE Status md_simulation_find_fault(MdSimulation *simulation);
 
 static inline bool md_simulation_box_changes(const MdSimulation *simulation) {
     return md_fixes_change_box(simulation->fixes) ||

@@ -128,7 +128,7 @@ static Status look_up(const Reader *reader, Reference reference) {
                                   member);
     MdRegion region;
     TRY(driver_region_find(session, reference.name, &region));
-    *(MdRegion *)member = md_region_copy(session->system->exec, &region);
+    *(MdRegion *)member = md_region_copy(session->system->exec, &region, reference.name);
     return STATUS_OK;
 }
 

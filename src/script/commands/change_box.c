@@ -79,6 +79,7 @@ static Status apply(DriverSession *session, const char *name, const Request *req
     TRY(script_require_box(session));
     TRY(md_group_find(&system->groups, name, &group));
     driver_log_printf(session->log, "Changing box ...\n");
+    TRY(md_distribute_atoms(system)); /* which wraps them into the old box */
     MdBox saved = system->domain.box;
     for (const Change *change = request->change; change < request->change + request->count;
          change++) {

@@ -33,7 +33,8 @@ Status script_command_compute_modify(DriverSession *session, ScriptWords *words)
             is_dynamic = script_take_yes_no(words, "dynamic/dof");
     } while (script_words_left(words));
     TRY(script_words_end(words));
-    MdCompute *compute = NULL;
+    MdCompute *compute = md_computes_find(&session->simulation->computes, id);
+    if (compute && !compute->thermometer && isnan(extra)) return STATUS_OK; /* it always counts */
     TRY(md_computes_require(session->simulation->computes, id, MD_THERMOMETER, &compute));
     if (!isnan(extra)) compute->thermometer->extra = extra;
     if (is_dynamic >= 0) compute->thermometer->is_dynamic = is_dynamic;

@@ -1,6 +1,7 @@
 /* create_atoms. */
 #include "script/commands/commands.h"
 
+#include "md/compute/origins.h"
 #include "md/setup/fill.h"
 #include "md/setup/overlap.h"
 
@@ -85,7 +86,9 @@ Status script_command_create_atoms(DriverSession *session, ScriptWords *words) {
     TRY(script_words_end(words));
 
     const int64_t before = session->system->atoms.total;
+    const int64_t highest_id = md_fill_highest_id(session->system);
     TRY(create(session, &request));
+    md_origins_extend(session->system, before, highest_id);
     const int64_t created = session->system->atoms.total - before;
     driver_log_printf(session->log, "Created %" PRId64 " atoms\n", created);
     if (created < request.count)

@@ -69,8 +69,9 @@ static Status find_columns(AverageAtoms *self, const DriverNames *given) {
     TRY(driver_expand_inputs(self->session, given, &self->names));
     for (int k = 0; k < self->names.count; k++)
         TRY(driver_atom_column(self->session, self->names.name[k], NULL));
-    self->average = (MdAtomAverage){
-        .count = self->names.count, .samples = self->sampler.blocks.repeat, .group = self->sampler.fix.group};
+    self->average = (MdAtomAverage){.count = self->names.count,
+                                    .samples = self->sampler.blocks.repeat,
+                                    .group = self->sampler.fix.group};
     return md_atom_average_create(&self->average, self->session->system);
 }
 

@@ -7,9 +7,10 @@
 
 #include <string.h>
 
+/* No argument has a slash, so such a word is a style, if only one that minimd lacks. */
 static bool names_style(ScriptWords *words) {
     script_words_drop_suffix(words);
-    return md_pair_find(script_words_peek(words));
+    return md_pair_find(script_words_peek(words)) || strchr(script_words_peek(words), '/');
 }
 
 /* A part's arguments end at the next word that names a style. */

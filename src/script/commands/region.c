@@ -1,6 +1,7 @@
 /* region, and the list of named regions. */
 #include "script/commands/commands.h"
 
+#include "driver/run.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,7 +100,19 @@ static Status read_joined(DriverSession *session, ScriptWords *words, MdShape sh
     return status;
 }
 
-/* The link that points to the region, or the empty one that ends the list. */
+/* A fix or a compute that named an earlier region of this name takes the new one. */
+static void hand_over(DriverSession *session, const DriverRegion *named, const MdSyntax *syntax,
+                      void *self) {
+    for (const MdArgument *row = md_syntax_rows(syntax); row->kind; row++) {
+        MdRegion *own = (MdRegion *)((char *)self + row->offset);
+        if (row->kind != MD_REGION_ID || !own->name || strcmp(own->name, named->name) != 0)
+            continue;
+        md_region_destroy(own);
+        *own = md_region_copy(session->system->exec, &named->region, named->name);
+        session->run->resumable = false;
+    }
+}
+
 Status script_command_region(DriverSession *session, ScriptWords *words) {
     enum { DELETE = MD_INTERSECTION + 1 };
     const char *name = script_take_text(words, "the region's name");
@@ -121,5 +134,9 @@ Status script_command_region(DriverSession *session, ScriptWords *words) {
     }
     *link = BASE_NEW(DriverRegion, 1);
     **link = (DriverRegion){.name = base_format("%s", name), .region = region};
+    for (MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
+        hand_over(session, *link, &fix->style->syntax, fix);
+    for (MdCompute *compute = session->simulation->computes; compute; compute = compute->next)
+        hand_over(session, *link, &compute->style->syntax, compute);
     return STATUS_OK;
 }

@@ -31,6 +31,7 @@ static Status read_request(ScriptWords *words, Request *request) {
                             "has only cd, mkdir, rmdir, rm and mv",
                             name);
     request->forced = action == RM && script_words_accept(words, "-f");
+    if (action == MKDIR) script_words_accept(words, "-p"); /* which it does anyway */
     request->names = words->word + words->next;
     const int least = action == MV ? 2 : 1, most = action == CD || action == MV ? least : INT32_MAX;
     while (request->count < least || (request->count < most && script_words_left(words))) {

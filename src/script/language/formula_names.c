@@ -22,6 +22,24 @@ static double ramp(const MdSystem *system, const double *x) {
     return x[0] + md_system_ramp_fraction(system, system->step) * (x[1] - x[0]);
 }
 
+/* The time since the start of a ramp. */
+static double elapsed(const MdSystem *system) {
+    return (double)(system->step - system->run_first + system->ramp_before) * system->timestep;
+}
+
+static double vdisplace(const MdSystem *system, const double *x) {
+    return x[0] + x[1] * elapsed(system);
+}
+
+/* These two take a value, an amplitude and a period. */
+static double swiggle(const MdSystem *system, const double *x) {
+    return x[0] + x[1] * md_operate(MD_OP_SIN, 2 * MD_PI / x[2] * elapsed(system), 0, 0);
+}
+
+static double cwiggle(const MdSystem *system, const double *x) {
+    return x[0] + x[1] * (1 - md_operate(MD_OP_COS, 2 * MD_PI / x[2] * elapsed(system), 0, 0));
+}
+
 /* The next three give the first step of a sequence that comes after the present one. */
 
 /* b, a, a + b, 2a, 2a + b, ... */
@@ -69,11 +87,12 @@ static const Function functions[] = {
     {"ternary", 3, .operation = MD_OP_CHOOSE}, {"random", 3, .distribution = UNIFORM},
     {"normal", 3, .distribution = NORMAL},     {"ramp", 2, .of_step = ramp},
     {"stagger", 2, .of_step = stagger},        {"logfreq", 3, .of_step = logfreq},
-    {"stride", 3, .of_step = stride},
+    {"stride", 3, .of_step = stride},          {"vdisplace", 2, .of_step = vdisplace},
+    {"swiggle", 3, .of_step = swiggle},        {"cwiggle", 3, .of_step = cwiggle},
 };
 
 static const char lacking_functions[] =
-    "logfreq2 logfreq3 stride2 vdisplace swiggle cwiggle charge gyration ke angmom torque inertia "
+    "logfreq2 logfreq3 stride2 charge gyration ke angmom torque inertia "
     "omega sort rsort next is_file is_os is_active is_available extract_setting label2type "
     "is_typelabel";
 

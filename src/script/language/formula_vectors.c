@@ -26,7 +26,7 @@ static double least(DriverVector vector) {
 }
 
 static double greatest(DriverVector vector) {
-    double value = -INFINITY;
+    double value = -(double)INFINITY;
     for (int k = 0; k < vector.count; k++) value = fmax(value, driver_vector_at(vector, k));
     return value;
 }

@@ -151,7 +151,7 @@ static void compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *re
     md_traversal_count(neighbor, &args.traversal, (MdTermCost){.flops = 10, .directed = true});
 }
 
-static Status explain(MdPair *pair, MdSystem *system) {
+static Status find_fault(MdPair *pair, MdSystem *system) {
     const Table *self = (Table *)pair;
     int64_t fault[MD_FAULT_ITEMS];
     if (!md_fault_find(self->faults, system, fault)) return STATUS_OK;
@@ -200,6 +200,6 @@ const MdPairStyle md_pair_table = {
     .input = MD_FROM_TABLE,
     .prepare = prepare,
     .compute = compute,
-    .explain = explain,
+    .find_fault = find_fault,
     .single = single,
     .release = release};
