@@ -15,7 +15,7 @@ $(LATER): setup
 	@:
 else
 
-.PHONY: all minimd examples run tables benchmark info help clean
+.PHONY: all minimd library examples run tables benchmark info help clean
 all: minimd
 
 include mk/config.mk mk/compile.mk mk/test.mk mk/lint.mk mk/install.mk
@@ -25,6 +25,8 @@ minimd: $(BUILD)/minimd
 	@cmp -s $< $@ || { rm -f $@ && cp $< $@; }
 	@for input in $(LINKED_INPUTS); do test -e $$input || ln -sf inputs/$$input .; done
 
+library: $(SHARED_LIBRARY) $(STATIC_LIBRARY)
+
 examples: $(EXAMPLES)
 
 run: minimd
@@ -33,8 +35,9 @@ run: minimd
 tables: minimd
 	$(PYTHON) scripts/tables.py run $(TABLES_FLAGS)
 
-benchmark: minimd
-	$(PYTHON) scripts/benchmark.py $(BENCHMARK_FLAGS)
+benchmark: minimd $(SHARED_LIBRARY)
+	PYTHONPATH="$(CURDIR)/python" MINIMD_LIBRARY="$(abspath $(SHARED_LIBRARY))" \
+	    $(PYTHON) scripts/benchmark.py $(BENCHMARK_FLAGS)
 
 info:
 	@echo 'Build folder  $(BUILD)'
@@ -53,6 +56,7 @@ help:
 	@echo 'make test      run the tests; test-quick and test-gpu run selections'
 	@echo 'make fuzz      feed the parsers many damaged files'
 	@echo 'make lint      check format and style; make format mends the format'
+	@echo 'make library   build the shared and the static library'
 	@echo 'make examples  build the programs in examples/'
 	@echo 'make tables    time every kernel variant'
 	@echo 'make benchmark time minimd beside its peers'

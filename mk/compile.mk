@@ -9,7 +9,9 @@
 ARITHMETICS := double mixed exact plain
 
 OTHER_RUNTIME := src/portability/$(if $(filter sycl,$(GPU)),cuda,sycl)/%
-sources = $(filter-out $(OTHER_RUNTIME),$(sort $(shell find $(1) -name '*.c' -o -name '*.cu' 2>/dev/null)))
+LEFT_OUT := $(OTHER_RUNTIME) \
+    $(if $(call on,FEW_STYLES),$(filter-out %/lj.pair.c,$(wildcard src/md/pair/*.pair.c)))
+sources = $(filter-out $(LEFT_OUT),$(sort $(shell find $(1) -name '*.c' -o -name '*.cu' 2>/dev/null)))
 plain = $(filter-out %.kernel.c %.gpu.c %.cu,$(1))
 with_kernels = $(filter %.kernel.c,$(1)) \
     $(shell grep -lx '.ifdef PORT_TARGET' /dev/null $(filter-out %.pair.c,$(call plain,$(1))))
@@ -104,16 +106,37 @@ $(BUILD)/src/comm/channel_nccl.o: LOCAL_FLAGS := $(NCCL_FLAGS)
 # The portability layer is an archive of its own, which other programs and shared libraries can link.
 PORT_LIBRARY := $(BUILD)/libminimd-port.a
 PORT_SOURCES := $(call sources,src/base src/portability)
-$(filter-out %.$(GPU).o,$(call objects,$(PORT_SOURCES))): LOCAL_FLAGS := -fPIC
 $(eval $(call archive_rule,$(PORT_LIBRARY),$(PORT_SOURCES)))
 
-LIBRARY := $(BUILD)/libminimd.a $(PORT_LIBRARY)
+# The program's own files, and all that lies between them and that layer.
+CORE := $(BUILD)/libminimd.a $(PORT_LIBRARY)
+LIBRARY := $(BUILD)/libminimd-app.a $(CORE)
 MAIN := $(BUILD)/src/app/main.o
+$(eval $(call archive_rule,$(BUILD)/libminimd-app.a,$(filter-out %/main.c,$(call sources,src/app))))
 $(eval $(call archive_rule,$(BUILD)/libminimd.a, \
-    $(filter-out src/app/main.c $(PORT_SOURCES),$(call sources,src))))
+    $(filter-out src/app/% $(PORT_SOURCES),$(call sources,src))))
 $(BUILD)/minimd: $(MAIN) $(LIBRARY) $(STAMP_link)
 	$(link)
 -include $(MAIN:.o=.d)
+
+# The library of minimd.h, which shows no other symbols than those. A SYCL compiler finishes the
+# device's code when it links, and so can make only the shared one.
+SHARED_LIBRARY := $(BUILD)/lib/libminimd.so
+STATIC_LIBRARY := $(if $(GPU_LINKER),,$(BUILD)/lib/libminimd.a)
+SONAME := libminimd.so.$(firstword $(subst ., ,$(VERSION)))
+ENTRIES := $(BUILD)/src/api/minimd.o
+EXPORTS := $(call remember,$(BUILD)/exports.map,{ global: minimd_*; local: *; };)
+OBJCOPY ?= $(shell $(COMPILER) -print-prog-name=objcopy)
+$(SHARED_LIBRARY): LOCAL_LIBRARIES := -shared -Wl,-soname,$(SONAME),--version-script,$(EXPORTS)
+$(SHARED_LIBRARY): $(ENTRIES) $(CORE) $(STAMP_link)
+	@mkdir -p $(@D)
+	$(link)
+	@ln -sf $(@F) $(@D)/$(SONAME)
+$(BUILD)/lib/libminimd.a: $(ENTRIES) $(CORE)
+	@mkdir -p $(@D) && rm -f $@
+	$(call SAY,LD) $$($(COMPILER) -print-prog-name=ld) -r --force-group-allocation $^ -o $(@:.a=.o)
+	@$(OBJCOPY) --wildcard --keep-global-symbol='minimd_*' $(@:.a=.o)
+	@$(AR) qcs $@ $(@:.a=.o) && rm $(@:.a=.o)
 
 EXAMPLE_MAINS := $(call plain,$(wildcard examples/*.c))
 EXAMPLES := $(EXAMPLE_MAINS:%.c=$(BUILD)/%)

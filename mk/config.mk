@@ -51,7 +51,8 @@ FAST_GPU_FLAGS := %use_fast_math %ftz=true %prec-div=false %prec-sqrt=false %fma
     %flush-denormals-to-zero
 without_fast_math = $(foreach flag,$(filter-out $(FAST_GPU_FLAGS),$(patsubst -Ofast,-O3,$(1))), \
     $(if $(filter $(FAST_FLAGS),$(flag)),-fno-fast-math,$(flag)))
-HOST_FLAGS := $(strip -std=c11 -fopenmp -pthread $(WARNINGS) \
+# The same objects go into the program and into the shared library.
+HOST_FLAGS := $(strip -std=c11 -fopenmp -pthread -fPIC -fno-semantic-interposition $(WARNINGS) \
     $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all) \
     $(call without_fast_math,$(CFLAGS)) $(call intel_flags,$(COMPILER_VERSION)) $(IEEE_FLAGS))
 LINK_FLAGS := $(HOST_FLAGS)
@@ -74,4 +75,5 @@ BUILD ?= build/$(subst $(comma),-,$(call commas,$(CONFIGURATION)))
 BUILD := $(BUILD)
 
 DEFINES := $(strip -Isrc -I$(BUILD)/include -D_GNU_SOURCE $(if $(call on,MPI),-DCOMM_HAVE_MPI) \
-    $(if $(HAS_NCCL),-DCOMM_HAVE_NCCL) $(CPPFLAGS) $(EXTRA_CPPFLAGS))
+    $(if $(HAS_NCCL),-DCOMM_HAVE_NCCL) $(if $(call on,FEW_STYLES),-DMD_FEW_STYLES) \
+    $(CPPFLAGS) $(EXTRA_CPPFLAGS))

@@ -2,7 +2,7 @@
 .PHONY: lint lint-format lint-tidy lint-scripts format
 
 C_FILES = $(shell find src tests examples -name '*.[ch]' -o -name '*.cu')
-PYTHON_FOLDERS := scripts tests $(wildcard packaging)
+PYTHON_FOLDERS := python scripts tests packaging
 
 lint: lint-format lint-scripts lint-tidy
 
@@ -12,7 +12,7 @@ lint-format:
 
 lint-scripts:
 	ruff check --quiet $(PYTHON_FOLDERS)
-	mypy scripts
+	mypy python scripts packaging/wheel_hook.py
 	shellcheck .ci/run packaging/minimd-kernels.in $(shell find mk scripts tests -name '*.sh')
 
 format:
@@ -26,7 +26,7 @@ TIDY_KERNELS := $(call with_kernels,$(TIDY_SOURCES)) $(filter %.pair.c,$(TIDY_SO
 TIDY_GOALS := $(addprefix tidy/host/,$(call plain,$(TIDY_SOURCES))) \
     $(foreach t,$(TIDY_TARGETS),$(addprefix tidy/$(t)/,$(TIDY_KERNELS)))
 MPI_INCLUDES = $(if $(call on,MPI),$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show))))
-TIDY = $(call SAY,TIDY) clang-tidy --quiet $< -- $(DEFINES) -Itests $(MPI_INCLUDES) -std=c11 \
+TIDY = $(call SAY,TIDY) clang-tidy --quiet $< -- $(DEFINES) -Itests -Isrc/api $(MPI_INCLUDES) -std=c11 \
     -fopenmp -fno-caret-diagnostics $(WARNINGS)
 
 lint-tidy: $(TIDY_GOALS)

@@ -70,6 +70,7 @@ case "$*" in
     need python3-lammps has_lammps_module
     need_module yaml pyyaml
     need_module ase ase
+    [ "${MPI:-1}" = 0 ] || need_module mpi4py mpi4py
     need_module MDAnalysis mdanalysis
     ;;
 esac

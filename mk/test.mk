@@ -22,7 +22,8 @@ define TEST_SETTINGS
 endef
 TEST_SETTINGS_FILE := $(call remember,$(BUILD)/settings.json,$(TEST_SETTINGS))
 
-test-programs: $(BUILD)/minimd $(BUILD)/minimd-faulty $(UNITS) $(EXAMPLES) $(BUILD)/CTestTestfile.cmake
+test-programs: $(BUILD)/minimd $(BUILD)/minimd-faulty library $(UNITS) $(EXAMPLES) \
+    $(BUILD)/CTestTestfile.cmake
 
 $(BUILD)/CTestTestfile.cmake: tests/list_tests.py $(TEST_SETTINGS_FILE) $(UNIT_MAINS) \
         $(wildcard tests/cli tests/unit tests/cli/test_*.py)

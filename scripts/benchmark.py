@@ -14,6 +14,9 @@
                 each against the plain melt
   workloads     the everyday runs of workloads.py at each of --sizes, against lmp -sf opt;
                 --only chooses among them
+  python        the melt through the Python package, against the program
+  ase           a force call through minimd.ase, against ASE's lammpsrun with minimd and lmp
+  partitions    many small systems at once, against one
   all           every case
 
 See docs/tables.md.
@@ -31,15 +34,18 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import interfaces
 import peers
 import timing
 from timing import Failure, Json, positive
 from workloads import POTENTIALS, WORKLOADS
 
 CASES = (
-    "lj isa mixed morse eam ref large parallel splits mixture reproducible nvt langevin workloads"
+    "lj isa mixed morse eam ref large parallel splits mixture reproducible nvt langevin workloads "
+    "python ase partitions"
 )
-DEFAULT_CASES = "lj morse mixed workloads"
+DEFAULT_CASES = "lj morse mixed workloads python ase partitions"
+OWN_TABLES = {"ase": interfaces.print_ase, "partitions": interfaces.print_partitions}
 CPU_CASES = ("isa", "ref", "parallel", "splits")
 
 
@@ -56,6 +62,7 @@ class Entry:
     ranks: int = 1
     threads: int = 1
     workload: str | None = None  # takes the place of the problem
+    through_python: bool = False
 
 
 def script_of(problem: str, options: argparse.Namespace) -> str:
@@ -96,6 +103,8 @@ def comparisons(case: str, options: argparse.Namespace) -> list[tuple[Entry, Ent
     def solving(problem: str, entry: Entry = melt) -> Entry:
         return replace(entry, label=f"{entry.label}, {problem}", problem=problem)
 
+    if case in OWN_TABLES:
+        return []
     if case == "workloads":
         return [
             (
@@ -126,6 +135,7 @@ def comparisons(case: str, options: argparse.Namespace) -> list[tuple[Entry, Ent
             (replace(melt, label="minimd, 2 threads", threads=2), melt),
             (replace(melt, label="minimd, 2 ranks", ranks=2), melt),
         ],
+        "python": [(replace(melt, label="minimd from Python", through_python=True), melt)],
         "reproducible": [(given("--reproducible"), melt)],
     }.get(case, [(solving(case), melt)])
 
@@ -133,6 +143,8 @@ def comparisons(case: str, options: argparse.Namespace) -> list[tuple[Entry, Ent
 def obstacle(entry: Entry, options: argparse.Namespace) -> str | None:
     if entry.program != "minimd" and not shutil.which(getattr(options, entry.program)):
         return f"{getattr(options, entry.program)} is not installed"
+    if entry.through_python and not interfaces.can_import("minimd"):
+        return "the package minimd is not installed"
     if entry.workload:
         workload = WORKLOADS[entry.workload]
         if workload.file and not workload.file.exists():
@@ -154,8 +166,9 @@ def time_entry(entry: Entry, launcher: timing.Launcher, options: argparse.Namesp
             return peers.run_gromacs(launcher, program, entry.size, entry.steps)
         return peers.run_lammps(launcher, program, script, entry.size, entry.steps)
     arguments = [*shlex.split(options.args), "--backend", options.backend, *entry.arguments]
+    wrapper = interfaces.THROUGH_PYTHON if entry.through_python else ()
     sample = timing.run_minimd(
-        launcher, script, entry.size, entry.steps, arguments, entry.ranks, entry.threads
+        launcher, script, entry.size, entry.steps, arguments, entry.ranks, entry.threads, wrapper
     )
     if entry.problem == "melt" and not entry.workload:
         timing.check_known_energies(sample, "melt", entry.size)
@@ -276,6 +289,8 @@ def parse_options() -> argparse.Namespace:
     add("--ranks", type=positive, default=1, help="of workloads (default: 1)")
     add("--workload-steps", type=positive, default=300, help="default: 300")
     add("--only", nargs="+", choices=WORKLOADS, default=list(WORKLOADS), metavar="WORKLOAD")
+    add("--calls", type=positive, default=50, help="of the case `ase` (default: 50)")
+    add("--partitions", type=positive, nargs="+", default=[32], help="how many (default: 32)")
     add("--repeats", type=positive, default=3, help="default: 3")
     add("--backend", default="openmp", help="minimd's (default: openmp)")
     add("--args", default="", help="more options for minimd, as in --args='--device 1'")
@@ -312,6 +327,8 @@ def main() -> bool:
         print_table(others, samples)
     if "workloads" in options.cases:
         print_workloads(samples, options)
+    for case in filter(OWN_TABLES.__contains__, options.cases):
+        OWN_TABLES[case](options)
     return all(map(rates_of, samples.values()))
 
 

@@ -1,10 +1,13 @@
 #include "base/status.h"
 
+#include "base/escape.h"
 #include "base/memory.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+_Thread_local BaseEscape *base_escape;
 
 Status base_fail(StatusCode code, const char *format, ...) {
     Status status = BASE_NEW(BaseError, 1);
@@ -39,6 +42,10 @@ void base_die(const char *format, ...) {
     vsnprintf(message, sizeof message, format, values);
     va_end(values);
     fflush(NULL);
+    if (base_escape) {
+        snprintf(base_escape->message, sizeof base_escape->message, "%s", message);
+        longjmp(base_escape->place, 1);
+    }
     fprintf(stderr, "ERROR: %s\n", message);
     base_abort(STATUS_RUN_FAILED);
 }

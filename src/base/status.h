@@ -41,8 +41,9 @@ MUST_USE Status base_status_prefix(Status status, const char *format, ...) BASE_
 
 void base_status_destroy(Status status);
 
-/* Prints the error and ends the whole job with status 1. It is for failures that a rank cannot
- * report to the others, such as exhausted memory or a failing GPU. */
+/* Prints the error and ends the whole job with status 1, unless this thread has an escape
+ * (escape.h). It is for failures that a rank cannot report to the others, such as exhausted memory
+ * or a failing GPU. */
 __attribute__((noreturn)) void base_die(const char *format, ...) BASE_PRINTF(1, 2);
 
 /* Ends the job at once. This layer's definition is weak and ends only the process; a program that

@@ -15,6 +15,11 @@ typedef enum { COMM_SUM, COMM_MIN, COMM_MAX } CommOperation;
 /* For a caller that starts and stops MPI itself. The job is the ranks of the MPI_Comm that
  * `communicator` points to, or this process alone if it is NULL. A process may hold several. */
 Comm *comm_create_from(const void *communicator);
+/* Fails if that function cannot use the communicator. Not collective. */
+MUST_USE Status comm_check_communicator(const void *communicator);
+
+/* A job of the ranks that give the same number, in their order. */
+Comm *comm_split(Comm *comm, int part);
 
 /* For a program. If a launcher such as mpirun started it, this starts MPI and comm_destroy stops
  * it; otherwise the job is this process alone. It fails if the launcher started several ranks that

@@ -73,8 +73,10 @@ static void start(Comm *comm, int *argc, char ***argv) {
 }
 
 static void stop(Comm *comm) {
-    MPI_Comm_free(&comm->node);
-    MPI_Comm_free(&comm->job);
+    int stopped = 0; /* by a host that has not closed its simulations first */
+    MPI_Finalized(&stopped);
+    if (!stopped) MPI_Comm_free(&comm->node);
+    if (!stopped) MPI_Comm_free(&comm->job);
     if (comm->finalizes) MPI_Finalize();
     free(comm->requests);
     free(comm->statuses);
@@ -98,6 +100,31 @@ Comm *comm_create_from(const void *communicator) {
     *comm = (Comm){.size = 1, .node_size = 1, .channel = &comm_channel_messages};
     if (communicator) WITH_MPI(attach(comm, *(const MPI_Comm *)communicator));
     return comm;
+}
+
+Status comm_check_communicator(const void *communicator) {
+    if (!communicator) return STATUS_OK;
+#ifdef COMM_HAVE_MPI
+    int started = 0, stopped = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&stopped);
+    if (!started || stopped) return BAD_INPUT("a communicator is given, but MPI is not running");
+    if (*(const MPI_Comm *)communicator != MPI_COMM_NULL) return STATUS_OK;
+    return BAD_INPUT("the communicator is MPI_COMM_NULL");
+#else
+    return BAD_INPUT("a communicator is given, but this build has no MPI");
+#endif
+}
+
+Comm *comm_split(Comm *comm, int part) {
+    Comm *own = comm_create_from(NULL);
+#ifdef COMM_HAVE_MPI
+    MPI_Comm ranks;
+    MPI_Comm_split(comm->job, part, comm->rank, &ranks);
+    attach(own, ranks);
+    MPI_Comm_free(&ranks);
+#endif
+    return own;
 }
 
 Status comm_create(int *argc, char ***argv, Comm **comm) {

@@ -12,17 +12,26 @@ DriverReport *driver_report_create(void) {
     return BASE_NEW(DriverReport, 1);
 }
 
+static void destroy_run(DriverRunRecord *run) {
+    for (int k = 0; k < run->column_count; k++) free(run->titles[k]);
+    free((void *)run->titles);
+    free(run->keywords);
+    free(run->values);
+    free(run->summary.profile);
+}
+
 void driver_report_destroy(DriverReport *report) {
     if (!report) return;
-    for (int r = 0; r < report->run_count; r++) {
-        DriverRunRecord *run = &report->runs[r];
-        for (int k = 0; k < run->column_count; k++) free(run->titles[k]);
-        free((void *)run->titles);
-        free(run->values);
-        free(run->summary.profile);
-    }
+    for (int r = 0; r < report->run_count; r++) destroy_run(&report->runs[r]);
     free(report->runs);
     free(report);
+}
+
+void driver_report_keep_last(DriverReport *report) {
+    if (!report || report->run_count < 2) return;
+    for (int r = 0; r < report->run_count - 1; r++) destroy_run(&report->runs[r]);
+    report->runs[0] = report->runs[report->run_count - 1];
+    report->run_count = 1;
 }
 
 void driver_report_begin_run(DriverReport *report, const DriverSession *session) {
@@ -40,8 +49,10 @@ void driver_report_begin_run(DriverReport *report, const DriverSession *session)
                            .titles = BASE_NEW(char *, thermo->column_count),
                            .column_count = thermo->column_count};
     memcpy(run.grid, system->domain.grid, sizeof run.grid);
-    for (int k = 0; k < thermo->column_count; k++)
+    for (int k = 0; k < thermo->column_count; k++) {
         run.titles[k] = base_format("%s", driver_column_title(&thermo->columns[k]));
+        base_append(&run.keywords, k ? " %s" : "%s", thermo->columns[k].name);
+    }
     report->runs = base_reallocate(report->runs, (size_t)report->run_count + 1, sizeof run);
     report->runs[report->run_count++] = run;
 }

@@ -1,5 +1,5 @@
-/* The thermo rows and summaries of all runs, kept for --json and miniMD's YAML report. Only rank 0
- * has a report, and only if one was asked for: every function accepts NULL. */
+/* The thermo rows and summaries of all runs, kept for --json and miniMD's YAML report. A rank has
+ * a report only if it writes one or serves the library: every function accepts NULL. */
 #ifndef DRIVER_REPORT_H
 #define DRIVER_REPORT_H
 
@@ -14,6 +14,7 @@ typedef struct {
     bool normalized;
 
     char **titles;
+    char *keywords; /* of the columns, with blanks between them */
     int column_count;
     double *values; /* row after row */
     int64_t row_count, row_room;
@@ -29,6 +30,8 @@ typedef struct DriverReport {
 
 DriverReport *driver_report_create(void);
 void driver_report_destroy(DriverReport *report);
+/* Forgets all the other runs. */
+void driver_report_keep_last(DriverReport *report);
 
 void driver_report_begin_run(DriverReport *report, const DriverSession *session);
 /* A value for each thermo column. */

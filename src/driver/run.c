@@ -4,13 +4,13 @@
 #include "base/memory.h"
 #include "driver/report.h"
 #include "driver/restart.h"
-#include "driver/signal.h"
 #include "driver/thermo.h"
 #include "formats/text/text.h"
 #include "md/step/run.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -125,7 +125,9 @@ typedef struct {
 static Status poll_ranks(DriverSession *session, Poll *poll) {
     TRY(driver_output_poll(session));
     Status status = flush_log(session);
-    double values[] = {status != STATUS_OK, driver_signal_pending(), poll->seconds,
+    const DriverInterrupt *asker = session->interrupt;
+    const int signal = asker && asker->check ? abs(asker->check(asker->context)) : 0;
+    double values[] = {status != STATUS_OK, signal, poll->seconds,
                        base_clock_seconds() - session->timer.deadline};
     comm_reduce_doubles(session->system->comm, COMM_MAX, values, BASE_LENGTH(values));
     *poll = (Poll){.signal = (int)values[1], .seconds = values[2], .overdue = values[3]};
@@ -135,8 +137,11 @@ static Status poll_ranks(DriverSession *session, Poll *poll) {
 static Status interrupt(DriverSession *session, int signal) {
     if (!signal) return STATUS_OK;
     TRY(driver_output_interrupt(session));
-    return base_status_prefix(driver_signal_status(signal), "step %" PRId64 ": ",
-                              session->system->step);
+    const char *name = signal == SIGTERM   ? "SIGTERM"
+                       : signal == SIGINT  ? "SIGINT"
+                       : signal == SIGUSR1 ? "SIGUSR1"
+                                           : "the caller";
+    return RUN_FAILED("step %" PRId64 ": stopped by %s", session->system->step, name);
 }
 
 Status driver_run_poll(DriverSession *session) {
@@ -301,11 +306,20 @@ static Status set_up(DriverSession *session, DriverRunPlan plan) {
     return md_run_require_tally(session->simulation, output_tally(session), "run");
 }
 
+/* Leaves a run that has failed halfway, so that other commands can follow. */
+static void abandon(DriverSession *session) {
+    session->run->ended_at = base_clock_seconds();
+    session->run->active = session->run->resumable = false;
+    session->system->tallied = MD_TALLY_NONE;
+    comm_account_close(session->system->comm);
+}
+
 /* A tool sees a run as a region, in which the timer's phases are regions too. A noted fault is the
  * cause of any failure that has followed. */
 static Status leave_region(DriverSession *session, Status status) {
     port_timer_show(session->system->timer, NULL);
     port_region_pop();
+    if (session->run->active) abandon(session);
     Status cause = status ? md_simulation_find_fault(session->simulation) : STATUS_OK;
     if (!cause) return status;
     base_status_destroy(status);

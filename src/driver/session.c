@@ -55,6 +55,7 @@ static void destroy_simulation(DriverSession *session) {
                           .files = session->files,
                           .log = session->log,
                           .report = session->report,
+                          .interrupt = session->interrupt,
                           .shows_rebuilds = session->shows_rebuilds};
     memcpy(kept.peaks, session->peaks, sizeof kept.peaks);
     *session = kept;

@@ -29,11 +29,18 @@ typedef struct {
     bool diagonal;      /* of the pressure tensor, or the pressure */
 } DriverNeeds;
 
+/* `check` returns the number of a signal that asks the job to stop, or 0. It may be NULL. */
+typedef struct {
+    int (*check)(void *context);
+    void *context;
+} DriverInterrupt;
+
 struct DriverSession {
     /* These outlast `clear`. */
-    FormatFiles *files;          /* the files that the job reads and writes */
-    struct DriverLog *log;       /* the screen and the log file */
-    struct DriverReport *report; /* what --json and the YAML report collect */
+    FormatFiles *files;               /* the files that the job reads and writes */
+    struct DriverLog *log;            /* the screen and the log file */
+    struct DriverReport *report;      /* what --json and the YAML report collect */
+    const DriverInterrupt *interrupt; /* or NULL */
     struct Script *script; /* the interpreter, of which the driver knows only the next member */
     /* Gives the present value of v_NAME, where `name` is without the prefix. If `value` is NULL, it
      * only checks that the variable exists. Collective. */

@@ -169,8 +169,9 @@ Status driver_thermo_write_row(DriverSession *session, bool first) {
     if (first) fit_preset(thermo, session->simulation);
     TRY(measure_row(session, values));
     const double seconds = thermo->multiline ? driver_run_seconds(session) : 0;
-    if (comm_rank(session->system->comm)) return STATUS_OK;
     if (first) driver_report_begin_run(session->report, session);
+    driver_report_add_row(session->report, values);
+    if (comm_rank(session->system->comm)) return STATUS_OK;
     if (thermo->multiline)
         driver_log_printf(session->log,
                           "---------------- Step %8" PRId64
@@ -179,6 +180,5 @@ Status driver_thermo_write_row(DriverSession *session, bool first) {
     else if (first)
         print_header(session->log, thermo);
     print_row(session->log, thermo, values);
-    driver_report_add_row(session->report, values);
     return STATUS_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -30,10 +31,14 @@ static void take_parts(PortCrew *crew) {
 
 static void *serve(void *argument) {
     PortCrew *crew = argument;
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* for numbers as text */
+    uselocale(plain);
     pthread_mutex_lock(&crew->mutex);
     for (take_parts(crew); !crew->stops; take_parts(crew))
         pthread_cond_wait(&crew->has_work, &crew->mutex);
     pthread_mutex_unlock(&crew->mutex);
+    uselocale(LC_GLOBAL_LOCALE);
+    freelocale(plain);
     return NULL;
 }
 

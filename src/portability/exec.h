@@ -1,5 +1,5 @@
 /* An execution space is where kernels run: host threads or a GPU. Its launches and copies happen
- * in the order given. Use it only from the thread that created it. */
+ * in the order given. Use it from one thread at a time. */
 #ifndef PORTABILITY_EXEC_H
 #define PORTABILITY_EXEC_H
 
@@ -39,6 +39,7 @@ typedef struct {
     int device;
     bool profiles;   /* see profile.h */
     const int *cpus; /* one for each thread to be bound to, or NULL to leave them alone */
+    bool is_crowded; /* more threads wait for GPUs than there are cores, so none may hog one */
 } PortOptions;
 
 /* Read these freely; only the layer writes them. */
@@ -66,6 +67,10 @@ extern "C" {
 MUST_USE Status port_exec_create(const PortOptions *options, PortExec **exec);
 /* Destroy its views and timers first. */
 void port_exec_destroy(PortExec *exec);
+
+/* Makes its GPU the calling thread's present one, as port_exec_create does. Call it when the thread
+ * is another, or when other code may have chosen another GPU. */
+void port_exec_enter(PortExec *exec);
 
 /* The execution space for work on the host: `exec` itself, or one that a GPU's owns. */
 PortExec *port_exec_host(PortExec *exec);

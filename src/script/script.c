@@ -3,9 +3,11 @@
 #include "md/force/two_body.h"
 #include "md/pair/styles.h"
 #include "script/commands/commands.h"
+#include "script/language/formula.h"
 #include "script/language/look_ahead.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define COMMAND(name, kind, usage) {#name, NULL, script_command_##name, SCRIPT_##kind, usage, NULL},
 #define STYLE(name, style, function, kind, usage) \
@@ -41,8 +43,10 @@ DriverSession *script_session_create(PortExec *exec, Comm *comm, const MdOptions
     session->atom_variable = script_atom_variable;
     session->is_atom_variable = script_is_atom_variable;
     session->script = BASE_NEW(Script, 1);
-    *session->script = (Script){
-        .commands = commands, .files = BASE_NEW(ScriptSourceCache, 1), .echo = DRIVER_LOG_FILE};
+    *session->script = (Script){.commands = commands,
+                                .files = BASE_NEW(ScriptSourceCache, 1),
+                                .echo = DRIVER_LOG_FILE,
+                                .world.count = 1};
     return session;
 }
 
@@ -70,9 +74,56 @@ Status script_set_echo(Script *script, const char *where) {
     return script_words_check(&words);
 }
 
-int script_exit_status(const Script *script) {
-    return script->exit_status;
+void script_set_world(Script *script, ScriptWorld world) {
+    script->world = world;
 }
+
+bool script_has_quit(const Script *script, int *exit_status) {
+    *exit_status = script->exit_status;
+    return script->stopped;
+}
+
+Status script_evaluate(DriverSession *session, const char *formula, double *value) {
+    return script_formula_evaluate(session, formula, value);
+}
+
+Status script_expand(DriverSession *session, const char *text, char **result) {
+    return script_substitute(session, text, result);
+}
+
+/* ---- Input that is still arriving ---- */
+
+bool script_starts_with_command(const char *text) {
+    const size_t length = strcspn(text, " \t\n");
+    for (const ScriptCommandRow *row = commands; row->name; row++)
+        if (strlen(row->name) == length && !strncmp(row->name, text, length)) return true;
+    return false;
+}
+
+bool script_is_unfinished(const char *text) {
+    char *probe = base_format("%s\n", text); /* an unfinished command takes this empty line too */
+    const char *cursor = probe, *end = probe + strlen(text);
+    for (int line = 1; cursor < end;) {
+        char *command = NULL;
+        base_status_destroy(script_syntax_join_lines(&cursor, &line, &command));
+        free(command);
+    }
+    const bool is_unfinished = cursor > end;
+    free(probe);
+    return is_unfinished;
+}
+
+/* It may also stand within the quotes of an `if`. */
+bool script_has_jump(const char *text) {
+    for (const char *word = text; (word = strstr(word, "jump")); word++) {
+        const char *before = word;
+        while (before > text && strchr(" \t", before[-1])) before--;
+        if ((before == text || strchr("\n\"'", before[-1])) && strchr(" \t", word[4])) return true;
+    }
+    return false;
+}
+
+/* ---- Running ---- */
 
 void script_find_inputs(DriverSession *session, const char *path, const char *text) {
     Script script = *session->script;
@@ -90,12 +141,19 @@ void script_find_inputs(DriverSession *session, const char *path, const char *te
 }
 
 Status script_run(DriverSession *session, const char *path, const char *text) {
+    return script_run_part(session, (ScriptPart){path, text, .line = 1});
+}
+
+Status script_run_part(DriverSession *session, ScriptPart part) {
     Script *script = session->script;
-    script->input = script_text_of_file(path, text);
-    script->input_path = base_format("%s", path);
+    script->input = script_text_of_file(part.path, part.text);
+    script->input->lines_before = part.start ? 0 : part.line - 1;
+    script->input_path = base_format("%s", part.path);
     script->stopped = script->has_looked = script->checked_to_end = false;
     script->budget = SCRIPT_FIRST_BUDGET;
     Status status = script_sources_push(&script->sources, script->input);
+    script->sources.stack[0].position = part.start;
+    script->sources.stack[0].next_line = part.line;
     if (!status) status = script_run_down_to(session, 0);
     if (status && status->code == STATUS_BAD_INPUT) script_look_ahead_complete(session, status);
     script_sources_destroy(&script->sources);

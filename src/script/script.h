@@ -3,6 +3,7 @@
 #define SCRIPT_SCRIPT_H
 
 #include "driver/session.h"
+#include "script/language/world.h"
 
 #include <stdio.h>
 
@@ -14,6 +15,7 @@ void script_session_destroy(DriverSession *session);
 
 /* The option -var: defines an index variable, which a definition in the script does not replace. */
 MUST_USE Status script_define(Script *script, const char *name, int count, char *const *values);
+void script_set_world(Script *script, ScriptWorld world);
 /* The option -echo: "none", "screen", "log" or "both". */
 MUST_USE Status script_set_echo(Script *script, const char *where);
 
@@ -21,12 +23,30 @@ MUST_USE Status script_set_echo(Script *script, const char *where);
  * or a name such as "stdin". Messages show it, and potentials are looked for beside it. */
 MUST_USE Status script_run(DriverSession *session, const char *path, const char *text);
 
+/* The same from a later place in the text, which is that line of the input. */
+typedef struct {
+    const char *path, *text;
+    size_t start;
+    int line;
+} ScriptPart;
+MUST_USE Status script_run_part(DriverSession *session, ScriptPart part);
+
+/* These three tell how to read an input that is still arriving. In the second, the text's last
+ * command goes on in a line that is yet to come. */
+bool script_starts_with_command(const char *text);
+bool script_is_unfinished(const char *text);
+bool script_has_jump(const char *text);
+
+/* The value of a formula; and a new string in which $x, ${name} and $(formula) are replaced. */
+MUST_USE Status script_evaluate(DriverSession *session, const char *formula, double *value);
+MUST_USE Status script_expand(DriverSession *session, const char *text, char **result);
+
 /* Looks ahead through a script that has yet to run, and adds the files that it will read to
  * session->files. Prints nothing. */
 void script_find_inputs(DriverSession *session, const char *path, const char *text);
 
-/* The exit status that `quit` asked for, else 0. */
-int script_exit_status(const Script *script);
+/* Whether `quit` has ended the last text that ran, and with which exit status. */
+bool script_has_quit(const Script *script, int *exit_status);
 
 /* Lists the commands and their arguments, for --help. */
 void script_print_commands(FILE *stream);

@@ -2,6 +2,7 @@
 
 import importlib
 
+from mixture import MIXTURE, columns
 from test_dump import ATOMS, SYSTEM
 
 import harness
@@ -100,3 +101,20 @@ class Values(harness.TestCase):
         }.items():
             with self.subTest(lines):
                 self.assert_error(harness.run(f"{SYSTEM}{COMPUTES}{lines}\n", status=2), reason)
+
+
+class Binary(harness.TestCase):
+    def test_the_file_is_that_of_lammps(self):
+        script = "boundary p s fm\n" + MIXTURE + "compute k all ke/atom\n" + columns("atoms", 1)
+        for dump, width in (("atom 5 d.bin", 5), ("custom 5 d.bin id type x vx ix c_k", 6)):
+            text = script + f"dump 1 all {dump}\ndump_modify 1 time yes units yes sort id\nrun 0\n"
+            runs = (harness.run(text, ranks=2), harness.run_lmp(text))
+            ours, theirs = ((run.folder / "d.bin").read_bytes() for run in runs)
+            size = 8 * width * int(runs[1].thermo[0]["Atoms"])
+            self.assertEqual(ours[:-size], theirs[:-size])
+            for pair in zip(*(memoryview(data[-size:]).cast("d") for data in (ours, theirs))):
+                self.assert_close(*pair, 1e-12)
+
+    def test_it_holds_only_numbers(self):
+        for dump, part in (("xyz d.bin", "atom and custom"), ("custom d.bin element", "numbers")):
+            self.assert_error(harness.run(f"{MIXTURE}write_dump all {dump}\n", status=2), part)

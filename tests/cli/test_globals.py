@@ -24,8 +24,8 @@ def writable_variables(library):
 
 
 class Globals(harness.TestCase):
-    def test_the_only_variables_are_the_flag_for_atomics_and_the_loaded_tool(self):
+    def test_the_only_variables_are_two_for_each_thread_and_the_loaded_tool(self):
         harness.need_program("nm")
         self.assertEqual(writable_variables(harness.BUILD / "libminimd.a"), set())
         found = writable_variables(harness.BUILD / "libminimd-port.a")
-        self.assertEqual(found, {"port_host_contended", "tool"})
+        self.assertEqual(found, {"base_escape", "port_host_contended", "tool"})

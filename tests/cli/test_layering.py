@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 import harness
 
 SOURCE = harness.ROOT / "src"
-LAYERS = ["base", "portability", "comm", "md", "formats", "driver", "script", "app"]
+LAYERS = ["base", "portability", "comm", "md", "formats", "driver", "script", "api", "app"]
 
 VENDOR = (
     r"#\s*include\s*<(omp|pthread|\w*intrin|arm_\w+|cuda\w*|cub/|hip/|nvtx|rocprim/)"
@@ -109,7 +109,7 @@ class Layering(unittest.TestCase):
             ("md/a.c", '#include "../driver/log.h"'),
             ("formats/data/a.c", '#include "driver/session.h"'),
             ("driver/a.c", '#include "script/script.h"'),
-            ("script/a.c", '#include "app/options.h"'),
+            ("script/a.c", '#include "api/options.h"'),
             ("formats/a.c", "#include <mpi.h>"),
             ("md/a.c", "#pragma omp parallel"),
             ("md/tuned/a.h", "x = _mm256_add_pd(x, y);"),

@@ -7,6 +7,8 @@ import os
 import shutil
 import sys
 
+import library  # noqa: F401 (it lets the scripts find the package)
+
 import harness
 
 SCRIPTS = harness.ROOT / "scripts"
@@ -52,6 +54,16 @@ class Benchmark(harness.TestCase):
                 (run,) = runs[f"{program}, {name}, size 3"]
                 self.assertEqual(list(run["energies"])[-1], "210")
                 self.assertEqual(shown, f"{1e5 * run['seconds']:,.1f}")
+
+    def test_interfaces(self) -> None:
+        """The script fails if the calculators or the partitions disagree."""
+        harness.need_module("ase")
+        harness.need_file("/usr/share/lammps/potentials")
+        options = ["--sizes", 3, "--calls", 2, "--partitions", 3]
+        result = script("benchmark.py", "python", "ase", "partitions", *TINY, *options)
+        self.assertNotIn("Skipping", result.stderr)
+        for row in ("python +. minimd from Python", "lammpsrun with minimd", "3"):
+            self.assertRegex(result.stdout, rf"(?m)^\| +{row} +\| +\d")
 
     def test_splits(self) -> None:
         harness.need_mpi()

@@ -27,21 +27,25 @@ class Examples(harness.TestCase):
         return harness.execute(command, folder=run.folder, status=status)
 
     def test_equation_of_state(self) -> None:
-        """NIST's Monte Carlo value at T = 0.85; its own error is small beside this run's.
-
-        NIST's table from dynamics is not tested: LAMMPS misses two of its three rows just as
-        minimd does (docs/example-eos.md).
-        """
+        """NIST's Monte Carlo value at T = 0.85; its own error is small beside this run's."""
         result = run_example("in.eos", density=0.86, temperature=0.85, block=1000, blocks=10)
         [[_, _, energy, energy_error, pressure, pressure_error]] = read_rows(result, "eos.txt")
         self.assertTrue(0 < energy_error < 0.007 and 0 < pressure_error < 0.04)
         self.assertLess(abs(energy + 6.0305), 4 * math.hypot(energy_error, 0.002))
         self.assertLess(abs(pressure - 1.2660), 4 * math.hypot(pressure_error, 0.01))
 
+    def test_partitions_share_out_the_points(self) -> None:
+        options = ["-in", harness.INPUTS / "in.eos", "-var", "block", 600, "-var", "blocks", 2]
+        alone, together = (
+            harness.run(None, *options, *more).text("eos.txt")
+            for more in ([], ["-partition", "2x1"])
+        )
+        self.assertEqual(sorted(together.splitlines()), alone.splitlines())
+
     def test_transport_coefficients(self) -> None:
         """So short a run gives only the order of magnitude."""
         result = run_example("in.transport", block=2000, blocks=4)
-        for name, published in {"viscosity": 3.26, "conductivity": 7.0}.items():
+        for name, published in {"viscosity": 3.24, "conductivity": 7.15}.items():
             [(mean, error)] = re.findall(rf"(?m)^{name} (\S+) \+- (\S+)", result.stdout)
             blocks = [row[f"v_{name}"] for row in result.tables[-1][1:]]
             self.assert_close(float(mean), statistics.mean(blocks), 1e-3, name)

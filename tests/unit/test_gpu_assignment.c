@@ -1,5 +1,5 @@
 /* Which GPU each rank takes, given the ids that the ranks of a node see. */
-#include "app/gpu_assignment.h"
+#include "api/gpu_assignment.h"
 #include "check.h"
 
 enum { WIDTH = 3, A = 11, B = 22, C = 33 };
@@ -8,7 +8,7 @@ enum { WIDTH = 3, A = 11, B = 22, C = 33 };
 static void check_case(const int64_t ids[][WIDTH], const char *devices, int gpus, bool shared) {
     const int ranks = (int)strlen(devices);
     for (int rank = 0; rank < ranks; rank++) {
-        const AppGpuAssignment found = app_gpu_assign((const int64_t *)ids, ranks, WIDTH, rank);
+        const ApiGpuAssignment found = api_gpu_assign((const int64_t *)ids, ranks, WIDTH, rank);
         CHECK_EQUAL(found.device, devices[rank] == '-' ? -1 : devices[rank] - '0');
         CHECK_EQUAL(found.gpus, gpus);
         CHECK_EQUAL(found.shared, shared);

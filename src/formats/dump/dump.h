@@ -88,7 +88,7 @@ typedef struct {
     FormatColumns custom;
     FormatThreshold thresholds[FORMAT_MAX_THRESHOLDS];
     int threshold_count;
-    bool is_gzip;
+    bool is_gzip, is_binary;
     int compression_level;
     FormatDumpFormats formats;
     FormatDumpWord elements[MD_MAX_TYPES];
@@ -108,6 +108,8 @@ FormatColumns format_dump_columns(const FormatDumpSettings *settings);
 FormatColumns format_dump_values(const FormatDumpSettings *settings);
 /* Fails unless they start with mass, type and three scaled coordinates, as a CFG file must. */
 MUST_USE Status format_dump_check_cfg(const FormatColumns *columns);
+/* Fails unless a binary file can hold what the frame shows. */
+MUST_USE Status format_dump_check_binary(const FormatDumpSettings *settings);
 /* The printf format of the column at `index`. */
 const char *format_dump_column_format(const FormatDumpSettings *settings,
                                       const FormatColumns *columns, int index);

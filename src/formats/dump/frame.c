@@ -148,7 +148,9 @@ void format_frame_print(const FormatFrame *frame, const void *records, int count
             text->capacity = 2 * (length + line_bytes);
             text->start = base_reallocate(text->start, text->capacity, 1);
         }
-        length = (size_t)(write_line(text->start + length, frame, record) - text->start);
+        const char *end = (frame->is_binary ? format_binary_write_atom
+                                            : write_line)(text->start + length, frame, record);
+        length = (size_t)(end - text->start);
     }
     text->length = length;
 }
@@ -171,6 +173,7 @@ void format_frame_take(FormatFrame *frame, const MdSystem *system,
                        const FormatDumpSettings *settings, const FormatDumpInputs *inputs,
                        bool opens_file) {
     frame->style = settings->style;
+    frame->is_binary = settings->is_binary;
     frame->step = system->step;
     /* A reproducible run writes the same bytes on any ranks. */
     const bool sorts = settings->sort || md_system_is_exact(system);
@@ -186,8 +189,9 @@ void format_frame_take(FormatFrame *frame, const MdSystem *system,
 
     free(frame->header);
     FILE *out = format_text_stream(&frame->header, &frame->header_length);
-    if (settings->header && comm_rank(system->comm) == 0)
-        print_header(out, system, settings, frame->snapshot.records.total, opens_file);
+    if ((settings->header || settings->is_binary) && comm_rank(system->comm) == 0)
+        (settings->is_binary ? format_binary_write_header : print_header)(
+            out, system, settings, frame->snapshot.records.total, opens_file);
     if (fclose(out) != 0) base_die("out of memory: cannot format a dump's header");
 }
 

@@ -1,4 +1,5 @@
-/* One frame of a dump, as text. Once it is taken, it no longer depends on the system. */
+/* One frame of a dump, as the bytes of its file. Once it is taken, it no longer depends on the
+ * system. */
 #ifndef FORMATS_DUMP_FRAME_H
 #define FORMATS_DUMP_FRAME_H
 
@@ -8,6 +9,7 @@
 /* It starts zeroed, and can be taken again and again. */
 typedef struct {
     FormatDumpStyle style;
+    bool is_binary;
     int64_t step;
     FormatAtomOrder order;
     char *header; /* only rank 0 has any */
@@ -30,5 +32,12 @@ void format_frame_destroy(FormatFrame *frame);
  * from one frame at once. */
 void format_frame_print(const FormatFrame *frame, const void *records, int count,
                         FormatBytes *text);
+
+/* ---- binary.c: LAMMPS's binary format ---- */
+
+void format_binary_write_header(FILE *out, const MdSystem *system,
+                                const FormatDumpSettings *settings, int64_t atoms, bool opens_file);
+/* Returns the end of what it has written. */
+char *format_binary_write_atom(char *out, const FormatFrame *frame, const FormatValue *record);
 
 #endif

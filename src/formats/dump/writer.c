@@ -90,6 +90,8 @@ static void write_frame(void *context, PORT_UNUSED int part) {
     const int64_t start = comm_file_size(writer->file);
     writer->formatted = 0;
     Status status = writer->is_gzip ? format_gzip_begin_section(&writer->gzip) : STATUS_OK;
+    if (frame->is_binary && frame->snapshot.records.total * frame->columns.count > INT32_MAX)
+        status = RUN_FAILED("a binary frame holds at most %d numbers", INT32_MAX);
     if (!status)
         status = format_record_stream(writer->comm, frame->snapshot.records, frame->order,
                                       take_batch, writer);
@@ -139,7 +141,7 @@ Status format_dump_writer_take_file(FormatDumpWriter *writer, const FormatDumpSe
     if (writer->is_gzip) {
         TRY(format_gzip_resume(&writer->gzip, path, cut));
         writer->is_empty = *cut && writer->gzip.whole.length == 0;
-    } else if (settings->header && settings->style != FORMAT_DUMP_CFG) {
+    } else if (settings->header && settings->style != FORMAT_DUMP_CFG && !settings->is_binary) {
         const bool xyz = settings->style >= FORMAT_DUMP_XYZ;
         int64_t kept = comm_rank(writer->comm) ? 0 : format_dump_complete_size(path, size, xyz);
         comm_broadcast(writer->comm, &kept, sizeof kept, 0);

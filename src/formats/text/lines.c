@@ -24,11 +24,16 @@ Status format_lines_open(const char *path, FormatLines **lines) {
     return STATUS_OK;
 }
 
-FormatLines *format_lines_create(const char *name, const char *text) {
-    char *memory = base_format("%s", text);
-    FILE *file = fmemopen(memory, strlen(memory), "r");
+static FormatLines *lines_of_bytes(const char *name, const char *bytes, size_t size) {
+    char *memory = BASE_NEW(char, size + 1);
+    if (size) memcpy(memory, bytes, size);
+    FILE *file = fmemopen(memory, size, "r");
     if (!file) base_die("cannot read '%s' from memory: %s", name, strerror(errno));
     return lines_create(name, file, memory);
+}
+
+FormatLines *format_lines_create(const char *name, const char *text) {
+    return lines_of_bytes(name, text, strlen(text));
 }
 
 void format_lines_destroy(FormatLines *lines) {
@@ -152,6 +157,19 @@ static Status read_text(const char *path, char **text, size_t *size) {
     status = copy_lines(lines, copy);
     fclose(copy);
     format_lines_destroy(lines);
+    return status;
+}
+
+Status format_text_clean(const char *name, const char *bytes, size_t size, int64_t *lines,
+                         char **text) {
+    FormatLines *reader = lines_of_bytes(name, bytes, size);
+    reader->number = *lines;
+    size_t length = 0;
+    FILE *copy = format_text_stream(text, &length);
+    Status status = copy_lines(reader, copy);
+    fclose(copy);
+    *lines = reader->number;
+    format_lines_destroy(reader);
     return status;
 }
 

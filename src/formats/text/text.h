@@ -46,6 +46,10 @@ MUST_USE Status format_lines_locate(const FormatLines *lines, Status status);
 /* Rank 0 reads a whole file (standard input if `path` is NULL), and every rank gets the status and
  * its own copy of the text, in which each line ends with one LF. */
 MUST_USE Status format_text_load(Comm *comm, const char *path, char **text);
+/* The same text from bytes in memory, on this rank alone. Free it even after a failure. *lines
+ * counts the lines before these, and then these too. */
+MUST_USE Status format_text_clean(const char *name, const char *bytes, size_t size, int64_t *lines,
+                                  char **text);
 
 /* ---- Words ---- */
 

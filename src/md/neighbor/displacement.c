@@ -67,7 +67,7 @@ void md_displacement_mark(MdDisplacement *check, MdDue due, double skin) {
     check->mark[due] = (MdMark){system->domain.box, skin};
     check->count = (int)due + 1;
     check->known = INT64_MAX;
-    check->tested = check->shared = check->known_at = -1;
+    md_displacement_forget(check);
     const MdMarkArgs args = {system->atoms.x.lean, check->origin[due].lean, check->alarms.lean,
                              check->before_reset.data};
     md_displacement_mark_origins(system->exec, rows, &args);

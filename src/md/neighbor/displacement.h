@@ -114,6 +114,11 @@ void md_displacement_destroy(MdDisplacement *check);
  * resets the alarms, and the first also ends the test for a refresh. */
 void md_displacement_mark(MdDisplacement *check, MdDue due, double skin);
 
+/* For atoms that move within a step: what was found on this step no longer holds. */
+static inline void md_displacement_forget(MdDisplacement *check) {
+    check->tested = check->shared = check->known_at = -1;
+}
+
 /* For a remap that is about to be made. If it takes all atoms along, the test for a refresh will
  * measure their moves against the stretched box, and not against the room. A long box would
  * otherwise use up a short skin within a few steps. The test for a rebuild stays that of LAMMPS. */

@@ -2,22 +2,29 @@
 
 #include <string.h>
 
+/* `make FEW_STYLES=1` leaves out the files of the rows that this marks. */
+#ifdef MD_FEW_STYLES
+#define EXTRA(row)
+#else
+#define EXTRA(row) row
+#endif
+
 /* Each row is a style md_pair_ID that a file in this folder defines. */
 // clang-format off
 #define STYLES(ROW) \
     ROW(lj) \
-    ROW(lj_smooth_linear) \
-    ROW(lj_sf) \
-    ROW(morse) \
-    ROW(soft) \
-    ROW(zbl) \
+    EXTRA(ROW(lj_smooth_linear)) \
+    EXTRA(ROW(lj_sf)) \
+    EXTRA(ROW(morse)) \
+    EXTRA(ROW(soft)) \
+    EXTRA(ROW(zbl)) \
     ROW(table) \
     ROW(eam) \
     ROW(eam_alloy) \
     ROW(eam_fs) \
-    ROW(sw) \
-    ROW(tersoff) \
-    ROW(tersoff_zbl) \
+    EXTRA(ROW(sw)) \
+    EXTRA(ROW(tersoff)) \
+    EXTRA(ROW(tersoff_zbl)) \
     ROW(hybrid) \
     ROW(hybrid_overlay) \
     ROW(zero) \

@@ -62,6 +62,18 @@ Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tall
     return set_up(simulation, steps, tally, false);
 }
 
+Status md_run_follow_atoms(MdSimulation *simulation, MdTally tally) {
+    MdNeighbor *neighbor = simulation->neighbor;
+    TRY(check_flat_positions(simulation->system));
+    md_displacement_forget(&neighbor->displacement);
+    if (md_displacement_find_due(&neighbor->displacement) == MD_DUE_NOTHING)
+        md_halo_start(neighbor->halo, simulation->system->atoms.x);
+    else
+        TRY(md_neighbor_rebuild(neighbor));
+    compute_forces(simulation, tally);
+    return STATUS_OK;
+}
+
 Status md_run_setup(MdSimulation *simulation, int64_t steps, MdTally tally) {
     TRY(set_up(simulation, steps, md_fixes_tally(simulation->fixes, tally), true));
     TRY(md_fixes_setup(simulation->fixes, simulation->neighbor, simulation->computes));

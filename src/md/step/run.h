@@ -8,6 +8,10 @@
  * the simulation is complete, builds the neighbor lists, and computes the pair forces. */
 MUST_USE Status md_run_setup_forces(MdSimulation *simulation, int64_t steps, MdTally tally);
 
+/* After that, computes the forces for positions that have since been changed a little. It keeps the
+ * lists for as long as they hold every pair. */
+MUST_USE Status md_run_follow_atoms(MdSimulation *simulation, MdTally tally);
+
 /* Starts a run of dynamics: does the same, and then sets up the fixes, which may add forces. */
 MUST_USE Status md_run_setup(MdSimulation *simulation, int64_t steps, MdTally tally);
 

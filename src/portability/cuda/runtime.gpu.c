@@ -3,6 +3,7 @@
 #include "portability/cuda/api.h"
 #include "portability/cuda/probes.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 typedef struct PortRuntime {
@@ -125,7 +126,10 @@ void *port_runtime_allocate(PortExec *exec, PortSpace space, size_t bytes) {
     const GPU(Error_t) error = space == PORT_SPACE_PINNED   ? allocate_pinned(&memory, bytes)
                                : space == PORT_SPACE_SHARED ? GPU(MallocManaged)(&memory, bytes)
                                                             : GPU(Malloc)(&memory, bytes);
-    if (error == GPU(ErrorMemoryAllocation)) return NULL;
+    if (error == GPU(ErrorMemoryAllocation)) {
+        (void)GPU(GetLastError)(); /* which clears it, for the thread's next simulation */
+        return NULL;
+    }
     check(exec, error);
     return memory;
 }
@@ -179,6 +183,7 @@ void port_runtime_start(PortExec *exec, const void *kernel, PortGrid grid,
 }
 
 void port_runtime_fence(PortExec *exec) {
+    while (exec->state->gpu->is_crowded && !port_runtime_is_idle(exec)) sched_yield();
     check(exec, GPU(StreamSynchronize)(stream_of(exec)));
 }
 
@@ -186,6 +191,10 @@ bool port_runtime_is_idle(PortExec *exec) {
     const GPU(Error_t) error = GPU(StreamQuery)(stream_of(exec));
     if (error != GPU(ErrorNotReady)) check(exec, error);
     return error == GPU(Success);
+}
+
+void port_exec_enter(PortExec *exec) {
+    if (exec->state->runtime) check(exec, GPU(SetDevice)(exec->state->gpu->device));
 }
 
 void *port_exec_stream(PortExec *exec) {

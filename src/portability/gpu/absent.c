@@ -23,6 +23,9 @@ void port_gpu_describe(PORT_UNUSED int device, char *text, size_t size) {
     if (size > 0) text[0] = '\0';
 }
 
+void port_exec_enter(PORT_UNUSED PortExec *exec) {
+}
+
 void *port_exec_stream(PORT_UNUSED PortExec *exec) {
     return NULL;
 }

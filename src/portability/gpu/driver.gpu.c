@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "portability/gpu/gpu.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 void port_gpu_fail(const PortExec *exec, const char *message) {
@@ -46,6 +47,7 @@ static int64_t await_gate(PortExec *exec, int64_t ticket) {
             const int64_t posted = *exec->state->post;
             if (posted < 0) return -posted;
             if (posted >= ticket || is_idle) return INT64_MAX;
+            if (exec->state->gpu->is_crowded) sched_yield();
         }
 }
 
@@ -92,6 +94,7 @@ Status port_gpu_start(PortExec *exec, const PortOptions *options) {
     TRY(port_runtime_open(exec, options->device));
     exec->state->gpu = BASE_NEW(PortGpu, 1);
     exec->state->gpu->device = options->device;
+    exec->state->gpu->is_crowded = options->is_crowded;
     exec->state->driver = driver();
     exec->state->scratch_limit -= PORT_GPU_RESERVED_SHARED;
     exec->backend = port_gpu_backend();

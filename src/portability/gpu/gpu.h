@@ -11,6 +11,7 @@ enum { PORT_GPU_BLOCKS_PER_CORE = 2048 / PORT_BLOCK };
 
 typedef struct PortGpu {
     int device;
+    bool is_crowded;        /* as in PortOptions */
     const char *last_label; /* of the latest launch, for error messages */
 
     void *partials;    /* of a reduction or a scan, a value for each block */

@@ -160,6 +160,9 @@ bool port_runtime_is_idle(PortExec *exec) {
     return true;
 }
 
+void port_exec_enter(PortExec *) {
+}
+
 void *port_exec_stream(PortExec *exec) {
     return exec->state->runtime ? &queue_of(exec) : NULL;
 }

@@ -267,13 +267,15 @@ static const char *take_file_and_columns(DriverSession *session, ScriptWords *wo
     const char *pattern = (is_periodic ? script_take_run_output : script_take_output)(
         words, session->files, FORMAT_FILE_DUMP);
     const char *ending = strrchr(pattern, '.');
-    if (ending && format_is_among(ending, ".zst .bin .lammpsbin"))
+    if (ending && !strcmp(ending, ".zst"))
         script_words_refuse(words, "a dump whose name ends in '%s'", ending);
     frame->is_gzip = script_ends_in_gz(words, pattern);
     if (style >= PLAIN_STYLES && !frame->is_gzip)
         script_words_reject(words, "the file of a dump %s must end in .gz", style_names[style]);
     if (frame->style == FORMAT_DUMP_CUSTOM || frame->style == FORMAT_DUMP_CFG)
         take_columns(session, words, &frame->custom);
+    frame->is_binary = ending && format_is_among(ending, ".bin .lammpsbin");
+    if (frame->is_binary) script_words_fail(words, format_dump_check_binary(frame));
     if (frame->style != FORMAT_DUMP_CFG) return pattern;
     script_words_fail(words, format_dump_check_cfg(&frame->custom));
     if (is_periodic && !strchr(pattern, '*'))

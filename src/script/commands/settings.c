@@ -27,6 +27,14 @@ Status script_command_atom_style(DriverSession *session, ScriptWords *words) {
     return script_end_before_box(session, words);
 }
 
+/* This changes nothing, since no box is tilted. ASE's scripts have it. */
+Status script_command_box(DriverSession *session, ScriptWords *words) {
+    (void)session;
+    script_take_keyword(words, "the keyword", "tilt", NULL);
+    script_take_keyword(words, "the tilt", "small large", NULL);
+    return script_words_end(words);
+}
+
 /* This changes nothing: atoms always have ids, are sorted at every rebuild, and need no map. */
 Status script_command_atom_modify(DriverSession *session, ScriptWords *words) {
     enum { ID, MAP, SORT };

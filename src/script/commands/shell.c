@@ -88,6 +88,9 @@ static void look_ahead(DriverSession *session, const Request *request) {
 
 /* LAMMPS goes on after a failed cd, and so writes and removes files in the wrong folder. */
 static Status enter(Script *script, const char *folder) {
+    if (script->world.shares_folder)
+        return RUN_FAILED("this system gives threads no folders of their own: run the partitions "
+                          "under mpirun");
     if (!script->first_folder) {
         script->first_folder = format_files_real_name(".");
         char *given = script->input_path;

@@ -30,6 +30,7 @@ COMMAND(processors, CHANGES, "PX|* PY|* PZ|* [grid onelevel] [map cart|xyz]")
 COMMAND(comm_modify, CHANGES, "[mode single] [cutoff R] [vel yes|no]")
 COMMAND(comm_style, CHANGES, "brick|tiled")
 COMMAND(balance, CHANGES, "THRESHOLD (x|y|z uniform|FRACTION... | shift AXES N STOP | rcb) ...")
+COMMAND(box, CHANGES, "tilt small|large")
 COMMAND(package, CHANGES, "gpu|intel|kokkos|omp ...")
 COMMAND(suffix, CHANGES, "on|off|gpu|intel|kk|omp|opt|hybrid ...")
 

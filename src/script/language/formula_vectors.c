@@ -20,7 +20,7 @@ static double mean(DriverVector vector) {
 }
 
 static double least(DriverVector vector) {
-    double value = INFINITY;
+    double value = (double)INFINITY;
     for (int k = 0; k < vector.count; k++) value = fmin(value, driver_vector_at(vector, k));
     return value;
 }

@@ -9,6 +9,7 @@
 #include "script/language/sources.h"
 #include "script/language/variables.h"
 #include "script/language/words.h"
+#include "script/language/world.h"
 
 /* A command first takes all its words, then calls script_words_end, and only then changes, prints
  * or opens anything. The interpreter has the ranks agree on the status, puts the file and line in
@@ -49,6 +50,8 @@ typedef struct Script {
     bool skips_jump;    /* `next` has run out of values, so the next `jump` is skipped */
     bool stopped;
     int exit_status;
+    ScriptWorld world;
+    int64_t shared_variables; /* how many of style universe or uloop have been defined */
 
     int formula_depth;      /* how deeply the formulas being evaluated are nested */
     int formula_references; /* how many variables the outermost one has looked up */

@@ -10,7 +10,7 @@ enum { MOST_NAMES = 256 }; /* of commands, or of one command's styles, that a me
 /* The other commands of LAMMPS. These are refused as not supported, not as misspelt.
  */
 static const char lacking[] =
-    "angle_coeff angle_style angle_write bond_coeff bond_style bond_write box "
+    "angle_coeff angle_style angle_write bond_coeff bond_style bond_write "
     "create_bonds delete_bonds dielectric "
     "dihedral_coeff dihedral_style dihedral_write dynamical_matrix fitpod "
     "geturl group2ndx hyper improper_coeff improper_style info kim kim_init kim_interactions "

@@ -24,7 +24,8 @@ Status script_sources_push(ScriptSources *sources, ScriptText *text) {
         return BAD_INPUT("files and branches are nested deeper than the limit of %d",
                          SCRIPT_MAX_NESTING);
     text->users++;
-    sources->stack[sources->count++] = (ScriptSource){.text = text, .next_line = 1};
+    sources->stack[sources->count++] =
+        (ScriptSource){.text = text, .next_line = text->lines_before + 1};
     return STATUS_OK;
 }
 

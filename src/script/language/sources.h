@@ -21,6 +21,7 @@ typedef struct {
     char *path; /* NULL for a branch, each of whose commands ends with a zero byte */
     char *bytes;
     size_t size;
+    int lines_before;    /* in an input that is run part by part */
     ScriptLabel *labels; /* sorted by name, and then by position */
     int label_count;
     struct stat file; /* on rank 0, the file as it was read; zero if it must be read again */

@@ -77,7 +77,7 @@ Status script_variable_text(DriverSession *session, const char *name, char **tex
         double value = 0;
         TRY(evaluate(session, has_format ? variable->texts[0] : name, &value));
         *text = number_text(has_format ? variable->texts[1] : "%.15g", value);
-    } else if (variable->style == SCRIPT_VARIABLE_LOOP) {
+    } else if (script_style_counts(variable->style)) {
         *text = base_format("%0*" PRId64, variable->width, variable->position);
     } else if (variable->style == SCRIPT_VARIABLE_GETENV) {
         *text = environment_text(session->system->comm, variable->texts[0]);

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const script_variable_styles[] = {"index",  "loop",   "equal", "string",
-                                              "format", "getenv", "atom",  NULL};
+const char *const script_variable_styles[] = {"index",    "loop",   "equal", "string",
+                                              "format",   "getenv", "atom",  "world",
+                                              "universe", "uloop",  NULL};
 
 static ScriptVariable variable_copy(const ScriptVariable *variable) {
     ScriptVariable copy = *variable;
@@ -79,8 +80,7 @@ static Status add(ScriptVariables *variables, const ScriptVariable *variable) {
 Status script_variables_define(ScriptVariables *variables, const ScriptVariable *variable) {
     ScriptVariable *old = script_variables_find(variables, variable->name);
     if (!old) return add(variables, variable);
-    if (variable->style == SCRIPT_VARIABLE_INDEX || variable->style == SCRIPT_VARIABLE_LOOP)
-        return STATUS_OK;
+    if (script_style_is_list(variable->style)) return STATUS_OK;
     if (old->style != variable->style)
         return BAD_INPUT("'%.80s' already has the style %s%s; delete it first", old->name,
                          script_variable_styles[old->style],

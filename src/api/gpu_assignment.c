@@ -1,4 +1,4 @@
-#include "app/gpu_assignment.h"
+#include "api/gpu_assignment.h"
 
 #include "base/memory.h"
 
@@ -22,8 +22,8 @@ static int least_used(const int64_t *seen, int width, const int64_t *taken, int 
     return best;
 }
 
-AppGpuAssignment app_gpu_assign(const int64_t *ids, int ranks, int width, int rank) {
-    AppGpuAssignment result = {.device = -1};
+ApiGpuAssignment api_gpu_assign(const int64_t *ids, int ranks, int width, int rank) {
+    ApiGpuAssignment result = {.device = -1};
     for (int k = 0; k < ranks * width; k++) result.gpus += ids[k] && !occurrences(ids, k, ids[k]);
 
     int64_t *taken = BASE_NEW(int64_t, ranks);

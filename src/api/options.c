@@ -1,6 +1,6 @@
-#include "app/options.h"
+#include "api/options.h"
 
-#include "app/option_table.h"
+#include "api/option_table.h"
 #include "base/memory.h"
 #include "formats/text/text.h"
 #include "script/script.h"
@@ -10,11 +10,11 @@
 
 static Status refuse_unknown(const char *word) {
     if (word[0] != '-') return BAD_INPUT("'%s' is no option; an input is named with -in", word);
-    const char *names[3 * APP_MAX_OPTIONS + 1] = {0};
+    const char *names[3 * API_MAX_OPTIONS + 1] = {0};
     int count = 0;
-    for (int row = 0; row < app_option_count; row++)
-        for (int k = 0; k < 3 && app_option_table[row].names[k]; k++)
-            names[count++] = app_option_table[row].names[k];
+    for (int row = 0; row < api_option_count; row++)
+        for (int k = 0; k < 3 && api_option_table[row].names[k]; k++)
+            names[count++] = api_option_table[row].names[k];
     return format_text_unknown("option", word, names);
 }
 
@@ -25,11 +25,11 @@ static uint64_t hash_word(uint64_t hash, const char *text) {
     return hash;
 }
 
-static Status take_option(AppCursor *cursor) {
-    AppOptions *options = cursor->options;
+static Status take_option(ApiCursor *cursor) {
+    ApiOptions *options = cursor->options;
     char *word = options->argv[cursor->next++];
     const size_t length = strncmp(word, "--", 2) ? strlen(word) : strcspn(word, "=");
-    const AppOption *option = cursor->option = app_option_find(word, length);
+    const ApiOption *option = cursor->option = api_option_find(word, length);
     if (!option) return refuse_unknown(word);
 
     cursor->attached = word[length] ? word + length + 1 : NULL;
@@ -41,25 +41,25 @@ static Status take_option(AppCursor *cursor) {
     if (cursor->attached) return BAD_INPUT("%.*s takes no value", (int)length, word);
 
     for (int k = first; k < cursor->next; k++) hash = hash_word(hash, options->argv[k]);
-    options->hashes[option - app_option_table] += hash;
-    options->given[option - app_option_table] = word;
+    options->hashes[option - api_option_table] += hash;
+    options->given[option - api_option_table] = word;
     return STATUS_OK;
 }
 
-static Status take_options(AppOptions *options) {
-    AppCursor cursor = {.options = options, .next = 1};
+static Status take_options(ApiOptions *options) {
+    ApiCursor cursor = {.options = options, .next = 1};
     while (cursor.next < options->argc) TRY(take_option(&cursor));
     if (options->reproducible && strcmp(options->precision, "double") != 0)
         return BAD_INPUT("--reproducible does not support --precision %s", options->precision);
     return STATUS_OK;
 }
 
-static Status compare_with_first_rank(const AppOptions *options, Comm *comm) {
-    uint64_t first[APP_MAX_OPTIONS];
+static Status compare_with_first_rank(const ApiOptions *options, Comm *comm) {
+    uint64_t first[API_MAX_OPTIONS];
     memcpy(first, options->hashes, sizeof first);
     comm_broadcast(comm, first, sizeof first, 0);
-    for (int row = 0; row < app_option_count; row++) {
-        const AppOption *option = &app_option_table[row];
+    for (int row = 0; row < api_option_count; row++) {
+        const ApiOption *option = &api_option_table[row];
         if (option->traits & OPTION_PER_RANK || options->hashes[row] == first[row]) continue;
         if (option->traits & OPTION_OUTPUT && !options->given[row]) continue;
         return BAD_INPUT("%s must be the same on every rank, but ranks 0 and %d differ",
@@ -68,10 +68,10 @@ static Status compare_with_first_rank(const AppOptions *options, Comm *comm) {
     return STATUS_OK;
 }
 
-Status app_options_parse(AppOptions *options, Comm *comm, int argc, char **argv) {
-    *options = (AppOptions){.argc = argc,
+Status api_options_parse(ApiOptions *options, Comm *comm, int argc, char **argv) {
+    *options = (ApiOptions){.argc = argc,
                             .argv = argv,
-                            .variables = BASE_NEW(AppVariable, argc),
+                            .variables = BASE_NEW(ApiVariable, argc),
                             .minimd.steps = -1,
                             .variant = &md_variants[0],
                             .precision = "double",
@@ -85,30 +85,34 @@ Status app_options_parse(AppOptions *options, Comm *comm, int argc, char **argv)
     return comm_agree(comm, compare_with_first_rank(options, comm));
 }
 
-void app_options_release(AppOptions *options) {
+void api_options_release(ApiOptions *options) {
     free(options->variables);
+    free(options->partitions);
 }
 
-Status app_options_check_purpose(const AppOptions *options, AppPurpose purpose) {
+Status api_options_check_purpose(const ApiOptions *options, ApiPurpose purpose) {
     static const struct {
         int refused;
         const char *complaint;
     } purposes[] = {
-        [APP_FOR_LAMMPS] = {OPTION_MINIMD, "is for an input in the miniMD dialect, and this is "
+        [API_FOR_LAMMPS] = {OPTION_MINIMD, "is for an input in the miniMD dialect, and this is "
                                            "a LAMMPS script: set its variables with -var"},
-        [APP_FOR_MINIMD] = {OPTION_LAMMPS,
+        [API_FOR_MINIMD] = {OPTION_LAMMPS,
                             "is for a LAMMPS script, and this input is in the miniMD dialect"},
-        [APP_FOR_VERIFY] = {OPTION_LAMMPS | OPTION_MINIMD | OPTION_INPUT,
-                            "does not go with --verify, which runs cases of its own"}};
-    for (int row = 0; row < app_option_count; row++)
-        if (options->given[row] && app_option_table[row].traits & purposes[purpose].refused)
+        [API_FOR_VERIFY] = {OPTION_LAMMPS | OPTION_MINIMD | OPTION_INPUT,
+                            "does not go with --verify, which runs cases of its own"},
+        [API_FOR_ONE_JOB] = {OPTION_PARTITION, "needs -partition"},
+        [API_FOR_LIBRARY] = {OPTION_PROGRAM | OPTION_PARTITION,
+                             "is for the program, not the library"}};
+    for (int row = 0; row < api_option_count; row++)
+        if (options->given[row] && api_option_table[row].traits & purposes[purpose].refused)
             return BAD_INPUT("%s %s", options->given[row], purposes[purpose].complaint);
     return STATUS_OK;
 }
 
 /* The traits of the options that cannot act in this job. */
-static int find_inert_traits(const AppOptions *options, const PortExec *exec, bool has_data_file) {
-    const MdOptions asked = app_options_for_system(options);
+static int find_inert_traits(const ApiOptions *options, const PortExec *exec, bool has_data_file) {
+    const MdOptions asked = api_options_for_system(options);
     const bool half_lists = md_variant_has_half_lists(&asked);
     int traits = OPTION_INERT;
     if (exec->threads != options->threads) traits |= OPTION_THREADS;
@@ -121,12 +125,12 @@ static int find_inert_traits(const AppOptions *options, const PortExec *exec, bo
     return traits;
 }
 
-AppInertOptions app_options_find_inert(const AppOptions *options, const PortExec *exec,
+ApiInertOptions api_options_find_inert(const ApiOptions *options, const PortExec *exec,
                                        bool has_data_file) {
     const int inert_traits = find_inert_traits(options, exec, has_data_file);
-    AppInertOptions inert = {0};
-    for (int row = 0, count = 0; row < app_option_count; row++) {
-        const int traits = app_option_table[row].traits & inert_traits;
+    ApiInertOptions inert = {0};
+    for (int row = 0, count = 0; row < api_option_count; row++) {
+        const int traits = api_option_table[row].traits & inert_traits;
         if (!options->given[row] || !traits) continue;
         inert.words[count++] = options->given[row];
         if (traits & OPTION_LIST_KIND) inert.has_list_kind = true;
@@ -134,7 +138,7 @@ AppInertOptions app_options_find_inert(const AppOptions *options, const PortExec
     return inert;
 }
 
-MdOptions app_options_for_system(const AppOptions *options) {
+MdOptions api_options_for_system(const ApiOptions *options) {
     MdArithmetic arithmetic = MD_ARITHMETIC_DOUBLE;
     if (!strcmp(options->precision, "mixed")) arithmetic = MD_ARITHMETIC_MIXED;
     if (options->reproducible) arithmetic = MD_ARITHMETIC_EXACT;
@@ -146,7 +150,7 @@ MdOptions app_options_for_system(const AppOptions *options) {
                        .weight = options->weight};
 }
 
-static void print_option(FILE *stream, const AppOption *option) {
+static void print_option(FILE *stream, const ApiOption *option) {
     enum { HELP_COLUMN = 24 };
     if (option->heading) fprintf(stream, "\n%s:\n", option->heading);
     int width = 0;
@@ -160,12 +164,12 @@ static void print_option(FILE *stream, const AppOption *option) {
     fprintf(stream, "%*s%s\n", HELP_COLUMN - width, "", option->help);
 }
 
-void app_options_print_help(FILE *stream) {
+void api_options_print_help(FILE *stream) {
     fputs("Usage: [mpirun -np N] minimd -in FILE [OPTION...]\n\n"
           "Molecular dynamics of atoms with short-range forces, from a LAMMPS script or a miniMD "
           "input.\n",
           stream);
-    for (int row = 0; row < app_option_count; row++) print_option(stream, &app_option_table[row]);
+    for (int row = 0; row < api_option_count; row++) print_option(stream, &api_option_table[row]);
     fputs("\nKernels:\n", stream);
     for (int k = 0; k < MD_VARIANT_COUNT; k++)
         fprintf(stream, "  %-22s%s\n", md_variants[k].engine->name, md_variants[k].summary);

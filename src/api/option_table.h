@@ -1,26 +1,28 @@
 /* The table of options, and what its rows use to take their values. */
-#ifndef APP_OPTION_TABLE_H
-#define APP_OPTION_TABLE_H
+#ifndef API_OPTION_TABLE_H
+#define API_OPTION_TABLE_H
 
-#include "app/options.h"
+#include "api/options.h"
 
-typedef struct AppOption AppOption;
+typedef struct ApiOption ApiOption;
 
 /* The command line while one option takes its values. */
 typedef struct {
-    AppOptions *options;
-    const AppOption *option;
+    ApiOptions *options;
+    const ApiOption *option;
     int next;       /* in argv */
     char *attached; /* the VALUE of --name=VALUE, until it is taken */
-} AppCursor;
+} ApiCursor;
 
 typedef enum {
     OPTION_PER_RANK = 1, /* may differ from rank to rank */
     OPTION_OUTPUT = 2,   /* rank 0 acts on it, and the others may leave it out */
     OPTION_LAMMPS = 4,   /* means something only with an input in that dialect */
     OPTION_MINIMD = 8,
-    OPTION_INPUT = 16, /* means nothing with --verify */
-    OPTION_INERT = 32, /* is accepted for old job scripts, and has no effect */
+    OPTION_INPUT = 16,       /* means nothing with --verify */
+    OPTION_INERT = 32,       /* is accepted for old job scripts, and has no effect */
+    OPTION_PROGRAM = 4096,   /* is none of the library's */
+    OPTION_PARTITION = 8192, /* means something only with -partition */
 
     /* An option with one of these has an effect in some jobs only. It is about: */
     OPTION_THREADS = 64,       /* the number of threads, which some back ends fix */
@@ -29,24 +31,24 @@ typedef enum {
     OPTION_GHOST_NEWTON = 512, /* a choice that only half lists have */
     OPTION_CRYSTAL = 1024,     /* miniMD's crystal, which a data file replaces */
     OPTION_PACKAGE = 2048      /* a package of LAMMPS, of which only a count is used */
-} AppOptionTrait;
+} ApiOptionTrait;
 
-struct AppOption {
+struct ApiOption {
     const char *names[3]; /* unused ones are NULL */
     const char *values;   /* for the help; alternatives such as a|b are also what is accepted */
     const char *help;
     /* `field` points `offset` bytes into the options; for an inert option it is NULL. */
-    Status (*take)(AppCursor *cursor, void *field);
+    Status (*take)(ApiCursor *cursor, void *field);
     size_t offset;
     int traits;
     int least, most;
     const char *heading; /* of the part of the help that starts here */
 };
 
-extern const AppOption app_option_table[];
-extern const int app_option_count;
+extern const ApiOption api_option_table[];
+extern const int api_option_count;
 
 /* NULL if no option has that name. */
-const AppOption *app_option_find(const char *name, size_t length);
+const ApiOption *api_option_find(const char *name, size_t length);
 
 #endif

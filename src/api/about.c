@@ -1,4 +1,4 @@
-#include "app/about.h"
+#include "api/about.h"
 
 #include "base/memory.h"
 #include "build_info.h"
@@ -18,21 +18,25 @@ static const struct {
              {"gpu_arch", "GPU architectures", MINIMD_GPU_ARCH},
              {"targets", "Targets", MINIMD_TARGETS}};
 
-const char *app_about_program(void) {
+const char *api_about_version(void) {
+    return MINIMD_VERSION;
+}
+
+const char *api_about_program(void) {
     return "minimd " MINIMD_VERSION " (" MINIMD_COMMIT ")";
 }
 
-void app_about_print_version(FILE *stream) {
+void api_about_print_version(FILE *stream) {
     char mpi[256];
     comm_describe(mpi, sizeof mpi);
-    fprintf(stream, "%s\n", app_about_program());
+    fprintf(stream, "%s\n", api_about_program());
     for (int k = 0; k < BASE_LENGTH(build); k++)
         if (build[k].label && build[k].value[0])
             fprintf(stream, "  %s: %s\n", build[k].label, build[k].value);
     fprintf(stream, "  MPI: %s\n", mpi);
 }
 
-void app_about_write_build(FormatDocument *json) {
+void api_about_write_build(FormatDocument *json) {
     char mpi[256];
     comm_describe(mpi, sizeof mpi);
     format_document_open(json, "build", FORMAT_DOCUMENT_MAP);
@@ -66,7 +70,7 @@ static void print_gpus(FILE *stream) {
     }
 }
 
-Status app_about_print_devices(FILE *stream) {
+Status api_about_print_devices(FILE *stream) {
     PortTopology topology;
     port_topology_find(&topology);
     PortExec *host = NULL;
@@ -80,7 +84,7 @@ Status app_about_print_devices(FILE *stream) {
     return STATUS_OK;
 }
 
-static void add_group(char **text, const char *prefix, const AppGroup *group) {
+static void add_group(char **text, const char *prefix, const ApiGroup *group) {
     base_append(text, "%sRanks x threads: %d x %d\n", prefix, group->ranks, group->threads);
     base_append(text, "%sBack end: %s (%s)\n", prefix, group->backend, group->reason);
     base_append(text, "%sDevice: %s\n", prefix, group->device);
@@ -89,7 +93,7 @@ static void add_group(char **text, const char *prefix, const AppGroup *group) {
     if (group->weight > 0) base_append(text, "%sWeight: %g\n", prefix, group->weight);
 }
 
-static void add_channel(char **text, const char *prefix, const AppMachine *machine, bool loopback) {
+static void add_channel(char **text, const char *prefix, const ApiMachine *machine, bool loopback) {
     base_append(text, "%sHalo channel: %s%s\n", prefix, machine->halo,
                 loopback ? ", with loopback" : "");
     if (machine->halo_passed_over)
@@ -102,7 +106,7 @@ static void add_channel(char **text, const char *prefix, const AppMachine *machi
                                        : "through pinned host memory, as MPI is not GPU-aware");
 }
 
-static void add_inert(char **text, const char *prefix, const AppInertOptions *inert) {
+static void add_inert(char **text, const char *prefix, const ApiInertOptions *inert) {
     if (!inert->words[0]) return;
     base_append(text, "%sOptions without effect:", prefix);
     for (const char *const *word = inert->words; *word; word++) base_append(text, " %s", *word);
@@ -114,15 +118,15 @@ static void add_inert(char **text, const char *prefix, const AppInertOptions *in
                     prefix);
 }
 
-char *app_about_header(const AppMachine *machine, const AppOptions *options,
-                       const AppInertOptions *inert, const char *prefix) {
+char *api_about_header(const ApiMachine *machine, const ApiOptions *options,
+                       const ApiInertOptions *inert, const char *prefix) {
     char *text = NULL;
     for (int k = 0; k < machine->group_count; k++) add_group(&text, prefix, &machine->groups[k]);
     if (machine->other_ranks)
         base_append(&text, "%sRanks of other kinds: %d\n", prefix, machine->other_ranks);
     add_channel(&text, prefix, machine, options->loopback);
 
-    const MdOptions system = app_options_for_system(options);
+    const MdOptions system = api_options_for_system(options);
     base_append(&text, "%sPrecision: %s%s\n", prefix, options->precision,
                 options->reproducible ? ", reproducible" : "");
     if (sizeof(MdPosition) != 8 || sizeof(MdVelocity) != 8 || sizeof(MdForce) != 8)
@@ -134,7 +138,7 @@ char *app_about_header(const AppMachine *machine, const AppOptions *options,
     return text;
 }
 
-static void write_group(FormatDocument *json, const AppGroup *group) {
+static void write_group(FormatDocument *json, const ApiGroup *group) {
     format_document_open(json, NULL, FORMAT_DOCUMENT_MAP);
     format_document_integer(json, "ranks", group->ranks);
     format_document_integer(json, "threads", group->threads);
@@ -145,7 +149,7 @@ static void write_group(FormatDocument *json, const AppGroup *group) {
     format_document_close(json);
 }
 
-void app_about_write_machine(FormatDocument *json, const AppMachine *machine) {
+void api_about_write_machine(FormatDocument *json, const ApiMachine *machine) {
     struct utsname names = {0};
     uname(&names);
     char *system = base_format("%s %s %s", names.sysname, names.release, names.machine);

@@ -1,7 +1,7 @@
 /* Which GPU each rank of a node takes. A batch system may show each rank different GPUs under the
  * same numbers, so GPUs are told apart by their ids (port_gpu_id). */
-#ifndef APP_GPU_ASSIGNMENT_H
-#define APP_GPU_ASSIGNMENT_H
+#ifndef API_GPU_ASSIGNMENT_H
+#define API_GPU_ASSIGNMENT_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -10,11 +10,11 @@ typedef struct {
     int device;  /* as the rank numbers its GPUs, or -1 if it has none */
     int gpus;    /* distinct ones that the node's ranks see */
     bool shared; /* some GPU has several ranks */
-} AppGpuAssignment;
+} ApiGpuAssignment;
 
 /* ids[r * width + d] is the id of rank r's device d, or 0 if that rank cannot use it. Each rank
  * takes the least used of its GPUs, and ranks with fewer to choose from go first. Returns the
  * result for `rank`. Not collective. */
-AppGpuAssignment app_gpu_assign(const int64_t *ids, int ranks, int width, int rank);
+ApiGpuAssignment api_gpu_assign(const int64_t *ids, int ranks, int width, int rank);
 
 #endif

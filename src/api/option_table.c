@@ -1,4 +1,4 @@
-#include "app/option_table.h"
+#include "api/option_table.h"
 
 #include "base/memory.h"
 #include "driver/run.h"
@@ -12,27 +12,27 @@
 /* --- How each kind of option takes its values. */
 
 /* The next word, if it can be a value. One that starts with a dash can only if it is a number. */
-static char *peek(const AppCursor *cursor) {
+static char *peek(const ApiCursor *cursor) {
     if (cursor->attached) return cursor->attached;
     char *word = cursor->options->argv[cursor->next];
     double number = 0;
     return word && (word[0] != '-' || format_text_scan_double(word, &number)) ? word : NULL;
 }
 
-static char *take_word(AppCursor *cursor) {
+static char *take_word(ApiCursor *cursor) {
     char *word = peek(cursor);
     if (word && !cursor->attached) cursor->next++;
     cursor->attached = NULL;
     return word;
 }
 
-static Status take_switch(AppCursor *cursor, void *field) {
+static Status take_switch(ApiCursor *cursor, void *field) {
     (void)cursor;
     if (field) *(bool *)field = true;
     return STATUS_OK;
 }
 
-static Status take_text(AppCursor *cursor, void *field) {
+static Status take_text(ApiCursor *cursor, void *field) {
     const char *word = take_word(cursor);
     if (!word || !word[0]) return BAD_INPUT("its value, %s, is missing", cursor->option->values);
     if (field) *(const char **)field = word;
@@ -40,7 +40,7 @@ static Status take_text(AppCursor *cursor, void *field) {
 }
 
 /* `choices` is such as "a|b|c". */
-static Status take_one_of(AppCursor *cursor, const char *choices, const char **word) {
+static Status take_one_of(ApiCursor *cursor, const char *choices, const char **word) {
     enum { MAX_CHOICES = 8 };
     *word = "";
     TRY(take_text(cursor, (void *)word));
@@ -56,33 +56,33 @@ static Status take_one_of(AppCursor *cursor, const char *choices, const char **w
     return status;
 }
 
-static Status take_choice(AppCursor *cursor, void *field) {
+static Status take_choice(ApiCursor *cursor, void *field) {
     return take_one_of(cursor, cursor->option->values, (const char **)field);
 }
 
-static Status take_between(AppCursor *cursor, int least, int most, int *field) {
+static Status take_between(ApiCursor *cursor, int least, int most, int *field) {
     int64_t value = 0;
     TRY(format_text_long(take_word(cursor), "its value", least, most, &value));
     if (field) *field = (int)value;
     return STATUS_OK;
 }
 
-static Status take_int(AppCursor *cursor, void *field) {
+static Status take_int(ApiCursor *cursor, void *field) {
     return take_between(cursor, cursor->option->least, cursor->option->most, field);
 }
 
-static Status take_steps(AppCursor *cursor, void *field) {
+static Status take_steps(ApiCursor *cursor, void *field) {
     return format_text_long(take_word(cursor), "its value", 0, FORMAT_MAX_STEP, field);
 }
 
-static Status take_weight(AppCursor *cursor, void *field) {
+static Status take_weight(ApiCursor *cursor, void *field) {
     double *weight = field;
     TRY(format_text_double(take_word(cursor), "its value", weight));
     if (*weight >= 1e-6 && *weight <= 1e6) return STATUS_OK;
     return BAD_INPUT("its value must lie between 1e-6 and 1e6, not %g", *weight);
 }
 
-static Status take_kernels(AppCursor *cursor, void *field) {
+static Status take_kernels(ApiCursor *cursor, void *field) {
     const char *word = NULL, *names[MD_VARIANT_COUNT + 1] = {0};
     TRY(take_text(cursor, (void *)&word));
     for (int k = 0; k < MD_VARIANT_COUNT; k++) names[k] = md_variants[k].engine->name;
@@ -91,14 +91,14 @@ static Status take_kernels(AppCursor *cursor, void *field) {
     return STATUS_OK;
 }
 
-static Status take_variable(AppCursor *cursor, void *field) {
-    AppOptions *options = field;
-    AppVariable variable = {0};
+static Status take_variable(ApiCursor *cursor, void *field) {
+    ApiOptions *options = field;
+    ApiVariable variable = {0};
     TRY(take_text(cursor, (void *)&variable.name));
     variable.values = options->argv + cursor->next;
     /* As in LAMMPS, the first value may start with a dash. Here it may not be an option, though. */
     const char *first = variable.values[0];
-    if (!first || app_option_find(first, strlen(first)))
+    if (!first || api_option_find(first, strlen(first)))
         return BAD_INPUT("the value of '%s' is missing", variable.name);
     cursor->next++;
     for (variable.count = 1; take_word(cursor);) variable.count++;
@@ -106,8 +106,8 @@ static Status take_variable(AppCursor *cursor, void *field) {
     return STATUS_OK;
 }
 
-static Status take_kokkos(AppCursor *cursor, void *field) {
-    AppOptions *options = field;
+static Status take_kokkos(ApiCursor *cursor, void *field) {
+    ApiOptions *options = field;
     const char *state = NULL, *key = NULL;
     TRY(take_one_of(cursor, "on|off", &state));
     const bool on = !strcmp(state, "on");
@@ -122,7 +122,7 @@ static Status take_kokkos(AppCursor *cursor, void *field) {
     return STATUS_OK;
 }
 
-static Status take_suffix(AppCursor *cursor, void *field) {
+static Status take_suffix(ApiCursor *cursor, void *field) {
     (void)field;
     const char *style = NULL;
     TRY(take_one_of(cursor, "kk|omp|opt|gpu|intel|hybrid", &style));
@@ -132,8 +132,8 @@ static Status take_suffix(AppCursor *cursor, void *field) {
 }
 
 /* A package's count of threads or GPUs is used, unless it is 0. Its keywords only tune LAMMPS. */
-static Status take_package(AppCursor *cursor, void *field) {
-    AppOptions *options = field;
+static Status take_package(ApiCursor *cursor, void *field) {
+    ApiOptions *options = field;
     const char *style = NULL;
     TRY(take_one_of(cursor, "kokkos|omp|gpu|intel", &style));
     int count = 0;
@@ -145,9 +145,34 @@ static Status take_package(AppCursor *cursor, void *field) {
     return STATUS_OK;
 }
 
+/* Each word is MxN for M partitions of N ranks, or N for one. */
+static Status add_partitions(ApiOptions *options, const char *word) {
+    const char *times = strchr(word, 'x');
+    char *first = times ? base_format("%.*s", (int)(times - word), word) : base_format("1");
+    int64_t count = 0, ranks = 0;
+    Status status = format_text_long(first, "the number of partitions", 1,
+                                     API_MAX_PARTITIONS - options->partition_count, &count);
+    free(first);
+    TRY(status);
+    TRY(format_text_long(times ? times + 1 : word, "the number of ranks", 1, INT_MAX, &ranks));
+    options->partitions = base_reallocate(options->partitions,
+                                          (size_t)(options->partition_count + count), sizeof(int));
+    while (count--) options->partitions[options->partition_count++] = (int)ranks;
+    return STATUS_OK;
+}
+
+static Status take_partitions(ApiCursor *cursor, void *field) {
+    do {
+        const char *word = "";
+        TRY(take_text(cursor, (void *)&word));
+        TRY(add_partitions(field, word));
+    } while (peek(cursor));
+    return STATUS_OK;
+}
+
 /* --- The table. */
 
-#define AT(member) .offset = offsetof(AppOptions, member)
+#define AT(member) .offset = offsetof(ApiOptions, member)
 #define SWITCH(member) .take = take_switch, AT(member)
 #define TEXT(member) .take = take_text, AT(member)
 #define CHOICE(member) .take = take_choice, AT(member)
@@ -155,16 +180,17 @@ static Status take_package(AppCursor *cursor, void *field) {
 #define INERT_SWITCH .take = take_switch, .traits = OPTION_INERT | OPTION_PER_RANK
 #define INERT_NUMBER \
     .take = take_int, .traits = OPTION_INERT | OPTION_PER_RANK, .least = -1, .most = INT_MAX
+#define PROGRAM .traits = OPTION_PROGRAM
 #define PER_RANK .traits = OPTION_PER_RANK
 #define MINIMD .traits = OPTION_MINIMD
 #define CRYSTAL .traits = OPTION_MINIMD | OPTION_CRYSTAL
 #define GPU_CHOICE .traits = OPTION_PER_RANK | OPTION_GPU_CHOICE
 
 /* clang-format off */
-const AppOption app_option_table[] = {
+const ApiOption api_option_table[] = {
     {{"-in", "-i", "--input_file"}, "FILE",
      "the input, in either dialect (default: one piped in, else in.lj.miniMD)",
-     TEXT(input), .traits = OPTION_INPUT, .heading = "Input and output"},
+     TEXT(input), .traits = OPTION_INPUT | OPTION_PROGRAM, .heading = "Input and output"},
     {{"-var", "-v"}, "NAME VALUE...", "define an index variable for a LAMMPS script",
      .take = take_variable, .traits = OPTION_LAMMPS},
     {{"-log", "-l"}, "FILE", "also write the log to this file (default: none)",
@@ -195,7 +221,13 @@ const AppOption app_option_table[] = {
     {{"--halo"}, "auto|messages|window|nccl",
      "how ghosts and migrating atoms pass between ranks", CHOICE(halo)},
     {{"--loopback"}, NULL, "send a rank's own periodic images through that channel too",
-     SWITCH(loopback)},
+     SWITCH(loopback), PROGRAM},
+    {{"-partition"}, "MxN...", "run M simulations of N ranks each; without mpirun, as threads",
+     .take = take_partitions, .traits = OPTION_LAMMPS | OPTION_PROGRAM},
+    {{"-plog", "-pl"}, "FILE", "partition K logs to FILE.K, or to none (default: log.lammps)",
+     TEXT(partition_log), .traits = OPTION_PARTITION},
+    {{"-pscreen", "-ps"}, "FILE", "the same for what it would print (default: screen)",
+     TEXT(partition_screen), .traits = OPTION_PARTITION},
 
     {{"--precision"}, "double|mixed", "mixed computes pair terms in float (default: double)",
      CHOICE(precision), .heading = "How it computes"},
@@ -209,10 +241,11 @@ const AppOption app_option_table[] = {
      NUMBER(ghost_newton, 0, 1), .traits = OPTION_GHOST_NEWTON},
 
     {{"--verify"}, NULL, "run the built-in reference cases; status 3 if one fails",
-     SWITCH(verify), .heading = "Instead of a run"},
-    {{"--list-devices"}, NULL, "list the CPU, the back ends and the GPUs", SWITCH(list_devices)},
-    {{"--version"}, NULL, "print the version and how it was built", SWITCH(version)},
-    {{"-h", "--help", "-help"}, NULL, "print this help", SWITCH(help)},
+     SWITCH(verify), PROGRAM, .heading = "Instead of a run"},
+    {{"--list-devices"}, NULL, "list the CPU, the back ends and the GPUs",
+     SWITCH(list_devices), PROGRAM},
+    {{"--version"}, NULL, "print the version and how it was built", SWITCH(version), PROGRAM},
+    {{"-h", "--help", "-help"}, NULL, "print this help", SWITCH(help), PROGRAM},
 
     {{"-n", "--nsteps"}, "N", "steps", .take = take_steps, AT(minimd.steps), MINIMD,
      .heading = "For an input in the miniMD dialect"},
@@ -254,15 +287,15 @@ const AppOption app_option_table[] = {
 };
 /* clang-format on */
 
-const int app_option_count = BASE_LENGTH(app_option_table);
-_Static_assert(BASE_LENGTH(app_option_table) <= APP_MAX_OPTIONS, "raise APP_MAX_OPTIONS");
+const int api_option_count = BASE_LENGTH(api_option_table);
+_Static_assert(BASE_LENGTH(api_option_table) <= API_MAX_OPTIONS, "raise API_MAX_OPTIONS");
 
-const AppOption *app_option_find(const char *name, size_t length) {
-    for (int row = 0; row < app_option_count; row++) {
-        const char *const *names = app_option_table[row].names;
+const ApiOption *api_option_find(const char *name, size_t length) {
+    for (int row = 0; row < api_option_count; row++) {
+        const char *const *names = api_option_table[row].names;
         for (int k = 0; k < 3 && names[k]; k++)
             if (strlen(names[k]) == length && !strncmp(names[k], name, length))
-                return &app_option_table[row];
+                return &api_option_table[row];
     }
     return NULL;
 }

@@ -1,6 +1,4 @@
-#include "driver/signal.h"
-
-#include "formats/text/text.h"
+#include "app/signal.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -19,7 +17,7 @@ static void note_interrupt(int number) {
     errno = error;
 }
 
-void driver_signal_hold(bool hold) {
+void app_signal_hold(bool hold) {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGTERM);
@@ -35,16 +33,11 @@ void driver_signal_hold(bool hold) {
     sigaction(SIGINT, &action, NULL);
 }
 
-int driver_signal_pending(void) {
+int app_signal_pending(void *unused) {
+    (void)unused;
     sigset_t pending;
     sigpending(&pending);
     if (sigismember(&pending, SIGTERM)) return SIGTERM;
     if (sigismember(&pending, SIGRTMIN)) return SIGINT;
     return sigismember(&pending, SIGUSR1) ? SIGUSR1 : 0;
-}
-
-Status driver_signal_status(int number) {
-    if (!number) return STATUS_OK;
-    const char *name = number == SIGTERM ? "SIGTERM" : number == SIGINT ? "SIGINT" : "SIGUSR1";
-    return RUN_FAILED("stopped by %s", name);
 }

@@ -1,20 +1,20 @@
 /* The command line. One table, in options.c, drives its parsing and the help. */
-#ifndef APP_OPTIONS_H
-#define APP_OPTIONS_H
+#ifndef API_OPTIONS_H
+#define API_OPTIONS_H
 
 #include "md/variants/variants.h"
 #include "script/minimd/input.h"
 
 #include <stdio.h>
 
-enum { APP_MAX_OPTIONS = 64 };
+enum { API_MAX_OPTIONS = 64, API_MAX_PARTITIONS = 1 << 16 };
 
 /* The words of one -var. */
 typedef struct {
     const char *name;
     char **values;
     int count;
-} AppVariable;
+} ApiVariable;
 
 /* Texts point into argv. Whatever was not given is NULL or 0, unless it says otherwise. */
 typedef struct {
@@ -23,9 +23,13 @@ typedef struct {
 
     bool help, version, list_devices, verify;
     const char *input, *log, *screen, *json, *echo;
-    AppVariable *variables;
+    ApiVariable *variables;
     int variable_count;
     ScriptMinimdFlags minimd;
+
+    int *partitions; /* the ranks of each */
+    int partition_count;
+    const char *partition_log, *partition_screen;
 
     const MdVariant *variant; /* never NULL */
     const char *precision;    /* never NULL */
@@ -42,30 +46,36 @@ typedef struct {
     bool package_has_count;  /* a -pk has given a number of threads or GPUs */
 
     /* For each row of the table: how it was spelled, and a hash of its values. */
-    const char *given[APP_MAX_OPTIONS];
-    uint64_t hashes[APP_MAX_OPTIONS];
-} AppOptions;
+    const char *given[API_MAX_OPTIONS];
+    uint64_t hashes[API_MAX_OPTIONS];
+} ApiOptions;
 
 /* Also checks that the ranks, which may have command lines of their own, agree where they must.
  * Collective. Release the options even after a failure. */
-MUST_USE Status app_options_parse(AppOptions *options, Comm *comm, int argc, char **argv);
-void app_options_release(AppOptions *options);
+MUST_USE Status api_options_parse(ApiOptions *options, Comm *comm, int argc, char **argv);
+void api_options_release(ApiOptions *options);
 
 /* Refuses the options that do not suit what is run, such as -n with a LAMMPS script. */
-typedef enum { APP_FOR_LAMMPS, APP_FOR_MINIMD, APP_FOR_VERIFY } AppPurpose;
-MUST_USE Status app_options_check_purpose(const AppOptions *options, AppPurpose purpose);
+typedef enum {
+    API_FOR_LAMMPS,
+    API_FOR_MINIMD,
+    API_FOR_VERIFY,
+    API_FOR_ONE_JOB,
+    API_FOR_LIBRARY
+} ApiPurpose;
+MUST_USE Status api_options_check_purpose(const ApiOptions *options, ApiPurpose purpose);
 
 /* The options that were given and have no effect on a job, as they were typed, and then NULL. */
 typedef struct {
-    const char *words[APP_MAX_OPTIONS + 1];
+    const char *words[API_MAX_OPTIONS + 1];
     bool has_list_kind; /* --half_neigh is among them */
-} AppInertOptions;
+} ApiInertOptions;
 
-AppInertOptions app_options_find_inert(const AppOptions *options, const PortExec *exec,
+ApiInertOptions api_options_find_inert(const ApiOptions *options, const PortExec *exec,
                                        bool has_data_file);
 
-MdOptions app_options_for_system(const AppOptions *options);
+MdOptions api_options_for_system(const ApiOptions *options);
 
-void app_options_print_help(FILE *stream);
+void api_options_print_help(FILE *stream);
 
 #endif

@@ -1,7 +1,7 @@
-#include "app/machine.h"
+#include "api/machine.h"
 
-#include "app/gpu_assignment.h"
-#include "app/threads.h"
+#include "api/gpu_assignment.h"
+#include "api/threads.h"
 #include "base/memory.h"
 #include "comm/exchange.h"
 #include "formats/text/text.h"
@@ -31,7 +31,7 @@ static const char *host_backend(const MdVariant *variant) {
 
 /* Shares out the node's GPUs among the ranks that want one. With `as_asked`, -d and -ng narrow the
  * choice. Counting GPUs starts their driver, which is slow, so other ranks do not. Collective. */
-static AppGpuAssignment assign_gpus(const AppOptions *options, Comm *comm, bool wants_one,
+static ApiGpuAssignment assign_gpus(const ApiOptions *options, Comm *comm, bool wants_one,
                                     bool as_asked) {
     const int count = wants_one ? port_gpu_count() : 0;
     const int ranks = comm_node_size(comm), rank = comm_node_rank(comm);
@@ -44,14 +44,14 @@ static AppGpuAssignment assign_gpus(const AppOptions *options, Comm *comm, bool 
         if (named ? device == options->device : device != options->skipped_gpu && left-- > 0)
             own[device] = port_gpu_id(device);
     int64_t *ids = comm_node_gather(comm, own, (size_t)width * sizeof *own);
-    const AppGpuAssignment assignment = app_gpu_assign(ids, ranks, (int)width, rank);
+    const ApiGpuAssignment assignment = api_gpu_assign(ids, ranks, (int)width, rank);
     free(own);
     free(ids);
     return assignment;
 }
 
 /* Why the options keep --backend auto on the CPUs, in a new string; NULL if they do not. */
-static char *find_option_against_gpu(const AppOptions *options) {
+static char *find_option_against_gpu(const ApiOptions *options) {
     const char *gpu = port_gpu_backend();
     if (!gpu) return base_format("no GPU back end is built in");
     if (options->threads) return base_format("-t is given; --backend %s would use a GPU", gpu);
@@ -62,7 +62,7 @@ static char *find_option_against_gpu(const AppOptions *options) {
 }
 
 /* Why the node's GPUs do not suffice for --backend auto, in a new string; NULL if they do. */
-static char *find_lack_of_gpus(AppGpuAssignment seen, int node_ranks) {
+static char *find_lack_of_gpus(ApiGpuAssignment seen, int node_ranks) {
     if (seen.device < 0) return base_format("no GPU was found");
     if (seen.gpus < node_ranks)
         return base_format(
@@ -74,7 +74,7 @@ static char *find_lack_of_gpus(AppGpuAssignment seen, int node_ranks) {
 }
 
 /* Decides from the options alone. If they leave the choice open, the reason stays NULL. */
-static Status choose_backend(const AppOptions *options, Choice *choice) {
+static Status choose_backend(const ApiOptions *options, Choice *choice) {
     const bool asks_for_gpu = options->device >= 0 || options->gpus_asked > 0;
     if (!is_auto(options->backend)) {
         choice->on_gpu = port_backend_is_for_gpus(options->backend);
@@ -91,8 +91,9 @@ static Status choose_backend(const AppOptions *options, Choice *choice) {
 }
 
 /* Completes the choice of back end from the GPUs that the node's ranks see. Collective. */
-static Status choose_device(const AppOptions *options, Comm *comm, Choice *choice) {
-    const AppGpuAssignment seen = assign_gpus(options, comm, choice->on_gpu, false);
+static Status choose_device(const ApiOptions *options, const ApiPlace *place, Choice *choice) {
+    Comm *comm = place->everyone;
+    const ApiGpuAssignment seen = assign_gpus(options, comm, choice->on_gpu, false);
     if (!choice->reason) {
         choice->reason = find_lack_of_gpus(seen, comm_node_size(comm));
         choice->on_gpu = !choice->reason;
@@ -102,11 +103,13 @@ static Status choose_device(const AppOptions *options, Comm *comm, Choice *choic
     if (is_auto(options->backend))
         choice->port.backend = choice->on_gpu ? port_gpu_backend() : host_backend(options->variant);
 
-    const AppGpuAssignment taken = assign_gpus(options, comm, choice->on_gpu, true);
+    const ApiGpuAssignment taken = assign_gpus(options, comm, choice->on_gpu, true);
     choice->port.device = options->device >= 0 ? options->device : taken.device;
     if (!choice->on_gpu) return STATUS_OK;
     const int gpus = port_gpu_count();
     if (!gpus && options->device < 0) choice->port.device = 0;
+    if (gpus && place->sharer && options->device < 0 && options->skipped_gpu < 0)
+        choice->port.device = place->sharer % (taken.gpus ? taken.gpus : 1);
     const int device = choice->port.device;
     if (is_auto(options->backend) && device >= gpus && device < port_device_count())
         return BAD_INPUT("the options ask for a GPU, but device %d is not one that can be used; "
@@ -134,7 +137,7 @@ static Status read_thread_variable(int *threads) {
     return status;
 }
 
-static Status choose_threads(const AppOptions *options, Choice *choice) {
+static Status choose_threads(const ApiOptions *options, Choice *choice) {
     const bool single = choice->on_gpu || !strcmp(choice->port.backend, "serial");
     choice->port.threads = single ? 1 : options->threads;
     if (choice->port.threads) return STATUS_OK;
@@ -145,9 +148,9 @@ static Status choose_threads(const AppOptions *options, Choice *choice) {
 
 /* --- The record of the choices, for the header and the JSON report. */
 
-static AppGroup describe_rank(const PortExec *exec, const char *reason, const char *binding,
+static ApiGroup describe_rank(const PortExec *exec, const char *reason, const char *binding,
                               double weight) {
-    AppGroup group = {.threads = exec->threads, .weight = weight, .on_device = exec->on_device};
+    ApiGroup group = {.threads = exec->threads, .weight = weight, .on_device = exec->on_device};
     snprintf(group.backend, sizeof group.backend, "%s", exec->backend);
     snprintf(group.isa, sizeof group.isa, "%s", exec->isa);
     snprintf(group.device, sizeof group.device, "%s", exec->device_name);
@@ -156,18 +159,18 @@ static AppGroup describe_rank(const PortExec *exec, const char *reason, const ch
     return group;
 }
 
-static bool run_alike(const AppGroup *a, const AppGroup *b) {
+static bool run_alike(const ApiGroup *a, const ApiGroup *b) {
     return a->threads == b->threads && a->weight == b->weight && !strcmp(a->backend, b->backend) &&
            !strcmp(a->isa, b->isa) && !strcmp(a->device, b->device);
 }
 
 /* Groups the ranks that run alike. The lowest rank that is in no group yet broadcasts its
  * description, which defines the next group. So no rank has to gather all descriptions. */
-static void find_groups(AppMachine *machine, Comm *comm, const AppGroup *own) {
+static void find_groups(ApiMachine *machine, Comm *comm, const ApiGroup *own) {
     bool placed = false;
     machine->ranks = machine->other_ranks = comm_size(comm);
-    while (machine->other_ranks && machine->group_count < APP_MAX_GROUPS) {
-        AppGroup *group = &machine->groups[machine->group_count++];
+    while (machine->other_ranks && machine->group_count < API_MAX_GROUPS) {
+        ApiGroup *group = &machine->groups[machine->group_count++];
         int64_t first = placed ? INT64_MAX : comm_rank(comm);
         comm_reduce_longs(comm, COMM_MIN, &first, 1);
         *group = *own;
@@ -180,23 +183,27 @@ static void find_groups(AppMachine *machine, Comm *comm, const AppGroup *own) {
     }
 }
 
-static Status start(AppMachine *machine, const AppOptions *options, Comm *comm, Choice *choice) {
-    TRY(comm_agree(comm, choose_backend(options, choice)));
-    TRY(comm_agree(comm, choose_device(options, comm, choice)));
-    TRY(comm_agree(comm, choose_threads(options, choice)));
+static Status start(ApiMachine *machine, const ApiOptions *options, const ApiPlace *place,
+                    Choice *choice) {
+    Comm *comm = place->comm, *everyone = place->everyone;
+    TRY(comm_agree(everyone, choose_backend(options, choice)));
+    TRY(comm_agree(everyone, choose_device(options, place, choice)));
+    TRY(comm_agree(everyone, choose_threads(options, choice)));
 
-    AppThreads threads;
-    app_threads_plan(&threads, comm, choice->port.threads);
+    ApiThreads threads;
+    api_threads_plan(&threads, place, choice->port.threads);
+    machine->device = choice->port.device;
     PortOptions port = choice->port;
     port.threads = threads.count;
     port.idle_cores = threads.idle_cores;
+    port.is_crowded = threads.is_crowded;
     port.cpus = threads.pinned ? threads.cpus : NULL;
     TRY(comm_agree(comm, port_exec_create(&port, &machine->exec)));
-    const MdOptions system = app_options_for_system(options);
+    const MdOptions system = api_options_for_system(options);
     TRY(comm_agree(comm, md_variant_check_options(&system, machine->exec)));
     TRY(comm_channel_open(comm, machine->exec, options->halo, options->loopback));
 
-    const AppGroup own =
+    const ApiGroup own =
         describe_rank(machine->exec, choice->reason, threads.binding, options->weight);
     find_groups(machine, comm, &own);
     machine->halo = comm_channel_name(comm);
@@ -205,15 +212,15 @@ static Status start(AppMachine *machine, const AppOptions *options, Comm *comm, 
     return STATUS_OK;
 }
 
-Status app_machine_create(AppMachine *machine, const AppOptions *options, Comm *comm) {
-    *machine = (AppMachine){0};
+Status api_machine_create(ApiMachine *machine, const ApiOptions *options, const ApiPlace *place) {
+    *machine = (ApiMachine){0};
     Choice choice = {
         .port = {.backend = options->backend, .isa = options->isa, .profiles = options->profile}};
-    Status status = start(machine, options, comm, &choice);
+    Status status = start(machine, options, place, &choice);
     free(choice.reason);
     return status;
 }
 
-void app_machine_destroy(AppMachine *machine) {
+void api_machine_destroy(ApiMachine *machine) {
     port_exec_destroy(machine->exec);
 }

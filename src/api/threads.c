@@ -1,4 +1,4 @@
-#include "app/threads.h"
+#include "api/threads.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -47,7 +47,7 @@ static int count_idle_cores(Comm *comm, const PortTopology *topology, Sums deman
 
 /* A thread that changes CPU loses its caches and its nearby memory, so threads are pinned, but only
  * if they fill the CPUs exactly. Otherwise another job might pin its threads to the same CPUs. */
-static void pin(AppThreads *threads, const PortTopology *topology, Sums demand) {
+static void pin(ApiThreads *threads, const PortTopology *topology, Sums demand) {
     const bool left_to_user = topology->has_places || getenv("OMP_PROC_BIND");
     const bool fill_cores = demand.sharing == topology->core_count;
     const bool fill_cpus = demand.sharing == topology->cpu_count;
@@ -57,7 +57,7 @@ static void pin(AppThreads *threads, const PortTopology *topology, Sums demand) 
     memcpy(threads->cpus, cpus + demand.sharing_before, (size_t)threads->count * sizeof *cpus);
 }
 
-static void describe_binding(AppThreads *threads, const PortTopology *topology, Sums demand) {
+static void describe_binding(ApiThreads *threads, const PortTopology *topology, Sums demand) {
     const int cores = topology->core_count;
     const char *how = "threads are not pinned";
     if (threads->pinned) how = "each thread is pinned to one";
@@ -78,12 +78,16 @@ static void describe_binding(AppThreads *threads, const PortTopology *topology, 
         snprintf(rest, room, "; %s", how);
 }
 
-void app_threads_plan(AppThreads *threads, Comm *comm, int wanted) {
+void api_threads_plan(ApiThreads *threads, const ApiPlace *place, int wanted) {
+    Comm *comm = place->everyone;
     PortTopology topology;
     port_topology_find(&topology);
     threads->count = count_threads(comm, &topology, wanted);
-    const Sums demand = sum_on_node(comm, &topology, threads->count);
-    threads->idle_cores = count_idle_cores(comm, &topology, demand);
-    pin(threads, &topology, demand);
+    if (!wanted) threads->count = (int)fmax(1, (double)threads->count / place->sharers);
+    const Sums demand = sum_on_node(comm, &topology, threads->count * place->sharers);
+    threads->idle_cores = count_idle_cores(comm, &topology, demand) / place->sharers;
+    threads->is_crowded = place->sharers > fmin(topology.core_count, topology.quota);
+    threads->pinned = false;
+    if (!place->is_guest && place->sharers == 1) pin(threads, &topology, demand);
     describe_binding(threads, &topology, demand);
 }

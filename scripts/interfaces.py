@@ -1,0 +1,117 @@
+"""The benchmarks of the Python package, of the calculator for ASE, and of partitions.
+
+As a program, it runs the timed script of timing.py through the package.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import timing
+from timing import Failure, Json
+from workloads import POTENTIALS, WORKLOADS
+
+# In place of the program, with the options that timing.run_minimd gives it.
+THROUGH_PYTHON = (sys.executable, __file__)
+
+
+def can_import(*modules: str) -> bool:
+    command = [sys.executable, "-c", f"import {', '.join(modules)}"]
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
+def run_script() -> None:
+    import minimd
+
+    parser = argparse.ArgumentParser()
+    parser.add_argument("program")
+    parser.add_argument("-in", dest="script")
+    parser.add_argument("-var", nargs=2, action="append", dest="variables")
+    parser.add_argument("-t", dest="threads")
+    for name in ("backend", "json", "device", "isa", "precision"):
+        parser.add_argument(f"--{name}")
+    options = vars(parser.parse_args())
+    del options["program"]
+    script = options.pop("script")
+    with minimd.Simulation(variables=dict(options.pop("variables")), **options) as simulation:
+        simulation.file(script)
+
+
+def seconds_of_a_call(calculator: Any, atoms: Any, calls: int) -> tuple[float, float]:
+    """The mean over a random walk that is the same for all, and the energy at its end."""
+    atoms = atoms.copy()
+    atoms.calc = calculator
+    seconds = []
+    for call in range(calls + 1):
+        atoms.rattle(0.01, seed=call)
+        start = time.perf_counter()
+        atoms.get_forces()
+        seconds.append(time.perf_counter() - start)
+    return statistics.mean(seconds[1:]), atoms.get_potential_energy()
+
+
+def print_ase(options: argparse.Namespace) -> None:
+    file = POTENTIALS / "Cu_u3.eam"
+    if not can_import("minimd.ase") or not file.exists():
+        print(f"Skipping ase: it needs ASE, the package minimd and {file}.", file=sys.stderr)
+        return
+    from ase.build import bulk
+    from ase.calculators.lammpsrun import LAMMPS
+    from minimd.ase import Minimd
+
+    atoms = bulk("Cu", a=3.615, cubic=True).repeat(options.sizes[0])
+    ours = Minimd(f'pair_style eam\npair_coeff * * "{file}"', threads=1, backend=options.backend)
+    results = {"minimd.ase.Minimd": seconds_of_a_call(ours, atoms, options.calls)}
+    program = shlex.join([str(options.minimd.resolve()), "-t", "1", "--backend", options.backend])
+    commands = {"minimd": program, **({"lmp": options.lmp} if shutil.which(options.lmp) else {})}
+    for name, command in commands.items():
+        with LAMMPS(command=command, pair_style="eam", pair_coeff=[f'* * "{file}"']) as theirs:
+            results[f"lammpsrun with {name}"] = seconds_of_a_call(theirs, atoms, options.calls)
+    best, energy = results["minimd.ase.Minimd"]
+    if any(abs(other / energy - 1) > 1e-6 for _, other in results.values()):
+        raise Failure(f"the calculators' energies differ: {results}")
+    print(f"A force call of ASE on {len(atoms):,} copper atoms, over {options.calls} calls:\n")
+    rows = [
+        [name, f"{1e3 * each:.2f}", f"{each / best:.1f}"] for name, (each, _) in results.items()
+    ]
+    print(timing.markdown_table(["Calculator", "Milliseconds", "Times as long"], rows))
+
+
+def run_partitions(count: int, steps: int, options: argparse.Namespace) -> list[Json]:
+    with timing.scratch_folder() as name:
+        folder = Path(name).resolve()
+        (folder / "in.timing").write_text(WORKLOADS["nvt"].script())
+        program = [str(options.minimd.resolve()), *timing.script_arguments(options.sizes[0], steps)]
+        program += [*shlex.split(options.args), "--backend", options.backend, "-t", "1"]
+        program += ["--json", "report", "-partition", f"{count}x1"]
+        timing.Launcher(options.minimd, bind=False, timeout=options.timeout).run(program, folder)
+        reports = [json.loads((folder / f"report.{k}").read_text()) for k in range(count)]
+    return [timing.summarize(report) for report in reports]
+
+
+def print_partitions(options: argparse.Namespace) -> None:
+    """The slowest partition's time counts for all."""
+    on_gpu = options.backend in timing.GPU_BACKENDS
+    steps = options.steps * (10 if on_gpu else 1)
+    rows, alone = [], None
+    for count in dict.fromkeys((1, *options.partitions)):
+        samples = run_partitions(count, steps, options)
+        alone = alone or samples[0]
+        if any(sample["energies"] != alone["energies"] for sample in samples):
+            raise Failure(f"one of {count} partitions has other energies than it has alone")
+        rows.append([count, f"{count * min(map(timing.rate, samples)):,.1f}"])
+    print(f"Partitions of {4 * options.sizes[0] ** 3:,} atoms under fix nvt, as threads:\n")
+    print(timing.markdown_table(["Partitions", "Million atom-steps/s in all"], rows, left=0))
+
+
+if __name__ == "__main__":
+    run_script()

@@ -1,0 +1,157 @@
+/* Replaces the box, or values of the atoms. */
+#include "api/values.h"
+
+#include "api/loans.h"
+#include "driver/run.h"
+#include "formats/text/text.h"
+#include "md/setup/distribute.h"
+#include "md/setup/reshape.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The values of all atoms, and the row in them of each atom of this rank. */
+typedef struct {
+    const double *values;
+    const int64_t *places;
+} Given;
+
+static double given_at(Given given, int atom, int axis) {
+    return given.values[3 * given.places[atom] + axis];
+}
+
+static PortView fetch(PortExec *exec, PortView view) {
+    const PortView mirror = port_view_mirror(exec, view);
+    port_view_deep_copy(exec, mirror, view);
+    return mirror;
+}
+
+static void put_back(PortExec *exec, PortView view, PortView *mirror) {
+    port_view_deep_copy(exec, view, *mirror);
+    port_view_destroy(mirror);
+}
+
+/* The periodic image of x that is nearest to `old`. */
+static double image_near(const MdDomain *domain, int axis, double x, double old) {
+    const double length = md_box_length(&domain->box, axis);
+    return md_space_wraps(&domain->space, axis) ? x - length * rint((x - old) / length) : x;
+}
+
+/* After a small move the atoms stay in their rows and images, so that the lists may still serve. */
+static Status set_positions(minimd *job, Given given) {
+    MdSystem *system = job->session->system;
+    const MdDomain *domain = &system->domain;
+    MdPositions x = {fetch(system->exec, system->atoms.x.any)};
+    double farthest = 0;
+    for (int i = 0; i < system->atoms.count; i++)
+        for (int d = 0; d < 3; d++) {
+            const double old = (double)PORT_AT(x, i, d);
+            const double move = fabs(image_near(domain, d, given_at(given, i, d), old) - old);
+            if (!(move <= farthest)) farthest = isnan(move) ? HUGE_VAL : move;
+        }
+    comm_reduce_doubles(system->comm, COMM_MAX, &farthest, 1);
+    const bool is_small = job->has_lists && farthest < job->session->simulation->neighbor->skin;
+    for (int i = 0; i < system->atoms.count; i++)
+        for (int d = 0; d < 3; d++) {
+            const double to = given_at(given, i, d), old = (double)PORT_AT(x, i, d);
+            PORT_AT(x, i, d) = (MdPosition)(is_small ? image_near(domain, d, to, old) : to);
+        }
+    put_back(system->exec, system->atoms.x.any, &x.any);
+    system->tallied = MD_TALLY_NONE;
+    job->has_lists = is_small;
+    return is_small ? STATUS_OK : md_distribute_shrink_wrapped(system);
+}
+
+static Status set_velocities(minimd *job, Given given) {
+    MdSystem *system = job->session->system;
+    MdVelocities v = {fetch(system->exec, system->atoms.v.any)};
+    for (int d = 0; d < 3; d++)
+        for (int i = 0; i < system->atoms.count; i++)
+            PORT_AT(v, i, d) = (MdVelocity)given_at(given, i, d);
+    put_back(system->exec, system->atoms.v.any, &v.any);
+    return STATUS_OK;
+}
+
+static Status set_forces(minimd *job, Given given) {
+    MdSystem *system = job->session->system;
+    MdForces f = {fetch(system->exec, system->atoms.f.any)};
+    for (int d = 0; d < 3; d++)
+        for (int i = 0; i < system->atoms.count; i++)
+            PORT_AT(f, i, d) = (MdForce)given_at(given, i, d);
+    put_back(system->exec, system->atoms.f.any, &f.any);
+    return STATUS_OK;
+}
+
+static Status set_types(minimd *job, Given given) {
+    MdSystem *system = job->session->system;
+    MdPositions x = {fetch(system->exec, system->atoms.x.any)};
+    for (int i = 0; i < system->atoms.count; i++)
+        PORT_AT(x, i, MD_TYPE_COLUMN) = (MdPosition)(given.values[given.places[i]] - 1);
+    put_back(system->exec, system->atoms.x.any, &x.any);
+    system->tallied = MD_TALLY_NONE;
+    job->has_lists = false;
+    return STATUS_OK;
+}
+
+/* As change_box does without `remap`. */
+static Status set_box(minimd *job, const double *bounds) {
+    MdSystem *system = job->session->system;
+    TRY(md_distribute_atoms(system));
+    job->has_lists = false;
+    for (int d = 0; d < 3; d++, bounds += 2)
+        TRY(md_reshape_axis(system, d, bounds[0], bounds[1], (const bool[3]){false}));
+    return md_distribute_shrink_wrapped(system);
+}
+
+enum { POSITIONS, VELOCITIES, FORCES, TYPES, BOX, KINDS };
+static const char *const names[KINDS + 1] = {"positions", "velocities", "forces", "types", "box"};
+
+/* Everything is checked before anything changes. */
+static Status check(const MdSystem *system, int kind, minimd_array array) {
+    const int64_t rows = kind == BOX ? 3 : system->atoms.total;
+    const int columns = kind == BOX ? 2 : kind == TYPES ? 1 : 3;
+    if (system->type_count == 0) return BAD_INPUT("there is no box yet");
+    if (array.rows != rows || array.columns != columns)
+        return BAD_INPUT("the shape must be %" PRId64 " by %d, not %" PRId64 " by %" PRId64, rows,
+                         columns, array.rows, array.columns);
+    for (int64_t k = 0; k < rows * columns; k++) {
+        const double value = array.values[k];
+        const char *fault = isfinite(value) ? NULL : "is not finite";
+        if (kind == TYPES && !(value >= 1 && value <= system->type_count && value == rint(value)))
+            fault = "is none of the atom types";
+        if (kind == POSITIONS && fabs(value) > 0x1p29 * md_box_length(&system->domain.box, k % 3) &&
+            md_space_wraps(&system->domain.space, k % 3))
+            fault = "lies too far from the box";
+        if (kind == BOX && k % 2 && !(value > array.values[k - 1]))
+            fault = "does not lie above the lower bound";
+        if (fault) return BAD_INPUT("%g in row %" PRId64 " %s", value, k / columns, fault);
+    }
+    return STATUS_OK;
+}
+
+static Status set(minimd *job, int kind, minimd_array array) {
+    static Status (*const setters[])(minimd *, Given) = {set_positions, set_velocities, set_forces,
+                                                         set_types};
+    MdSystem *system = job->session->system;
+    TRY(comm_agree(system->comm, check(system, kind, array)));
+    api_loans_detach(job);
+    system->revision++;
+    if (kind == FORCES)
+        TRY(api_update_forces(job)); /* or they would later be taken for out of date */
+    else
+        job->session->run->resumable = false;
+    if (kind == BOX) return set_box(job, array.values);
+    if (system->atoms.total == 0) return STATUS_OK;
+    int64_t *places = api_atom_places(system);
+    Status status = setters[kind](job, (Given){array.values, places});
+    free(places);
+    return status;
+}
+
+Status api_values_set(minimd *job, const char *name, minimd_array array) {
+    for (int kind = 0; kind < KINDS; kind++)
+        if (!strcmp(name, names[kind]))
+            return base_status_prefix(set(job, kind, array), "%s: ", name);
+    return format_text_unknown("array to set", name, names);
+}
