@@ -7,7 +7,8 @@
  *     STYLES(name, kind)                           all the styles in a table of md/
  *
  * `kind` is a ScriptCommandKind. A file defines these three macros before it includes this one. */
-COMMAND(variable, CONTROLS, "NAME index|loop|equal|atom|string|format|getenv|delete ...")
+COMMAND(variable, CONTROLS,
+        "NAME index|loop|equal|atom|string|format|getenv|world|universe|uloop|delete ...")
 COMMAND(next, CONTROLS, "NAME...")
 COMMAND(if, CONTROLS, "CONDITION then COMMAND... [elif CONDITION COMMAND...] [else COMMAND...]")
 COMMAND(include, CONTROLS, "FILE")
