@@ -135,6 +135,7 @@ $(SHARED_LIBRARY): $(ENTRIES) $(CORE) $(STAMP_link)
 $(BUILD)/lib/libminimd.a: $(ENTRIES) $(CORE)
 	@mkdir -p $(@D) && rm -f $@
 	$(call SAY,LD) $$($(COMPILER) -print-prog-name=ld) -r --force-group-allocation $^ -o $(@:.a=.o)
+	@$(OBJCOPY) --wildcard --weaken-symbol='_Z*' $(@:.a=.o) # or C++'s unique symbols would stay
 	@$(OBJCOPY) --wildcard --keep-global-symbol='minimd_*' $(@:.a=.o)
 	@$(AR) qcs $@ $(@:.a=.o) && rm $(@:.a=.o)
 

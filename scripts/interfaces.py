@@ -86,7 +86,8 @@ def print_ase(options: argparse.Namespace) -> None:
     print(timing.markdown_table(["Calculator", "Milliseconds", "Times as long"], rows))
 
 
-def run_partitions(count: int, steps: int, options: argparse.Namespace) -> list[Json]:
+def run_partitions(count: int, steps: int, options: argparse.Namespace) -> tuple[list[Json], float]:
+    """Each partition's sample, and the seconds that they have taken together."""
     with timing.scratch_folder() as name:
         folder = Path(name).resolve()
         (folder / "in.timing").write_text(WORKLOADS["nvt"].script())
@@ -95,20 +96,21 @@ def run_partitions(count: int, steps: int, options: argparse.Namespace) -> list[
         program += ["--json", "report", "-partition", f"{count}x1"]
         timing.Launcher(options.minimd, bind=False, timeout=options.timeout).run(program, folder)
         reports = [json.loads((folder / f"report.{k}").read_text()) for k in range(count)]
-    return [timing.summarize(report) for report in reports]
+    return list(map(timing.summarize, reports)), max(each["wall_seconds"] for each in reports)
 
 
 def print_partitions(options: argparse.Namespace) -> None:
-    """The slowest partition's time counts for all."""
-    on_gpu = options.backend in timing.GPU_BACKENDS
-    steps = options.steps * (10 if on_gpu else 1)
+    """Their loops need not overlap, so this times the whole job, less one without steps."""
+    steps = options.steps * (50 if options.backend in timing.GPU_BACKENDS else 1)
     rows, alone = [], None
     for count in dict.fromkeys((1, *options.partitions)):
-        samples = run_partitions(count, steps, options)
+        _, start_up = run_partitions(count, 0, options)
+        samples, seconds = run_partitions(count, steps, options)
         alone = alone or samples[0]
         if any(sample["energies"] != alone["energies"] for sample in samples):
             raise Failure(f"one of {count} partitions has other energies than it has alone")
-        rows.append([count, f"{count * min(map(timing.rate, samples)):,.1f}"])
+        seconds = max(seconds - start_up, *(sample["seconds"] for sample in samples))
+        rows.append([count, f"{count * alone['atoms'] * steps / seconds / 1e6:,.1f}"])
     print(f"Partitions of {4 * options.sizes[0] ** 3:,} atoms under fix nvt, as threads:\n")
     print(timing.markdown_table(["Partitions", "Million atom-steps/s in all"], rows, left=0))
 

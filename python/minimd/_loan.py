@@ -54,6 +54,15 @@ class Loan:
     def __dlpack_device__(self) -> tuple[int, ...]:
         return self._device
 
-    def __dlpack__(self, *, stream: object = None) -> object:
+    def __dlpack__(
+        self,
+        *,
+        stream: object = None,
+        max_version: object = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> object:
         """The library has waited for its own stream, and so the reader's need not."""
+        if copy or dl_device not in (None, self._device):
+            raise BufferError("a loan stays where it is: Simulation.get gives a copy on the host")
         return new_capsule(self._lend(), NAME, destroy_capsule)

@@ -26,7 +26,9 @@ SPELLINGS = {"threads": "-t", "log": "-log", "screen": "-screen", "echo": "-echo
 
 def words_of(options: Mapping[str, object]) -> Iterator[object]:
     for name, value in options.items():
-        if value is None or value is False:
+        if value is False and name in ("screen", "log", "echo"):
+            value = "none"
+        if value is None or value is False or (value is True and name == "screen"):
             continue
         yield SPELLINGS.get(name, f"--{name}")
         if value is not True:
@@ -116,7 +118,7 @@ class Simulation:
     def run(self, steps: int) -> dict[str, Doubles]:
         """Takes so many steps, and returns `last_run`."""
         with self._lock:
-            self.command(f"run {steps:d}")
+            self.command(f"run {steps}")
             return self.last_run
 
     def pair_table(
@@ -171,12 +173,19 @@ class Simulation:
         """A number, an array for an atom-style variable, or else the variable's text."""
         try:
             value = self.get(f"v_{name}")
-        except InputError:
-            text = c_char_p()
-            with self._lock:
-                self._call(library.minimd_substitute, encode(f"${{{name}}}"), byref(text))
-                return os.fsdecode(text.value or b"")
+        except InputError as error:
+            try:
+                return self.substitute(f"${{{name}}}")
+            except InputError:
+                raise error from None
         return value if value.ndim else float(value)
+
+    def substitute(self, text: str) -> str:
+        """The text with each ${name} and $(formula) replaced."""
+        result = c_char_p()
+        with self._lock:
+            self._call(library.minimd_substitute, encode(text), byref(result))
+            return os.fsdecode(result.value or b"")
 
     @property
     def last_run(self) -> dict[str, Doubles]:

@@ -35,6 +35,7 @@ class Minimd(Calculator):  # type: ignore[misc]
         self._layout: object = None  # what the simulation was built for
         self._box = np.empty(0)
         self._shares_energy = False
+        self.results: dict[str, Any] = {}
 
     def _build(self, atoms: Atoms, elements: Sequence[str]) -> None:
         """The box is roomy, so that the atoms fit until they get their own places."""
@@ -53,11 +54,14 @@ class Minimd(Calculator):  # type: ignore[misc]
         self.simulation.command(self.commands)
 
     def _update(self, atoms: Atoms, changes: Sequence[str]) -> None:
+        if not len(atoms):
+            raise InputError("there are no atoms")
         cell = atoms.cell.array
         lengths = np.where(atoms.pbc, cell.diagonal(), 1)
         if np.abs(cell - np.diag(cell.diagonal()))[atoms.pbc].sum() > 1e-10 * np.abs(cell).max():
             raise InputError(
-                "the cell is tilted or turned: minimd needs its edges along x, y and z"
+                "the cell is tilted or turned, and minimd needs its edges along x, y and z; "
+                "a cell filter keeps them so with mask=[1, 1, 1, 0, 0, 0]"
             )
         if not (lengths > 0).all():
             raise InputError("each periodic edge of the cell needs a positive length")
@@ -85,6 +89,7 @@ class Minimd(Calculator):  # type: ignore[misc]
         super().calculate(atoms, properties, system_changes)
         simulation = self.simulation
         if system_changes or self._layout is None:
+            self.results = {}
             try:
                 self._update(self.atoms, system_changes)
             except BaseException:

@@ -13,22 +13,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Fixes that add forces are set up anew each time, as by `run 0`. */
+static bool has_forces(const DriverSession *session) {
+    return session->system->tallied != MD_TALLY_NONE && !session->has_changed;
+}
+
+/* The forces are those that a minimization sees, and so have no thermostat's part. */
+static Status compute_forces(MdSimulation *simulation, bool has_lists) {
+    TRY(has_lists ? md_run_follow_atoms(simulation, MD_TALLY_TENSOR)
+                  : md_run_setup_forces(simulation, 0, MD_TALLY_TENSOR));
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->style->acts_in_minimize && fix->style->post_force)
+            TRY(md_fix_setup(fix, simulation->neighbor, simulation->computes));
+    TRY(md_simulation_find_fault(simulation));
+    return md_thermo_measure(simulation->system, &(MdThermo){0});
+}
+
 Status api_update_forces(minimd *job) {
-    MdSimulation *simulation = job->session->simulation;
-    if (simulation->system->tallied != MD_TALLY_NONE) return STATUS_OK;
+    DriverSession *session = job->session;
+    if (has_forces(session)) return STATUS_OK;
     api_loans_detach(job);
-    job->session->run->resumable = false;
-    bool fixes_act = false;
-    for (const MdFix *fix = simulation->fixes; fix; fix = fix->next)
-        fixes_act |= fix->style->post_force != NULL;
-    Status status = fixes_act        ? md_run_setup(simulation, 0, MD_TALLY_TENSOR)
-                    : job->has_lists ? md_run_follow_atoms(simulation, MD_TALLY_TENSOR)
-                                     : md_run_setup_forces(simulation, 0, MD_TALLY_TENSOR);
-    if (!status) status = md_simulation_find_fault(simulation);
-    if (!status) status = md_thermo_measure(simulation->system, &(MdThermo){0});
-    job->has_lists = !status && !fixes_act;
-    if (status) simulation->system->tallied = MD_TALLY_NONE;
+    session->run->resumable = session->has_changed = false;
+    Status status = compute_forces(session->simulation, job->has_lists);
+    job->has_lists = !status;
+    if (status) session->system->tallied = MD_TALLY_NONE;
     return status;
 }
 
@@ -162,8 +169,7 @@ Status api_values_get(minimd *job, const char *name, minimd_array *array) {
     DriverSession *session = job->session;
     driver_session_clear_needs(session);
     Status status = get(job, name, array);
-    const bool needs_forces = session->needs.tally || format_is_among(name, "forces fx fy fz");
-    if (!needs_forces || session->system->tallied != MD_TALLY_NONE) return status;
+    if (!session->needs.tally || has_forces(session)) return status;
     base_status_destroy(status);
     TRY(api_update_forces(job));
     return get(job, name, array);

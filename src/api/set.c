@@ -6,6 +6,7 @@
 #include "formats/text/text.h"
 #include "md/setup/distribute.h"
 #include "md/setup/reshape.h"
+#include "md/step/run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,35 +33,52 @@ static void put_back(PortExec *exec, PortView view, PortView *mirror) {
     port_view_destroy(mirror);
 }
 
-/* The periodic image of x that is nearest to `old`. */
-static double image_near(const MdDomain *domain, int axis, double x, double old) {
+/* How many box lengths lie between x and the image of it that is nearest to `old`. */
+static double periods_between(const MdDomain *domain, int axis, double x, double old) {
     const double length = md_box_length(&domain->box, axis);
-    return md_space_wraps(&domain->space, axis) ? x - length * rint((x - old) / length) : x;
+    return md_space_wraps(&domain->space, axis) ? rint((x - old) / length) : 0;
 }
 
-/* After a small move the atoms stay in their rows and images, so that the lists may still serve. */
+/* Whether every atom's way to its new place is shorter than the skin along each axis. */
+static bool is_small_move(const minimd *job, MdPositions x, Given given) {
+    const MdSystem *system = job->session->system;
+    int64_t is_small = true;
+    for (int d = 0; d < 3; d++)
+        for (int i = 0; i < system->atoms.count; i++) {
+            const double to = given_at(given, i, d), old = (double)PORT_AT(x, i, d);
+            const double way = to - old -
+                               md_box_length(&system->domain.box, d) *
+                                   periods_between(&system->domain, d, to, old);
+            is_small &= fabs(way) < job->session->simulation->neighbor->skin;
+        }
+    comm_reduce_longs(system->comm, COMM_MIN, &is_small, 1);
+    return is_small;
+}
+
+/* Each unwrapped atom takes the shortest way to its new place. After a small move the atoms stay in
+ * their rows and periodic images, so that the lists may still serve. */
 static Status set_positions(minimd *job, Given given) {
     MdSystem *system = job->session->system;
-    const MdDomain *domain = &system->domain;
     MdPositions x = {fetch(system->exec, system->atoms.x.any)};
-    double farthest = 0;
-    for (int i = 0; i < system->atoms.count; i++)
-        for (int d = 0; d < 3; d++) {
-            const double old = (double)PORT_AT(x, i, d);
-            const double move = fabs(image_near(domain, d, given_at(given, i, d), old) - old);
-            if (!(move <= farthest)) farthest = isnan(move) ? HUGE_VAL : move;
-        }
-    comm_reduce_doubles(system->comm, COMM_MAX, &farthest, 1);
-    const bool is_small = job->has_lists && farthest < job->session->simulation->neighbor->skin;
-    for (int i = 0; i < system->atoms.count; i++)
-        for (int d = 0; d < 3; d++) {
-            const double to = given_at(given, i, d), old = (double)PORT_AT(x, i, d);
-            PORT_AT(x, i, d) = (MdPosition)(is_small ? image_near(domain, d, to, old) : to);
+    job->has_lists = job->has_lists && is_small_move(job, x, given);
+    MdImages image = {job->has_lists ? (PortView){0}
+                                     : fetch(system->exec, system->atoms.image.any)};
+    for (int d = 0; d < 3; d++)
+        for (int i = 0; i < system->atoms.count; i++) {
+            double to = given_at(given, i, d);
+            const double periods =
+                periods_between(&system->domain, d, to, (double)PORT_AT(x, i, d));
+            if (job->has_lists)
+                to -= periods * md_box_length(&system->domain.box, d);
+            else
+                PORT_AT(image, i, d) -= (int32_t)periods;
+            PORT_AT(x, i, d) = (MdPosition)to;
         }
     put_back(system->exec, system->atoms.x.any, &x.any);
     system->tallied = MD_TALLY_NONE;
-    job->has_lists = is_small;
-    return is_small ? STATUS_OK : md_distribute_shrink_wrapped(system);
+    if (job->has_lists) return STATUS_OK;
+    put_back(system->exec, system->atoms.image.any, &image.any);
+    return md_distribute_shrink_wrapped(system);
 }
 
 static Status set_velocities(minimd *job, Given given) {
@@ -107,6 +125,18 @@ static Status set_box(minimd *job, const double *bounds) {
 enum { POSITIONS, VELOCITIES, FORCES, TYPES, BOX, KINDS };
 static const char *const names[KINDS + 1] = {"positions", "velocities", "forces", "types", "box"};
 
+static Status check_box(const MdSystem *system, const double *bounds) {
+    const MdBox *old = &system->domain.box;
+    double volume = 1;
+    for (int d = 0; d < 3; d++, bounds += 2) {
+        const double reach = fmax(fabs(old->lo[d] - bounds[0]), fabs(old->hi[d] - bounds[0]));
+        if (md_space_wraps(&system->domain.space, d) && reach > 0x1p29 * (bounds[1] - bounds[0]))
+            return BAD_INPUT("the atoms would lie too far from it");
+        volume *= bounds[1] - bounds[0];
+    }
+    return isnormal(volume) ? STATUS_OK : BAD_INPUT("its volume must be finite and above 0");
+}
+
 /* Everything is checked before anything changes. */
 static Status check(const MdSystem *system, int kind, minimd_array array) {
     const int64_t rows = kind == BOX ? 3 : system->atoms.total;
@@ -127,6 +157,16 @@ static Status check(const MdSystem *system, int kind, minimd_array array) {
             fault = "does not lie above the lower bound";
         if (fault) return BAD_INPUT("%g in row %" PRId64 " %s", value, k / columns, fault);
     }
+    return kind == BOX ? check_box(system, array.values) : STATUS_OK;
+}
+
+/* A `run ... pre no` keeps the forces only if it can resume. */
+static Status make_resumable(minimd *job) {
+    DriverSession *session = job->session;
+    if (session->run->resumable && session->system->tallied != MD_TALLY_NONE) return STATUS_OK;
+    job->has_lists = false;
+    TRY(md_run_setup(session->simulation, 0, MD_TALLY_TENSOR));
+    session->run->resumable = true;
     return STATUS_OK;
 }
 
@@ -137,10 +177,12 @@ static Status set(minimd *job, int kind, minimd_array array) {
     TRY(comm_agree(system->comm, check(system, kind, array)));
     api_loans_detach(job);
     system->revision++;
-    if (kind == FORCES)
-        TRY(api_update_forces(job)); /* or they would later be taken for out of date */
-    else
+    if (kind == FORCES) {
+        TRY(make_resumable(job));
+        job->session->has_changed = false;
+    } else {
         job->session->run->resumable = false;
+    }
     if (kind == BOX) return set_box(job, array.values);
     if (system->atoms.total == 0) return STATUS_OK;
     int64_t *places = api_atom_places(system);

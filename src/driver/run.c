@@ -174,6 +174,7 @@ static void reset(DriverSession *session) {
     *session->run = (DriverRun){.active = true,
                                 .row_atoms = session->system->atoms.total,
                                 .warned_of_pair = session->run->warned_of_pair};
+    session->has_changed = false;
     driver_restart_drop_unclaimed(session);
 }
 

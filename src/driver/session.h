@@ -59,6 +59,7 @@ struct DriverSession {
     struct DriverOutput *outputs; /* a list of the dumps and periodic restart files */
     FormatSavedFix *saved_fixes;  /* what a restart file holds for fixes yet to be defined */
 
+    bool has_changed;  /* in some way that may change the forces, since they were last set up */
     DriverNeeds needs; /* of the values that were looked up since it was last cleared */
     int64_t inquiries; /* counts the calls of driver_session_forget_values */
 

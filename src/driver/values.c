@@ -88,7 +88,7 @@ Status driver_quantity_measure(DriverSession *session, const DriverReference *re
                                MdWant part, MdQuantity *quantity) {
     MdCompute *compute = reference->compute;
     session->needs.measurement = true;
-    session->needs.tally |= !compute || compute->style->tally[part];
+    session->needs.tally |= !compute || compute->style->tally[part] || compute->reads_forces;
     if (!compute) return STATUS_OK; /* a fix's values are always up to date */
     if (compute->thermometer || compute->temperature_id)
         TRY(driver_thermometer(session, compute->id,

@@ -6,12 +6,11 @@ import sys
 
 import harness
 
-PATHS = {
-    "PYTHONPATH": str(harness.ROOT / "python"),
-    "MINIMD_LIBRARY": str(harness.BUILD.resolve() / "lib/libminimd.so"),
-}
-os.environ.update(PATHS)
-sys.path.insert(0, PATHS["PYTHONPATH"])
+sys.path.insert(0, str(harness.ROOT / "python"))
+os.environ["PYTHONPATH"] = os.pathsep.join(
+    filter(None, (sys.path[0], os.environ.get("PYTHONPATH")))
+)
+os.environ["MINIMD_LIBRARY"] = str(harness.BUILD.resolve() / "lib/libminimd.so")
 minimd = importlib.import_module("minimd")
 OPTIONS = {"backend": harness.GPU_BACKEND} if harness.ON_GPU else {"threads": 1}
 

@@ -70,11 +70,36 @@ class Values(TestCase):
         assert_allclose(copy.run(20)["etotal"], source.run(20)["etotal"], rtol=1e-11)
 
     def test_forces_that_are_set_start_the_next_run(self):
-        simulation = self.start(START + lines("mass * 1; velocity all set 0 0 0; run 0"))
-        before = simulation.positions
-        simulation.forces = np.full(before.shape, 8.0)
+        simulation = self.start(START + lines("mass * 1; run 3"))
+        before = simulation.get("xu")
+        simulation.velocities *= 0
+        simulation.forces = np.full((len(before), 3), 8.0)
         simulation.command("run 1 pre no")
-        assert_allclose(simulation.positions - before, 4 * 0.005**2, rtol=1e-9)
+        assert_allclose(simulation.get("xu") - before, 4 * 0.005**2, rtol=1e-9)
+
+    def test_no_value_is_stale(self):
+        """The other simulation takes a `run 0` after each change."""
+        start = START + lines("variable p equal 1; compute f all property/atom fx; run 5")
+        simulation, other = self.start(start), self.start(start)
+        for change in (
+            "pair_coeff * * 2 1",
+            "mass 1 3",
+            "fix 2 all addforce v_p 0 0",
+            "variable p equal 4",
+            "unfix 2",
+        ):
+            simulation.command(change)
+            other.command(change + "\nrun 0")
+            for name in ("c_f", "press", "pe", "forces"):
+                assert_allclose(simulation.get(name), other.get(name), atol=1e-10, err_msg=change)
+
+    def test_atoms_take_the_shortest_way(self):
+        simulation = self.start(START + "compute m all msd\nrun 100")
+        expected, lengths = simulation.compute("m"), np.diff(simulation.box).T
+        for periods in (0, 3, -1):
+            simulation.positions = simulation.positions % lengths + periods * lengths
+            assert_allclose(simulation.compute("m"), expected, rtol=1e-12)
+            simulation.thermo("pe")
 
     def test_lists_are_kept_for_as_long_as_they_serve(self):
         """A random walk, with a leap by whole boxes. Any command makes the other start afresh."""
@@ -142,6 +167,7 @@ class Errors(TestCase):
             (lambda: setattr(simulation, "positions", x + 1e300), "too far"),
             (lambda: setattr(simulation, "types", [1.5] * len(x)), "atom types"),
             (lambda: setattr(simulation, "box", [[0, 9], [3, 2], [0, 9]]), "row 1"),
+            (lambda: setattr(simulation, "box", simulation.box * 1e-12), "too far"),
             (lambda: minimd.Simulation(precison="mixed"), "precision"),
         ):
             with self.subTest(message), self.assertRaisesRegex(minimd.InputError, message):
@@ -198,7 +224,12 @@ try:
 except KeyboardInterrupt:
     step = simulation.thermo("step")
     print(step > 0, simulation.run(5)["step"][-1] - step)
-print(signal.getsignal(signal.SIGINT) is signal.default_int_handler)""")
+signal.signal(signal.SIGALRM, lambda *_: 1 / 0)
+signal.setitimer(signal.ITIMER_REAL, 0.2)
+try:
+    simulation.run(10**9)
+except ZeroDivisionError:
+    print(signal.getsignal(signal.SIGINT) is signal.default_int_handler)""")
         self.assertEqual(result.stdout.split(), ["True", "5.0", "True"])
 
     def test_simulations_on_threads_give_what_they_give_alone(self):

@@ -74,7 +74,7 @@ FAULTS = {
     "variable a index 1\nvariable a equal 2": "already has the style index",
     "variable a vector c_x": "'vector' is not supported",
     "variable a loop 0": "at least 1",
-    "variable a equal 1\nnext a": "index or loop",
+    "variable a equal 1\nnext a": "index, loop, universe or uloop",
     'if "1+1 == 2" then quit': "compute inside $(...)",
     'if "word > 2" then quit': "'word' is a word",
     "if 1 == 1 then quit": "'then' must follow",

@@ -69,6 +69,7 @@ struct MdCompute {
     struct MdPair *const *pair;
     MdLookup lookup;
     int64_t measured_at[MD_WANTS]; /* for whoever shares measurements; 0 at first */
+    bool reads_forces;             /* which only a step that tallies is known to have */
     bool is_measuring;
     const void *owner; /* the fix that has made it, or NULL */
     MdCompute *next;

@@ -13,9 +13,11 @@ static const MdArgument arguments[] = {{NULL, "attribute...", MD_NAMES, MD_INTO(
 static Status setup(MdCompute *compute, MdSystem *system) {
     (void)system;
     const MdNames *names = &((Properties *)compute)->names;
-    for (int k = 0; k < names->count; k++)
+    for (int k = 0; k < names->count; k++) {
         if (md_attribute_find(names->name[k]) < 0)
             return BAD_INPUT("'%.80s' is not an attribute of the atoms", names->name[k]);
+        compute->reads_forces |= names->name[k][0] == 'f';
+    }
     compute->quantity.atom_columns = names->count > 1 ? names->count : 0;
     return STATUS_OK;
 }

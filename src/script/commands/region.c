@@ -110,6 +110,7 @@ static void hand_over(DriverSession *session, const DriverRegion *named, const M
         md_region_destroy(own);
         *own = md_region_copy(session->system->exec, &named->region, named->name);
         session->run->resumable = false;
+        session->has_changed = true;
     }
 }
 

@@ -3,6 +3,7 @@
 #include "script/language/interpreter.h"
 
 #include "driver/run.h"
+#include "formats/text/text.h"
 #include "script/language/look_ahead.h"
 
 #include <stdlib.h>
@@ -18,6 +19,13 @@ Status script_call(ScriptCommand *command, DriverSession *session, ScriptWords *
     return script_words_check(words);
 }
 
+static bool may_change_forces(const DriverSession *session, const ScriptCommandRow *row) {
+    if (row->kind == SCRIPT_CHANGES) return true;
+    for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
+        if (md_fix_has_variables(fix)) return format_is_among(row->name, "variable next");
+    return false;
+}
+
 /* A fault that lies ahead has a file and line of its own, so it goes to *ahead. */
 static Status run_words(DriverSession *session, ScriptWords *words, Status *ahead) {
     const ScriptCommandRow *row = NULL;
@@ -29,6 +37,7 @@ static Status run_words(DriverSession *session, ScriptWords *words, Status *ahea
         if (row->kind == SCRIPT_RUNS) *ahead = script_look_ahead(session, words);
         if (*ahead) return STATUS_OK;
         if (row->kind == SCRIPT_CHANGES) session->run->resumable = false;
+        session->has_changed |= may_change_forces(session, row);
         if (words->id)
             status = md_group_find(&session->system->groups, words->group_name, &words->group);
         if (!status) status = script_call(row->function, session, words);
