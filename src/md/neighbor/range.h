@@ -40,7 +40,7 @@ MUST_USE Status md_range_check_distance(const MdSystem *system, double distance,
 MUST_USE Status md_range_search_update(MdRangeSearch *search, MdSystem *system, double distance);
 void md_range_search_destroy(MdRangeSearch *search);
 
-enum { MD_RANGE_BATCH = PORT_WIDE_TEAMS ? 1 : 128 };
+enum { MD_RANGE_BATCH = PORT_WIDE_TEAMS ? 1 : 256 };
 
 typedef struct {
     int row;         /* the neighbor's, in MdRange.x */
@@ -92,21 +92,31 @@ PORT_INLINE void md_range_measure(const MdRange *range, MdRangeCursor *cursor, i
     cursor->row = row;
 }
 
-/* Finds the next batch of atoms within range, without a branch on any distance, which a CPU could
- * not predict. Returns whether there are any. */
+/* Lists the atoms of the next runs of cells, and returns their number. It copies a fixed number
+ * each time, since a CPU could not predict where a run ends. */
+PORT_INLINE int md_range_list_runs(const MdRange *range, MdRangeCursor *cursor) {
+    int count = 0;
+    while (count + MD_BINNED_SPARE <= MD_RANGE_BATCH &&
+           (cursor->next < cursor->end || md_range_next_run(&range->cells, cursor))) {
+        __builtin_memcpy(cursor->batch + count, PORT_ADDRESS(range->cells.binned, cursor->next),
+                         MD_BINNED_SPARE * sizeof(int));
+        const int taken = (int)port_least(cursor->end - cursor->next, MD_BINNED_SPARE);
+        cursor->next += taken;
+        count += taken;
+    }
+    return count;
+}
+
+/* Finds the next batch of atoms within range, without a branch on any distance. Returns whether
+ * there are any. */
 PORT_INLINE bool md_range_next_batch(const MdRange *range, MdRangeCursor *cursor) {
     int found = 0;
-    while (found < MD_RANGE_BATCH &&
-           (cursor->next < cursor->end || md_range_next_run(&range->cells, cursor))) {
-        const int most = cursor->next + MD_RANGE_BATCH - found;
-        const int end = most < cursor->end ? most : cursor->end;
-        for (int next = cursor->next; next < end; next++) {
-            md_range_measure(range, cursor, PORT_AT(range->cells.binned, next));
+    for (int count; !found && (count = md_range_list_runs(range, cursor)) > 0;)
+        for (int k = 0; k < count; k++) {
+            md_range_measure(range, cursor, cursor->batch[k]);
             cursor->batch[found] = cursor->row;
             found += cursor->r2 < cursor->limit;
         }
-        cursor->next = end;
-    }
     cursor->taken = 0;
     cursor->found = found;
     return found > 0;

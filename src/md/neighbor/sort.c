@@ -145,7 +145,7 @@ void md_sort_bin(MdSort *sort, MdCells *cells, PortExec *exec, MdPositions x, in
                  bool are_ghosts) {
     int64_t cell_count = 1;
     for (int d = 0; d < 3; d++) cell_count *= cells->count[d] + 2 * cells->margin[d];
-    PORT_RESERVE(exec, &cells->binned, "rows by cell", count);
+    PORT_RESERVE(exec, &cells->binned, "rows by cell", count + MD_BINNED_SPARE);
     MdSortArgs args = {*cells, x, .first = first, .are_ghosts = are_ghosts};
     scatter(sort, exec, md_sort_count_rows, count, &cells->bin_start, cell_count, &args);
     md_sort_place_rows(exec, count, &args);

@@ -18,6 +18,8 @@ void md_sort_destroy(MdSort *sort, MdCells *cells);
  * ghosts, and the rows of the atoms that have departed. */
 void md_sort_atoms(MdSort *sort, MdCells *cells, MdSystem *system);
 
+enum { MD_BINNED_SPARE = 16 }; /* so many entries may be read past the end of cells->binned */
+
 /* Lists `count` rows of `x`, from `first` on, in cells->binned, and moves nothing. With
  * `are_ghosts` they all go into the margins. */
 void md_sort_bin(MdSort *sort, MdCells *cells, PortExec *exec, MdPositions x, int first, int count,
