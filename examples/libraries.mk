@@ -5,4 +5,4 @@ $(BUILD)/examples/cg: LOCAL_LIBRARIES := -Wl,-rpath,$(CUDA_HOME)/lib64 -lcuspars
 endif
 
 # The melt includes the library's header as an installed one.
-$(BUILD)/examples/melt.o: LOCAL_FLAGS := -Isrc/api
+$(BUILD)/examples/melt.o: LOCAL_FLAGS := -idirafter src/api

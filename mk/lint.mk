@@ -26,7 +26,7 @@ TIDY_KERNELS := $(call with_kernels,$(TIDY_SOURCES)) $(filter %.pair.c,$(TIDY_SO
 TIDY_GOALS := $(addprefix tidy/host/,$(call plain,$(TIDY_SOURCES))) \
     $(foreach t,$(TIDY_TARGETS),$(addprefix tidy/$(t)/,$(TIDY_KERNELS)))
 MPI_INCLUDES = $(if $(call on,MPI),$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show))))
-TIDY = $(call SAY,TIDY) clang-tidy --quiet $< -- $(DEFINES) -Itests -Isrc/api $(MPI_INCLUDES) -std=c11 \
+TIDY = $(call SAY,TIDY) clang-tidy --quiet $< -- $(DEFINES) -Itests -idirafter src/api $(MPI_INCLUDES) -std=c11 \
     -fopenmp -fno-caret-diagnostics $(WARNINGS)
 
 lint-tidy: $(TIDY_GOALS)

@@ -67,6 +67,7 @@ Status api_job_start(minimd *job, const ApiInput *input) {
     const MdOptions system = api_options_for_system(options);
     job->session = script_session_create(job->machine.exec, job->place.comm, &system);
     job->session->interrupt = &job->interrupt;
+    job->session->partition = job->world.index;
     script_set_world(job->session->script, job->world);
     TRY(comm_agree(job->place.comm, define_variables(job->session->script, options)));
     if (input) protect_inputs(job, input);

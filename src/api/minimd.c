@@ -170,8 +170,8 @@ static Status substitute(minimd *job, Request *request) {
 }
 
 static Status find_rows(minimd *job, Request *request) {
-    const DriverReport *report = job->session->report;
-    if (!report->run_count) return BAD_INPUT("there has been no run");
+    const DriverReport *report = job->session ? job->session->report : NULL;
+    if (!report || !report->run_count) return BAD_INPUT("there has been no run");
     const DriverRunRecord *run = &report->runs[report->run_count - 1];
     *(minimd_array *)request->result =
         (minimd_array){run->values, 2, run->row_count, run->column_count};

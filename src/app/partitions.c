@@ -57,8 +57,6 @@ static int run_thread(void *argument) {
 }
 
 static void run_threads(const ApiOptions *options, ScriptWorld world, int64_t *statuses) {
-    /* By default CUDA has only 8 queues, in which the streams wait for each other. */
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
     app_signal_hold(true); /* in this thread too, which only waits */
     Partition *partitions = BASE_NEW(Partition, world.count);
     for (world.index = 0; world.index < world.count; world.index++) {

@@ -56,6 +56,7 @@ static void destroy_simulation(DriverSession *session) {
                           .log = session->log,
                           .report = session->report,
                           .interrupt = session->interrupt,
+                          .partition = session->partition,
                           .shows_rebuilds = session->shows_rebuilds};
     memcpy(kept.peaks, session->peaks, sizeof kept.peaks);
     *session = kept;

@@ -41,6 +41,7 @@ struct DriverSession {
     struct DriverLog *log;            /* the screen and the log file */
     struct DriverReport *report;      /* what --json and the YAML report collect */
     const DriverInterrupt *interrupt; /* or NULL */
+    int partition;                    /* which of the job's this is, from 0 */
     struct Script *script; /* the interpreter, of which the driver knows only the next member */
     /* Gives the present value of v_NAME, where `name` is without the prefix. If `value` is NULL, it
      * only checks that the variable exists. Collective. */

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* The quantities that each function below chooses from by its argument. */
-enum { STEP, ELAPSED, RAMPED, TIMESTEP, TIME, ATOMS, BUILDS, DANGEROUS };
+enum { STEP, ELAPSED, RAMPED, TIMESTEP, TIME, ATOMS, PARTITION, BUILDS, DANGEROUS };
 enum { CPU, CPU_LEFT, TIMEOUT_LEFT, STEP_RATE, TIME_RATE };
 enum { TEMPERATURE, KINETIC, POTENTIAL, PAIR, TAIL, TOTAL, ENTHALPY, PRESSURE };
 enum { LOW = 0, HIGH = 3, LENGTH = 6, SPACING = 9 }; /* plus the axis */
@@ -30,6 +30,7 @@ static double counter(const DriverSample *sample, int which) {
                              [TIMESTEP] = system->timestep,
                              [TIME] = sample->system->time,
                              [ATOMS] = (double)system->atoms.total,
+                             [PARTITION] = sample->session->partition,
                              [BUILDS] = (double)sample->session->simulation->neighbor->builds,
                              [DANGEROUS] =
                                  (double)sample->session->simulation->neighbor->dangerous};
@@ -183,7 +184,7 @@ static const DriverKeyword keywords[] = {
     {"angles", "Angles", SETTINGS, INTEGER, constant, 0},
     {"dihedrals", "Diheds", SETTINGS, INTEGER, constant, 0},
     {"impropers", "Impros", SETTINGS, INTEGER, constant, 0},
-    {"part", "Part", SETTINGS, INTEGER, constant, 0},
+    {"part", "Part", SETTINGS, INTEGER, counter, PARTITION},
     {"xy", "Xy", BOX, INTENSIVE, constant, 0},
     {"xz", "Xz", BOX, INTENSIVE, constant, 0},
     {"yz", "Yz", BOX, INTENSIVE, constant, 0},

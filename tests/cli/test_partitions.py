@@ -26,7 +26,7 @@ class Partitions(harness.TestCase):
         )
         expected = harness.run(alone, "--reproducible").digests
         script = lines("variable t world 1 2 3; shell mkdir at$t; shell cd at$t") + POINT
-        script += "write_dump all atom d\n"
+        script += "write_dump all atom d$(part)\n"
         for ranks, layout in LAYOUTS:
             options = ("--reproducible", "--json", "j", "-partition", *layout)
             result = harness.run(script, *options, ranks=ranks)
@@ -34,7 +34,7 @@ class Partitions(harness.TestCase):
             for k, texts in enumerate(zip(logs(result), logs(result, "screen"))):
                 self.assertEqual([digests(text) for text in texts], [expected[k : k + 1]] * 2)
                 self.assertEqual(result.json(f"j.{k}")["runs"][0]["digest"], expected[k])
-                self.assertTrue(result.text(f"at{k + 1}/d"))
+                self.assertTrue(result.text(f"at{k + 1}/d{k}"))
             self.assertEqual(result.json("j.2")["settings"]["ranks"], 1 + (ranks > 1))
 
     def test_every_value_is_taken_once(self):

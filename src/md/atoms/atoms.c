@@ -112,7 +112,10 @@ void md_atoms_lower_total(MdAtoms *atoms, int64_t total) {
 Status md_atoms_add_property(MdAtoms *atoms, PortExec *exec, const char *name, int columns,
                              MdProperty **property) {
     if (atoms->field_count == MD_MAX_FIELDS)
-        return BAD_INPUT("an atom can carry at most %d fields", MD_MAX_FIELDS);
+        return BAD_INPUT(
+            "the atoms' %d spare fields are in use: remove a compute or a fix that keeps "
+            "values for each atom, such as msd",
+            MD_MAX_FIELDS - 4);
     MdProperty **end = &atoms->properties;
     while (*end) end = &(*end)->next;
     MdProperty *added = *property = *end = BASE_NEW(MdProperty, 1);

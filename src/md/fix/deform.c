@@ -11,6 +11,7 @@
 #include "md/domain/remap.h"
 #include "md/fix/fix.h"
 #include "md/math/elementary.h"
+#include "md/math/trigonometry.h"
 
 #include <inttypes.h>
 
@@ -140,8 +141,8 @@ static Change change_at(const Deform *deform, const MdSystem *system, int d, int
     }
     case WIGGLE: {
         const double omega = 2 * MD_PI / axis->value[1];
-        return about_centre(distance[0] * sin(omega * time),
-                            distance[0] * omega * cos(omega * time));
+        return about_centre(distance[0] * md_sin(omega * time),
+                            distance[0] * omega * md_cos(omega * time));
     }
     case VARIABLE:
         return about_centre(axis->change.number, axis->rate.number);

@@ -7,6 +7,7 @@
 #include "md/compute/origins.h"
 #include "md/fix/external.h"
 #include "md/fix/motion.h"
+#include "md/math/trigonometry.h"
 
 typedef struct {
     MdMotion motion;
@@ -112,8 +113,8 @@ static void pass(MdFix *fix, MdSystem *system, bool closes, bool opens) {
     for (int d = 0; d < 3; d++) {
         const double size = move->vector[d].number * move->unit[d];
         args.is_free[d] = move->vector[d].is_word;
-        args.offset[d] = size * (move->wiggles ? sin(omega * time) : time);
-        args.velocity[d] = move->wiggles && size != 0 ? size * omega * cos(omega * time) : size;
+        args.offset[d] = size * (move->wiggles ? md_sin(omega * time) : time);
+        args.velocity[d] = move->wiggles && size != 0 ? size * omega * md_cos(omega * time) : size;
     }
     md_move_pass(system->exec, system->atoms.count, &args);
 }

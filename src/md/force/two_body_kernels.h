@@ -186,7 +186,7 @@ PORT_KERNEL_INLINE void traverse_between(PortTeam team, const Args *a) {
         traverse_tile(team, a, variant_between(MD_STAGE_TYPE, PACK == 1));
 }
 
-enum { REGISTERS = COSTLY && EXACT ? 80 : 64 }; /* for a GPU's lane, on most steps */
+enum { REGISTERS = !COSTLY ? 64 : EXACT ? 80 : 64 }; /* for a GPU's lane, on most steps */
 
 #define MD_TWO_BODY_DEFINE(id, ...)                                       \
     MD_TILE_KERNEL(MD_PAIR_KERNEL(md_##id##_between), 96, team, a) {      \

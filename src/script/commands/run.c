@@ -48,7 +48,8 @@ static void warn_of_omissions(DriverSession *session) {
         driver_log_warn(session->log, "there is no pair style, so the atoms do not interact");
     for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
         if (fix->style->integrates) return;
-    driver_log_warn(session->log, "there is no fix nve, nvt or npt, so the atoms will not move");
+    driver_log_warn(session->log,
+                    "there is no integrator, such as fix nve, so the atoms will not move");
 }
 
 /* Runs the next piece of the `left` steps, and then the commands. */
