@@ -32,7 +32,7 @@ filled = $(foreach name,$(1),\
 # $(call put,FOLDER,FILES) installs files that are not programs.
 put = install -D -m 644 -t $(INSTALL_ROOT)/$(1) $(2)
 HEADERS = $(patsubst src/%,%,$(shell find src/base src/portability -name '*.h'))
-SCRIPTS := $(addprefix scripts/,benchmark.py interfaces.py peers.py plot.py timing.py workloads.py) \
+SCRIPTS := $(addprefix scripts/,analyses.py benchmark.py interfaces.py peers.py plot.py timing.py workloads.py) \
     $(wildcard scripts/tables*.py)
 
 install: $(BUILD)/minimd $(PORT_LIBRARY) library

@@ -14,6 +14,7 @@
                 each against the plain melt
   workloads     the everyday runs of workloads.py at each of --sizes, against lmp -sf opt;
                 --only chooses among them
+  analyses      one sample of each compute for each atom, against lmp -sf opt
   python        the melt through the Python package, against the program
   ase           a force call through minimd.ase, against ASE's lammpsrun with minimd and lmp
   partitions    many small systems at once, against one
@@ -34,6 +35,7 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import analyses
 import interfaces
 import peers
 import timing
@@ -42,10 +44,14 @@ from workloads import POTENTIALS, WORKLOADS
 
 CASES = (
     "lj isa mixed morse eam ref large parallel splits mixture reproducible nvt langevin workloads "
-    "python ase partitions"
+    "analyses python ase partitions"
 )
-DEFAULT_CASES = "lj morse mixed workloads python ase partitions"
-OWN_TABLES = {"ase": interfaces.print_ase, "partitions": interfaces.print_partitions}
+DEFAULT_CASES = "lj morse mixed workloads analyses python ase partitions"
+OWN_TABLES = {
+    "analyses": analyses.print_analyses,
+    "ase": interfaces.print_ase,
+    "partitions": interfaces.print_partitions,
+}
 CPU_CASES = ("isa", "ref", "parallel", "splits")
 
 

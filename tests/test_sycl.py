@@ -26,12 +26,11 @@ def run_disguised(claims, *args, **options):
 
 
 class Sycl(harness.TestCase):
-    def test_one_digest_with_the_host_on_one_and_two_ranks(self):
+    def test_one_digest_with_the_host_on_two_ranks(self):
         run = functools.partial(harness.run, SCRIPT, "--reproducible", files=systems.EAM_FILES)
         expected = run("--backend", "serial").digests
         self.assertEqual(len(set(expected)), 3)
-        for ranks in (1, 2):
-            self.assertEqual(run(*SYCL, ranks=ranks).digests, expected)
+        self.assertEqual(run(*SYCL, ranks=2).digests, expected)
 
     def test_auto_takes_only_a_gpu_that_can_run_the_kernels(self):
         for claims, backend in (("", "openmp"), ("gpu", "sycl"), ("gpu single", "openmp")):

@@ -55,14 +55,14 @@ class Benchmark(harness.TestCase):
                 self.assertEqual(list(run["energies"])[-1], "210")
                 self.assertEqual(shown, f"{1e5 * run['seconds']:,.1f}")
 
-    def test_interfaces(self) -> None:
+    def test_analyses_and_interfaces(self) -> None:
         """The script fails if the calculators or the partitions disagree."""
         harness.need_module("ase")
         harness.need_file("/usr/share/lammps/potentials")
         options = ["--sizes", 3, "--calls", 2, "--partitions", 3]
-        result = script("benchmark.py", "python", "ase", "partitions", *TINY, *options)
+        result = script("benchmark.py", "analyses", "python", "ase", "partitions", *TINY, *options)
         self.assertNotIn("Skipping", result.stderr)
-        for row in ("python +. minimd from Python", "lammpsrun with minimd", "3"):
+        for row in ("python +. minimd from Python", "lammpsrun with minimd", "3", "centro/atom"):
             self.assertRegex(result.stdout, rf"(?m)^\| +{row} +\| +\d")
 
     def test_splits(self) -> None:
