@@ -336,6 +336,16 @@ class TestCase(unittest.TestCase):
             for name in names:
                 self.assert_close(row[name], expected_row[name], tolerance, f"{name}, row {index}")
 
+    def assert_same_text(self, actual: str, expected: str) -> None:
+        """The same lines, blanks and words, except that numbers may differ by 1e-9."""
+        lines, expected_lines = actual.split("\n"), expected.split("\n")
+        self.assertEqual(len(lines), len(expected_lines))
+        for line, expected_line in zip(lines, expected_lines):
+            self.assertEqual(line.count(" "), expected_line.count(" "), expected_line)
+            for word, expected_word in zip(line.split(), expected_line.split()):
+                if word != expected_word:
+                    self.assert_close(float(word), float(expected_word), 1e-9, expected_line)
+
     def assert_error(self, result: Result, *parts: str) -> None:
         """Exactly one error was printed, and it holds each of the parts."""
         self.assertEqual(len(result.errors), 1, result)

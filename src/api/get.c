@@ -9,6 +9,7 @@
 #include "formats/text/text.h"
 #include "md/setup/fill.h"
 #include "md/step/run.h"
+#include "script/language/formula.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,7 +78,7 @@ static Status gather_atoms(minimd *job, const DriverNames *names, bool is_table,
                            minimd_array *array) {
     MdSystem *system = job->session->system;
     const int64_t count = system->atoms.count, width = names->count;
-    if (system->type_count == 0) return BAD_INPUT("there is no box yet");
+    TRY(api_require_box(system));
     if (system->atoms.total * width > INT32_MAX)
         return BAD_INPUT("the library passes at most %d numbers at once", INT32_MAX);
     double *values = shape(job, array, system->atoms.total, is_table ? width : -1);
@@ -139,7 +140,7 @@ static Status get_named(minimd *job, const char *name, minimd_array *array) {
     if (md_attribute_find(name) >= 0 ||
         (!strncmp(name, "v_", 2) && session->is_atom_variable(session, name + 2)))
         return get_atom_quantity(job, name, false, array);
-    return script_evaluate(session, name, shape(job, array, -1, -1));
+    return script_formula_evaluate(session, name, shape(job, array, -1, -1));
 }
 
 static Status get(minimd *job, const char *name, minimd_array *array) {
@@ -155,7 +156,7 @@ static Status get(minimd *job, const char *name, minimd_array *array) {
     }
     if (strcmp(name, "box") != 0) return get_named(job, name, array);
     const MdSystem *system = job->session->system;
-    if (system->type_count == 0) return BAD_INPUT("there is no box yet");
+    TRY(api_require_box(system));
     double *bounds = shape(job, array, 3, 2);
     for (int d = 0; d < 3; d++, bounds += 2) {
         bounds[0] = system->domain.box.lo[d];
@@ -164,9 +165,10 @@ static Status get(minimd *job, const char *name, minimd_array *array) {
     return STATUS_OK;
 }
 
-/* What a name needs shows only once it is looked up. */
+/* What a name needs shows only once it is looked up. The forces are too many to gather for that. */
 Status api_values_get(minimd *job, const char *name, minimd_array *array) {
     DriverSession *session = job->session;
+    if (!strcmp(name, "forces")) TRY(api_update_forces(job));
     driver_session_clear_needs(session);
     Status status = get(job, name, array);
     if (!session->needs.tally || has_forces(session)) return status;

@@ -56,7 +56,7 @@ Status api_loans_lend(minimd *job, const char *name, struct DLManagedTensor **te
                                                         : 0;
     if (!device) return BAD_INPUT("the %s back end cannot lend its arrays", exec->backend);
     const MdSystem *system = job->session->system;
-    if (system->type_count == 0) return BAD_INPUT("there is no box yet");
+    TRY(api_require_box(system));
     /* Computing the forces may sort the atoms, so any loan does that first, if it can. */
     Status status = api_update_forces(job);
     if (status && kind == FORCES) return status;

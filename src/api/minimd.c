@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "driver/report.h"
 #include "formats/text/text.h"
+#include "script/language/interpreter.h"
 
 #include <locale.h>
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static Status survive(Work *work, minimd *job, Request *request) {
         job->is_closed = job->is_wrecked = true;
         status = RUN_FAILED("%s", escape->message);
     } else {
-        if (job->machine.exec && !job->is_wrecked) port_exec_enter(job->machine.exec);
+        if (job->machine.exec) port_exec_enter(job->machine.exec);
         status = work(job, request);
     }
     base_escape = outer;
@@ -163,7 +164,7 @@ static Status lend(minimd *job, Request *request) {
 
 static Status substitute(minimd *job, Request *request) {
     char *text = NULL;
-    TRY(comm_agree(job->place.comm, script_expand(job->session, request->text, &text)));
+    TRY(comm_agree(job->place.comm, script_substitute(job->session, request->text, &text)));
     free(job->text);
     *(const char **)request->result = job->text = text;
     return STATUS_OK;

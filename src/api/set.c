@@ -141,7 +141,7 @@ static Status check_box(const MdSystem *system, const double *bounds) {
 static Status check(const MdSystem *system, int kind, minimd_array array) {
     const int64_t rows = kind == BOX ? 3 : system->atoms.total;
     const int columns = kind == BOX ? 2 : kind == TYPES ? 1 : 3;
-    if (system->type_count == 0) return BAD_INPUT("there is no box yet");
+    TRY(api_require_box(system));
     if (array.rows != rows || array.columns != columns)
         return BAD_INPUT("the shape must be %" PRId64 " by %d, not %" PRId64 " by %" PRId64, rows,
                          columns, array.rows, array.columns);

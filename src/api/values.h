@@ -5,6 +5,10 @@
 
 #include "api/job.h"
 
+static inline Status api_require_box(const MdSystem *system) {
+    return system->type_count ? STATUS_OK : BAD_INPUT("there is no box yet");
+}
+
 /* As minimd_get and minimd_set. */
 MUST_USE Status api_values_get(minimd *job, const char *name, minimd_array *array);
 MUST_USE Status api_values_set(minimd *job, const char *name, minimd_array array);

@@ -165,10 +165,6 @@ Status driver_average_add(DriverSession *session, const char *id,
     average->sampler.blocks = settings->blocks;
     Status status = find_columns(average);
     if (!status) status = allocate_tables(average);
-    if (status) {
-        md_fix_destroy(&average->sampler.fix, session->system);
-        return status;
-    }
-    TRY(md_simulation_add_fix(session->simulation, &average->sampler.fix));
+    TRY(driver_sampler_add(session, &average->sampler, status));
     return open_table(average);
 }

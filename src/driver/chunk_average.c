@@ -284,10 +284,6 @@ Status driver_chunk_average_add(DriverSession *session, const char *id,
     if (settings->bias_id) average->bias_id = base_format("%s", settings->bias_id);
     Status status = find_columns(average);
     if (!status) status = lay_grid(average);
-    if (status) {
-        md_fix_destroy(&average->sampler.fix, session->system);
-        return status;
-    }
-    TRY(md_simulation_add_fix(session->simulation, &average->sampler.fix));
+    TRY(driver_sampler_add(session, &average->sampler, status));
     return open_table(average);
 }

@@ -194,10 +194,6 @@ Status driver_correlate_add(DriverSession *session, const char *id,
     correlate->sampler.blocks = driver_blocks_of_one(settings->every, settings->start);
     Status status = driver_find_values(session, &settings->names, &correlate->names, NULL);
     if (!status) status = allocate_tables(correlate);
-    if (status) {
-        md_fix_destroy(&correlate->sampler.fix, session->system);
-        return status;
-    }
-    TRY(md_simulation_add_fix(session->simulation, &correlate->sampler.fix));
+    TRY(driver_sampler_add(session, &correlate->sampler, status));
     return open_table(correlate);
 }

@@ -37,6 +37,12 @@ int64_t driver_sampler_next_step(const MdFix *fix, int64_t step) {
     return end - port_least((end - step) / blocks->every * blocks->every, block_span(blocks));
 }
 
+Status driver_sampler_add(DriverSession *session, DriverSampler *sampler, Status prepared) {
+    if (!prepared) return md_simulation_add_fix(session->simulation, &sampler->fix);
+    md_fix_destroy(&sampler->fix, session->system);
+    return prepared;
+}
+
 DriverPlace driver_blocks_count(DriverBlocks *blocks, int64_t step) {
     const int64_t before = continues_block(blocks, step) ? blocks->samples : 0;
     blocks->samples = (before + 1) % blocks->repeat;

@@ -40,6 +40,9 @@ typedef struct {
 MUST_USE Status driver_sampler_setup(MdFix *fix, MdSystem *system);
 int64_t driver_sampler_next_step(const MdFix *fix, int64_t step);
 
+/* Adds the fix to the simulation if its preparation has succeeded, and else destroys it. */
+MUST_USE Status driver_sampler_add(DriverSession *session, DriverSampler *sampler, Status prepared);
+
 /* Counts a sample of this step, and tells where it stands in its block. */
 typedef struct {
     bool is_first, is_last;

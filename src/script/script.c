@@ -3,7 +3,6 @@
 #include "md/force/two_body.h"
 #include "md/pair/styles.h"
 #include "script/commands/commands.h"
-#include "script/language/formula.h"
 #include "script/language/look_ahead.h"
 
 #include <stdlib.h>
@@ -81,14 +80,6 @@ void script_set_world(Script *script, ScriptWorld world) {
 bool script_has_quit(const Script *script, int *exit_status) {
     *exit_status = script->exit_status;
     return script->stopped;
-}
-
-Status script_evaluate(DriverSession *session, const char *formula, double *value) {
-    return script_formula_evaluate(session, formula, value);
-}
-
-Status script_expand(DriverSession *session, const char *text, char **result) {
-    return script_substitute(session, text, result);
 }
 
 /* ---- Input that is still arriving ---- */

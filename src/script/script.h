@@ -37,10 +37,6 @@ bool script_starts_with_command(const char *text);
 bool script_is_unfinished(const char *text);
 bool script_has_jump(const char *text);
 
-/* The value of a formula; and a new string in which $x, ${name} and $(formula) are replaced. */
-MUST_USE Status script_evaluate(DriverSession *session, const char *formula, double *value);
-MUST_USE Status script_expand(DriverSession *session, const char *text, char **result);
-
 /* Looks ahead through a script that has yet to run, and adds the files that it will read to
  * session->files. Prints nothing. */
 void script_find_inputs(DriverSession *session, const char *path, const char *text);

@@ -64,16 +64,6 @@ FILES = [f"{name}.{k}" for name, (_, rows) in SYSTEMS.items() for k in range(len
 
 
 class Chunks(cases.TestCase):
-    def assert_same_file(self, actual: str, expected: str) -> None:
-        self.assertEqual(len(actual.splitlines()), len(expected.splitlines()))
-        for line, expected_line in zip(actual.splitlines(), expected.splitlines()):
-            if line == expected_line:
-                continue
-            self.assertEqual(line.count(" "), expected_line.count(" "), expected_line)
-            for word, expected_word in zip(line.split(), expected_line.split()):
-                if word != expected_word:
-                    self.assert_close(float(word), float(expected_word), 1e-9, expected_line)
-
     def test_the_files_are_those_of_lammps(self) -> None:
         expected = harness.run_lmp(SCRIPT)
         results = [harness.run(SCRIPT, threads=2), harness.run(SCRIPT, ranks=3)]
@@ -81,7 +71,7 @@ class Chunks(cases.TestCase):
         for result in results:
             for name in FILES:
                 with self.subTest(name, command=result.command):
-                    self.assert_same_file(result.text(name), expected.text(name))
+                    self.assert_same_text(result.text(name), expected.text(name))
             self.assert_thermo(result.thermo, expected.thermo, 1e-9)
 
     def test_exact_sums_are_the_same_on_any_ranks(self) -> None:
@@ -91,7 +81,7 @@ class Chunks(cases.TestCase):
         three = harness.run(script, "--reproducible", ranks=3)
         for name in FILES[: len(PROFILES)]:
             self.assertEqual(three.text(name), one.text(name))
-            self.assert_same_file(one.text(name), plain.text(name))
+            self.assert_same_text(one.text(name), plain.text(name))
 
     def test_it_follows_the_manual_where_lammps_does_not(self) -> None:
         """Bounds have the units of the bins, and an atom beyond an open face joins the last bin."""

@@ -38,15 +38,6 @@ write_dump all custom last id c_pe modify {DIGITS} thresh vz > 0
 
 
 class Values(harness.TestCase):
-    def assert_same_text(self, actual: str, expected: str) -> None:
-        lines, expected_lines = actual.split("\n"), expected.split("\n")
-        self.assertEqual(len(lines), len(expected_lines))
-        for line, expected_line in zip(lines, expected_lines):
-            self.assertEqual(line.count(" "), expected_line.count(" "), expected_line)
-            for word, expected_word in zip(line.split(), expected_line.split()):
-                if word != expected_word:
-                    self.assert_close(float(word), float(expected_word), 1e-9, expected_line)
-
     def test_the_files_are_those_of_lammps(self) -> None:
         expected = harness.run_lmp(SCRIPT)
         names = {path.name for path in expected.folder.iterdir()} - {"in.test"}

@@ -114,10 +114,10 @@ static Status setup(MdCompute *compute, MdSystem *system) {
         TRY(check_leader(reduce, k));
         reduce->extensive[k] = reduce->mode < MEAN;
     }
-    compute->quantity =
-        (MdQuantity){.has_scalar = count == 1,
-                     .scalar_is_extensive = reduce->mode<MEAN, .rows = count> 1 ? count : 0,
-                     .extensive = reduce->extensive};
+    compute->quantity = (MdQuantity){.has_scalar = count == 1,
+                                     .scalar_is_extensive = reduce->extensive[0],
+                                     .rows = count > 1 ? count : 0,
+                                     .extensive = reduce->extensive};
     PORT_CREATE(system->exec, &reduce->results, "results of reduce", count);
     return STATUS_OK;
 }

@@ -87,8 +87,5 @@ Status script_command_fix_ave_atom(DriverSession *session, ScriptWords *words) {
     self->sampler.fix.group = self->sample.group = words->group;
     self->session = session;
     self->sampler.blocks = blocks;
-    Status status = find_columns(self, &names);
-    if (!status) return md_simulation_add_fix(session->simulation, &self->sampler.fix);
-    md_fix_destroy(&self->sampler.fix, session->system);
-    return status;
+    return driver_sampler_add(session, &self->sampler, find_columns(self, &names));
 }

@@ -95,8 +95,5 @@ Status script_command_fix_vector(DriverSession *session, ScriptWords *words) {
     series->session = session;
     series->sampler.blocks = driver_blocks_of_one(every, 0);
     series->most_rows = most_rows;
-    Status status = find_columns(series, &names);
-    if (!status) return md_simulation_add_fix(session->simulation, &series->sampler.fix);
-    md_fix_destroy(&series->sampler.fix, session->system);
-    return status;
+    return driver_sampler_add(session, &series->sampler, find_columns(series, &names));
 }
