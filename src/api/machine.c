@@ -108,8 +108,10 @@ static Status choose_device(const ApiOptions *options, const ApiPlace *place, Ch
     if (!choice->on_gpu) return STATUS_OK;
     const int gpus = port_gpu_count();
     if (!gpus && options->device < 0) choice->port.device = 0;
-    if (gpus && place->sharer && options->device < 0 && options->skipped_gpu < 0)
-        choice->port.device = place->sharer % (taken.gpus ? taken.gpus : 1);
+    if (taken.gpus > 1 && place->sharers > 1 && options->device < 0 && options->skipped_gpu < 0) {
+        choice->port.device = place->sharer % taken.gpus;
+        choice->port.sharers = (place->sharers + taken.gpus - 1) / taken.gpus;
+    }
     const int device = choice->port.device;
     if (is_auto(options->backend) && device >= gpus && device < port_device_count())
         return BAD_INPUT("the options ask for a GPU, but device %d is not one that can be used; "
@@ -214,8 +216,10 @@ static Status start(ApiMachine *machine, const ApiOptions *options, const ApiPla
 
 Status api_machine_create(ApiMachine *machine, const ApiOptions *options, const ApiPlace *place) {
     *machine = (ApiMachine){0};
-    Choice choice = {
-        .port = {.backend = options->backend, .isa = options->isa, .profiles = options->profile}};
+    Choice choice = {.port = {.backend = options->backend,
+                              .isa = options->isa,
+                              .sharers = place->sharers,
+                              .profiles = options->profile}};
     Status status = start(machine, options, place, &choice);
     free(choice.reason);
     return status;

@@ -52,6 +52,15 @@ static Status start(PortExec *exec, PortOptions options) {
     return STATUS_OK;
 }
 
+/* A process has one lock on its GPU's driver, for which many threads would queue if each launch
+ * took it. A sharer's kernels run for about half of the time, so it may fill twice its part. */
+static void share(PortExec *exec, int sharers) {
+    enum { MANY = 4 };
+    exec->sharers = exec->wide_teams && sharers > 1 ? sharers : 1;
+    exec->holds_launches = exec->sharers >= MANY;
+    exec->own_cores = (int)fmin(fmax(2.0 * exec->cores / exec->sharers, 1), exec->cores);
+}
+
 Status port_exec_create(const PortOptions *options, PortExec **exec) {
     PortExec *created = BASE_NEW(PortExec, 1);
     struct PortBackend *state = created->state = BASE_NEW(struct PortBackend, 1);
@@ -67,6 +76,7 @@ Status port_exec_create(const PortOptions *options, PortExec **exec) {
     created->layout = state->machine.layout;
     if (!created->warp) created->warp = state->machine.warp;
     created->wide_teams = state->machine.wide_teams;
+    share(created, options->sharers);
     created->is_profiled = options->profiles;
     created->is_observed |= options->profiles;
     if (options->profiles) state->profiler = port_profiler_create(created);

@@ -37,6 +37,7 @@ typedef struct {
     int threads;
     int idle_cores; /* further cores of the host that this process may keep busy */
     int device;
+    int sharers;     /* this process's execution spaces that keep that GPU busy at once; 0 is 1 */
     bool profiles;   /* see profile.h */
     const int *cpus; /* one for each thread to be bound to, or NULL to leave them alone */
     bool is_crowded; /* more threads wait for GPUs than there are cores, so none may hog one */
@@ -55,6 +56,9 @@ typedef struct PortExec {
     int threads;           /* host threads */
     int idle_cores;        /* host cores that are free for work in the background: see crew.h */
     int cores;             /* threads on a host, multiprocessors on a GPU */
+    int sharers;           /* as in PortOptions, but 1 unless teams are wide */
+    int own_cores;         /* as many of the cores as one launch should try to fill */
+    bool holds_launches;   /* until the host waits, since it is cheaper to start many together */
     int warp;              /* lanes that run in step: 1 unless teams are wide */
     PortLayout layout;     /* what PORT_LAYOUT_DEFAULT stands for */
     struct PortBackend *state;
@@ -76,7 +80,7 @@ void port_exec_enter(PortExec *exec);
 PortExec *port_exec_host(PortExec *exec);
 
 /* The cudaStream_t, hipStream_t or sycl::queue * that a GPU's work goes through, for vendors'
- * libraries and hand-written kernels. NULL on a host. */
+ * libraries and hand-written kernels. NULL on a host. No launch is held back after this call. */
 void *port_exec_stream(PortExec *exec);
 
 /* A second stream of a GPU, for a library whose work is to run beside the kernels, and ahead of

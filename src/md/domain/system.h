@@ -11,6 +11,9 @@
 #include "md/domain/exclusions.h"
 #include "md/domain/groups.h"
 
+/* The host is always fewer steps than this ahead of the device: see md/step/lead.h. */
+enum { MD_MOST_LEAD = 32 };
+
 /* How pair terms are computed and summed. */
 typedef enum {
     MD_ARITHMETIC_DOUBLE,

@@ -32,8 +32,6 @@ typedef struct {
     double rate[3]; /* of each length */
 } Shape;
 
-enum { SHAPES = 8 }; /* more than the host is ever ahead */
-
 typedef struct {
     MdFix fix;
     Axis axis[3];
@@ -43,7 +41,7 @@ typedef struct {
     MdBox defined;      /* the box when the fix was defined */
     MdBox start;        /* the box at t = 0 */
     int64_t first_step; /* the step at t = 0 */
-    Shape shapes[SHAPES];
+    Shape shapes[MD_MOST_LEAD];
     int latest; /* of those */
 } Deform;
 
@@ -244,7 +242,7 @@ static Status end_of_step(MdFix *fix, MdSystem *system) {
     MdRemap remap = {shape.box, fix->box_axes, deform->remap == REMAP_X, .group = fix->group};
     md_displacement_follow(&fix->neighbor->displacement, &remap);
     md_remap(system, &remap);
-    deform->latest = (deform->latest + 1) % SHAPES;
+    deform->latest = (deform->latest + 1) % MD_MOST_LEAD;
     deform->shapes[deform->latest] = shape;
     set_flow(deform, system);
     return STATUS_OK;
@@ -255,7 +253,7 @@ static Status catch_up(MdFix *fix, MdSystem *system) {
     Deform *deform = (Deform *)fix;
     const Shape *shapes = deform->shapes;
     while (shapes[deform->latest].is_ahead && shapes[deform->latest].step >= system->step)
-        deform->latest = (deform->latest + SHAPES - 1) % SHAPES;
+        deform->latest = (deform->latest + MD_MOST_LEAD - 1) % MD_MOST_LEAD;
     md_system_adopt_box(system, &shapes[deform->latest].box, fix->box_axes);
     set_flow(deform, system);
     return STATUS_OK;

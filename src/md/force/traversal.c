@@ -84,7 +84,7 @@ double md_traversal_range(double size) {
 
 /* A GPU that would hold only a team or two on each core gives each team more lanes than atoms. */
 static int team_lanes(const MdTileLists *lists, const PortExec *exec) {
-    const int64_t tiles = lists->report[MD_NEED_TILES], cores = exec->cores;
+    const int64_t tiles = lists->report[MD_NEED_TILES], cores = exec->own_cores;
     if (!exec->wide_teams || tiles > 2 * cores) return lists->lanes;
     return tiles > cores ? 512 : MD_MAX_SPLIT_LANES;
 }
@@ -115,7 +115,7 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     const bool reverses = args->epilogue.advances && neighbor->system->step % 2 && teams.count > 0;
     args->last_tile_first = reverses ? (int)teams.count - 1 : 0;
     args->tile_count = (int)teams.count;
-    args->tiles_ahead = exec->wide_teams ? exec->cores : exec->threads > 1;
+    args->tiles_ahead = exec->wide_teams ? exec->own_cores : exec->threads > 1;
     const bool overlaps = md_halo_is_in_flight(neighbor->halo);
     if (overlaps) {
         args->choice = MD_INTERIOR_TILES;

@@ -3,6 +3,8 @@
 #include "comm/exchange.h"
 #include "md/step/records.h"
 
+#include <assert.h>
+
 /* The ticket of the kernels that follow a step's displacement check. Either alarm of that step
  * stops them. */
 static int64_t ticket_of(int64_t step) {
@@ -17,13 +19,18 @@ static void resume(const MdLead *lead) {
 MdLead md_lead_start(MdSimulation *simulation, int64_t last) {
     /* Each step of lead is wasted at a rebuild. One is enough if the GPU takes longer over a step
      * than the host takes to launch the next, as it does with this many atoms. */
-    enum { MANY_ATOMS = 100000 };
+    enum { MANY_ATOMS = 100000, BATCH = 8 };
+    static_assert(BATCH + 2 < MD_MOST_LEAD, "the host could not go back so far");
     const MdSystem *system = simulation->system;
     const bool never_waits = !comm_has_peers(system->comm) || comm_is_in_stream(system->comm);
-    MdLead lead = {
-        simulation, last, .is_possible = system->exec->wide_teams && never_waits,
-        .needs_gate = simulation->neighbor->check,
-        .steps = system->atoms.total / comm_size(system->comm) > MANY_ATOMS ? 1 : MD_MOST_LEAD};
+    const bool has_many = system->atoms.total / comm_size(system->comm) > MANY_ATOMS;
+    const bool batches = system->exec->holds_launches && !has_many;
+    MdLead lead = {simulation,
+                   last,
+                   .is_possible = system->exec->wide_teams && never_waits,
+                   .needs_gate = simulation->neighbor->check,
+                   .steps = has_many || batches ? 1 : 2,
+                   .batch = batches ? BATCH : 1};
     for (const MdFix *fix = simulation->fixes; fix; fix = fix->next) {
         if (md_fix_acts_within_step(fix)) lead.is_possible &= md_fix_can_run_ahead(fix);
         lead.needs_gate |= fix->style->is_watched;
@@ -39,7 +46,7 @@ void md_lead_end(MdLead *lead) {
 }
 
 static const void **positions_of(MdLead *lead, int64_t step) {
-    return &lead->positions[step % (MD_MOST_LEAD + 1)];
+    return &lead->positions[step % MD_MOST_LEAD];
 }
 
 /* The device has skipped the kernels of this step and the later ones, so only the host has to go
@@ -57,7 +64,8 @@ static void go_back(MdLead *lead, int64_t step) {
 static bool find_alarm(MdLead *lead, bool waits) {
     MdSystem *system = lead->simulation->system;
     MdDisplacement *check = &lead->simulation->neighbor->displacement;
-    if (!lead->needs_gate) return false;
+    const int64_t age = system->step - lead->simulation->neighbor->listed_at;
+    if (!lead->needs_gate || (!waits && age % lead->batch != 0)) return false;
     const int64_t ticket = ticket_of(waits ? system->step : system->step - lead->steps);
     /* A rank without atoms may launch no kernel that could report. */
     const int64_t alarm = waits || system->atoms.count == 0

@@ -2,7 +2,8 @@
  * So the host launches each step on the assumption that its lists are still good, and stays a step
  * or two ahead. If they are not, the displacement check has shut a gate on that step, whose kernels
  * then do nothing, as do those of all later ones. The host sees that, goes back to the step, and
- * rebuilds. How far ahead it was changes no bit of the result.
+ * rebuilds. How far ahead it was changes no bit of the result. Where launches are held, the host
+ * looks only after every few steps, whose kernels then start together.
  *
  * Several ranks can do the same if their channel works in the stream. A reduction there gives them
  * all the same gate. Messages are sent even on skipped steps, so every rank must launch the same
@@ -12,14 +13,13 @@
 
 #include "md/step/simulation.h"
 
-enum { MD_MOST_LEAD = 2 };
-
 typedef struct {
     MdSimulation *simulation;
     int64_t last; /* the step on which the lead ends */
     bool is_possible, needs_gate;
-    int steps;                               /* how far ahead the host stays */
-    const void *positions[MD_MOST_LEAD + 1]; /* which of their two buffers the latest steps used */
+    int steps;                           /* how far ahead the host stays */
+    int batch;                           /* the steps that it launches between two looks */
+    const void *positions[MD_MOST_LEAD]; /* which of their two buffers the latest steps used */
 } MdLead;
 
 /* Starts to run ahead, if the hardware and the fixes allow it. */

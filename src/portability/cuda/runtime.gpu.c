@@ -1,6 +1,7 @@
 /* What gpu/runtime.h asks for, through CUDA or HIP. */
 #include "base/memory.h"
 #include "portability/cuda/api.h"
+#include "portability/cuda/batch.h"
 #include "portability/cuda/probes.h"
 
 #include <sched.h>
@@ -16,6 +17,7 @@ typedef struct PortRuntime {
     size_t default_shared; /* the shared memory that a kernel may use without opting in */
     const void **opted_in; /* the kernels that have opted in to more */
     int opted_in_count;
+    Batch batch;
     Ranges ranges;
     Meter meter;
 } PortRuntime;
@@ -24,7 +26,14 @@ static void check(const PortExec *exec, GPU(Error_t) error) {
     if (error != GPU(Success)) port_gpu_fail(exec, GPU(GetErrorString)(error));
 }
 
-static GPU(Stream_t) stream_of(const PortExec *exec) {
+void port_runtime_submit(PortExec *exec) {
+    PortRuntime *runtime = exec->state->runtime;
+    check(exec, batch_submit(&runtime->batch, runtime->stream));
+}
+
+/* Whatever the caller puts into the stream follows all launches so far. */
+static GPU(Stream_t) stream_of(PortExec *exec) {
+    port_runtime_submit(exec);
     return exec->state->runtime->stream;
 }
 
@@ -108,7 +117,8 @@ Status port_runtime_open(PortExec *exec, int device) {
 
 void port_runtime_close(PortExec *exec) {
     PortRuntime *runtime = exec->state->runtime;
-    check(exec, GPU(StreamDestroy)(runtime->stream));
+    check(exec, GPU(StreamDestroy)(stream_of(exec)));
+    batch_destroy(&runtime->batch);
     if (runtime->side) check(exec, GPU(StreamDestroy)(runtime->side));
     if (runtime->side) port_runtime_event_destroy(runtime->crossing);
     free(runtime->opted_in);
@@ -135,6 +145,7 @@ void *port_runtime_allocate(PortExec *exec, PortSpace space, size_t bytes) {
 }
 
 void port_runtime_release(PortExec *exec, PortSpace space, void *memory, size_t) {
+    port_runtime_submit(exec); /* The release waits for the kernels that the GPU knows of. */
     check(exec, space == PORT_SPACE_PINNED ? release_pinned(memory) : GPU(Free)(memory));
 }
 
@@ -175,10 +186,12 @@ static void opt_in_to_shared(PortExec *exec, const void *kernel) {
 
 void port_runtime_start(PortExec *exec, const void *kernel, PortGrid grid,
                         const void *const *parameters) {
-    const PortRuntime *runtime = exec->state->runtime;
+    PortRuntime *runtime = exec->state->runtime;
     if (grid.shared_bytes > runtime->default_shared) opt_in_to_shared(exec, kernel);
+    if (runtime->batch.count == BATCH_LAUNCHES) port_runtime_submit(exec);
+    if (exec->holds_launches && batch_add(&runtime->batch, kernel, grid, parameters)) return;
     if (runtime->ranges.push) runtime->ranges.push(exec->state->gpu->last_label);
-    check(exec, start(runtime->stream, runtime->overlaps, kernel, grid, (void **)parameters));
+    check(exec, start(stream_of(exec), runtime->overlaps, kernel, grid, (void **)parameters));
     if (runtime->ranges.pop) runtime->ranges.pop();
 }
 
@@ -198,6 +211,7 @@ void port_exec_enter(PortExec *exec) {
 }
 
 void *port_exec_stream(PortExec *exec) {
+    exec->holds_launches = false;
     return exec->state->runtime ? stream_of(exec) : NULL;
 }
 
@@ -216,7 +230,7 @@ void *port_exec_fork(PortExec *exec) {
               GPU(StreamCreateWithPriority)(&runtime->side, GPU(StreamNonBlocking), greatest));
         runtime->crossing = port_runtime_event_create(false);
     }
-    make_follow(exec, runtime->side, runtime->stream);
+    make_follow(exec, runtime->side, stream_of(exec));
     return runtime->side;
 }
 

@@ -42,6 +42,7 @@ static void destroy(PortExec *exec) {
  * since a device that has failed or has run out of launches will post nothing more. */
 static int64_t await_gate(PortExec *exec, int64_t ticket) {
     enum { SPINS_TO_A_QUERY = 1 << 20 };
+    port_runtime_submit(exec);
     for (bool is_idle = false;; is_idle = port_runtime_is_idle(exec))
         for (int spin = 0; spin < SPINS_TO_A_QUERY; spin++) {
             const int64_t posted = *exec->state->post;

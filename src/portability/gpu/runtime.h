@@ -18,11 +18,13 @@ int64_t port_runtime_free_bytes(PortExec *exec);
 /* Device, pinned, or else host. The last is always a safe answer. */
 PortSpace port_runtime_space_of(PortExec *exec, const void *memory);
 
-/* None of these three waits. */
+/* None of these four waits. Under holds_launches, a kernel may not start until the next call that
+ * uses the stream, such as port_runtime_submit. */
 void port_runtime_zero(PortExec *exec, void *memory, size_t bytes);
 void port_runtime_copy(PortExec *exec, void *to, const void *from, size_t bytes);
 void port_runtime_start(PortExec *exec, const void *kernel, PortGrid grid,
                         const void *const *parameters);
+void port_runtime_submit(PortExec *exec);
 
 void port_runtime_fence(PortExec *exec);
 /* Whether everything so far is done. It may wait for that. */

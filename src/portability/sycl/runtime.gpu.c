@@ -150,6 +150,9 @@ void port_runtime_start(PortExec *exec, const void *kernel, PortGrid grid,
             [&](sycl::handler &handler) { ((PortSyclKernel *)kernel)(handler, grid, parameters); });
 }
 
+void port_runtime_submit(PortExec *) {
+}
+
 void port_runtime_fence(PortExec *exec) {
     checked(exec, [&] { queue_of(exec).wait_and_throw(); });
 }

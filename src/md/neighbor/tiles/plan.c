@@ -115,7 +115,7 @@ static Problem pose(const MdNeighbor *neighbor) {
                      is_sheet ? swapped : own,
                      fmax(system->atoms.count - system->atoms.departed, 1),
                      .reach = reach,
-                     .cores = system->exec->cores,
+                     .cores = system->exec->own_cores,
                      .is_sheet = is_sheet};
 }
 
