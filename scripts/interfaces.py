@@ -86,31 +86,33 @@ def print_ase(options: argparse.Namespace) -> None:
     print(timing.markdown_table(["Calculator", "Milliseconds", "Times as long"], rows))
 
 
-def run_partitions(count: int, steps: int, options: argparse.Namespace) -> tuple[list[Json], float]:
-    """Each partition's sample, and the seconds that they have taken together."""
+def run_partitions(count: int, steps: int, options: argparse.Namespace, *more: str) -> list[Json]:
+    """Each partition's report."""
     with timing.scratch_folder() as name:
         folder = Path(name).resolve()
         (folder / "in.timing").write_text(WORKLOADS["nvt"].script())
         program = [str(options.minimd.resolve()), *timing.script_arguments(options.sizes[0], steps)]
         program += [*shlex.split(options.args), "--backend", options.backend, "-t", "1"]
-        program += ["--json", "report", "-partition", f"{count}x1"]
+        program += ["--json", "report", "-partition", f"{count}x1", *more]
         timing.Launcher(options.minimd, bind=False, timeout=options.timeout).run(program, folder)
-        reports = [json.loads((folder / f"report.{k}").read_text()) for k in range(count)]
-    return list(map(timing.summarize, reports)), max(each["wall_seconds"] for each in reports)
+        return [json.loads((folder / f"report.{k}").read_text()) for k in range(count)]
 
 
 def print_partitions(options: argparse.Namespace) -> None:
     """Their loops need not overlap, so this times the whole job, less one without steps."""
     steps = options.steps * (50 if options.backend in timing.GPU_BACKENDS else 1)
-    rows, alone = [], None
+    rows, digests = [], set()
     for count in dict.fromkeys((1, *options.partitions)):
-        _, start_up = run_partitions(count, 0, options)
-        samples, seconds = run_partitions(count, steps, options)
-        alone = alone or samples[0]
-        if any(sample["energies"] != alone["energies"] for sample in samples):
-            raise Failure(f"one of {count} partitions has other energies than it has alone")
-        seconds = max(seconds - start_up, *(sample["seconds"] for sample in samples))
-        rows.append([count, f"{count * alone['atoms'] * steps / seconds / 1e6:,.1f}"])
+        exact = run_partitions(count, options.steps, options, "--reproducible")
+        digests |= {report["runs"][-1]["digest"] for report in exact}
+        if len(digests) > 1:
+            raise Failure(f"one of {count} partitions has another digest than it has alone")
+        start_up = max(report["wall_seconds"] for report in run_partitions(count, 0, options))
+        reports = run_partitions(count, steps, options)
+        runs = [report["runs"][-1] for report in reports]
+        seconds = max(report["wall_seconds"] for report in reports) - start_up
+        seconds = max(seconds, *(run["seconds"]["total"] for run in runs))
+        rows.append([count, f"{count * runs[0]['atoms'] * steps / seconds / 1e6:,.1f}"])
     print(f"Partitions of {4 * options.sizes[0] ** 3:,} atoms under fix nvt, as threads:\n")
     print(timing.markdown_table(["Partitions", "Million atom-steps/s in all"], rows, left=0))
 

@@ -94,6 +94,29 @@ class SameDigits(harness.TestCase):
             with self.subTest(fixes):
                 self.check_any_output(LIQUID + fixes, *AHEAD)
 
+    def test_partitions_which_launch_steps_in_batches(self):
+        count = len(ENSEMBLES)
+        files = {
+            f"{k}/in": f"{LIQUID}{fixes}{samples()}{rows(1)}run 90\nminimize 0 0 5 50\n"
+            for k, fixes in enumerate(ENSEMBLES)
+        }
+
+        def run(*args):
+            layout = ("-partition", f"{count}x1")
+            result = harness.run("shell cd $(part)\ninclude in\n", *args, *layout, files=files)
+            logs = (result.text(f"log.lammps.{k}") for k in range(count))
+            return [
+                harness.Result([], 0, log, "", result.folder / str(k)) for k, log in enumerate(logs)
+            ]
+
+        on_cpu = run("--reproducible", "--backend", "serial")
+        for exact, ordinary, expected in zip(run("--reproducible", *AHEAD), run(*AHEAD), on_cpu):
+            with self.subTest(exact.text("in")):
+                self.assertEqual((len(exact.digests), exact.digests), (2, expected.digests))
+                self.assert_thermo(exact.thermo, expected.thermo, 0)
+                self.assertEqual(sampled(exact), sampled(expected))
+                self.assert_thermo(ordinary.tables[0], expected.tables[0], 1e-8)
+
     def test_samples_that_need_only_a_part_of_the_tally(self):
         formulas = ["c_thermo_press[4]+pxz+pyz", "c_thermo_press[3]", "pyy", "pxy+press"]
         cases = [(NVE, formula) for formula in (*formulas, "pxy+c_thermo_press", "pxy+pe")]
@@ -163,6 +186,15 @@ class Failures(harness.TestCase):
                     f"variable a equal -10*(step>={step})\nfix 2 all deform 1 x variable v_a v_a\n"
                 )
                 self.check_failure(LIQUID + NVT + fix, f"step {step}: fix 2 (deform)")
+
+    def test_boxes_that_collapse_within_a_batch(self):
+        fix = "variable a equal -10*(step>=part+8)\nfix 2 all deform 1 x variable v_a v_a\n"
+        script = f"{LIQUID}{NVT}{fix}{rows(1)}run 200\n"
+        result = harness.run(script, *AHEAD, "-partition", "16x1", status=1)
+        for k in range(16):
+            self.assertRegex(result.stderr, rf"partition {k}: .*step {k + 8}: fix 2 \(deform\)")
+            (table,) = harness.thermo_tables(result.text(f"log.lammps.{k}"))
+            self.assertEqual([row["Step"] for row in table], list(range(k + 8)))
 
     def test_a_temperature_of_zero(self):
         still = systems.lj_crystal((4, 4, 4), cutoff=1) + "fix 2 all temp/rescale 17 1 1 0 1\n"

@@ -28,7 +28,7 @@ static void test_for_visits_each_index_once(PortExec *exec, int64_t count) {
 
 /* Each launch reads what other lanes wrote in the one before, and overwrites what they read. */
 static void test_launches_keep_their_order(PortExec *exec, int64_t count) {
-    enum { LAUNCHES = 40 };
+    enum { LAUNCHES = 60 }; /* more than one batch holds */
     PortLongs buffers[2] = {0};
     for (int k = 0; k < 2; k++) PORT_CREATE(exec, &buffers[k], "buffer", count);
     layer_add_numbers(exec, count, &(LayerArgs){.values = buffers[0]});
@@ -235,6 +235,23 @@ static void test_timer(PortExec *exec) {
     port_timer_destroy(timer);
 }
 
+/* Launches that are held back must keep their order, and start whenever the host waits. */
+static void test_among_sharers(const PortExec *alone) {
+    const char *isa = alone->target == PORT_SIMT ? "simt" : "auto";
+    PortExec *exec = NULL;
+    CHECK_OK(port_exec_create(
+        &(PortOptions){.backend = alone->backend, .isa = isa, .threads = 1, .sharers = 8}, &exec));
+    CHECK_EQUAL(exec->holds_launches, alone->wide_teams);
+    test_launches_keep_their_order(exec, 5000);
+    test_reductions(exec, 5000);
+    test_scan(exec, 5000);
+    test_team_shapes(exec);
+    test_gate(exec);
+    test_timer(exec);
+    test_hand_written_kernel(exec);
+    port_exec_destroy(exec);
+}
+
 static void test_bad_options(PortExec *working) {
     PortExec *exec = NULL;
     CHECK_FAILS(port_exec_create(&(PortOptions){.backend = "abacus"}, &exec), "abacus");
@@ -266,6 +283,7 @@ int main(int argc, char **argv) {
     test_gate(exec);
     test_timer(exec);
     test_for_visits_each_index_once(port_exec_host(exec), 5000);
+    test_among_sharers(exec);
     test_bad_options(exec);
     port_exec_destroy(exec);
     return 0;
