@@ -18,6 +18,7 @@ typedef struct PortRuntime {
     const void **opted_in; /* the kernels that have opted in to more */
     int opted_in_count;
     Batch batch;
+    bool is_drained; /* nothing has gone into the stream since the last fence */
     Ranges ranges;
     Meter meter;
 } PortRuntime;
@@ -28,6 +29,7 @@ static void check(const PortExec *exec, GPU(Error_t) error) {
 
 void port_runtime_submit(PortExec *exec) {
     PortRuntime *runtime = exec->state->runtime;
+    runtime->is_drained = false;
     check(exec, batch_submit(&runtime->batch, runtime->stream));
 }
 
@@ -195,9 +197,13 @@ void port_runtime_start(PortExec *exec, const void *kernel, PortGrid grid,
     if (runtime->ranges.pop) runtime->ranges.pop();
 }
 
+/* While launches are held, nobody else has the stream, and each call of the driver is costly. */
 void port_runtime_fence(PortExec *exec) {
+    PortRuntime *runtime = exec->state->runtime;
+    if (exec->holds_launches && runtime->is_drained && runtime->batch.count == 0) return;
     while (exec->state->gpu->is_crowded && !port_runtime_is_idle(exec)) sched_yield();
     check(exec, GPU(StreamSynchronize)(stream_of(exec)));
+    runtime->is_drained = true;
 }
 
 bool port_runtime_is_idle(PortExec *exec) {
