@@ -55,10 +55,10 @@ static Status start(PortExec *exec, PortOptions options) {
 /* A process has one lock on its GPU's driver, for which many threads would queue if each launch
  * took it. A sharer's kernels run for about half of the time, so it may fill twice its part. */
 static void share(PortExec *exec, int sharers) {
-    enum { MANY = 4 };
-    exec->sharers = exec->wide_teams && sharers > 1 ? sharers : 1;
-    exec->holds_launches = exec->sharers >= MANY;
-    exec->own_cores = (int)fmin(fmax(2.0 * exec->cores / exec->sharers, 1), exec->cores);
+    enum { MANY = 8 };
+    const double part = exec->wide_teams && sharers > 2 ? 2.0 / sharers : 1;
+    exec->holds_launches = exec->wide_teams && sharers >= MANY;
+    exec->own_cores = (int)fmax(part * exec->cores, 1);
 }
 
 Status port_exec_create(const PortOptions *options, PortExec **exec) {

@@ -56,7 +56,6 @@ typedef struct PortExec {
     int threads;           /* host threads */
     int idle_cores;        /* host cores that are free for work in the background: see crew.h */
     int cores;             /* threads on a host, multiprocessors on a GPU */
-    int sharers;           /* as in PortOptions, but 1 unless teams are wide */
     int own_cores;         /* as many of the cores as one launch should try to fill */
     bool holds_launches;   /* until the host waits, since it is cheaper to start many together */
     int warp;              /* lanes that run in step: 1 unless teams are wide */

@@ -48,9 +48,8 @@ int64_t md_skin_best_age(const MdSkin *skin, const MdSystem *system, int64_t ent
     const double atoms = system->atoms.count, most = 1e6;
     if (!skin->adapts || entries == 0) return (int64_t)most;
     const double n = (double)entries / atoms;
-    const double idle_atoms = costs->idle_atoms / system->exec->sharers;
     const double build =
-        costs->per_atom + costs->per_entry * n + costs->fixed / (atoms + idle_atoms);
+        costs->per_atom + costs->per_entry * n + costs->fixed / (atoms + costs->idle_atoms);
     /* A list is padded to the longest of its group, and its slots have to be staged. */
     const double step = (n + sqrt(n)) * (is_costly ? costs->costly_entry : 1);
     const int dimensions = md_space_dimensions(&system->domain.space);
