@@ -22,7 +22,7 @@ typedef struct DriverSession DriverSession;
 /* A formula looks up the same values on every step. So what one evaluation needed tells whether the
  * later ones can work from a record of the thermo sums (md/step/records.h). */
 typedef struct {
-    bool measurement;   /* anything of the atoms or the box */
+    bool measurement;   /* anything of the atoms, or of a box that a fix changes */
     bool tally;         /* anything that a step has only if it tallies */
     bool present_state; /* something that a record does not hold */
     bool energy;        /* the potential energy */

@@ -255,7 +255,10 @@ static Status prepare(const DriverKeyword *keyword, DriverSample *sample) {
 static void note_use(const DriverKeyword *keyword, DriverSession *session) {
     const bool counts_builds = keyword->value == counter && keyword->argument >= BUILDS;
     if (counts_builds) md_neighbor_follow_input(session->simulation->neighbor);
-    session->needs.measurement |= keyword->source != SETTINGS;
+    /* Unless a fix changes the box, the host knows its shape without asking the device. */
+    const bool is_known = (keyword->value == along_axis || keyword->value == volume) &&
+                          !md_fixes_change_box(session->simulation->fixes);
+    session->needs.measurement |= keyword->source != SETTINGS && !is_known;
     session->needs.tally |= keyword->source >= DRIVER_SOURCE_FORCES;
     session->needs.energy |=
         keyword->source == DRIVER_SOURCE_FORCES && keyword->argument != PRESSURE;

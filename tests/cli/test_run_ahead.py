@@ -129,6 +129,17 @@ class SameDigits(harness.TestCase):
                 late, at_once = (harness.run(script.format(also)) for also in ("step", "fmax"))
                 self.assertEqual(late.text("stress"), at_once.text("stress"))
 
+    def test_a_force_that_depends_on_the_box(self):
+        field = "variable f atom sin(2*PI*y/ly)*vol/300\nfix 3 all addforce v_f 0 0\n"
+        late = "variable f atom 0\nfix 3 all addforce v_f 0 0\nrun 5\n" + field.split("fix")[0]
+        wrapped = "change_box all boundary p s p\n" + NVE
+        for fixes in (NVT, wrapped, NPT, ENSEMBLES[-2]):
+            for script in (field + "run 60\n", late + "run 60 pre no\n"):
+                with self.subTest(fixes + script):
+                    script = LIQUID + fixes + rows(20) + script
+                    results = (harness.run(script, *args) for args in (AHEAD, PLAIN))
+                    self.assert_thermo(*(result.thermo for result in results), 1e-8)
+
     def test_mixed_precision(self):
         for fixes in (NVE, NPT):
             with self.subTest(fixes):

@@ -183,8 +183,11 @@ static bool integrators_can_test(const MdFix *fixes) {
 
 Status md_fixes_begin_run(MdFix *fixes, MdSystem *system, bool resumes) {
     TRY(check_box_axes(fixes));
-    for (MdFix *fix = fixes; fix; fix = fix->next)
+    for (MdFix *fix = fixes; fix; fix = fix->next) {
+        /* A variable that has been redefined since the last run may now measure something. */
+        if (resumes && !fix->measures) TRY(base_status_prefix(evaluate(fix), "fix %s: ", fix->id));
         if (fix->style->begin_run) TRY(fix->style->begin_run(fix, system, resumes));
+    }
     return STATUS_OK;
 }
 

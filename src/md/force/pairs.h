@@ -45,11 +45,12 @@ typedef struct {
     bool tally;     /* it also sums the energy and the virial */
     bool unordered; /* its table has one row for a pair of staged types in either order */
     bool selects;   /* it finds that row by pack_select, with the types in w */
+    bool is_linear; /* the pieces of its table are straight, so it loads only half of each */
     int skips;      /* what it leaves out of the sums; only the walk sets this */
 } Variant;
 
 PORT_KERNEL_INLINE Variant variant_of(int staging, bool directed, bool tally, bool unordered) {
-    const Variant variant = {staging, directed, tally, unordered, false, 0};
+    const Variant variant = {staging, directed, tally, unordered, false, false, 0};
     return variant;
 }
 

@@ -79,17 +79,17 @@ PORT_KERNEL_INLINE void pairs_begin(const Args *a, Variant variant, const State 
 
 #define pairs_prefetch(a, variant, state, term) ((void)0)
 
-PORT_KERNEL_INLINE Pack evaluate(const Args *a, int first, const Term *term) {
+PORT_KERNEL_INLINE Pack evaluate(const Args *a, Variant variant, int first, const Term *term) {
     Pack c[4];
     load_quads(a, a->types * a->types + first, term->piece, c);
-    return term->weight *
-           pack_fma(pack_fma(pack_fma(c[0], term->t, c[1]), term->t, c[2]), term->t, c[3]);
+    if (!variant.is_linear) c[2] = pack_fma(pack_fma(c[0], term->t, c[1]), term->t, c[2]);
+    return term->weight * pack_fma(c[2], term->t, c[3]);
 }
 
 PORT_KERNEL_INLINE void pairs_add(const Args *a, Variant variant, State *state, const Pairs *pairs,
                                   const Term *term) {
-    const Pack force_over_r = evaluate(a, 0, term);
-    const Pack energy = variant.tally ? evaluate(a, a->pieces, term) : pack_of(0);
+    const Pack force_over_r = evaluate(a, variant, 0, term);
+    const Pack energy = variant.tally ? evaluate(a, variant, a->pieces, term) : pack_of(0);
     forces_add_pair(&state->forces, &a->traversal, variant, state->atoms, pairs, force_over_r,
                     energy);
 }
@@ -102,11 +102,21 @@ PORT_KERNEL_INLINE void pack_finish(const Args *a, Variant variant, const State 
 
 #include "md/force/traverse.h"
 
+PORT_KERNEL_INLINE Variant forces_only(int staging, bool is_linear) {
+    Variant variant = variant_of(staging, true, false, false);
+    variant.is_linear = is_linear;
+    return variant;
+}
+
 MD_TILE_KERNEL(MD_PAIR_KERNEL(md_table_force), 80, team, a) {
-    if (a->types == 1)
-        traverse(team, a, variant_of(0, true, false, false));
+    if (a->types == 1 && a->is_linear)
+        traverse(team, a, forces_only(0, true));
+    else if (a->types == 1)
+        traverse(team, a, forces_only(0, false));
+    else if (a->is_linear)
+        traverse(team, a, forces_only(MD_STAGE_TYPE, true));
     else
-        traverse(team, a, variant_of(MD_STAGE_TYPE, true, false, false));
+        traverse(team, a, forces_only(MD_STAGE_TYPE, false));
 }
 
 /* These two run on few steps, and so have only the general variant. */

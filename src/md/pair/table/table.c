@@ -118,6 +118,7 @@ static Status prepare(MdPair *pair, MdSystem *system) {
     if (pieces > MOST_PIECES)
         return BAD_INPUT("the tables have more than the limit of %d points in all", MOST_PIECES);
     args->pieces = (int)pieces;
+    args->is_linear = self->kind != MD_TABLE_SPLINE;
     for (int type = 0; type < args->types; type++) args->traversal.kind_of[type] = (uint8_t)type;
     pair->energy_scale = 1;
 

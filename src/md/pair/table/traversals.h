@@ -21,6 +21,7 @@ typedef struct {
     MdTraversal traversal;
     int types;         /* 1 if all pairs have the same potential */
     int pieces;        /* of all the potentials */
+    bool is_linear;    /* no piece has a term in t^2 or t^3 */
     double last_place; /* just short of the end of a potential's last piece */
     double only_row[MD_TABLE_ROW];
     MdFaultNote fault;
