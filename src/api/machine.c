@@ -110,7 +110,7 @@ static Status choose_device(const ApiOptions *options, const ApiPlace *place, Ch
     if (!gpus && options->device < 0) choice->port.device = 0;
     if (taken.gpus > 1 && place->sharers > 1 && options->device < 0 && options->skipped_gpu < 0) {
         choice->port.device = place->sharer % taken.gpus;
-        choice->port.sharers = (place->sharers + taken.gpus - 1) / taken.gpus;
+        choice->port.sharers = (place->sharers - choice->port.device - 1) / taken.gpus + 1;
     }
     const int device = choice->port.device;
     if (is_auto(options->backend) && device >= gpus && device < port_device_count())

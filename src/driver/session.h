@@ -27,6 +27,7 @@ typedef struct {
     bool present_state; /* something that a record does not hold */
     bool energy;        /* the potential energy */
     bool diagonal;      /* of the pressure tensor, or the pressure */
+    bool is_to_act;     /* set beforehand, if a fix is going to act on the formula's value */
 } DriverNeeds;
 
 /* `check` returns the number of a signal that asks the job to stop, or 0. It may be NULL. */

@@ -51,6 +51,7 @@ static Status get_fix(DriverSession *session, const char *id, MdQuantity *quanti
     const MdFixStyle *style = fix->style;
     if (!style->energy && !style->output) return BAD_INPUT("fix %s computes no value", id);
     session->needs.present_state |= !style->samples;
+    fix->is_acted_on |= session->needs.is_to_act;
     *quantity = (MdQuantity){.has_scalar = style->energy, .scalar_is_extensive = true};
     if (style->energy) quantity->scalar = style->energy(fix, session->system);
     if (style->output) style->output(fix, session->system, quantity);
@@ -241,7 +242,7 @@ static Status evaluate_for_fix(void *context, MdFix *fix, MdValue *value) {
     DriverSession *session = context;
     const DriverNeeds others = session->needs;
     driver_session_forget_values(session);
-    session->needs = (DriverNeeds){0};
+    session->needs = (DriverNeeds){.is_to_act = true};
     Status status = evaluate_value(session, fix, value);
     fix->measures |= session->needs.measurement || session->needs.present_state;
     if (session->needs.tally) fix->tally = MD_TALLY_TENSOR;

@@ -58,6 +58,7 @@ struct PortBackend {
     const PortDriver *driver;
     PortMachine machine;
     size_t scratch_limit;
+    bool can_hold;          /* launches: see holds_launches in exec.h */
     void *mark;             /* the event behind port_exec_mark */
     PortGate gate;          /* for the next launch */
     volatile int64_t *post; /* on a GPU: where the first launch with each ticket reports */

@@ -52,12 +52,12 @@ static Status start(PortExec *exec, PortOptions options) {
     return STATUS_OK;
 }
 
-/* A process has one lock on its GPU's driver, for which many threads would queue if each launch
- * took it. A sharer's kernels run for about half of the time, so it may fill twice its part. */
+/* Many threads would queue for their GPU's driver if each launch went to it. And since sharers
+ * often wait, each plans for twice an even share of the cores, which suited an H100 best. */
 static void share(PortExec *exec, int sharers) {
     enum { MANY = 8 };
     const double part = exec->wide_teams && sharers > 2 ? 2.0 / sharers : 1;
-    exec->holds_launches = exec->wide_teams && sharers >= MANY;
+    exec->holds_launches = sharers >= MANY && (exec->state->can_hold || exec->target == PORT_SIMT);
     exec->own_cores = (int)fmax(part * exec->cores, 1);
 }
 

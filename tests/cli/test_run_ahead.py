@@ -78,6 +78,11 @@ class SameDigits(harness.TestCase):
         self.assertEqual([quiet.digests, at_once.digests], [late.digests] * 2)
         return late
 
+    def assert_like_plain(self, script):
+        expected = harness.run(script, *PLAIN).thermo
+        for args in {(), AHEAD}:
+            self.assert_thermo(harness.run(script, *args).thermo, expected, 1e-8)
+
     def test_reproducible_runs_equal_the_plain_step(self):
         for fixes in ENSEMBLES:
             with self.subTest(fixes):
@@ -131,14 +136,26 @@ class SameDigits(harness.TestCase):
 
     def test_a_force_that_depends_on_the_box(self):
         field = "variable f atom sin(2*PI*y/ly)*vol/300\nfix 3 all addforce v_f 0 0\n"
-        late = "variable f atom 0\nfix 3 all addforce v_f 0 0\nrun 5\n" + field.split("fix")[0]
         wrapped = "change_box all boundary p s p\n" + NVE
         for fixes in (NVT, wrapped, NPT, ENSEMBLES[-2]):
-            for script in (field + "run 60\n", late + "run 60 pre no\n"):
-                with self.subTest(fixes + script):
-                    script = LIQUID + fixes + rows(20) + script
-                    results = (harness.run(script, *args) for args in (AHEAD, PLAIN))
-                    self.assert_thermo(*(result.thermo for result in results), 1e-8)
+            with self.subTest(fixes):
+                self.assert_like_plain(f"{LIQUID}{fixes}{rows(20)}{field}run 60\n")
+
+    def test_a_fix_that_acts_on_what_another_has_sampled(self):
+        sampler = "fix a all ave/time 1 1 1 c_thermo_temp\nrun 0\nvariable f equal f_a\n"
+        for fix in ("addforce v_f 0 0", "deform 1 x variable v_f v_f"):
+            script = f"{LIQUID}{NVE}{rows(25)}{sampler}fix 3 all {fix}\nrun 50\n"
+            with self.subTest(fix):
+                self.assert_like_plain(script)
+
+    def test_a_variable_that_a_fix_first_meets_within_a_run(self):
+        start = LIQUID + NPT.replace("iso", "z") + rows(25) + "variable f equal 0\n"
+        for formula in ("1/elapsed", "pe/30", "lz/70"):
+            for fix in ("addforce v_f 0 0", "deform 7 x variable v_f v_f"):
+                script = f"{start}fix 3 all {fix}\nrun 5\nvariable f equal {formula}\n"
+                script += "run 30 pre no\n"
+                with self.subTest(formula=formula, fix=fix):
+                    self.assert_like_plain(script)
 
     def test_mixed_precision(self):
         for fixes in (NVE, NPT):

@@ -241,7 +241,7 @@ static void test_among_sharers(const PortExec *alone) {
     PortExec *exec = NULL;
     CHECK_OK(port_exec_create(
         &(PortOptions){.backend = alone->backend, .isa = isa, .threads = 1, .sharers = 8}, &exec));
-    CHECK_EQUAL(exec->holds_launches, alone->wide_teams);
+    CHECK(!alone->holds_launches && (exec->holds_launches || exec->target != PORT_SIMT));
     test_launches_keep_their_order(exec, 5000);
     test_reductions(exec, 5000);
     test_scan(exec, 5000);

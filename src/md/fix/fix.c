@@ -82,6 +82,7 @@ static Status evaluate(MdFix *fix) {
         if (row->kind == MD_VALUE && value->variable)
             TRY(fix->evaluator.evaluate(fix->evaluator.context, fix, value));
     }
+    fix->is_untried = false;
     return STATUS_OK;
 }
 
@@ -109,7 +110,7 @@ int64_t md_fix_next_step(const MdFix *fix, int64_t step) {
 static bool can_defer(const MdFix *fix) {
     for (const MdFix *later = fix->next; later; later = later->next)
         if (!later->style->samples && md_fix_next_step(later, 0) != INT64_MAX) return false;
-    return fix->defers;
+    return fix->defers && !fix->is_acted_on;
 }
 
 static bool is_chosen(const MdFix *fix, MdFixChoice choice) {
@@ -183,11 +184,8 @@ static bool integrators_can_test(const MdFix *fixes) {
 
 Status md_fixes_begin_run(MdFix *fixes, MdSystem *system, bool resumes) {
     TRY(check_box_axes(fixes));
-    for (MdFix *fix = fixes; fix; fix = fix->next) {
-        /* A variable that has been redefined since the last run may now measure something. */
-        if (resumes && !fix->measures) TRY(base_status_prefix(evaluate(fix), "fix %s: ", fix->id));
+    for (MdFix *fix = fixes; fix; fix = fix->next)
         if (fix->style->begin_run) TRY(fix->style->begin_run(fix, system, resumes));
-    }
     return STATUS_OK;
 }
 
@@ -293,6 +291,7 @@ MdTally md_fixes_tally(const MdFix *fixes, MdTally tally) {
     for (const MdFix *fix = fixes; fix; fix = fix->next) {
         if (fix->style->tally > tally) tally = fix->style->tally;
         if (fix->tally > tally) tally = fix->tally;
+        if (fix->is_untried) tally = MD_TALLY_TENSOR;
     }
     return tally;
 }

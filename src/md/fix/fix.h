@@ -113,13 +113,14 @@ struct MdFix {
     bool potential_is_unknown; /* its forces are not the slope of that energy */
 
     MdEvaluator evaluator;
-    bool measures; /* its variables depend on the atoms or the box, and not only on the clock */
-    MdTally
-        tally; /* what it needs from the forces of every step, if that is more than its style's */
+    bool measures;   /* its variables depend on the atoms or the box, and not only on the clock */
+    bool is_untried; /* they may have been redefined since it last evaluated them */
+    MdTally tally;   /* what it needs from each step's forces, if that is more than its style's */
 
     /* For one that samples: it needs no more than a record of the thermo sums, and its next_step
      * does not depend on what it has sampled. So its end_of_step may come later. */
     bool defers;
+    bool is_acted_on; /* but another fix's variable reads its output, which so cannot wait */
     int unread;       /* if it defers: MD_UNREAD_ flags */
     bool skips_tally; /* it samples nothing of the forces, the energy or the virial */
     MdFix *next;
@@ -171,7 +172,7 @@ static inline bool md_fix_acts_within_step(const MdFix *fix) {
 bool md_fix_has_variables(const MdFix *fix);
 
 static inline bool md_fix_can_run_ahead(const MdFix *fix) {
-    return fix->style->can_run_ahead && !fix->measures;
+    return fix->style->can_run_ahead && !fix->measures && !fix->is_untried;
 }
 
 /* A selection of the fixes. */

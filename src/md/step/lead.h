@@ -3,7 +3,7 @@
  * or two ahead. If they are not, the displacement check has shut a gate on that step, whose kernels
  * then do nothing, as do those of all later ones. The host sees that, goes back to the step, and
  * rebuilds. How far ahead it was changes no bit of the result. Where launches are held, the host
- * looks only after every few steps, whose kernels then start together.
+ * gets further ahead, since it looks only after each batch of steps.
  *
  * Several ranks can do the same if their channel works in the stream. A reduction there gives them
  * all the same gate. Messages are sent even on skipped steps, so every rank must launch the same

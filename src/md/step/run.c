@@ -87,9 +87,11 @@ void md_run_resume(MdSimulation *simulation, int64_t steps) {
     system->run_last = system->step + steps;
     MdNeighbor *neighbor = simulation->neighbor;
     neighbor->builds = neighbor->dangerous = neighbor->refreshes = neighbor->balance.count = 0;
-    /* A variable or a compute that a fix samples may have been redefined since the last run. */
-    for (MdFix *fix = simulation->fixes; fix; fix = fix->next)
+    /* A variable or a compute that a fix uses may have been redefined since the last run. */
+    for (MdFix *fix = simulation->fixes; fix; fix = fix->next) {
         fix->defers = fix->skips_tally = false;
+        fix->is_untried = md_fix_has_variables(fix);
+    }
     port_exec_fence(system->exec);
     comm_barrier(system->comm);
     port_timer_reset(system->timer, MD_PHASE_OTHER);
@@ -102,15 +104,22 @@ static bool output_needs_tally(const MdSimulation *simulation, int64_t step) {
     return md_observer_is_due(&simulation->observer, step);
 }
 
+/* Steps can be fused up to the next one in which the host must look at the atoms, or find out what
+ * a fix's variables need. */
+static int64_t end_of_fusing(const MdSimulation *simulation, int64_t last) {
+    const int64_t next = simulation->system->step + 1;
+    if (!simulation->system->options.engine->can_fuse) return next;
+    for (const MdFix *fix = simulation->fixes; fix; fix = fix->next)
+        if (fix->is_untried && (fix->style->post_integrate || fix->style->post_force)) return next;
+    return port_least(md_fixes_next_step(simulation->fixes, next, MD_WAITING_FIXES), last);
+}
+
 Status md_run_advance(MdSimulation *simulation, int64_t steps, MdTally tally, bool rebuild) {
     MdSystem *system = simulation->system;
     const MdObserver *observer = &simulation->observer;
     const int64_t last = system->step + steps;
     while (system->step < last) {
-        /* Steps can be fused up to the next one at whose end the host must look at the atoms. */
-        const int64_t next = system->step + 1;
-        const int64_t waits = md_fixes_next_step(simulation->fixes, next, MD_WAITING_FIXES);
-        const int64_t stop = system->options.engine->can_fuse ? port_least(waits, last) : next;
+        const int64_t next = system->step + 1, stop = end_of_fusing(simulation, last);
         MdTally wanted = output_needs_tally(simulation, stop) ? observer->tally : MD_TALLY_NONE;
         if (stop == last && tally > wanted) wanted = tally;
         /* Once fix deform has moved the atoms, md_run_require_tally could not make up for less. */

@@ -1,6 +1,6 @@
 /* Holds launches back, and starts them together as a CUDA graph: a chain with a node for each. A
- * chain of each length is made once, and gets new kernels and parameters for every batch. That
- * costs a quarter as much as launching them one by one, when many threads use the GPU. */
+ * chain of each length is made once, and gets new kernels and parameters for every batch. When
+ * many threads use the GPU, that takes far less of the driver's time than a call for each. */
 #ifndef PORTABILITY_CUDA_BATCH_H
 #define PORTABILITY_CUDA_BATCH_H
 
@@ -13,7 +13,7 @@ enum { BATCH_LAUNCHES = 48 };
 
 #if defined(PORT_TARGET_CUDA) && CUDART_VERSION >= 12040 /* for cudaFuncGetParamInfo */
 
-enum { MOST_PARAMETERS = 8, MOST_PARAMETER_BYTES = 4096 };
+enum { BATCH_IS_POSSIBLE = 1, MOST_PARAMETERS = 8, MOST_PARAMETER_BYTES = 4096 };
 
 /* Where a kernel's parameters lie in the block of bytes that it is given. */
 typedef struct {
@@ -123,6 +123,8 @@ static void batch_destroy(Batch *batch) {
 }
 
 #else /* The runtime cannot tell the size of a parameter, so no launch is held. */
+
+enum { BATCH_IS_POSSIBLE = 0 };
 
 typedef struct {
     int count;

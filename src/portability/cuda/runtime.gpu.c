@@ -109,6 +109,7 @@ Status port_runtime_open(PortExec *exec, int device) {
     exec->state->runtime = BASE_NEW(PortRuntime, 1);
     *exec->state->runtime = runtime;
     exec->state->scratch_limit = most_shared_bytes(&properties);
+    exec->state->can_hold = BATCH_IS_POSSIBLE;
     exec->target = target;
     exec->isa = exec->state->runtime->architecture;
     exec->cores = properties.multiProcessorCount;
