@@ -22,6 +22,8 @@ from workloads import POTENTIALS, WORKLOADS
 
 # In place of the program, with the options that timing.run_minimd gives it.
 THROUGH_PYTHON = (sys.executable, __file__)
+# These override --args, since other precisions and kernels have no digest.
+FOR_DIGESTS = ("--reproducible", "--precision", "double", "--kernels", "tuned")
 
 
 def can_import(*modules: str) -> bool:
@@ -103,7 +105,7 @@ def print_partitions(options: argparse.Namespace) -> None:
     steps = options.steps * (50 if options.backend in timing.GPU_BACKENDS else 1)
     rows, digests = [], set()
     for count in dict.fromkeys((1, *options.partitions)):
-        exact = run_partitions(count, options.steps, options, "--reproducible")
+        exact = run_partitions(count, options.steps, options, *FOR_DIGESTS)
         digests |= {report["runs"][-1]["digest"] for report in exact}
         if len(digests) > 1:
             raise Failure(f"one of {count} partitions has another digest than it has alone")

@@ -65,6 +65,12 @@ class Benchmark(harness.TestCase):
         for row in ("python +. minimd from Python", "lammpsrun with minimd", "3", "centro/atom"):
             self.assertRegex(result.stdout, rf"(?m)^\| +{row} +\| +\d")
 
+    def test_partitions_under_options_that_have_no_digest(self) -> None:
+        for args in ("--precision mixed", "--kernels portable"):
+            options = ["--sizes", 3, "--partitions", 3, f"--args={args}"]
+            result = script("benchmark.py", "partitions", *TINY, *options)
+            self.assertRegex(result.stdout, r"(?m)^\| +3 +\| +\d")
+
     def test_splits(self) -> None:
         harness.need_mpi()
         cpus = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
