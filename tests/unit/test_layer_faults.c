@@ -67,9 +67,14 @@ static void touch_host_from_device(PortExec *exec) {
 /* Uses a good index and then a bad one. Both lie within the memory that holds the layout, so no
  * check of a whole view or allocation could tell them apart. */
 static void touch(PortExec *exec, TouchKind kind, int good, int bad) {
-    TouchArgs args = {.tiles = {.slot_room = 32, .chunk_room = 2}, .kind = kind, .index = good};
-    PORT_CREATE(exec, &args.tiles.staged, "all staged atoms", 1000);
-    PORT_CREATE(exec, &args.tiles.chunks, "all lists", 1000);
+    MdStaged staged;
+    MdChunks chunks;
+    PORT_CREATE(exec, &staged, "all staged atoms", 1000);
+    PORT_CREATE(exec, &chunks, "all lists", 1000);
+    TouchArgs args = {
+        .tiles = {.staged = staged.lean, .chunks = chunks.lean, .slot_room = 32, .chunk_room = 2},
+        .kind = kind,
+        .index = good};
     const PortTeams team = {1, 1, 80};
     dup2(STDERR_FILENO, STDOUT_FILENO); /* a GPU prints its message there */
     setvbuf(stdout, NULL, _IONBF, 0);

@@ -17,11 +17,11 @@ typedef struct {
     MdSpace space;
     MdBox near; /* what the routes to the nearby subdomains cover */
     bool running;
-    MdPositions x;
-    MdImages image;
-    PortLongs id;
-    PortInts flags;
-    PortLongs lost_id;
+    MdPositionsLean x;
+    MdImagesLean image;
+    PortLongsLean id;
+    PortIntsLean flags;
+    PortLongsLean lost_id;
     MdVelocitiesLean v;
     MdFlow flow;
     MdMembers flowing;
@@ -277,11 +277,11 @@ MdLoad md_migrate(MdMigration *migration, double width, bool running) {
                              system->domain.space,
                              has_peers ? route_nearby(migration, width) : md_box_everywhere(),
                              running,
-                             atoms->x,
-                             atoms->image,
-                             atoms->id,
-                             migration->flags,
-                             migration->lost_id,
+                             atoms->x.lean,
+                             atoms->image.lean,
+                             atoms->id.lean,
+                             migration->flags.lean,
+                             migration->lost_id.lean,
                              atoms->v.lean,
                              system->flow,
                              md_members_of(atoms, system->flow.group)};

@@ -35,6 +35,16 @@ PORT_KERNEL_INLINE void epilogue_prefetch_ghosts(const MdEpilogue *e, const Atom
     for (int64_t k = 0; k < PACK * e->ghosts_per_atom; k += 2) port_prefetch_to_write(rows + 4 * k);
 }
 
+/* The same thread will pack positions that the other threads are now writing. So it follows each of
+ * them through its share of the atoms, a little behind, and fetches the new rows. */
+PORT_KERNEL_INLINE void epilogue_follow_threads(const MdEpilogue *e, const Atoms *atoms) {
+    const int behind = atoms->first - e->share / 6;
+    const bool follows = !PORT_WIDE_TEAMS && behind >= 0 && atoms->first < e->share;
+    for (int row = behind + e->share; follows && row + PACK <= e->first_ghost; row += e->share)
+        for (int k = 0; k < PACK; k += 2)
+            port_prefetch_for_later(PORT_ADDRESS(e->next_x, row + k, 0));
+}
+
 /* A pack of floats makes two blocks, and `half` tells them apart. */
 PORT_KERNEL_INLINE PortVd by_type(const MdEpilogue *e, PortDoublesLean table, const Atoms *atoms,
                                   int half) {

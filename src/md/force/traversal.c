@@ -27,14 +27,16 @@ static void prepare_sums(MdEpilogue *epilogue, MdHalfStepSums *sums, MdSystem *s
 }
 
 /* The thread that calls MPI is the one that takes the first atoms. */
-static void prepare_ghost_prefetch(MdEpilogue *epilogue, const MdSystem *system) {
-    enum { CACHED_GHOSTS = 1 << 15 };
+static void prepare_halo_prefetch(MdEpilogue *epilogue, const MdSystem *system) {
+    enum { CACHED_GHOSTS = 1 << 15, PACKED_ALONE = 1 << 13 };
     const MdAtoms *atoms = &system->atoms;
     const int threads = system->exec->threads, share = atoms->count / threads;
     if (threads == 1 || share == 0 || atoms->ghosts == 0 || atoms->ghosts > CACHED_GHOSTS) return;
     epilogue->first_ghost = atoms->count;
     epilogue->ghosts_per_atom = (int)port_divide_up(atoms->ghosts, share);
     epilogue->prefetching_atoms = atoms->ghosts / epilogue->ghosts_per_atom;
+    /* It packs a small halo alone. The prefetch pays if that holds many of the rank's atoms. */
+    if (atoms->ghosts < PACKED_ALONE && atoms->count < 4 * atoms->ghosts) epilogue->share = share;
 }
 
 void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
@@ -46,7 +48,7 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     traversal->slots = (int)port_round_up(lists->report[MD_NEED_SLOTS], MD_BANKS);
     traversal->f = request->f;
     traversal->tally = request->rows;
-    if (request->between) traversal->values = request->between->roles;
+    if (request->between) traversal->values = request->between->roles.lean;
     traversal->tally_columns = (int)request->tally;
     traversal->unread = request->unread;
     MdEpilogue *epilogue = &traversal->epilogue;
@@ -63,7 +65,7 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     epilogue->closing = md_closing_of(system);
     epilogue->next_x = next_x.lean;
     epilogue->displacement = md_neighbor_test_for(neighbor, system->step + 1);
-    prepare_ghost_prefetch(epilogue, system);
+    prepare_halo_prefetch(epilogue, system);
 }
 
 void md_traversal_upload(MdTraversal *traversal, PortExec *exec, PortBytes *view,

@@ -35,8 +35,9 @@ typedef struct {
     double timestep;
     MdDisplacementTest displacement;
     MdClosing closing;
-    /* On a host, the first atoms prefetch the ghosts' rows of next_x: see epilogue.h. */
+    /* On a host, the first atoms prefetch rows of next_x for the halo: see epilogue.h. */
     int prefetching_atoms, ghosts_per_atom, first_ghost;
+    int share; /* of the atoms for each thread, if the others' rows are prefetched too; else 0 */
 } MdEpilogue;
 
 /* The scratch for the parts of a tile's sums: see epilogue.h. */
@@ -51,7 +52,7 @@ PORT_INLINE int md_epilogue_doubles(const MdEpilogue *epilogue, int warp) {
 /* The first member of every traversal's arguments. */
 typedef struct {
     MdTiles tiles;
-    PortDoubles values;
+    PortDoublesLean values;
     const void *table;             /* the pair style's own, in the kernel's Real */
     int64_t table_bytes;           /* a multiple of 16 */
     double cutoff_squared;         /* the largest */

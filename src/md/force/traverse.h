@@ -63,6 +63,7 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
         atoms.terms = half_step_terms;
         if (!parts.bits) epilogue_prefetch(t, &atoms);
         epilogue_prefetch_ghosts(&t->epilogue, &atoms);
+        epilogue_follow_threads(&t->epilogue, &atoms);
         prefetch_next_tile(&slots, team.index + 1, first);
         State state = pack_start(a, variant, &atoms);
 #if PORT_WIDE_TEAMS

@@ -8,11 +8,11 @@
  * atoms of each cell back into their earlier order. */
 typedef struct {
     MdCells cells;
-    MdPositions x;
-    PortLongs id;
-    int first;      /* the row of the first atom to sort */
-    PortInts start; /* for each cell: its count, and after the scan its first place */
-    PortInts cell, arrival, order; /* as in MdSort */
+    MdPositionsLean x;
+    PortLongsLean id;
+    int first;          /* the row of the first atom to sort */
+    PortIntsLean start; /* for each cell: its count, and after the scan its first place */
+    PortIntsLean cell, arrival, order; /* as in MdSort */
     bool are_ghosts;
 } MdSortArgs;
 
@@ -118,10 +118,10 @@ static void scatter(MdSort *sort, PortExec *exec, CountKernel *count_kernel, int
     PORT_RESERVE(exec, &sort->arrival, "arrival in cell", count);
     PORT_RESERVE(exec, &sort->order, "atoms by cell", count);
     PORT_RESERVE(exec, start, "cell start", cell_count + 1);
-    args->cell = sort->cell;
-    args->arrival = sort->arrival;
-    args->order = sort->order;
-    args->start = *start;
+    args->cell = sort->cell.lean;
+    args->arrival = sort->arrival.lean;
+    args->order = sort->order.lean;
+    args->start = start->lean;
     port_view_zero(exec, port_view_rows(start->any, 0, cell_count + 1));
     count_kernel(exec, count, args);
     port_scan_ints(exec, *start, cell_count);
@@ -131,7 +131,7 @@ static void scatter(MdSort *sort, PortExec *exec, CountKernel *count_kernel, int
 void md_sort_atoms(MdSort *sort, MdCells *cells, MdSystem *system) {
     MdAtoms *atoms = &system->atoms;
     const int64_t cell_count = (int64_t)cells->count[0] * cells->count[1] * cells->count[2];
-    MdSortMoveArgs args = {{*cells, atoms->x, .id = atoms->id},
+    MdSortMoveArgs args = {{*cells, atoms->x.lean, .id = atoms->id.lean},
                            md_fields_to_spares(atoms, system->exec)};
     scatter(sort, system->exec, md_sort_count_atoms, atoms->count, &cells->start, cell_count,
             &args.sort);
@@ -146,7 +146,7 @@ void md_sort_bin(MdSort *sort, MdCells *cells, PortExec *exec, MdPositions x, in
     int64_t cell_count = 1;
     for (int d = 0; d < 3; d++) cell_count *= cells->count[d] + 2 * cells->margin[d];
     PORT_RESERVE(exec, &cells->binned, "rows by cell", count + MD_BINNED_SPARE);
-    MdSortArgs args = {*cells, x, .first = first, .are_ghosts = are_ghosts};
+    MdSortArgs args = {*cells, x.lean, .first = first, .are_ghosts = are_ghosts};
     scatter(sort, exec, md_sort_count_rows, count, &cells->bin_start, cell_count, &args);
     md_sort_place_rows(exec, count, &args);
 }

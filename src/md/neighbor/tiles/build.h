@@ -29,9 +29,9 @@ typedef enum {
 
 typedef struct {
     MdCells cells;
-    MdOrigins x; /* where the atoms were when they were sorted */
-    MdTileView tile;
-    PortLongs report;
+    MdOriginsLean x; /* where the atoms were when they were sorted */
+    MdTileViewLean tile;
+    PortLongsLean report;
     int axis; /* as in MdPlan; the layers of a column lie across it */
     int columns, most_atoms, least_tiles, most_layers;
     int tile_room;
@@ -44,12 +44,12 @@ enum { MD_CUT_LANES = 512 };
 typedef struct {
     MdTiles tiles;
     MdCells cells;
-    PortLongs report;
-    MdTypeTable reach_squared; /* of each pair of types */
-    MdExcluder excluder;       /* for the groups; excluded types have no reach */
-    double reach;              /* the longest */
-    double cell_reach;         /* within which the cells of an atom's neighbors lie */
-    double float_radius;       /* the largest half width of a tile that mixed precision allows */
+    PortLongsLean report;
+    MdTypeTableLean reach_squared; /* of each pair of types */
+    MdExcluder excluder;           /* for the groups; excluded types have no reach */
+    double reach;                  /* the longest */
+    double cell_reach;             /* within which the cells of an atom's neighbors lie */
+    double float_radius; /* the largest half width of a tile that mixed precision allows */
     /* A CPU lists last the pairs with r^2 > (1 - unlikely_band) reach^2, which seldom interact. */
     float unlikely_band;
     bool wraps[3];

@@ -32,10 +32,10 @@ static Status prepare(MdNeighbor *neighbor) {
 
 static void release(MdNeighbor *neighbor) {
     MdTileLists *lists = neighbor->lists;
-    PORT_DESTROY(&lists->tiles.tile);
-    PORT_DESTROY(&lists->tiles.staged);
-    PORT_DESTROY(&lists->tiles.chunks);
-    PORT_DESTROY(&lists->tiles.length);
+    PORT_DESTROY(&lists->tile);
+    PORT_DESTROY(&lists->staged);
+    PORT_DESTROY(&lists->chunks);
+    PORT_DESTROY(&lists->length);
     PORT_DESTROY(&lists->device_report);
     PORT_DESTROY(&lists->reach_squared);
     free(lists);
@@ -50,12 +50,15 @@ static MdCellShape cell_shape(MdNeighbor *neighbor) {
 MdTiles md_tile_lists_view(const MdNeighbor *neighbor) {
     const MdSystem *system = neighbor->system;
     const MdTileLists *lists = neighbor->lists;
-    MdTiles tiles = lists->tiles;
-    tiles.slot_room = lists->room[MD_NEED_SLOTS];
-    tiles.chunk_room = lists->room[MD_NEED_CHUNKS];
-    tiles.x = system->atoms.x.lean;
-    tiles.shifts = system->shifts.lean;
-    return tiles;
+    return (MdTiles){.tile = lists->tile.lean,
+                     .staged = lists->staged.lean,
+                     .chunks = lists->chunks.lean,
+                     .length = lists->length.lean,
+                     .slot_room = lists->room[MD_NEED_SLOTS],
+                     .chunk_room = lists->room[MD_NEED_CHUNKS],
+                     .is_narrow = lists->is_narrow,
+                     .x = system->atoms.x.lean,
+                     .shifts = system->shifts.lean};
 }
 
 static void cut_columns(MdTileLists *lists, MdNeighbor *neighbor) {
@@ -65,16 +68,11 @@ static void cut_columns(MdTileLists *lists, MdNeighbor *neighbor) {
     const int columns = cells->count[0] / cells->bundle[0] * (cells->count[1] / cells->bundle[1]);
     const double layers =
         fmin(ceil(plan->height * cells->inverse_edge[plan->axis]), cells->count[plan->axis]);
-    const MdCutArgs args = {*cells,
-                            neighbor->displacement.origin[MD_DUE_REBUILD],
-                            lists->tiles.tile,
-                            lists->device_report,
-                            plan->axis,
-                            columns,
-                            plan->most_atoms,
-                            plan->least_tiles,
-                            (int)layers,
-                            lists->room[MD_NEED_TILES]};
+    const MdCutArgs args = {*cells,           neighbor->displacement.origin[MD_DUE_REBUILD].lean,
+                            lists->tile.lean, lists->device_report.lean,
+                            plan->axis,       columns,
+                            plan->most_atoms, plan->least_tiles,
+                            (int)layers,      lists->room[MD_NEED_TILES]};
     const PortTeams team = {1, system->exec->wide_teams ? MD_CUT_LANES : 1,
                             2 * ((size_t)columns + 1) * sizeof(int32_t)};
     md_tiles_cut(system->exec, team, &args);
@@ -102,8 +100,8 @@ static void fill_lists(MdTileLists *lists, MdNeighbor *neighbor) {
     const double reach = md_neighbor_list_reach(neighbor), likely = 1 - 0.7 * lists->skin / reach;
     MdBuildArgs args = {.tiles = md_tile_lists_view(neighbor),
                         .cells = neighbor->cells,
-                        .report = lists->device_report,
-                        .reach_squared = lists->reach_squared,
+                        .report = lists->device_report.lean,
+                        .reach_squared = lists->reach_squared.lean,
                         .excluder = neighbor->excluded.excluder,
                         .reach = reach,
                         .cell_reach = 1.001 * (reach + find_stray(neighbor)),
@@ -137,12 +135,11 @@ static int ample(const MdTileLists *lists, MdReportItem item, int64_t need) {
 }
 
 static void make_room(MdTileLists *lists, PortExec *exec) {
-    MdTiles *tiles = &lists->tiles;
     const int64_t count = lists->room[MD_NEED_TILES], rows = lists->room[MD_NEED_ROWS];
-    PORT_RESERVE(exec, &tiles->tile, "tiles", count);
-    PORT_RESERVE(exec, &tiles->staged, "staged atoms", count * lists->room[MD_NEED_SLOTS]);
-    PORT_RESERVE(exec, &tiles->length, "list lengths", rows);
-    PORT_RESERVE(exec, &tiles->chunks, "neighbor lists", rows * lists->room[MD_NEED_CHUNKS]);
+    PORT_RESERVE(exec, &lists->tile, "tiles", count);
+    PORT_RESERVE(exec, &lists->staged, "staged atoms", count * lists->room[MD_NEED_SLOTS]);
+    PORT_RESERVE(exec, &lists->length, "list lengths", rows);
+    PORT_RESERVE(exec, &lists->chunks, "neighbor lists", rows * lists->room[MD_NEED_CHUNKS]);
 }
 
 /* Whether the last build had room for everything. If not, the next will have more. */
@@ -202,7 +199,7 @@ static bool is_worth_overlapping(const MdTileLists *lists, const MdSystem *syste
 double md_tile_lists_bytes(const MdNeighbor *neighbor) {
     const MdTileLists *lists = neighbor->lists;
     const MdAtoms *atoms = &neighbor->system->atoms;
-    return (double)lists->report[MD_COUNT_ENTRIES] * (lists->tiles.is_narrow ? 1.5 : 2) +
+    return (double)lists->report[MD_COUNT_ENTRIES] * (lists->is_narrow ? 1.5 : 2) +
            (double)lists->report[MD_COUNT_SLOTS] * sizeof(uint32_t) +
            (double)atoms->count * sizeof(uint16_t) +
            (double)(atoms->count + atoms->ghosts) * sizeof(MdRecord);
@@ -231,14 +228,14 @@ static Status build(MdNeighbor *neighbor) {
             sampled = true;
         }
         make_room(lists, system->exec);
-        lists->tiles.is_narrow = suits_narrow_lists(lists, neighbor);
+        lists->is_narrow = suits_narrow_lists(lists, neighbor);
         cut_columns(lists, neighbor);
         fill_lists(lists, neighbor);
         port_copy_bytes(system->exec, lists->report, lists->device_report.data,
                         sizeof lists->report);
         port_profile_count(system->exec, build_cost(neighbor));
         if (lists->report[MD_NEED_SLOTS] <= MD_MAX_SLOTS) {
-            const bool is_readable = !lists->tiles.is_narrow || !lists->report[MD_COUNT_WIDE_TILES];
+            const bool is_readable = !lists->is_narrow || !lists->report[MD_COUNT_WIDE_TILES];
             if (had_room(lists) && is_readable) break;
         } else if (lists->plan.most_atoms > 1) {
             lists->plan.most_atoms /= 2;

@@ -18,7 +18,13 @@ typedef struct {
 } MdPlan;
 
 typedef struct {
-    MdTiles tiles;
+    /* These five are as in MdTiles. */
+    MdTileView tile;
+    MdStaged staged;
+    MdChunks chunks;
+    MdLengths length;
+    bool is_narrow;
+
     MdPlan plan;
     int64_t report[MD_REPORT_LENGTH]; /* of the last build */
     int room[MD_NEEDS];               /* for the next build */

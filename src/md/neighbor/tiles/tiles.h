@@ -75,10 +75,10 @@ PORT_VIEW(MdChunks, MdChunk, 1, PORT_LAYOUT_RIGHT, 0);
 PORT_VIEW(MdLengths, uint16_t, 1, PORT_LAYOUT_RIGHT, 0);
 
 typedef struct {
-    MdTileView tile;
-    MdStaged staged;  /* [tile][slot_room]: which atom goes into each slot */
-    MdChunks chunks;  /* the lists, with chunk_room chunks for each row: see MdList */
-    MdLengths length; /* of each row's list, with any dummies inside it */
+    MdTileViewLean tile;
+    MdStagedLean staged;  /* [tile][slot_room]: which atom goes into each slot */
+    MdChunksLean chunks;  /* the lists, with chunk_room chunks for each row: see MdList */
+    MdLengthsLean length; /* of each row's list, with any dummies inside it */
     int slot_room, chunk_room;
     bool is_narrow;            /* the lists are as narrow.h has them */
     MdPositionsLean x, shifts; /* as in MdSystem */

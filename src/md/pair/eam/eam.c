@@ -181,7 +181,7 @@ static void compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *re
     MdEamArgs args = eam->args[mixed];
     PORT_RESERVE(system->exec, &eam->slopes, "embedding slope",
                  (int64_t)system->atoms.count + system->atoms.ghosts);
-    args.traversal.values = eam->slopes;
+    args.traversal.values = eam->slopes.lean;
     md_traversal_prepare(&args.traversal, neighbor, request);
 
     if (request->between) {
@@ -192,7 +192,7 @@ static void compute(MdPair *pair, MdNeighbor *neighbor, const MdForceRequest *re
     }
 
     MdEamArgs first = args;
-    first.traversal.values = eam->slopes;
+    first.traversal.values = eam->slopes.lean;
     first.traversal.table = eam->densities[mixed].data;
     first.traversal.table_bytes /= 2;
     md_traversal_run(neighbor, md_eam_density, args.staging, &first.traversal);
