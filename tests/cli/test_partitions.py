@@ -76,5 +76,7 @@ class Partitions(harness.TestCase):
         ):
             with self.subTest(part):
                 self.assert_error(harness.run(script, *options, status=2), part)
+        result = harness.run("variable a world 1\nrunn 5", status=2)
+        self.assertNotIn("partition", result.stderr)
         result = harness.run("variable a uloop 1", "-partition", "2x1", status=2)
         self.assertEqual(result.stderr.count("1 value for 2 partitions"), 2)

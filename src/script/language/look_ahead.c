@@ -379,6 +379,7 @@ static void scan(DriverSession *session, bool lost) {
                      .input = session->script->input,
                      .input_path = session->script->input_path,
                      .files = session->script->files,
+                     .world = session->script->world,
                      .ahead = &search,
                      .scanning = true,
                      .past_fault = true};
