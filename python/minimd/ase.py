@@ -106,4 +106,6 @@ class Minimd(Calculator):  # type: ignore[misc]
             if not self._shares_energy:  # only now, since it slows the three-body styles
                 simulation.command("compute ase_energies all pe/atom")
                 self._shares_energy = True
-            self.results["energies"] = simulation.compute("ase_energies")
+            energies = simulation.compute("ase_energies")
+            tail = self.results["energy"] - energies.sum()  # which pe/atom leaves out
+            self.results["energies"] = energies + tail / len(energies)

@@ -64,6 +64,11 @@ class Calculators(harness.TestCase):
             energies = calculators[-1].get_potential_energies(atoms)
             self.assert_close(energies.sum(), calculators[-1].get_potential_energy(atoms), 1e-12)
 
+    def test_the_atoms_share_a_tail_correction(self):
+        atoms = self.bulk("Ar", "fcc", 5.3, cubic=True).repeat(3)
+        atoms.calc = self.ours(("lj/cut 7", "* * 0.01 3.4\npair_modify tail yes"))
+        self.assert_close(atoms.get_potential_energies().sum(), atoms.get_potential_energy(), 1e-12)
+
     def test_a_cluster_needs_no_cell(self):
         atoms = self.alloy()
         atoms.rattle(0.05, seed=1)
