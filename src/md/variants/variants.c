@@ -83,8 +83,8 @@ static Status check_pair(const MdPair *pair, const MdSystem *system) {
     const char *name = system->options.engine->name;
     if (md_variant_find(name)->pairs == MD_PAIRS_TWO_BODY && md_two_body_of(pair)) return STATUS_OK;
     if (!md_two_body_of(pair) || pair->style->two_body->is_costly)
-        return BAD_INPUT("--kernels %s does not support pair style %s: use --kernels tuned", name,
-                         pair->style->family);
+        return BAD_INPUT("--kernels %s does not support pair style %s: use --kernels tuned%s", name,
+                         pair->style->family, md_two_body_of(pair) ? " or portable" : "");
     if (!md_two_body_is_uniform(md_two_body_of(pair), system->type_count))
         return BAD_INPUT("--kernels %s does not support atom types whose pair coefficients "
                          "differ: use --kernels tuned or portable",
