@@ -18,7 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 from minimd._interrupt import interruptible
 from minimd._library import Array, Doubles, InputError, encode, library, raise_failure
 from minimd._loan import Loan
-from minimd._table import Function, table_text
+from minimd._table import Function, Pair, check_pairs, table_text
 
 # The other keywords are options with two dashes in front.
 SPELLINGS = {"threads": "-t", "log": "-log", "screen": "-screen", "echo": "-echo"}
@@ -123,11 +123,11 @@ class Simulation:
 
     def pair_table(
         self,
-        energy: Function | Mapping[tuple[int | str, int | str], Function],
+        energy: Function | Mapping[Pair, Function],
         inner: float,
         cutoff: float,
         *,
-        force: Function | Mapping[tuple[int | str, int | str], Function] | None = None,
+        force: Function | Mapping[Pair, Function] | None = None,
         points: int = 2000,
     ) -> None:
         """Makes the pair style a table of `energy(r)`, from `inner` to `cutoff`.
@@ -136,6 +136,7 @@ class Simulation:
         `force` is -dU/dr, and by default comes from the energy.
         """
         energies = energy if isinstance(energy, Mapping) else {("*", "*"): energy}
+        check_pairs(energies, force, len(self.get("masses")))
         commands = [f"pair_style table spline {points:d}"]
         with tempfile.TemporaryDirectory() as folder:
             for n, ((i, j), function) in enumerate(energies.items()):

@@ -2,13 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
+from itertools import combinations_with_replacement, product
+from typing import Union
 
 import numpy as np
 
 from minimd._library import Doubles, InputError
 
 Function = Callable[[float], float]
+Pair = tuple[Union[int, str], Union[int, str]]
+
+
+def types_of(text: str, count: int) -> range:
+    """Reads one atom type, or a range of them such as "2*3" or "*"."""
+    match = re.fullmatch(r"([0-9]*)\*([0-9]*)|([0-9]+)", text)
+    if match:
+        first, last = int(match[1] or match[3] or 1), int(match[2] or match[3] or count)
+        if 1 <= first <= last <= count:
+            return range(first, last + 1)
+    raise InputError(f"'{text}' is not an atom type from 1 to {count}, or a range of them")
+
+
+def check_pairs(energies: Mapping[Pair, Function], force: object, count: int) -> None:
+    """Finds what pair_coeff or a run would refuse only once the old pair style is gone."""
+    missing = set(combinations_with_replacement(range(1, count + 1), 2))
+    for i, j in energies:
+        firsts, seconds = types_of(str(i), count), types_of(str(j), count)
+        if "*" not in f"{i}{j}":
+            firsts, seconds = sorted((firsts, seconds), key=min)
+        if firsts[0] > seconds[-1]:
+            raise InputError(f"in the pair {(i, j)}, the lower types must come first")
+        missing -= set(product(firsts, seconds))
+    if missing:
+        raise InputError(f"the pair of atom types {min(missing)} has no function")
+    for pair in force if isinstance(force, Mapping) else ():
+        if pair not in energies:
+            raise InputError(f"the pair {pair} has a force, but no energy under the same key")
 
 
 def evaluate(function: Function, distances: Doubles) -> Doubles:

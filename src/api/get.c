@@ -154,9 +154,14 @@ static Status get(minimd *job, const char *name, minimd_array *array) {
         const DriverNames names = {(char **)&columns[k][1], columns[k][2] ? 3 : 1};
         if (!strcmp(name, columns[k][0])) return gather_atoms(job, &names, names.count > 1, array);
     }
-    if (strcmp(name, "box") != 0) return get_named(job, name, array);
+    if (!format_is_among(name, "box masses")) return get_named(job, name, array);
     const MdSystem *system = job->session->system;
     TRY(api_require_box(system));
+    if (!strcmp(name, "masses")) {
+        memcpy(shape(job, array, system->type_count, -1), system->mass,
+               (size_t)system->type_count * sizeof(double));
+        return STATUS_OK;
+    }
     double *bounds = shape(job, array, 3, 2);
     for (int d = 0; d < 3; d++, bounds += 2) {
         bounds[0] = system->domain.box.lo[d];

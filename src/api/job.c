@@ -68,6 +68,7 @@ Status api_job_start(minimd *job, const ApiInput *input) {
     job->session = script_session_create(job->machine.exec, job->place.comm, &system);
     job->session->interrupt = &job->interrupt;
     job->session->partition = job->world.index;
+    job->session->outlives_errors = job->place.is_guest;
     script_set_world(job->session->script, job->world);
     TRY(comm_agree(job->place.comm, define_variables(job->session->script, options)));
     if (input) protect_inputs(job, input);

@@ -45,9 +45,10 @@ int minimd_command(minimd *simulation, const char *text);
 /* Runs an input file of either dialect. For NULL it runs what the program does without -in. */
 int minimd_file(minimd *simulation, const char *path);
 
-/* Gives "positions", "velocities", "forces", "types", "ids", "images" or "box"; all of a compute, a
- * fix or a variable, such as "c_msd"; or the value of a formula, such as "etotal". Values of the
- * atoms are in the order of their ids. If the forces are needed and out of date, it computes them.
+/* Gives "positions", "velocities", "forces", "types", "ids", "images", "masses" or "box"; all of a
+ * compute, a fix or a variable, such as "c_msd"; or the value of a formula, such as "etotal".
+ * Values of the atoms are in the order of their ids. If the forces are needed and out of date, it
+ * computes them.
  */
 int minimd_get(minimd *simulation, const char *name, minimd_array *array);
 

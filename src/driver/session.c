@@ -57,6 +57,7 @@ static void destroy_simulation(DriverSession *session) {
                           .report = session->report,
                           .interrupt = session->interrupt,
                           .partition = session->partition,
+                          .outlives_errors = session->outlives_errors,
                           .shows_rebuilds = session->shows_rebuilds};
     memcpy(kept.peaks, session->peaks, sizeof kept.peaks);
     *session = kept;

@@ -43,6 +43,7 @@ struct DriverSession {
     struct DriverReport *report;      /* what --json and the YAML report collect */
     const DriverInterrupt *interrupt; /* or NULL */
     int partition;                    /* which of the job's this is, from 0 */
+    bool outlives_errors;             /* as a library's does; the program stops at the first */
     struct Script *script; /* the interpreter, of which the driver knows only the next member */
     /* Gives the present value of v_NAME, where `name` is without the prefix. If `value` is NULL, it
      * only checks that the variable exists. Collective. */

@@ -168,12 +168,49 @@ class Errors(TestCase):
             (lambda: setattr(simulation, "types", [1.5] * len(x)), "atom types"),
             (lambda: setattr(simulation, "box", [[0, 9], [3, 2], [0, 9]]), "row 1"),
             (lambda: setattr(simulation, "box", simulation.box * 1e-12), "too far"),
+            (lambda: simulation.pair_table({}, 1, 2), r"\(1, 1\) has no function"),
+            (lambda: simulation.pair_table({("*", 2): abs}, 1, 2), r"\(1, 1\) has no function"),
+            (lambda: simulation.pair_table({("*", 3): abs}, 1, 2), "'3' is not an atom type"),
+            (lambda: simulation.pair_table({("2*", 1): abs}, 1, 2), "lower types"),
+            (lambda: simulation.pair_table(abs, 1, 2, force={(1, 1): abs}), "no energy"),
             (lambda: minimd.Simulation(precison="mixed"), "precision"),
         ):
             with self.subTest(message), self.assertRaisesRegex(minimd.InputError, message):
                 action()
         assert_array_equal(simulation.positions, x)
+        assert_array_equal(simulation.get("masses"), [1, 2.5])
         self.assertEqual(simulation.run(5)["etotal"][-1], self.start().run(5)["etotal"][-1])
+
+    def test_a_command_that_is_refused_halfway_changes_nothing(self):
+        program = f"""with minimd.Simulation(comm=comm, reproducible=True, **OPTIONS) as md:
+    md.command({START!r} + "variable bad atom 1/(id-7)\\ncompute msd all msd\\nrun 9")
+    md.command("thermo_style custom step pe c_msd[4] lx")
+    refusals = 0
+    for command in commands:
+        try:
+            md.command(command)
+        except minimd.InputError:
+            refusals += 1
+    results = md.run(90)["pe"][-1], md.thermo("c_msd[4]"), md.get("xu").tolist()
+if comm is None or comm.rank == 0:
+    print(refusals, results)"""
+        commands = [
+            "change_box all x final 0 20 remap y final 3 1",
+            "change_box all boundary p p f x final 3 1",
+            "set group all vx 1 type 2 vy v_none",
+            "set group all x 1 y v_bad",
+            "set atom 5 x 1e300",
+            "displace_atoms all move 1 v_none 0",
+            "displace_atoms all move 2 1e300 0",
+            "thermo_modify norm no temp none",
+            "thermo_modify norm no format 9 %g",
+        ]
+        expected = run_python(f"comm, commands = None, []\n{program}").stdout.split(" ", 1)[1]
+        for ranks, comm in ((1, "comm = None"), (3, "from mpi4py.MPI import COMM_WORLD as comm")):
+            if ranks > 1:
+                harness.need_module("mpi4py")
+            result = run_python(f"{comm}\ncommands = {commands}\n{program}", ranks=ranks)
+            self.assertEqual(result.stdout, f"{len(commands)} {expected}")
 
     def test_a_closed_simulation_refuses(self):
         with self.start() as simulation:

@@ -58,8 +58,8 @@ Status script_command_thermo_style(DriverSession *session, ScriptWords *words) {
     return status;
 }
 
-/* thermo_modify reads its words twice: first with NULL for the settings, only to check them, and
- * then to act on them. */
+/* thermo_modify reads its words three times, so that it changes nothing if it is refused: with NULL
+ * for the settings, to check the syntax; with a stand-in that has the same columns; and to act. */
 
 static Status check_format(const char *text, bool integer) {
     return format_printf_check(text, integer ? FORMAT_PRINTF_LONG : FORMAT_PRINTF_DOUBLE);
@@ -113,9 +113,12 @@ static void take_format(ScriptWords *words, DriverThermo *thermo) {
     if (kind == NONE) driver_thermo_reset_formats(thermo);
 }
 
-static Status choose_compute(DriverSession *session, const char *id, bool is_temperature) {
-    DriverThermo *thermo = session->thermo;
+static Status choose_compute(DriverSession *session, DriverThermo *thermo, const char *id,
+                             bool is_temperature) {
     MdCompute *computes = session->simulation->computes;
+    if (thermo != session->thermo)
+        return md_computes_require(computes, id, is_temperature ? MD_THERMOMETER : MD_BAROMETER,
+                                   &(MdCompute *){NULL});
     if (!is_temperature)
         return md_computes_choose(computes, id, MD_BAROMETER, &thermo->pressure_id);
     return md_computes_choose_temperature(computes, id, &thermo->temperature_id,
@@ -131,7 +134,7 @@ static void take_modifier(ScriptWords *words, DriverSession *session, DriverTher
                             "lost/bond warn every colname triclinic/general");
     if (keyword == LOST) {
         const int rule = script_take_keyword(words, "lost", "error warn ignore", NULL);
-        if (thermo) session->system->lost_rule = (MdLostRule)rule;
+        if (thermo == session->thermo) session->system->lost_rule = (MdLostRule)rule;
     } else if (keyword == FORMAT) {
         const bool is_number = format_text_scan_double(script_words_peek(words), &(double){0});
         (is_number ? take_column_format : take_format)(words, thermo);
@@ -140,7 +143,7 @@ static void take_modifier(ScriptWords *words, DriverSession *session, DriverTher
         if (thermo) thermo->multiline = multiline;
     } else if (keyword == TEMP || keyword == PRESS) {
         const char *id = script_take_text(words, "the ID of a compute");
-        if (thermo) script_words_fail(words, choose_compute(session, id, keyword == TEMP));
+        if (thermo) script_words_fail(words, choose_compute(session, thermo, id, keyword == TEMP));
     } else {
         const bool yes = script_take_yes_no(words, name);
         if (thermo && keyword == NORM) thermo->norm = yes ? DRIVER_NORM_YES : DRIVER_NORM_NO;
@@ -148,12 +151,28 @@ static void take_modifier(ScriptWords *words, DriverSession *session, DriverTher
     }
 }
 
+static void take_modifiers(ScriptWords *words, int first, DriverSession *session,
+                           DriverThermo *thermo) {
+    words->next = first;
+    do take_modifier(words, session, thermo);
+    while (script_words_left(words));
+}
+
+static DriverThermo *create_stand_in(const DriverThermo *thermo) {
+    const char *names[DRIVER_MAX_THERMO_COLUMNS];
+    for (int k = 0; k < thermo->column_count; k++) names[k] = thermo->columns[k].name;
+    DriverThermo *stand_in = driver_thermo_create();
+    driver_thermo_set_columns(stand_in, names, thermo->column_count);
+    return stand_in;
+}
+
 Status script_command_thermo_modify(DriverSession *session, ScriptWords *words) {
     const int first = words->next;
-    do take_modifier(words, session, NULL);
-    while (script_words_left(words));
+    take_modifiers(words, first, session, NULL);
     TRY(script_words_end(words));
-    for (words->next = first; script_words_left(words);)
-        take_modifier(words, session, session->thermo);
+    DriverThermo *stand_in = create_stand_in(session->thermo);
+    take_modifiers(words, first, session, stand_in);
+    driver_thermo_destroy(stand_in);
+    if (!words->failure) take_modifiers(words, first, session, session->thermo);
     return script_words_check(words);
 }

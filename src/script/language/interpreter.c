@@ -4,6 +4,7 @@
 
 #include "driver/run.h"
 #include "formats/text/text.h"
+#include "md/setup/backup.h"
 #include "script/language/look_ahead.h"
 
 #include <stdlib.h>
@@ -26,6 +27,18 @@ static bool may_change_forces(const DriverSession *session, const ScriptCommandR
     return false;
 }
 
+/* A few commands change the atoms in several steps, and may be refused at a later one. Where the
+ * session is to go on after that, they must leave nothing half done. */
+static Status call_whole(DriverSession *session, const ScriptCommandRow *row, ScriptWords *words) {
+    if (!session->outlives_errors || !format_is_among(row->name, "set displace_atoms change_box"))
+        return script_call(row->function, session, words);
+    MdBackup backup = md_backup_create(session->system);
+    Status status = comm_agree(session->system->comm, script_call(row->function, session, words));
+    if (status) md_backup_restore(&backup, session->system);
+    md_backup_destroy(&backup);
+    return status;
+}
+
 /* A fault that lies ahead has a file and line of its own, so it goes to *ahead. */
 static Status run_words(DriverSession *session, ScriptWords *words, Status *ahead) {
     const ScriptCommandRow *row = NULL;
@@ -40,7 +53,7 @@ static Status run_words(DriverSession *session, ScriptWords *words, Status *ahea
         session->has_changed |= may_change_forces(session, row);
         if (words->id)
             status = md_group_find(&session->system->groups, words->group_name, &words->group);
-        if (!status) status = script_call(row->function, session, words);
+        if (!status) status = call_whole(session, row, words);
         if (!status) status = script_words_end(words);
     }
     return base_status_prefix(status, "%s%s%s: ", row->name, words->style ? " " : "",
