@@ -44,10 +44,10 @@ static __global__ void __launch_bounds__(BLOCK) build(const MdVerletBuild a, int
     const MdPosition at[3] = {(MdPosition)own.x, (MdPosition)own.y, (MdPosition)own.z};
     const MdSearch search = md_search_around(&a.cells, at, a.reach);
     int count = 0;
-    const auto append = [&](int j) {
-        if (count < a.list.capacity)
+    const auto append_if = [&](bool is_neighbor, int j) {
+        if (count < a.list.capacity && is_neighbor)
             a.list.neighbors.data[i + count * a.list.neighbors.any.stride[1]] = j;
-        count++;
+        count += is_neighbor;
     };
 
     const int first = a.list.reacting ? i + 1 : 0;
@@ -56,7 +56,7 @@ static __global__ void __launch_bounds__(BLOCK) build(const MdVerletBuild a, int
             const int32_t *cell = a.cells.start.data + md_search_column(&a.cells, x, y);
             const int end = cell[search.owned.hi[2] + 1];
             for (int j = max(cell[search.owned.lo[2]], first); j < end; j++)
-                if (square(separation(own, a.x.data, j)) <= a.reach_squared && j != i) append(j);
+                append_if((square(separation(own, a.x.data, j)) <= a.reach_squared) & (j != i), j);
         }
     for (int z = search.ghosts.lo[2]; z <= search.ghosts.hi[2]; z++)
         for (int y = search.ghosts.lo[1]; y <= search.ghosts.hi[1]; y++) {
@@ -66,8 +66,8 @@ static __global__ void __launch_bounds__(BLOCK) build(const MdVerletBuild a, int
             for (int k = cell[search.ghosts.lo[0]]; k < end; k++) {
                 const int j = a.cells.binned.data[k];
                 const double3 d = separation(own, a.x.data, j);
-                if (!(square(d) <= a.reach_squared)) continue;
-                if (j >= a.list.reacting || md_search_takes_ghost(d.x, d.y, d.z)) append(j);
+                const bool is_ours = j >= a.list.reacting || md_search_takes_ghost(d.x, d.y, d.z);
+                append_if((square(d) <= a.reach_squared) & is_ours, j);
             }
         }
     a.list.count.data[i] = count;
