@@ -135,7 +135,8 @@ class Simulation:
         For types that differ, give a function for each pair, as in `{(1, 1): f, ("*", 2): g}`.
         `force` is -dU/dr, and by default comes from the energy.
         """
-        energies = energy if isinstance(energy, Mapping) else {("*", "*"): energy}
+        every_pair: Pair = ("*", "*")
+        energies = energy if isinstance(energy, Mapping) else {every_pair: energy}
         check_pairs(energies, force, len(self.get("masses")))
         commands = [f"pair_style table spline {points:d}"]
         with tempfile.TemporaryDirectory() as folder:

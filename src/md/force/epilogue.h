@@ -37,12 +37,15 @@ PORT_KERNEL_INLINE void epilogue_prefetch_ghosts(const MdEpilogue *e, const Atom
 
 /* The same thread will pack positions that the other threads are now writing. So it follows each of
  * them through its share of the atoms, a little behind, and fetches the new rows. */
-PORT_KERNEL_INLINE void epilogue_follow_threads(const MdEpilogue *e, const Atoms *atoms) {
+PORT_KERNEL_INLINE void epilogue_follow_threads(PORT_UNUSED const MdEpilogue *e,
+                                                PORT_UNUSED const Atoms *atoms) {
+#if !PORT_WIDE_TEAMS
     const int behind = atoms->first - e->share / 6;
-    const bool follows = !PORT_WIDE_TEAMS && behind >= 0 && atoms->first < e->share;
-    for (int row = behind + e->share; follows && row + PACK <= e->first_ghost; row += e->share)
+    if (behind < 0 || atoms->first >= e->share) return;
+    for (int row = behind + e->share; row + PACK <= e->first_ghost; row += e->share)
         for (int k = 0; k < PACK; k += 2)
             port_prefetch_for_later(PORT_ADDRESS(e->next_x, row + k, 0));
+#endif
 }
 
 /* A pack of floats makes two blocks, and `half` tells them apart. */
