@@ -63,6 +63,9 @@ class Calculators(harness.TestCase):
                         assert_allclose(result, expected, rtol=1e-6, atol=1e-9)
             energies = calculators[-1].get_potential_energies(atoms)
             self.assert_close(energies.sum(), calculators[-1].get_potential_energy(atoms), 1e-12)
+            # The calculator spreads what is missing from that sum, and here nothing may be.
+            computed = calculators[-1].simulation.compute("ase_energies")
+            self.assert_close(computed.sum(), energies.sum(), 1e-12)
 
     def test_the_atoms_share_a_tail_correction(self):
         atoms = self.bulk("Ar", "fcc", 5.3, cubic=True).repeat(3)
