@@ -20,17 +20,21 @@ Status script_call(ScriptCommand *command, DriverSession *session, ScriptWords *
     return script_words_check(words);
 }
 
+static bool changes_simulation(const ScriptCommandRow *row) {
+    return row->kind == SCRIPT_CHANGES || row->kind == SCRIPT_EDITS;
+}
+
 static bool may_change_forces(const DriverSession *session, const ScriptCommandRow *row) {
-    if (row->kind == SCRIPT_CHANGES) return true;
+    if (changes_simulation(row)) return true;
     for (const MdFix *fix = session->simulation->fixes; fix; fix = fix->next)
         if (md_fix_has_variables(fix)) return format_is_among(row->name, "variable next");
     return false;
 }
 
-/* A few commands change the atoms in several steps, and may be refused at a later one. Where the
- * session is to go on after that, they must leave nothing half done. */
+/* A command that changes the atoms in several steps may be refused at a later one. Where the
+ * session is to go on after that, it must leave nothing half done. */
 static Status call_whole(DriverSession *session, const ScriptCommandRow *row, ScriptWords *words) {
-    if (!session->outlives_errors || !format_is_among(row->name, "set displace_atoms change_box"))
+    if (!session->outlives_errors || row->kind != SCRIPT_EDITS)
         return script_call(row->function, session, words);
     MdBackup backup = md_backup_create(session->system);
     Status status = comm_agree(session->system->comm, script_call(row->function, session, words));
@@ -49,7 +53,7 @@ static Status run_words(DriverSession *session, ScriptWords *words, Status *ahea
     } else {
         if (row->kind == SCRIPT_RUNS) *ahead = script_look_ahead(session, words);
         if (*ahead) return STATUS_OK;
-        if (row->kind == SCRIPT_CHANGES) session->run->resumable = false;
+        if (changes_simulation(row)) session->run->resumable = false;
         session->has_changed |= may_change_forces(session, row);
         if (words->id)
             status = md_group_find(&session->system->groups, words->group_name, &words->group);

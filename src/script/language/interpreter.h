@@ -16,10 +16,11 @@
  * front of a failure, and refuses any words left over. Collective. */
 typedef Status ScriptCommand(DriverSession *session, ScriptWords *words);
 
-/* How look-ahead treats a command. It checks the words of the first three kinds, and runs the
+/* How look-ahead treats a command. It checks the words of the first four kinds, and runs the
  * others. */
 typedef enum {
     SCRIPT_CHANGES,  /* changes the simulation, so the next run must set up again */
+    SCRIPT_EDITS,    /* the same, and it changes the atoms in several steps */
     SCRIPT_OBSERVES, /* changes nothing that `run ... pre no` relies on */
     SCRIPT_RUNS,     /* takes steps, so the interpreter looks ahead before it */
     SCRIPT_CONTROLS, /* sets a variable, or chooses which commands run */
