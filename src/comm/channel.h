@@ -31,8 +31,10 @@ struct CommExchange {
     CommDirection direction;
     size_t item_bytes;
     char *source, *destination;
-    bool overlaps;  /* kernels may be launched between its start and its finish */
-    bool in_flight; /* set by the channel's `start` if the items move while kernels run */
+    bool overlaps;        /* kernels may be launched between its start and its finish */
+    bool in_flight;       /* set by the channel's `start` if the items move while kernels run */
+    CommRound *postponed; /* or NULL */
+    void *context;
 
     PortView packed, pinned_out, pinned_in; /* buffers, which are allocated on first use */
 };

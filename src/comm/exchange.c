@@ -24,11 +24,16 @@ void comm_exchange_destroy(CommExchange *exchange) {
     free(exchange);
 }
 
-static void finish_round(Comm *comm) {
+void comm_finish_round(Comm *comm) {
     CommExchange *exchange = comm->under_way;
     if (!exchange) return;
-    comm->channel->finish(exchange);
+    CommRound *postponed = exchange->postponed;
     comm->under_way = NULL;
+    exchange->postponed = NULL;
+    if (postponed)
+        postponed(exchange->context);
+    else
+        comm->channel->finish(exchange);
     exchange->in_flight = false;
 }
 
@@ -45,7 +50,7 @@ static void swap_counts(Comm *comm, CommPeer *peers, int peer_count) {
 int64_t comm_exchange_plan(CommExchange *exchange, int peer_count, const int *peers,
                            const int64_t *send_counts) {
     Comm *comm = exchange->comm;
-    finish_round(comm);
+    comm_finish_round(comm);
     exchange->peers = base_reallocate(exchange->peers, (size_t)peer_count, sizeof(CommPeer));
     for (int p = 0; p < peer_count; p++)
         exchange->peers[p] = (CommPeer){peers[p], {{0, send_counts[p]}, {0, send_counts[p]}}};
@@ -78,7 +83,7 @@ char *comm_exchange_reserve(CommExchange *exchange, PortSpace space, PortView *b
 
 void *comm_exchange_buffer(CommExchange *exchange, CommDirection direction, size_t item_bytes) {
     Comm *comm = exchange->comm;
-    finish_round(comm);
+    comm_finish_round(comm);
     exchange->direction = direction;
     exchange->item_bytes = item_bytes;
     exchange->source =
@@ -103,11 +108,19 @@ static void start_round(CommExchange *exchange, void *destination, bool overlaps
 
 void comm_exchange_move(CommExchange *exchange, void *destination) {
     start_round(exchange, destination, false);
-    finish_round(exchange->comm);
+    comm_finish_round(exchange->comm);
 }
 
 void comm_exchange_start(CommExchange *exchange, void *destination) {
     start_round(exchange, destination, true);
+}
+
+void comm_exchange_postpone(CommExchange *exchange, CommRound *round, void *context) {
+    comm_finish_round(exchange->comm);
+    exchange->comm->under_way = exchange;
+    exchange->postponed = round;
+    exchange->context = context;
+    exchange->in_flight = true;
 }
 
 bool comm_exchange_is_in_flight(const CommExchange *exchange) {
@@ -115,5 +128,5 @@ bool comm_exchange_is_in_flight(const CommExchange *exchange) {
 }
 
 void comm_exchange_finish(CommExchange *exchange) {
-    if (exchange->comm->under_way == exchange) finish_round(exchange->comm);
+    if (exchange->comm->under_way == exchange) comm_finish_round(exchange->comm);
 }

@@ -5,7 +5,7 @@
  * default memory space. A rank may be its own peer. The job's channel moves the items.
  *
  * Plans and rounds are collective. A job has one round under way at a time: a new plan or round of
- * any of its exchanges first finishes that one. */
+ * any of its exchanges first finishes that one, and so does any collective of comm.h. */
 #ifndef COMM_EXCHANGE_H
 #define COMM_EXCHANGE_H
 
@@ -59,6 +59,11 @@ void comm_exchange_move(CommExchange *exchange, void *destination);
 /* The same in two steps, of which this is the first. Kernels launched before the finish overlap the
  * messages; they must leave `destination` alone. */
 void comm_exchange_start(CommExchange *exchange, void *destination);
+
+/* In place of the first step, this leaves a whole round to the second. `round` is to take the
+ * buffer, pack it and move it. */
+typedef void CommRound(void *context);
+void comm_exchange_postpone(CommExchange *exchange, CommRound *round, void *context);
 
 /* Whether items are on their way that would move while kernels run. Not collective. */
 bool comm_exchange_is_in_flight(const CommExchange *exchange);

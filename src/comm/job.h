@@ -46,8 +46,13 @@ struct Comm {
         if (timer) port_timer_switch(timer, phase);                                 \
     } while (0)
 
-/* The same for a collective of MPI, which it also counts. */
-#define COLLECTIVE(comm, ...) WAITING(comm, (comm)->traffic.collectives++; WITH_MPI(__VA_ARGS__))
+/* Finishes the round of an exchange, if one is under way. */
+void comm_finish_round(Comm *comm);
+
+/* The same as WAITING for a collective of MPI, which it also counts. A peer may be waiting for
+ * messages that this rank posts only when it finishes its round, so that comes first. */
+#define COLLECTIVE(comm, ...) \
+    WAITING(comm, comm_finish_round(comm); (comm)->traffic.collectives++; WITH_MPI(__VA_ARGS__))
 
 static inline void comm_count_message(Comm *comm, size_t bytes) {
     comm->traffic.messages += bytes > 0;

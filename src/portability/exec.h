@@ -107,6 +107,16 @@ void port_exec_gate(PortExec *exec, const int64_t *shut_from, int64_t ticket);
  * until it has found the gate shut, and returns *shut_from. Later launches stay in its queue. */
 int64_t port_exec_await_gate(PortExec *exec, int64_t ticket);
 
+/* Gives the calling thread an errand to run during the next launch of teams, on a host. Each team
+ * of that launch then runs twice: once early, whether or not the errand is done, and once after it.
+ * port_team_is_early tells which. The errand may copy and launch ranges, which its thread does
+ * alone. */
+typedef void PortErrand(void *context);
+void port_exec_errand(PortExec *exec, PortErrand *errand, void *context);
+
+/* Whether a host divides a range of so many indices among several threads. */
+bool port_exec_wakes_threads(const PortExec *exec, int64_t count);
+
 /* The pools of memory that the default space draws on, and the bytes free in the tightest. */
 PortQuota port_exec_quota(PortExec *exec);
 int64_t port_exec_free_bytes(PortExec *exec);

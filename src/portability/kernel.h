@@ -40,6 +40,7 @@
  *   team.index                              which team this is
  *   team.lanes                              how many lanes it has
  *   team.scratch                            its scratch memory, which span.h divides into arrays
+ *   port_team_is_early(team)                see port_exec_errand
  *   PORT_LANES(team, lane) { ... }          once for each lane
  *   PORT_TEAM_RANGE(team, k, count) { ... } for int k in [0, count), spread over the lanes
  *   port_team_barrier(team)

@@ -77,6 +77,17 @@ PORT_FOR(layer_atomics, i, a) {
         port_atomic_add_long(&totals->winners, 1);
 }
 
+PORT_TEAM(layer_around_errand, team, a) {
+    PORT_TEAM_RANGE (team, once, 1) {
+        if (port_team_is_early(team)) {
+            PORT_AT(a->early, team.index) += 1;
+            port_atomic_add_long(&PORT_AT(a->early, a->teams), 1);
+        } else {
+            PORT_AT(a->late, team.index) += PORT_AT(a->late, a->teams);
+        }
+    }
+}
+
 PORT_TEAM_BOUNDED(layer_teams, 1024, 1, team, a) {
     const int length = a->length;
     const int64_t row = team.index * (length + 2);

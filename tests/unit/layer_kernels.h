@@ -81,6 +81,15 @@ typedef struct {
 
 PORT_DECLARE_TEAM(layer_teams, LayerTeamArgs);
 
+/* An early team adds 1 to its own element of `early`, and to the last. A later one adds the last
+ * element of `late`, which the errand sets, to its own. */
+typedef struct {
+    PortLongs early, late; /* for each team, and then one more */
+    int64_t teams;
+} LayerErrandArgs;
+
+PORT_DECLARE_TEAM(layer_around_errand, LayerErrandArgs);
+
 /* The largest relative error of the four estimates; and the number of wrong bit counts. */
 PORT_DECLARE_REDUCE(layer_estimate_error, LayerArgs, double);
 PORT_DECLARE_REDUCE(layer_bit_errors, LayerArgs, double);

@@ -17,6 +17,7 @@ static int64_t item(int from, int to, int64_t index, int plan) {
 }
 
 typedef struct {
+    Comm *comm;
     PortExec *exec;
     CommExchange *exchange;
     int rank, size, plan;
@@ -51,7 +52,11 @@ static void check_round(const Job *job, CommDirection direction, int64_t out, in
     void *buffer = comm_exchange_buffer(job->exchange, direction, sizeof(int64_t));
     port_copy_bytes(job->exec, buffer, packed, (size_t)out * sizeof(int64_t));
     pretend(job, true);
-    comm_exchange_start(job->exchange, destination.data);
+    /* One rank may wait for its items while another, which has only started, is in a collective. */
+    const bool has_collective = job->plan % 2;
+    (has_collective && job->rank == 0 ? comm_exchange_move : comm_exchange_start)(job->exchange,
+                                                                                  destination.data);
+    if (has_collective) comm_barrier(job->comm);
     comm_exchange_finish(job->exchange);
     comm_exchange_finish(job->exchange);
     pretend(job, false);
@@ -79,8 +84,11 @@ static void check_plan(Job *job) {
 }
 
 static void test_exchange(Comm *comm, PortExec *exec, bool pretends) {
-    Job job = {
-        .exec = exec, .rank = comm_rank(comm), .size = comm_size(comm), .pretends = pretends};
+    Job job = {.comm = comm,
+               .exec = exec,
+               .rank = comm_rank(comm),
+               .size = comm_size(comm),
+               .pretends = pretends};
     pretend(&job, true);
     job.exchange = comm_exchange_create(comm, exec);
     pretend(&job, false);

@@ -5,6 +5,8 @@
 #include "portability/timer.h"
 #include "unit/layer_kernels.h"
 
+#include <sched.h>
+
 /* On both sides of the sizes at which back ends change their ways. */
 static const int64_t counts[] = {0, 1, 63, 257, 1024, 8192, 8193, 16385, 300007};
 
@@ -144,6 +146,39 @@ static void test_teams(PortExec *exec, PortTeams teams, int length) {
     PORT_DESTROY(&args.rows);
 }
 
+typedef struct {
+    PortExec *exec;
+    LayerErrandArgs args;
+} Errand;
+
+/* It cannot end unless the other threads do all the early teams meanwhile, its own share too. */
+static void run_errand(void *context) {
+    const Errand *errand = context;
+    const LayerErrandArgs *args = &errand->args;
+    test_for_visits_each_index_once(errand->exec, 5000);
+    while (errand->exec->threads > 1 &&
+           __atomic_load_n(&PORT_AT(args->early, args->teams), __ATOMIC_ACQUIRE) < args->teams)
+        sched_yield();
+    PORT_AT(args->late, args->teams) = 7;
+}
+
+static void test_errand(PortExec *exec, int64_t teams) {
+    Errand errand = {exec, {.teams = teams}};
+    LayerErrandArgs *args = &errand.args;
+    PORT_CREATE(exec, &args->early, "early", teams + 1);
+    PORT_CREATE(exec, &args->late, "late", teams + 1);
+    port_exec_errand(exec, run_errand, &errand);
+    layer_around_errand(exec, (PortTeams){teams, 1, 0}, args);
+    layer_around_errand(exec, (PortTeams){teams, 1, 0}, args); /* which has no errand */
+    CHECK_EQUAL(PORT_AT(args->late, teams), 7);
+    for (int64_t team = 0; team < teams; team++) {
+        CHECK_EQUAL(PORT_AT(args->early, team), 1);
+        CHECK_EQUAL(PORT_AT(args->late, team), 14);
+    }
+    PORT_DESTROY(&args->early);
+    PORT_DESTROY(&args->late);
+}
+
 static void test_team_shapes(PortExec *exec) {
     const size_t limit = port_exec_scratch_limit(exec);
     test_teams(exec, (PortTeams){0, 32, 64}, 1);
@@ -273,6 +308,7 @@ int main(int argc, char **argv) {
         test_reductions(exec, counts[k]);
         test_reductions_repeat_exactly(exec, counts[k]);
         test_scan(exec, counts[k]);
+        test_errand(port_exec_host(exec), counts[k]);
     }
     test_scan(exec, 2200001);
     test_atomics(exec);

@@ -117,8 +117,9 @@ struct MdHalo {
     MdPhase phase;
     MdRoutes routes;
     bool active;    /* some axis has ghosts */
-    bool overlaps;  /* an update is left under way, for kernels to overlap */
     bool under_way; /* an update has started and not finished */
+    MdHaloOverlap overlap;
+    PortView updated; /* the positions or the values */
     PortBytes returned_forces;
 };
 
@@ -169,7 +170,7 @@ static Status check_limits(const MdSystem *system, double width, const double wi
 Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghosts) {
     MdSystem *system = halo->system;
     *ghosts = 0;
-    halo->overlaps = false;
+    halo->overlap = MD_HALO_AT_ONCE;
     halo->active = false;
     double widths[3];
     for (int d = 0; d < 3; d++) {
@@ -189,48 +190,73 @@ Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghos
     return STATUS_OK;
 }
 
-void md_halo_set_overlap(MdHalo *halo, bool overlaps) {
-    halo->overlaps = overlaps;
+void md_halo_set_overlap(MdHalo *halo, MdHaloOverlap overlap) {
+    halo->overlap = overlap;
 }
 
-/* Returns the buffer that a kernel is to pack. */
-static void *begin_update(MdHalo *halo, size_t item_bytes) {
-    md_system_sync(halo->system);
-    port_timer_switch(halo->system->timer, MD_PHASE_COMM);
-    return comm_exchange_buffer(halo->routes.exchange, COMM_FORWARD, item_bytes);
+static int64_t indices_to_pack(const MdHalo *halo) {
+    const int64_t items = halo->routes.sent;
+    return halo->system->exec->wide_teams ? 4 * items : port_divide_up(items, MD_PACK_BATCH);
 }
 
-static void send_update(MdHalo *halo, void *destination) {
-    halo->under_way = halo->overlaps;
-    (halo->overlaps ? comm_exchange_start : comm_exchange_move)(halo->routes.exchange, destination);
-    port_timer_switch(halo->system->timer, halo->phase);
+bool md_halo_packs_alone(const MdHalo *halo) {
+    return !port_exec_wakes_threads(halo->system->exec, indices_to_pack(halo));
 }
 
-void md_halo_start(MdHalo *halo, MdPositions x) {
-    if (!halo->active) return;
+static void send_packed(MdHalo *halo, void *destination) {
+    const bool leaves_in_flight = halo->overlap == MD_HALO_IN_FLIGHT;
+    (leaves_in_flight ? comm_exchange_start : comm_exchange_move)(halo->routes.exchange,
+                                                                  destination);
+}
+
+static void send_positions(void *context) {
+    MdHalo *halo = context;
     MdSystem *system = halo->system;
     const MdRoutes *routes = &halo->routes;
+    const MdPositions x = {halo->updated};
     const MdHaloPositionArgs args = {
         routes->item_atom.lean,
         routes->item_route.lean,
         routes->period.lean,
         PORT_ADDRESS(system->shifts, MD_SHIFTS - 1, 0), /* one box length along each axis */
         x.lean,
-        begin_update(halo, 4 * sizeof(MdPosition)),
+        comm_exchange_buffer(routes->exchange, COMM_FORWARD, 4 * sizeof(MdPosition)),
         routes->sent};
-    const int64_t count =
-        system->exec->wide_teams ? 4 * routes->sent : port_divide_up(routes->sent, MD_PACK_BATCH);
-    md_halo_pack_positions(system->exec, count, &args);
-    send_update(halo, PORT_ADDRESS(x, system->atoms.count, 0));
+    md_halo_pack_positions(system->exec, indices_to_pack(halo), &args);
+    send_packed(halo, PORT_ADDRESS(x, system->atoms.count, 0));
+}
+
+static void send_values(void *context) {
+    MdHalo *halo = context;
+    const MdRoutes *routes = &halo->routes;
+    const MdHaloValueArgs args = {
+        routes->item_atom,
+        {halo->updated},
+        comm_exchange_buffer(routes->exchange, COMM_FORWARD, sizeof(double))};
+    md_halo_pack_values(halo->system->exec, routes->sent, &args);
+    send_packed(halo, args.values.data + halo->system->atoms.count);
+}
+
+static void start_update(MdHalo *halo, PortView updated, CommRound *send) {
+    if (!halo->active) return;
+    md_halo_finish(halo);
+    md_system_sync(halo->system);
+    port_timer_switch(halo->system->timer, MD_PHASE_COMM);
+    halo->updated = updated;
+    halo->under_way = halo->overlap != MD_HALO_AT_ONCE;
+    if (halo->overlap == MD_HALO_AS_ERRAND)
+        comm_exchange_postpone(halo->routes.exchange, send, halo);
+    else
+        send(halo);
+    port_timer_switch(halo->system->timer, halo->phase);
+}
+
+void md_halo_start(MdHalo *halo, MdPositions x) {
+    start_update(halo, x.any, send_positions);
 }
 
 void md_halo_start_values(MdHalo *halo, PortDoubles values) {
-    if (!halo->active) return;
-    MdSystem *system = halo->system;
-    const MdRoutes *routes = &halo->routes;
-    const MdHaloValueArgs args = {routes->item_atom, values, begin_update(halo, sizeof(double))};
-    md_halo_pack_values(system->exec, routes->sent, &args);
-    send_update(halo, values.data + system->atoms.count);
+    start_update(halo, values.any, send_values);
 }
 
 bool md_halo_is_in_flight(const MdHalo *halo) {

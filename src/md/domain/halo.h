@@ -19,15 +19,25 @@ void md_halo_destroy(MdHalo *halo);
  * beyond an open face of the box. */
 MUST_USE Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghosts);
 
-/* Says whether kernels will run between the start of an update and its finish, until the ghosts are
- * next chosen. If not, the start does it all. Not collective. */
-void md_halo_set_overlap(MdHalo *halo, bool overlaps);
+/* How the work of an update is divided between its start and its finish. */
+typedef enum {
+    MD_HALO_AT_ONCE,   /* the start does it all */
+    MD_HALO_IN_FLIGHT, /* the start sends the messages, and kernels run while they travel */
+    MD_HALO_AS_ERRAND  /* the finish does it all, on one thread, while the others run a kernel */
+} MdHaloOverlap;
 
-/* Starts to update the ghosts' rows of the positions, or of a view with one value for each atom. */
+/* The choice holds until the ghosts are next chosen. Not collective. */
+void md_halo_set_overlap(MdHalo *halo, MdHaloOverlap overlap);
+
+/* Whether a host's first thread packs the positions without the others. Not collective. */
+bool md_halo_packs_alone(const MdHalo *halo);
+
+/* Starts to update the ghosts' rows of the positions, or of a view with one value for each atom.
+ * The owned atoms' rows must not change before the finish. */
 void md_halo_start(MdHalo *halo, MdPositions x);
 void md_halo_start_values(MdHalo *halo, PortDoubles values);
 
-/* Whether an update has messages on their way, which kernels could overlap. Not collective. */
+/* Whether an update has work left that kernels could overlap. Not collective. */
 bool md_halo_is_in_flight(const MdHalo *halo);
 
 /* Waits for the update, if one is under way. */

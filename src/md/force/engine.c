@@ -49,6 +49,7 @@ void md_force_compute(MdPair *pair, MdNeighbor *neighbor, MdForceRequest request
     request.f = system->atoms.f.lean;
     request.rows = system->tally.lean;
     system->options.engine->force(pair, neighbor, &request);
+    md_halo_finish(neighbor->halo); /* in case the style has read no ghost */
     md_system_sync(system);
     system->tallied = request.tally;
     system->tally_is_stale =

@@ -28,21 +28,23 @@ PORT_KERNEL_INLINE void epilogue_prefetch(const MdTraversal *t, const Atoms *ato
 
 /* MPI will write the next ghosts on one thread, into rows that the other cores still have in their
  * caches. That is slow, so this thread fetches the rows for writing now, a few for each pack. */
-PORT_KERNEL_INLINE void epilogue_prefetch_ghosts(const MdEpilogue *e, const Atoms *atoms) {
+PORT_KERNEL_INLINE void epilogue_prefetch_ghosts(const MdTraversal *t, const Atoms *atoms) {
+    const MdEpilogue *e = &t->epilogue;
     if (PORT_WIDE_TEAMS || atoms->first >= e->prefetching_atoms) return;
     const MdPosition *rows =
-        PORT_ADDRESS(e->next_x, e->first_ghost + atoms->first * e->ghosts_per_atom, 0);
+        PORT_ADDRESS(e->next_x, t->first_ghost + atoms->first * e->ghosts_per_atom, 0);
     for (int64_t k = 0; k < PACK * e->ghosts_per_atom; k += 2) port_prefetch_to_write(rows + 4 * k);
 }
 
 /* The same thread will pack positions that the other threads are now writing. So it follows each of
  * them through its share of the atoms, a little behind, and fetches the new rows. */
-PORT_KERNEL_INLINE void epilogue_follow_threads(PORT_UNUSED const MdEpilogue *e,
+PORT_KERNEL_INLINE void epilogue_follow_threads(PORT_UNUSED const MdTraversal *t,
                                                 PORT_UNUSED const Atoms *atoms) {
 #if !PORT_WIDE_TEAMS
+    const MdEpilogue *e = &t->epilogue;
     const int behind = atoms->first - e->share / 6;
     if (behind < 0 || atoms->first >= e->share) return;
-    for (int row = behind + e->share; row + PACK <= e->first_ghost; row += e->share)
+    for (int row = behind + e->share; row + PACK <= t->first_ghost; row += e->share)
         for (int k = 0; k < PACK; k += 2)
             port_prefetch_for_later(PORT_ADDRESS(e->next_x, row + k, 0));
 #endif
@@ -134,16 +136,19 @@ PORT_KERNEL_INLINE void epilogue_sum_warp(PortTeam team, const Atoms *atoms, int
     }
 }
 
-/* Stores the tile's row of those sums, once all its atoms are done. */
-PORT_KERNEL_INLINE void epilogue_store_sums(PortTeam team, const MdEpilogue *e, WarpSums warp_sums,
+/* Stores the team's row of those sums, once all its atoms are done. It has no lanes if it had no
+ * atoms. The rows of early teams follow the others'. */
+PORT_KERNEL_INLINE void epilogue_store_sums(PortTeam team, const MdTraversal *t, WarpSums warp_sums,
                                             int lanes) {
+    const MdEpilogue *e = &t->epilogue;
+    const int64_t row = team.index + (port_team_is_early(team) ? t->tile_count : 0);
     const int columns = e->sums.count * e->sums.slices;
-    const int parts = PORT_WIDE_TEAMS ? (lanes + PORT_WARP - 1) / PORT_WARP : MD_BLOCK;
+    const int parts = PORT_WIDE_TEAMS ? (lanes + PORT_WARP - 1) / PORT_WARP : lanes ? MD_BLOCK : 0;
     port_team_barrier(team);
     PORT_TEAM_RANGE (team, column, columns) {
         double sum = 0;
         for (int part = 0; part < parts; part++) sum += *sum_parts(warp_sums, column, part, 1);
-        PORT_AT(e->sums.partial, team.index * columns + column) = sum;
+        PORT_AT(e->sums.partial, row * columns + column) = sum;
     }
 }
 

@@ -7,6 +7,7 @@
 #define MD_FORCE_SLOTS_H
 
 #include "md/force/pairs.h"
+#include "md/force/portion.h"
 
 /* A GPU lane loads at most 16 bytes at once, so it keeps doubles as (x, y) and then z or (z, w). */
 enum { SPLITS_SLOTS = PORT_WIDE_TEAMS && !MIXED };
@@ -228,16 +229,35 @@ PORT_KERNEL_INLINE void stage_batch(const Slots *slots, MdStagedAtoms staged, in
                   (int)record[k].at[MD_TYPE_COLUMN]);
 }
 #else
-PORT_KERNEL_INLINE void stage_slot(const Slots *slots, MdStagedAtoms staged, int slot) {
+PORT_KERNEL_INLINE void stage_slot(const Slots *slots, MdStagedAtoms staged, int slot, int rows) {
     const uint32_t source = PORT_ITEM(staged, slot);
+    if (md_staged_atom(source) >= rows) return;
     const int type = (int)md_tiles_source(&slots->t->tiles, source)->at[MD_TYPE_COLUMN];
     const MdRecord image = md_tiles_shifted(&slots->t->tiles, source);
     slots_set(slots, slot, quad_of(slots, &image, value_of(slots, md_staged_atom(source))), type);
 }
+
+/* Stages those slots of the portion whose atoms are in the first `rows` rows. It prefetches well
+ * ahead, for every other atom: most share a cache line with the next. */
+PORT_KERNEL_INLINE void stage_portion(const Slots *slots, const Portion *portion, int rows) {
+    enum { LEAD = 64 };
+    const MdStagedAtoms staged = slots->staged;
+    const int end = portion->end_slot;
+    int slot = portion->first_slot;
+    for (; slot + LEAD < end; slot += 2) {
+        const uint32_t ahead = PORT_ITEM(staged, slot + LEAD);
+        if (md_staged_atom(ahead) < rows) port_prefetch(md_tiles_source(&slots->t->tiles, ahead));
+        stage_slot(slots, staged, slot, rows);
+        stage_slot(slots, staged, slot + 1, rows);
+    }
+    for (; slot < end; slot++) stage_slot(slots, staged, slot, rows);
+}
 #endif
 
-/* Stages the dummies, any table, and the tile's atoms. */
-PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
+/* Stages the dummies, any table, and the atoms that a portion of the tile needs. A GPU's
+ * portion is the whole tile. */
+PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots,
+                                   PORT_UNUSED const Portion *portion) {
     const MdTraversal *t = slots->t;
     const Quad dummy = {{MIXED ? (Real)1e8 : (Real)1e18, 0, 0, 0}};
     PORT_TEAM_RANGE (team, slot, MD_BANKS) slots_set(slots, slot, dummy, 0);
@@ -245,23 +265,18 @@ PORT_KERNEL_INLINE void slots_fill(PortTeam team, const Slots *slots) {
         PORT_TEAM_RANGE (team, k, (int)t->table_bytes / (int)sizeof(MdChunk))
             PORT_ITEM(slots->table, k) = TABLE_AT(MdChunk, *t, t->table, k);
     }
-    const MdStagedAtoms staged = slots->staged;
 #if PORT_WIDE_TEAMS
+    const MdStagedAtoms staged = slots->staged;
     PORT_LANES (team, lane) {
         const int start = (lane & -PORT_WARP) * BATCH + (lane & (PORT_WARP - 1));
         for (int slot = MD_BANKS + start; slot < slots->tile.slots; slot += BATCH * team.lanes)
             stage_batch(slots, staged, slot);
     }
 #else
-    /* A CPU prefetches well ahead, for every other atom: most share a cache line with the next. */
-    enum { LEAD = 64 };
-    int slot = MD_BANKS;
-    for (; slot + LEAD < slots->tile.slots; slot += 2) {
-        port_prefetch(md_tiles_source(&t->tiles, PORT_ITEM(staged, slot + LEAD)));
-        stage_slot(slots, staged, slot);
-        stage_slot(slots, staged, slot + 1);
-    }
-    for (; slot < slots->tile.slots; slot++) stage_slot(slots, staged, slot);
+    if (port_team_is_early(team) && slots->tile.boundary)
+        stage_portion(slots, portion, t->first_ghost);
+    else
+        stage_portion(slots, portion, INT32_MAX);
 #endif
     port_team_barrier(team);
 }
@@ -293,17 +308,6 @@ PORT_KERNEL_INLINE void atoms_load(Atoms *atoms, const Slots *slots, int first, 
     pack_records(at, position);
     atoms->w = position[3];
     if (!replaces_type) pack_floor(atoms->w, atoms->type);
-}
-
-/* With each pack, a CPU prefetches a share of the positions that the next tile will stage. */
-PORT_KERNEL_INLINE void prefetch_next_tile(const Slots *slots, int64_t next, int first_atom) {
-    if (PORT_WIDE_TEAMS || !slots->t->tiles_ahead || next >= slots->t->tile_count) return;
-    const MdTiles *tiles = &slots->t->tiles;
-    const int count = PORT_AT(tiles->tile, next).slots - MD_BANKS, atoms = slots->tile.count;
-    const uint32_t *staged = PORT_ITEMS(md_tiles_staged(tiles, next), MD_BANKS, count);
-    const int end = (int)port_least((first_atom + PACK) * count / atoms, count);
-    for (int k = first_atom * count / atoms; k < end; k += 2)
-        port_prefetch_for_later(md_tiles_source(tiles, staged[k]));
 }
 
 #endif

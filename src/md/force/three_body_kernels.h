@@ -233,16 +233,17 @@ PORT_KERNEL_INLINE void visit_sites(const Args *a, const Slots *slots, int first
 PORT_KERNEL_INLINE void visit_tile(PortTeam team, const Args *a, bool has_kinds, bool has_shares) {
     const MdTraversal *t = &a->traversal;
     const Slots slots = slots_in(team, t, MD_STAGE_PUSHES | (has_kinds ? MD_STAGE_TYPE : 0));
-    if (t->choice != MD_ALL_TILES && slots.tile.boundary != (t->choice == MD_BOUNDARY_TILES))
-        return;
+    const Portion portion = portion_of(team, t, team.index, &slots.tile);
+    if (portion.atoms == 0) return;
+    NextTile next = next_tile_of(team, t, portion.atoms / PACK);
     prefetch_lists(team, &slots);
-    slots_fill(team, &slots);
+    slots_fill(team, &slots, &portion);
     if (!PORT_WIDE_TEAMS)
         __builtin_memset(PORT_ITEMS(slots.pushes, 0, slots.tile.slots), 0,
                          (size_t)slots.tile.slots * sizeof(Push));
-    PORT_TEAM_RANGE (team, k, (slots.tile.count + PACK - 1) / PACK) {
-        prefetch_next_tile(&slots, team.index + 1, k * PACK);
-        visit_sites(a, &slots, k * PACK, has_shares);
+    PORT_TEAM_RANGE (team, k, (portion.atoms + PACK - 1) / PACK) {
+        next_tile_prefetch(&next, &t->tiles);
+        visit_sites(a, &slots, portion_atom(&portion, k * PACK), has_shares);
     }
     for (int slot = MD_BANKS; !PORT_WIDE_TEAMS && slot < slots.tile.slots; slot++) {
         const int64_t *push = PORT_ITEM(slots.pushes, slot).at;

@@ -13,12 +13,16 @@ MdArithmetic md_traversal_arithmetic(const MdNeighbor *neighbor) {
                : wanted;
 }
 
-static void prepare_sums(MdEpilogue *epilogue, MdHalfStepSums *sums, MdSystem *system, int tiles) {
+static bool has_errand(const MdTileLists *lists) {
+    return lists->overlap.kind == MD_HALO_AS_ERRAND;
+}
+
+static void prepare_sums(MdEpilogue *epilogue, MdHalfStepSums *sums, MdSystem *system, int teams) {
     MdPartialSums *table = &sums->table;
-    table->rows = tiles;
+    table->rows = teams;
     table->slices = md_system_is_exact(system) ? MD_SUM_SLICES : 1;
     PORT_RESERVE(system->exec, &sums->memory, "partial sums",
-                 (tiles + 1) * (int64_t)MD_MAX_SUM_COLUMNS);
+                 (teams + 1) * (int64_t)MD_MAX_SUM_COLUMNS);
     table->partial = sums->memory.lean;
     sums->are_current = true;
     sums->are_total = false;
@@ -26,17 +30,21 @@ static void prepare_sums(MdEpilogue *epilogue, MdHalfStepSums *sums, MdSystem *s
     epilogue->scale = sums->scale;
 }
 
-/* The thread that calls MPI is the one that takes the first atoms. */
-static void prepare_halo_prefetch(MdEpilogue *epilogue, const MdSystem *system) {
-    enum { CACHED_GHOSTS = 1 << 15, PACKED_ALONE = 1 << 13 };
+/* The thread that calls MPI is the one that takes the first atoms. An update that is
+ * all hidden need not be made shorter. */
+static void prepare_halo_prefetch(MdEpilogue *epilogue, const MdNeighbor *neighbor) {
+    enum { CACHED_GHOSTS = 1 << 15 };
+    const MdSystem *system = neighbor->system;
+    const MdTileLists *lists = neighbor->lists;
+    if (system->exec->wide_teams || lists->overlap.hides_all) return;
     const MdAtoms *atoms = &system->atoms;
     const int threads = system->exec->threads, share = atoms->count / threads;
     if (threads == 1 || share == 0 || atoms->ghosts == 0 || atoms->ghosts > CACHED_GHOSTS) return;
-    epilogue->first_ghost = atoms->count;
     epilogue->ghosts_per_atom = (int)port_divide_up(atoms->ghosts, share);
     epilogue->prefetching_atoms = atoms->ghosts / epilogue->ghosts_per_atom;
-    /* It packs a small halo alone. The prefetch pays if that holds many of the rank's atoms. */
-    if (atoms->ghosts < PACKED_ALONE && atoms->count < 4 * atoms->ghosts) epilogue->share = share;
+    /* To follow the other threads pays if the halo holds many of the rank's atoms. */
+    if (md_halo_packs_alone(neighbor->halo) && atoms->count < 4 * atoms->ghosts)
+        epilogue->share = share;
 }
 
 void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
@@ -46,6 +54,9 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     MdAtoms *atoms = &system->atoms;
     traversal->tiles = md_tile_lists_view(neighbor);
     traversal->slots = (int)port_round_up(lists->report[MD_NEED_SLOTS], MD_BANKS);
+    traversal->portions = lists->portions.lean;
+    traversal->split_every = lists->overlap.split_every;
+    traversal->first_ghost = atoms->count;
     traversal->f = request->f;
     traversal->tally = request->rows;
     if (request->between) traversal->values = request->between->roles.lean;
@@ -58,14 +69,14 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
                              .half_kick = system->half_kick.lean,
                              .v = atoms->v.lean,
                              .timestep = system->timestep};
-    if (request->sums)
-        prepare_sums(epilogue, request->sums, system, (int)lists->report[MD_NEED_TILES]);
+    const int teams = (int)lists->report[MD_NEED_TILES] * (has_errand(lists) ? 2 : 1);
+    if (request->sums) prepare_sums(epilogue, request->sums, system, teams);
     if (!request->advances) return;
     const MdPositions next_x = {md_field_spare(&atoms->fields[MD_FIELD_X], system->exec)};
     epilogue->closing = md_closing_of(system);
     epilogue->next_x = next_x.lean;
     epilogue->displacement = md_neighbor_test_for(neighbor, system->step + 1);
-    prepare_halo_prefetch(epilogue, system);
+    prepare_halo_prefetch(epilogue, neighbor);
 }
 
 void md_traversal_upload(MdTraversal *traversal, PortExec *exec, PortBytes *view,
@@ -105,6 +116,10 @@ static int scratch_bytes(const MdTraversal *args, const PortExec *exec, bool mix
     return args->slots * slot + table + doubles * (int)sizeof(double);
 }
 
+static void finish_halo(void *halo) {
+    md_halo_finish(halo);
+}
+
 void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int staging,
                       MdTraversal *args) {
     const MdTileLists *lists = neighbor->lists;
@@ -118,6 +133,14 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     args->last_tile_first = reverses ? (int)teams.count - 1 : 0;
     args->tile_count = (int)teams.count;
     args->tiles_ahead = exec->wide_teams ? exec->own_cores : exec->threads > 1;
+    /* Even if the update is done, so that the order of the sums does not depend on that. */
+    if (has_errand(lists)) {
+        if (exec->is_observed) md_halo_finish(neighbor->halo); /* or it would count as the kernel */
+        args->choice = MD_INNER_EARLY;
+        port_exec_errand(exec, finish_halo, neighbor->halo);
+        kernel(exec, arithmetic, teams, args);
+        return;
+    }
     const bool overlaps = md_halo_is_in_flight(neighbor->halo);
     if (overlaps) {
         args->choice = MD_INTERIOR_TILES;

@@ -7,7 +7,8 @@
 #include "md/force/pair.h"
 #include "md/neighbor/tiles/tiles.h"
 
-typedef enum { MD_ALL_TILES, MD_INTERIOR_TILES, MD_BOUNDARY_TILES } MdTileChoice;
+/* What a launch works on. The last is for a launch with an errand: see portion.h. */
+typedef enum { MD_ALL_TILES, MD_INTERIOR_TILES, MD_BOUNDARY_TILES, MD_INNER_EARLY } MdTileChoice;
 
 /* What a traversal stages besides the positions. A kernel's `staging` is a sum of these flags. */
 enum {
@@ -36,7 +37,7 @@ typedef struct {
     MdDisplacementTest displacement;
     MdClosing closing;
     /* On a host, the first atoms prefetch rows of next_x for the halo: see epilogue.h. */
-    int prefetching_atoms, ghosts_per_atom, first_ghost;
+    int prefetching_atoms, ghosts_per_atom;
     int share; /* of the atoms for each thread, if the others' rows are prefetched too; else 0 */
 } MdEpilogue;
 
@@ -58,7 +59,10 @@ typedef struct {
     double cutoff_squared;         /* the largest */
     uint8_t kind_of[MD_MAX_TYPES]; /* types of one kind share their part of the table */
     uint64_t kind_bits;            /* the low bits of a staged value that may hold a kind */
+    MdPortionsLean portions;
     MdTileChoice choice;
+    int split_every; /* as in MdOverlap */
+    int first_ghost; /* its row */
     int tile_count;
     int tiles_ahead; /* how many tiles ahead a tile prefetches; 0 for none */
     int slots;       /* that the scratch has room for: a multiple of MD_BANKS */

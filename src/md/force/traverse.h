@@ -44,17 +44,22 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
     const MdTraversal *t = &a->traversal;
     if (PORT_WIDE_TEAMS && t->last_tile_first) team.index = t->last_tile_first - team.index;
     const Slots slots = slots_in(team, t, variant.staging);
-    if (t->choice != MD_ALL_TILES && slots.tile.boundary != (t->choice == MD_BOUNDARY_TILES))
+    const bool has_sums = variant.directed && t->epilogue.sums.rows;
+    const Portion portion = portion_of(team, t, team.index, &slots.tile);
+    if (portion.atoms == 0) {
+        if (has_sums && has_early_teams(t)) epilogue_store_sums(team, t, slots.warp_sums, 0);
         return;
+    }
     if (!PORT_WIDE_TEAMS || !t->split_lanes) prefetch_lists(team, &slots);
-    slots_fill(team, &slots);
+    slots_fill(team, &slots, &portion);
     epilogue_clear_sums(&t->epilogue, slots.warp_sums);
 
     const int count = slots.tile.count;
-    const bool has_sums = variant.directed && t->epilogue.sums.rows;
-    const Parts parts = parts_of(count, t->split_lanes);
+    NextTile next = next_tile_of(team, t, portion.atoms / PACK);
+    const Parts parts = parts_of(portion.atoms, t->split_lanes);
     PORT_TEAM_RANGE (team, k, parts.work) {
-        const int place = parts_atom(&parts, k), part = parts_part(&parts, k);
+        const int place = portion_atom(&portion, parts_atom(&parts, k)),
+                  part = parts_part(&parts, k);
         const int first = PORT_ON_GPU && place >= count ? count - 1 : place;
         Pack position[4];
         double half_step_terms[MD_HALF_STEP_SUMS] = {0};
@@ -62,9 +67,11 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
         atoms_load(&atoms, &slots, first, position);
         atoms.terms = half_step_terms;
         if (!parts.bits) epilogue_prefetch(t, &atoms);
-        epilogue_prefetch_ghosts(&t->epilogue, &atoms);
-        epilogue_follow_threads(&t->epilogue, &atoms);
-        prefetch_next_tile(&slots, team.index + 1, first);
+        if (!port_team_is_early(team)) { /* an early team is seldom on the first thread */
+            epilogue_prefetch_ghosts(t, &atoms);
+            epilogue_follow_threads(t, &atoms);
+        }
+        next_tile_prefetch(&next, &t->tiles);
         State state = pack_start(a, variant, &atoms);
 #if PORT_WIDE_TEAMS
         const int terms =
@@ -80,7 +87,7 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
             epilogue_sum_warp(team, &atoms, MD_SUM_VIRIAL, k, parts.warp_atoms);
         if (PORT_ON_GPU) break; /* it has lanes enough, and so keeps nothing for a second turn */
     }
-    if (has_sums) epilogue_store_sums(team, &t->epilogue, slots.warp_sums, parts.work);
+    if (has_sums) epilogue_store_sums(team, t, slots.warp_sums, parts.work);
 }
 
 /* A barostat, or a sample of the stress, needs a part of the tally on every step. Beside a cheap

@@ -75,6 +75,10 @@ PORT_KERNEL_INLINE int64_t port_gpu_index(PortLane self) {
     PORT_NO_UNROLL                      \
     for (int k = (int)(team).self.index; k < (count); k += (team).lanes)
 
+PORT_KERNEL_INLINE bool port_team_is_early(PORT_UNUSED PortTeam team) {
+    return false;
+}
+
 PORT_KERNEL_INLINE void port_team_barrier(PortTeam team) {
     port_gpu_barrier(team.self);
 }

@@ -1,6 +1,7 @@
 #include "portability/host/dispatch.h"
 
 #include "portability/host/host.h"
+#include "portability/spin.h"
 
 #include <stdlib.h>
 
@@ -16,6 +17,7 @@ static void work_on_share(const void *context, int thread) {
         .end = port_host_share_begin(job->launch.count, thread + 1, job->threads),
         .memory = job->memory + (size_t)thread * job->memory_stride,
         .thread = thread,
+        .is_early = job->is_early,
         .job = job,
     };
     port_host_contended = job->threads > 1;
@@ -45,13 +47,18 @@ char *port_host_worker_memory(PortExec *exec, size_t bytes, const char *purpose)
     return host->memory;
 }
 
+bool port_exec_wakes_threads(const PortExec *exec, int64_t count) {
+    return !exec->on_device && exec->threads > 1 && count >= exec->state->machine.block &&
+           !exec->state->host->errand;
+}
+
 static PortJob plan(PortExec *exec, const PortLaunch *launch, PortWork *work, size_t bytes) {
     /* Each thread gets whole pages, so that its prefetcher takes no cache lines from the next. */
     const size_t stride = (size_t)port_round_up((int64_t)bytes, 4096);
     return (PortJob){
         .launch = *launch,
         .work = work,
-        .threads = launch->count < exec->state->machine.block ? 1 : exec->threads,
+        .threads = port_exec_wakes_threads(exec, launch->count) ? exec->threads : 1,
         .memory = port_host_worker_memory(exec, stride, launch->label),
         .memory_stride = exec->state->host->memory_bytes,
     };
@@ -71,17 +78,57 @@ void port_host_reduce(PortExec *exec, const PortLaunch *launch, PortWork *work, 
     memcpy(launch->value, job.memory, value_bytes);
 }
 
-void port_host_teams(PortExec *exec, const PortLaunch *launch, PortWork *work) {
-    const int64_t count = launch->count;
-    PortJob job = plan(exec, launch, work, launch->scratch_bytes);
-    job.threads = count > 1 ? exec->threads : 1;
-    job.shares = exec->state->host->shares;
-    job.claim = port_divide_up(count, (int64_t)job.threads * CLAIMS_PER_SHARE);
-    for (int thread = 0; thread < job.threads; thread++) {
-        atomic_init(&job.shares[thread].next, port_host_share_begin(count, thread, job.threads));
-        job.shares[thread].end = port_host_share_begin(count, thread + 1, job.threads);
+static void deal_teams(PortJob *job, PortShare *shares) {
+    const int64_t count = job->launch.count;
+    job->shares = shares;
+    job->claim = port_divide_up(count, (int64_t)job->threads * CLAIMS_PER_SHARE);
+    for (int thread = 0; thread < job->threads; thread++) {
+        atomic_init(&shares[thread].next, port_host_share_begin(count, thread, job->threads));
+        shares[thread].end = port_host_share_begin(count, thread + 1, job->threads);
     }
-    run(exec, &job);
+}
+
+void port_exec_errand(PortExec *exec, PortErrand *errand, void *context) {
+    exec->state->host->errand = errand;
+    exec->state->host->errand_context = context;
+}
+
+typedef struct {
+    PortJob early, late;
+    PortHost *host;
+    atomic_bool *is_done;
+} Passes;
+
+/* No barrier divides the two passes, so the other threads steal what the first has fallen behind.
+ */
+static void work_around_errand(const void *context, int thread) {
+    const Passes *passes = context;
+    if (thread == 0) {
+        passes->host->errand(passes->host->errand_context);
+        passes->host->errand = NULL;
+        atomic_store_explicit(passes->is_done, true, memory_order_release);
+    }
+    work_on_share(&passes->early, thread);
+    for (int64_t spins = 0; !atomic_load_explicit(passes->is_done, memory_order_acquire); spins++)
+        port_spin_or_yield(spins);
+    work_on_share(&passes->late, thread);
+}
+
+static void run_with_errand(PortExec *exec, const PortJob *job) {
+    PortHost *host = exec->state->host;
+    _Alignas(PORT_CACHE_LINE) atomic_bool is_done = false;
+    Passes passes = {*job, *job, host, &is_done};
+    passes.early.is_early = true;
+    deal_teams(&passes.early, host->shares + exec->threads);
+    host->threads->run(host->pool, job->threads, work_around_errand, &passes);
+}
+
+void port_host_teams(PortExec *exec, const PortLaunch *launch, PortWork *work) {
+    const PortHost *host = exec->state->host;
+    PortJob job = plan(exec, launch, work, launch->scratch_bytes);
+    job.threads = launch->count > 1 || host->errand ? exec->threads : 1;
+    deal_teams(&job, host->shares);
+    (host->errand ? run_with_errand : run)(exec, &job);
 }
 
 static bool claim_from(PortShare *share, int64_t teams, PortWorker *worker) {

@@ -11,6 +11,7 @@ typedef struct {
     char *memory; /* its partial result, or its teams' scratch */
     int thread;
     int shares_done;
+    bool is_early; /* see port_exec_errand */
     const struct PortJob *job;
 } PortWorker;
 

@@ -94,7 +94,8 @@ Status port_host_start(PortExec *exec, const PortOptions *options) {
     PortHost *host = BASE_NEW(PortHost, 1);
     host->threads = threads;
     host->pool = threads->create ? threads->create(exec->threads) : NULL;
-    host->shares = port_host_allocate_lines((size_t)exec->threads * sizeof(PortShare), "threads");
+    host->shares =
+        port_host_allocate_lines(2 * (size_t)exec->threads * sizeof(PortShare), "threads");
     exec->state->host = host;
     exec->state->driver = &driver;
     exec->state->scratch_limit = exec->target == PORT_SIMT ? SIMT_SCRATCH_LIMIT : SCRATCH_LIMIT;

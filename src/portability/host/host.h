@@ -24,12 +24,15 @@ typedef struct PortJob {
     size_t memory_stride;
     PortShare *shares;
     int64_t claim; /* how many teams a worker takes at once */
+    bool is_early;
 } PortJob;
 
 typedef struct PortHost {
     const PortThreads *threads;
     void *pool;
-    PortShare *shares;
+    PortShare *shares;  /* two for each thread: the second is for early teams */
+    PortErrand *errand; /* from port_exec_errand until it is done */
+    void *errand_context;
     char *memory; /* the workers', one after the other */
     size_t memory_bytes;
     unsigned mappings; /* how many large blocks have been mapped so far */

@@ -10,6 +10,7 @@ typedef struct {
     int64_t index;
     int lanes;
     char *scratch;
+    bool is_early;
 } PortTeam;
 
 #define PORT_WORK(name) PORT_JOIN(port_work, name)
@@ -59,7 +60,7 @@ typedef struct {
 #define PORT_WRAP_TEAM(name, bounds)                                                 \
     static void PORT_WORK(name)(const PortLaunch *launch, PortWorker *worker) {      \
         PORT_COPY_ARGS(name);                                                        \
-        PortTeam team = {0, launch->lanes, worker->memory};                          \
+        PortTeam team = {0, launch->lanes, worker->memory, worker->is_early};        \
         while (port_host_claim(worker))                                              \
             for (team.index = worker->begin; team.index < worker->end; team.index++) \
                 PORT_BODY(name)(team, &args);                                        \
@@ -87,6 +88,10 @@ typedef struct {
 /* One thread plays all the lanes of a team in turn, so the end of a loop is a barrier. */
 #define PORT_LANES(team, lane) for (int lane = 0; lane < (team).lanes; lane++)
 #define PORT_TEAM_RANGE(team, k, count) for (int k = 0; k < (count); k++)
+
+PORT_KERNEL_INLINE bool port_team_is_early(PortTeam team) {
+    return team.is_early;
+}
 
 PORT_KERNEL_INLINE void port_team_barrier(PORT_UNUSED PortTeam team) {
 }

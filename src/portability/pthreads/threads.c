@@ -4,10 +4,9 @@
 #include "portability/spin.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 
-enum { SPINS = 2000, YIELDS = 2000 };
+enum { TRIES_BEFORE_SLEEPING = 4000 };
 
 /* A counter that threads wait on. */
 typedef struct {
@@ -33,12 +32,9 @@ typedef struct Pool {
 } Pool;
 
 static void counter_wait(Counter *counter, uint64_t value) {
-    for (int tries = 0; tries < SPINS + YIELDS; tries++) {
+    for (int tries = 0; tries < TRIES_BEFORE_SLEEPING; tries++) {
         if (atomic_load(&counter->value) >= value) return;
-        if (tries < SPINS)
-            port_spin_pause();
-        else
-            sched_yield();
+        port_spin_or_yield(tries);
     }
     pthread_mutex_lock(&counter->mutex);
     atomic_fetch_add(&counter->sleepers, 1);

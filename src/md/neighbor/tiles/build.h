@@ -18,7 +18,8 @@ typedef enum {
     MD_NEEDS,
     MD_COUNT_NEIGHBORS = MD_NEEDS,
     MD_COUNT_BOUNDARY_TILES,
-    MD_COUNT_WIDE_TILES, /* too wide for floats */
+    MD_COUNT_INNER_ATOMS, /* in the inner portions */
+    MD_COUNT_WIDE_TILES,  /* too wide for floats */
     /* For a profile only: the entries of the lists with their dummies, the slots, and the distances
      * that the search has tested. */
     MD_COUNT_ENTRIES,
@@ -43,6 +44,7 @@ enum { MD_CUT_LANES = 512 };
 
 typedef struct {
     MdTiles tiles;
+    MdPortionsLean portions; /* with NULL data if they are not wanted */
     MdCells cells;
     PortLongsLean report;
     MdTypeTableLean reach_squared; /* of each pair of types */

@@ -2,7 +2,6 @@
 #include "md/neighbor/tiles/lists.h"
 
 #include "base/memory.h"
-#include "comm/exchange.h"
 
 #include <stdlib.h>
 
@@ -33,6 +32,7 @@ static Status prepare(MdNeighbor *neighbor) {
 static void release(MdNeighbor *neighbor) {
     MdTileLists *lists = neighbor->lists;
     PORT_DESTROY(&lists->tile);
+    PORT_DESTROY(&lists->portions);
     PORT_DESTROY(&lists->staged);
     PORT_DESTROY(&lists->chunks);
     PORT_DESTROY(&lists->length);
@@ -99,6 +99,7 @@ static void fill_lists(MdTileLists *lists, MdNeighbor *neighbor) {
     const bool wide = system->exec->wide_teams;
     const double reach = md_neighbor_list_reach(neighbor), likely = 1 - 0.7 * lists->skin / reach;
     MdBuildArgs args = {.tiles = md_tile_lists_view(neighbor),
+                        .portions = lists->portions.lean,
                         .cells = neighbor->cells,
                         .report = lists->device_report.lean,
                         .reach_squared = lists->reach_squared.lean,
@@ -134,9 +135,11 @@ static int ample(const MdTileLists *lists, MdReportItem item, int64_t need) {
     return (int)port_round_up(need + need / 32 + 1, step[item]);
 }
 
-static void make_room(MdTileLists *lists, PortExec *exec) {
+static void make_room(MdTileLists *lists, const MdSystem *system) {
+    PortExec *exec = system->exec;
     const int64_t count = lists->room[MD_NEED_TILES], rows = lists->room[MD_NEED_ROWS];
     PORT_RESERVE(exec, &lists->tile, "tiles", count);
+    if (md_tiles_can_hide_halo(system)) PORT_RESERVE(exec, &lists->portions, "portions", count, 2);
     PORT_RESERVE(exec, &lists->staged, "staged atoms", count * lists->room[MD_NEED_SLOTS]);
     PORT_RESERVE(exec, &lists->length, "list lengths", rows);
     PORT_RESERVE(exec, &lists->chunks, "neighbor lists", rows * lists->room[MD_NEED_CHUNKS]);
@@ -187,15 +190,6 @@ static bool suits_narrow_lists(const MdTileLists *lists, const MdNeighbor *neigh
            lists->room[MD_NEED_SLOTS] <= MD_MAX_NARROW_SLOTS;
 }
 
-/* Overlapping the halo takes a launch for the interior tiles and another for the rest, and each
- * ends with idle cores. That pays soonest for one thread, and for a GPU that waits for its host. */
-static bool is_worth_overlapping(const MdTileLists *lists, const MdSystem *system) {
-    const PortExec *exec = system->exec;
-    const int64_t interior = lists->report[MD_NEED_TILES] - lists->report[MD_COUNT_BOUNDARY_TILES];
-    const bool pays_soon = exec->on_device ? !comm_is_in_stream(system->comm) : exec->threads == 1;
-    return interior >= (pays_soon ? 2 : 12) * (int64_t)exec->cores;
-}
-
 double md_tile_lists_bytes(const MdNeighbor *neighbor) {
     const MdTileLists *lists = neighbor->lists;
     const MdAtoms *atoms = &neighbor->system->atoms;
@@ -227,7 +221,7 @@ static Status build(MdNeighbor *neighbor) {
             TRY(md_neighbor_limit_check_sample(neighbor));
             sampled = true;
         }
-        make_room(lists, system->exec);
+        make_room(lists, system);
         lists->is_narrow = suits_narrow_lists(lists, neighbor);
         cut_columns(lists, neighbor);
         fill_lists(lists, neighbor);
@@ -244,7 +238,8 @@ static Status build(MdNeighbor *neighbor) {
                                            (double)lists->report[MD_NEED_SLOTS] - MD_BANKS - 1);
         }
     }
-    md_halo_set_overlap(neighbor->halo, is_worth_overlapping(lists, system));
+    lists->overlap = md_plan_overlap(system, lists->report);
+    md_halo_set_overlap(neighbor->halo, lists->overlap.kind);
     lists->density = (double)lists->report[MD_COUNT_NEIGHBORS] / fmax(system->atoms.count, 1) /
                      md_sphere_volume(md_neighbor_list_reach(neighbor));
     return STATUS_OK;

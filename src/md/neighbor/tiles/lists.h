@@ -3,6 +3,7 @@
 #ifndef MD_NEIGHBOR_TILES_LISTS_H
 #define MD_NEIGHBOR_TILES_LISTS_H
 
+#include "comm/exchange.h"
 #include "md/neighbor/neighbor.h"
 #include "md/neighbor/tiles/build.h"
 #include "portability/profile.h"
@@ -17,6 +18,14 @@ typedef struct {
     double height;   /* the most that a tile may have */
 } MdPlan;
 
+/* How the tiles overlap the halo's update. */
+typedef struct {
+    MdHaloOverlap kind;
+    /* The rest is for an errand. */
+    int split_every; /* of so many boundary tiles, one has its inner portion computed early */
+    bool hides_all;  /* the early work lasts as long as the errand */
+} MdOverlap;
+
 typedef struct {
     /* These five are as in MdTiles. */
     MdTileView tile;
@@ -24,6 +33,9 @@ typedef struct {
     MdChunks chunks;
     MdLengths length;
     bool is_narrow;
+
+    MdPortions portions; /* [tile][MD_OUTER or MD_INNER], if md_tiles_can_hide_halo */
+    MdOverlap overlap;
 
     MdPlan plan;
     int64_t report[MD_REPORT_LENGTH]; /* of the last build */
@@ -44,7 +56,14 @@ MdTiles md_tile_lists_view(const MdNeighbor *neighbor);
 /* For a profile: the bytes of the lists, of the staged atoms and of the positions. */
 double md_tile_lists_bytes(const MdNeighbor *neighbor);
 
+/* Whether one thread could update the halo while others compute the interior tiles. */
+static inline bool md_tiles_can_hide_halo(const MdSystem *system) {
+    return !system->exec->wide_teams && system->exec->threads > 1 && comm_has_peers(system->comm);
+}
+
 MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists);
+/* From the report of a build. */
+MdOverlap md_plan_overlap(const MdSystem *system, const int64_t report[MD_REPORT_LENGTH]);
 
 /* Fails if one atom with so many neighbors does not fit into a tile. */
 MUST_USE Status md_neighbor_limit_check(const MdNeighbor *neighbor, double neighbors);

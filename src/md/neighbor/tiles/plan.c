@@ -17,7 +17,8 @@ typedef struct {
 
 /* A warp's atoms form a thin slab of a tile; a SIMD group's form a short pencil along x. */
 static const Fit wide_fit = {{1.15, 1.15, 0.16}, {1.15, 0.35}, 0, 256, MD_MAX_LANES, 32, 0.04, 0};
-static const Fit simd_fit = {{0.35, 0.9, 0.9}, {0.6, 1.2}, 4, 1024, 1536, 16, 0.045, 0.7};
+static const Fit simd_fit = {{0.35, 0.9, 0.9},  {0.6, 1.2}, 4,     1024,
+                             MD_MAX_SIMD_ATOMS, 16,         0.045, 0.7};
 
 typedef struct {
     const Fit *fit;
@@ -103,6 +104,17 @@ static void fit_layers(const Problem *problem, MdPlan *plan) {
     if (layers >= 1) plan->shape.cell[2] = height / layers;
 }
 
+/* A group of atoms is about a cell thick along y and z. With cells as thick as the reach, only
+ * those of the first cells behind a face have to wait for the halo. */
+static void fit_to_halo(const MdNeighbor *neighbor, const Problem *problem, MdCellShape *shape) {
+    for (int d = 1; d < 3; d++) {
+        const double length = md_box_length(&problem->own, d),
+                     cells = floor(1.01 * length / problem->reach);
+        if (!neighbor->wraps[d] && cells >= 3)
+            shape->cell[d] = fmax(shape->cell[d], length / cells);
+    }
+}
+
 static Problem pose(const MdNeighbor *neighbor) {
     const MdSystem *system = neighbor->system;
     const MdSpace *space = &system->domain.space;
@@ -176,5 +188,7 @@ MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists) {
     else if (!system->exec->wide_teams)
         stack_evenly(&problem, &plan);
     if (!system->exec->wide_teams) fit_layers(&problem, &plan);
+    if (md_tiles_can_hide_halo(system) && !problem.is_sheet)
+        fit_to_halo(neighbor, &problem, &plan.shape);
     return swap_back(&problem, plan);
 }

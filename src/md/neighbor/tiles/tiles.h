@@ -47,6 +47,16 @@ typedef struct {
     double center[4]; /* the fourth is 0 */
 } MdTile;
 
+/* Some of a tile's groups, and the slots that their lists need. A CPU's tile has two portions. The
+ * inner one holds the groups that are out of reach of the halo, and the outer one holds the rest.
+ */
+enum { MD_OUTER, MD_INNER, MD_MAX_SIMD_ATOMS = 1536 };
+typedef struct {
+    int atoms;
+    int first_slot, end_slot;
+    uint8_t group[MD_MAX_SIMD_ATOMS / MD_SIMD_GROUP]; /* in order, so only the last may be short */
+} MdPortion;
+
 /* Eight entries of one atom's list: what a GPU lane loads at once. */
 typedef union __attribute__((aligned(16))) {
     uint16_t entry[MD_CHUNK];
@@ -70,6 +80,7 @@ typedef struct __attribute__((aligned(16))) {
 #define MD_RECORD(positions, atom) ((MdRecord *)(void *)&PORT_AT(positions, atom, 0))
 
 PORT_VIEW(MdTileView, MdTile, 1, PORT_LAYOUT_RIGHT, 0);
+PORT_VIEW(MdPortions, MdPortion, 2, PORT_LAYOUT_RIGHT, 2);
 PORT_VIEW(MdStaged, uint32_t, 1, PORT_LAYOUT_RIGHT, 0);
 PORT_VIEW(MdChunks, MdChunk, 1, PORT_LAYOUT_RIGHT, 0);
 PORT_VIEW(MdLengths, uint16_t, 1, PORT_LAYOUT_RIGHT, 0);

@@ -1,0 +1,32 @@
+/* Chooses how the force kernel overlaps the halo's update: see docs/communication.md. */
+#include "md/neighbor/tiles/lists.h"
+
+#include <limits.h>
+
+/* How long the threads take over so many atoms, in units of an update on one thread. A Xeon packs
+ * and copies about eight ghosts in the time of one Lennard-Jones atom's force. */
+static double updates_in(const MdSystem *system, double atoms) {
+    return 8 * atoms / system->exec->threads / system->atoms.ghosts;
+}
+
+/* A tile that is split is staged twice, so no more are split than it takes, with some to spare. */
+static MdOverlap plan_errand(double in_interior_tiles, double in_inner_portions) {
+    const double split_every = in_interior_tiles > 1 ? INT_MAX : fmax(in_inner_portions / 1.5, 1);
+    return (MdOverlap){MD_HALO_AS_ERRAND, (int)fmin(split_every, INT_MAX), in_inner_portions > 1};
+}
+
+MdOverlap md_plan_overlap(const MdSystem *system, const int64_t report[MD_REPORT_LENGTH]) {
+    const PortExec *exec = system->exec;
+    const double tiles = (double)report[MD_NEED_TILES];
+    const double interior = tiles - (double)report[MD_COUNT_BOUNDARY_TILES];
+    const double inner =
+        system->atoms.ghosts ? updates_in(system, (double)report[MD_COUNT_INNER_ATOMS]) : 0;
+    if (inner > 0.25)
+        return plan_errand(updates_in(system, system->atoms.count * interior / tiles), inner);
+
+    /* Otherwise it takes a launch for the interior tiles and another for the rest, and each ends
+     * with idle cores. That pays soonest for one thread, and for a GPU that waits for its host. */
+    const bool pays_soon = exec->on_device ? !comm_is_in_stream(system->comm) : exec->threads == 1;
+    const bool pays = interior >= (pays_soon ? 2 : 12) * exec->cores;
+    return (MdOverlap){.kind = pays ? MD_HALO_IN_FLIGHT : MD_HALO_AT_ONCE};
+}

@@ -1,0 +1,75 @@
+"""A rank's first thread exchanges the ghosts while its others compute the atoms that need none."""
+
+import functools
+
+from pair_cases import POTENTIALS, covalent
+from test_run_ahead import NPT, NVT
+
+import harness
+import systems
+
+# In two slabs, every tile of these is split. Along the rod, whole tiles are interior.
+LIQUID = systems.lj_melt((6, 6, 14)) + "neigh_modify every 1 check yes\nthermo 7\n"
+ROD = systems.lj_melt((6, 6, 80)) + "thermo 7\n"
+COMPUTES = "compute g all rdf 10\nfix g all ave/time 5 1 5 c_g[*] mode vector file g\n"
+SCRIPTS = [
+    LIQUID + COMPUTES,
+    LIQUID + "unfix 1\n" + NVT,
+    LIQUID + "unfix 1\n" + NPT,
+    LIQUID + "pair_style zero 2.5\npair_coeff * *\n",
+    LIQUID + "neighbor 1.2 bin\nrun 70\n",  # whose lists are refreshed
+    "boundary p p s\n" + LIQUID,
+    ROD + "unfix 1\n" + NVT,
+    systems.eam_melt((5, 5, 16)),
+]
+SCRIPT = "".join(f"{script}run 25\nclear\n" for script in SCRIPTS)
+
+
+@functools.cache
+def run(script, *args, ranks=1, threads=1):
+    args = ("--backend", "pthreads", *args)
+    return harness.run(script, *args, ranks=ranks, threads=threads, files=systems.EAM_FILES)
+
+
+class Errand(harness.TestCase):
+    def assert_same_bits(self, script, *args, ranks=2, threads=2, division=""):
+        alone = run(script, "--reproducible")
+        script = division + script
+        result = run(script, "--reproducible", *args, ranks=ranks, threads=threads)
+        self.assertEqual(len(result.digests), script.count("\nrun "))
+        self.assertEqual(result.digests, alone.digests)
+        self.assertEqual(result.tables, alone.tables)
+
+    def test_bits_are_those_of_one_thread(self):
+        self.assert_same_bits(SCRIPT, threads=3)
+
+    def test_other_channels(self):
+        harness.need_mpi()
+        self.assert_same_bits(SCRIPT, "--halo", "window")
+        self.assert_same_bits(systems.lj_melt((12, 12, 12)) + "run 25\n", "--loopback", ranks=1)
+
+    def test_cuts_along_x_and_y(self):
+        melt = systems.lj_melt((16, 16, 4)) + "run 25\n"
+        self.assert_same_bits(melt, ranks=4, division="processors 2 2 1\n")
+
+    def test_three_bodies(self):
+        harness.need_file(f"{POTENTIALS}/Si.tersoff")
+        self.assert_same_bits(covalent("tersoff", "Si.tersoff", "Si", cells="3 3 10"))
+
+    def test_other_arithmetics(self):
+        script = LIQUID + "unfix 1\n" + NPT + "run 25\n"
+        self.assert_thermo(run(script, ranks=2, threads=2).thermo, run(script).thermo, 1e-11)
+        mixed = run(script, "--precision", "mixed", ranks=2, threads=2)
+        self.assert_thermo(mixed.thermo, run(script).thermo, 1e-4)
+
+    def test_timing_and_profiles_change_no_bit(self):
+        """They finish the exchange before the forces, whose sums are here not exact."""
+        script = LIQUID + "unfix 1\n" + NVT + "run 25\n"
+        plain = run(script, ranks=2, threads=2).thermo
+        self.assertEqual(run("timer sync\n" + script, ranks=2, threads=2).thermo, plain)
+        self.assertEqual(run(script, "--profile", ranks=2, threads=2).thermo, plain)
+
+    def test_ranks_that_choose_differently(self):
+        """The thin rank waits for its ghosts at once, and the other first sums up the output."""
+        result = run(LIQUID + "balance 0 z 0.15\nrun 25\n", ranks=2, threads=2)
+        self.assert_thermo(result.thermo, run(LIQUID + "run 25\n").thermo, 1e-11)
