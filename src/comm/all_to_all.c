@@ -125,6 +125,7 @@ static char *unpack(const Comm *comm, Parcels parcels, size_t *bytes) {
 
 void *comm_all_to_all(Comm *comm, const void *items, const int64_t *counts, size_t item_bytes,
                       int64_t *received) {
+    comm_finish_round(comm);
     Parcels parcels = pack(comm, items, counts, item_bytes);
     for (int64_t stride = 1; stride < comm->size; stride *= RADIX)
         parcels = pass_on(comm, parcels, stride);

@@ -102,6 +102,7 @@ void comm_sum_among(Comm *comm, int first, int ranks, int64_t *values, int count
     const int place = comm->rank - first;
     int64_t *theirs = BASE_NEW(int64_t, count);
     int apart = 1;
+    comm_finish_round(comm);
     for (; apart < ranks && !(place & apart); apart *= 2) {
         if (place + apart >= ranks) continue;
         comm_receive(comm, comm->rank + apart, theirs, bytes);

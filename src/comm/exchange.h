@@ -60,8 +60,8 @@ void comm_exchange_move(CommExchange *exchange, void *destination);
  * messages; they must leave `destination` alone. */
 void comm_exchange_start(CommExchange *exchange, void *destination);
 
-/* In place of the first step, this leaves a whole round to the second. `round` is to take the
- * buffer, pack it and move it. */
+/* Like comm_exchange_start, but it does nothing yet. Whatever finishes the round calls `round`,
+ * which must take the buffer, pack it and move it. */
 typedef void CommRound(void *context);
 void comm_exchange_postpone(CommExchange *exchange, CommRound *round, void *context);
 

@@ -144,6 +144,7 @@ static void write_summary(const DriverRunRecord *run, FormatDocument *document) 
                            driver_summary_rate(summary, run->atoms));
     write_timers(summary, document);
     write_account(summary, document);
+    format_document_integer(document, "overlapping_ranks", summary->overlapping_ranks);
     format_document_integer(document, "pairs", summary->total_pairs);
     format_document_integer(document, "builds", summary->builds);
     format_document_integer(document, "dangerous_builds", summary->dangerous);

@@ -34,8 +34,9 @@ typedef struct {
     double seconds; /* the loop time, which the phases' means add up to */
     DriverSpread phases[MD_PHASE_COUNT];
     DriverSlowest slowest[MD_PHASE_COUNT];
-    double cpu_seconds;  /* of all the threads of a rank, as a mean over the ranks */
-    CommTraffic traffic; /* summed over the ranks */
+    double cpu_seconds;        /* of all the threads of a rank, as a mean over the ranks */
+    CommTraffic traffic;       /* summed over the ranks */
+    int64_t overlapping_ranks; /* that compute while their halo is updated */
     DriverSpread owned, ghosts;
     DriverSpread pairs; /* in the neighbor lists, each counted once */
     int64_t total_pairs, builds, dangerous, refreshes, rebalances;

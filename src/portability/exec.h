@@ -107,10 +107,10 @@ void port_exec_gate(PortExec *exec, const int64_t *shut_from, int64_t ticket);
  * until it has found the gate shut, and returns *shut_from. Later launches stay in its queue. */
 int64_t port_exec_await_gate(PortExec *exec, int64_t ticket);
 
-/* Gives the calling thread an errand to run during the next launch of teams, on a host. Each team
- * of that launch then runs twice: once early, whether or not the errand is done, and once after it.
- * port_team_is_early tells which. The errand may copy and launch ranges, which its thread does
- * alone. */
+/* Gives the calling thread an errand to run during the next launch of teams, on a host with no
+ * gate. Each team of that launch then runs twice, in no fixed order and possibly at once. Its early
+ * run may overlap the errand, and the other starts after it: port_team_is_early tells which. The
+ * errand may only copy and launch ranges, which its thread does alone. */
 typedef void PortErrand(void *context);
 void port_exec_errand(PortExec *exec, PortErrand *errand, void *context);
 

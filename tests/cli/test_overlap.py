@@ -12,13 +12,36 @@ import systems
 LIQUID = systems.lj_melt((6, 6, 14)) + "neigh_modify every 1 check yes\nthermo 7\n"
 ROD = systems.lj_melt((6, 6, 80)) + "thermo 7\n"
 COMPUTES = "compute g all rdf 10\nfix g all ave/time 5 1 5 c_g[*] mode vector file g\n"
+HYBRID = """pair_style hybrid/overlay lj/cut 2.5 soft 2
+pair_coeff 1 1 lj/cut 1 1
+pair_coeff 1 1 soft 0.3
+group some id 1:2016:3
+compute between some group/group all
+thermo_style custom step pe press c_between
+"""
+FLAT = """dimension 2
+lattice hex 0.8
+region box block 0 40 0 40 -0.1 0.1
+create_box 1 box
+create_atoms 1 box
+mass 1 1
+pair_style lj/cut 2.5
+pair_coeff 1 1 1 1
+velocity all create 1 4711 loop geom
+fix 1 all nve
+fix 2 all enforce2d
+"""
 SCRIPTS = [
     LIQUID + COMPUTES,
     LIQUID + "unfix 1\n" + NVT,
     LIQUID + "unfix 1\n" + NPT,
     LIQUID + "pair_style zero 2.5\npair_coeff * *\n",
     LIQUID + "neighbor 1.2 bin\nrun 70\n",  # whose lists are refreshed
+    LIQUID + HYBRID,
+    LIQUID + "minimize 0 0 10 20\n",
+    LIQUID + "fix 2 all deform 1 z erate -0.3\n",
     "boundary p p s\n" + LIQUID,
+    FLAT,
     ROD + "unfix 1\n" + NVT,
     systems.eam_melt((5, 5, 16)),
 ]
@@ -27,16 +50,20 @@ SCRIPT = "".join(f"{script}run 25\nclear\n" for script in SCRIPTS)
 
 @functools.cache
 def run(script, *args, ranks=1, threads=1):
-    args = ("--backend", "pthreads", *args)
+    args = ("--backend", "pthreads", "--json", "out.json", *args)
     return harness.run(script, *args, ranks=ranks, threads=threads, files=systems.EAM_FILES)
+
+
+def overlapping(result):
+    return {run["overlapping_ranks"] for run in result.json()["runs"]}
 
 
 class Errand(harness.TestCase):
     def assert_same_bits(self, script, *args, ranks=2, threads=2, division=""):
         alone = run(script, "--reproducible")
-        script = division + script
-        result = run(script, "--reproducible", *args, ranks=ranks, threads=threads)
-        self.assertEqual(len(result.digests), script.count("\nrun "))
+        result = run(division + script, "--reproducible", *args, ranks=ranks, threads=threads)
+        self.assertEqual((overlapping(alone), overlapping(result)), ({0}, {ranks}))
+        self.assertEqual(len(result.digests), len(alone.json()["runs"]))
         self.assertEqual(result.digests, alone.digests)
         self.assertEqual(result.tables, alone.tables)
 
@@ -72,4 +99,5 @@ class Errand(harness.TestCase):
     def test_ranks_that_choose_differently(self):
         """The thin rank waits for its ghosts at once, and the other first sums up the output."""
         result = run(LIQUID + "balance 0 z 0.15\nrun 25\n", ranks=2, threads=2)
+        self.assertEqual(overlapping(result), {1})
         self.assert_thermo(result.thermo, run(LIQUID + "run 25\n").thermo, 1e-11)

@@ -135,7 +135,8 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     args->tiles_ahead = exec->wide_teams ? exec->own_cores : exec->threads > 1;
     /* Even if the update is done, so that the order of the sums does not depend on that. */
     if (has_errand(lists)) {
-        if (exec->is_observed) md_halo_finish(neighbor->halo); /* or it would count as the kernel */
+        /* Whoever times the two apart needs them done one after the other. */
+        if (exec->is_observed || neighbor->system->timer_syncs) md_halo_finish(neighbor->halo);
         args->choice = MD_INNER_EARLY;
         port_exec_errand(exec, finish_halo, neighbor->halo);
         kernel(exec, arithmetic, teams, args);

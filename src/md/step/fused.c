@@ -179,6 +179,7 @@ Status md_fused_steps(MdSimulation *simulation, int64_t last, MdTally tally, boo
 
     /* The steps before a failure still get their output, which may show an earlier failure. */
     Status written = md_records_write(simulation);
+    /* A postponed update must not outlast a failed run, after which the atoms may change. */
     if (status || written) md_halo_finish(simulation->neighbor->halo);
     if (written) {
         base_status_destroy(status);

@@ -89,6 +89,7 @@ static void deal_teams(PortJob *job, PortShare *shares) {
 }
 
 void port_exec_errand(PortExec *exec, PortErrand *errand, void *context) {
+    assert(!exec->on_device && !exec->state->gate.shut_from);
     exec->state->host->errand = errand;
     exec->state->host->errand_context = context;
 }
@@ -99,8 +100,7 @@ typedef struct {
     atomic_bool *is_done;
 } Passes;
 
-/* No barrier divides the two passes, so the other threads steal what the first has fallen behind.
- */
+/* No barrier divides the two passes, and in both the other threads take teams from the first. */
 static void work_around_errand(const void *context, int thread) {
     const Passes *passes = context;
     if (thread == 0) {

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     MdHaloOverlap kind;
     /* The rest is for an errand. */
-    int split_every; /* of so many boundary tiles, one has its inner portion computed early */
+    int split_every; /* one tile in so many is split into portions, if it is a boundary tile */
     bool hides_all;  /* the early work lasts as long as the errand */
 } MdOverlap;
 

@@ -9,10 +9,12 @@ static double updates_in(const MdSystem *system, double atoms) {
     return 8 * atoms / system->exec->threads / system->atoms.ghosts;
 }
 
-/* A tile that is split is staged twice, so no more are split than it takes, with some to spare. */
-static MdOverlap plan_errand(double in_interior_tiles, double in_inner_portions) {
-    const double split_every = in_interior_tiles > 1 ? INT_MAX : fmax(in_inner_portions / 1.5, 1);
-    return (MdOverlap){MD_HALO_AS_ERRAND, (int)fmin(split_every, INT_MAX), in_inner_portions > 1};
+/* In those units, the interior tiles take `interior`, and the inner atoms of all tiles take
+ * `inner`. A tile that is split is staged twice, so only a few more are split than the errand calls
+ * for. */
+static MdOverlap plan_errand(double interior, double inner) {
+    const double split_every = interior > 1 ? INT_MAX : fmax(inner / 1.5, 1);
+    return (MdOverlap){MD_HALO_AS_ERRAND, (int)fmin(split_every, INT_MAX), inner > 1};
 }
 
 MdOverlap md_plan_overlap(const MdSystem *system, const int64_t report[MD_REPORT_LENGTH]) {

@@ -17,8 +17,9 @@ typedef struct {
 
 /* A warp's atoms form a thin slab of a tile; a SIMD group's form a short pencil along x. */
 static const Fit wide_fit = {{1.15, 1.15, 0.16}, {1.15, 0.35}, 0, 256, MD_MAX_LANES, 32, 0.04, 0};
-static const Fit simd_fit = {{0.35, 0.9, 0.9},  {0.6, 1.2}, 4,     1024,
-                             MD_MAX_SIMD_ATOMS, 16,         0.045, 0.7};
+static const Fit simd_fit = {
+    {0.35, 0.9, 0.9}, {0.6, 1.2}, 4, 1024, MD_MAX_SIMD_ATOMS, 16, 0.045, 0.7,
+};
 
 typedef struct {
     const Fit *fit;
@@ -108,10 +109,10 @@ static void fit_layers(const Problem *problem, MdPlan *plan) {
  * those of the first cells behind a face have to wait for the halo. */
 static void fit_to_halo(const MdNeighbor *neighbor, const Problem *problem, MdCellShape *shape) {
     for (int d = 1; d < 3; d++) {
-        const double length = md_box_length(&problem->own, d),
-                     cells = floor(1.01 * length / problem->reach);
-        if (!neighbor->wraps[d] && cells >= 3)
-            shape->cell[d] = fmax(shape->cell[d], length / cells);
+        if (neighbor->wraps[d] || !md_domain_has_beyond(&neighbor->system->domain, d)) continue;
+        const double length = md_box_length(&problem->own, d);
+        const double cells = floor(1.01 * length / problem->reach); /* a little less is enough */
+        if (cells >= 3) shape->cell[d] = fmax(shape->cell[d], length / cells);
     }
 }
 
