@@ -29,8 +29,8 @@ PORT_KERNEL_INLINE void epilogue_prefetch(const MdTraversal *t, const Atoms *ato
 /* MPI will write the next ghosts on one thread, into rows that the other cores still have in their
  * caches. That is slow, so this thread fetches the rows for writing now, a few for each pack. */
 PORT_KERNEL_INLINE void epilogue_prefetch_ghosts(const MdTraversal *t, const Atoms *atoms) {
+    if (PORT_WIDE_TEAMS || atoms->first >= t->epilogue.prefetching_atoms) return;
     const MdEpilogue *e = &t->epilogue;
-    if (PORT_WIDE_TEAMS || atoms->first >= e->prefetching_atoms) return;
     const MdPosition *rows =
         PORT_ADDRESS(e->next_x, t->first_ghost + atoms->first * e->ghosts_per_atom, 0);
     for (int64_t k = 0; k < PACK * e->ghosts_per_atom; k += 2) port_prefetch_to_write(rows + 4 * k);

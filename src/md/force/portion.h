@@ -43,28 +43,33 @@ typedef struct {
     int rows; /* of the positions that it may touch: the ghosts' are changing under an early team */
 } NextTile;
 
-PORT_KERNEL_INLINE NextTile next_tile_of(PortTeam team, const MdTraversal *t, int packs) {
+PORT_KERNEL_INLINE NextTile next_tile_of(PortTeam team, const MdTraversal *t,
+                                         PORT_UNUSED int packs) {
     NextTile next = {md_tiles_staged(&t->tiles, team.index), 0, 0, 0,
                      port_team_is_early(team) ? t->first_ghost : INT32_MAX};
-    const int64_t tiles = t->tiles_ahead && packs > 0 ? t->tile_count : 0;
-    for (int64_t index = team.index + 1; !PORT_WIDE_TEAMS && index < tiles && next.end == 0;
-         index++) {
+#if !PORT_WIDE_TEAMS
+    if (!t->tiles_ahead || packs == 0) return next;
+    for (int64_t index = team.index + 1; index < t->tile_count && next.end == 0; index++) {
         const Portion portion = portion_of(team, t, index, &PORT_AT(t->tiles.tile, index));
         next.staged = md_tiles_staged(&t->tiles, index);
         next.slot = portion.first_slot;
         next.end = portion.end_slot;
         next.step = (next.end - next.slot) / packs + 1;
     }
+#endif
     return next;
 }
 
-PORT_KERNEL_INLINE void next_tile_prefetch(NextTile *next, const MdTiles *tiles) {
+PORT_KERNEL_INLINE void next_tile_prefetch(PORT_UNUSED NextTile *next,
+                                           PORT_UNUSED const MdTiles *tiles) {
+#if !PORT_WIDE_TEAMS
     const int64_t end = port_least(next->slot + next->step, next->end);
-    for (; !PORT_WIDE_TEAMS && next->slot < end; next->slot += 2) {
+    for (; next->slot < end; next->slot += 2) {
         const uint32_t staged = PORT_ITEM(next->staged, next->slot);
         if (md_staged_atom(staged) < next->rows)
             port_prefetch_for_later(md_tiles_source(tiles, staged));
     }
+#endif
 }
 
 #endif

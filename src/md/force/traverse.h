@@ -54,13 +54,12 @@ PORT_KERNEL_INLINE void traverse_tile(PortTeam team, const Args *a, Variant vari
     slots_fill(team, &slots, &portion);
     epilogue_clear_sums(&t->epilogue, slots.warp_sums);
 
-    const int count = slots.tile.count;
     NextTile next = next_tile_of(team, t, portion.atoms / PACK);
     const Parts parts = parts_of(portion.atoms, t->split_lanes);
     PORT_TEAM_RANGE (team, k, parts.work) {
-        const int place = portion_atom(&portion, parts_atom(&parts, k)),
-                  part = parts_part(&parts, k);
-        const int first = PORT_ON_GPU && place >= count ? count - 1 : place;
+        const int place = portion_atom(&portion, parts_atom(&parts, k));
+        const int part = parts_part(&parts, k);
+        const int first = PORT_ON_GPU && place >= portion.atoms ? portion.atoms - 1 : place;
         Pack position[4];
         double half_step_terms[MD_HALF_STEP_SUMS] = {0};
         Atoms atoms;
