@@ -14,14 +14,13 @@
 #include "portability/launch.h"
 #include "portability/spin.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 
 /* A node's window fits the 64 MiB of shared memory that containers have by default. */
-enum { NODE_MIB = 24, PAGE_BYTES = 4096, SPINS_BEFORE_YIELDING = 1000, TIMEOUT_SECONDS = 3 };
+enum { NODE_MIB = 24, PAGE_BYTES = 4096, TIMEOUT_SECONDS = 3 };
 
 /* The start of a buffer. The items follow it. */
 typedef struct {
@@ -136,13 +135,11 @@ static void close_window(Comm *comm) {
     free(window);
 }
 
-/* One turn of a waiting loop. In a long wait it lets MPI make progress and yields the core. */
+/* One turn of a waiting loop. In a long wait it lets MPI make progress. */
 static void pause_for_peers(Comm *comm, int64_t spins) {
-    port_spin_pause();
-    if (spins < SPINS_BEFORE_YIELDING) return;
     int found = 0;
-    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm->job, &found, MPI_STATUS_IGNORE);
-    sched_yield();
+    if (port_spin_or_yield(spins))
+        MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm->job, &found, MPI_STATUS_IGNORE);
 }
 
 static char *buffer(CommExchange *exchange) {

@@ -3,6 +3,7 @@
 #define PORTABILITY_SPIN_H
 
 #include <sched.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Call it in each turn of a spin loop. It leaves the core to the core's other hardware thread. */
@@ -14,13 +15,15 @@ static inline void port_spin_pause(void) {
 #endif
 }
 
-/* The same for a wait that may be long, after so many turns. It then lets other threads run. */
-static inline void port_spin_or_yield(int64_t turns) {
+/* The same for a wait that may be long, after so many turns. In a long wait it lets other threads
+ * run, and returns true. */
+static inline bool port_spin_or_yield(int64_t turns) {
     enum { SPINS = 2000 };
     if (turns < SPINS)
         port_spin_pause();
     else
         sched_yield();
+    return turns >= SPINS;
 }
 
 #endif

@@ -99,4 +99,9 @@ static inline bool md_domain_has_beyond(const MdDomain *domain, int axis) {
     return md_space_is_periodic(&domain->space, axis) || md_domain_is_cut(domain, axis);
 }
 
+/* `wraps` marks the axes along which the caller finds the periodic images by itself. */
+static inline bool md_domain_has_ghosts(const MdDomain *domain, const bool wraps[3], int axis) {
+    return !wraps[axis] && md_domain_has_beyond(domain, axis);
+}
+
 #endif

@@ -174,7 +174,7 @@ Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghos
     halo->active = false;
     double widths[3];
     for (int d = 0; d < 3; d++) {
-        const bool has_ghosts = !wraps[d] && md_domain_has_beyond(&system->domain, d);
+        const bool has_ghosts = md_domain_has_ghosts(&system->domain, wraps, d);
         widths[d] = has_ghosts ? padded(system, d, width) : MD_NO_IMAGES;
         halo->active |= has_ghosts;
     }
@@ -192,6 +192,10 @@ Status md_halo_select(MdHalo *halo, double width, const bool wraps[3], int *ghos
 
 void md_halo_set_overlap(MdHalo *halo, MdHaloOverlap overlap) {
     halo->overlap = overlap;
+}
+
+bool md_halo_is_errand(const MdHalo *halo) {
+    return halo->overlap == MD_HALO_AS_ERRAND;
 }
 
 bool md_halo_is_overlapped(const MdHalo *halo) {
@@ -242,17 +246,21 @@ static void send_values(void *context) {
 }
 
 static void start_update(MdHalo *halo, PortView updated, CommRound *send) {
+    MdSystem *system = halo->system;
     if (!halo->active) return;
     md_halo_finish(halo);
-    md_system_sync(halo->system);
-    port_timer_switch(halo->system->timer, MD_PHASE_COMM);
+    md_system_sync(system);
+    port_timer_switch(system->timer, MD_PHASE_COMM);
     halo->updated = updated;
     halo->under_way = halo->overlap != MD_HALO_AT_ONCE;
-    if (halo->overlap == MD_HALO_AS_ERRAND)
+    if (md_halo_is_errand(halo))
         comm_exchange_postpone(halo->routes.exchange, send, halo);
     else
         send(halo);
-    port_timer_switch(halo->system->timer, halo->phase);
+    port_timer_switch(system->timer, halo->phase);
+    /* Whoever times the update and the kernels apart needs them done one after the other. */
+    if (system->timer_syncs || (md_halo_is_errand(halo) && system->exec->is_observed))
+        md_halo_finish(halo);
 }
 
 void md_halo_start(MdHalo *halo, MdPositions x) {

@@ -28,7 +28,9 @@ typedef enum {
 
 /* The choice holds until the ghosts are next chosen. Not collective. */
 void md_halo_set_overlap(MdHalo *halo, MdHaloOverlap overlap);
-/* Whether that choice leaves any messages to run beside kernels. Not collective. */
+/* Whether that choice is an errand, and whether it leaves any messages to run beside kernels.
+ * Neither is collective. */
+bool md_halo_is_errand(const MdHalo *halo);
 bool md_halo_is_overlapped(const MdHalo *halo);
 
 /* Whether a host's first thread packs the positions without the others. Not collective. */

@@ -37,8 +37,6 @@ Status md_force_prepare(MdPair *pair, MdNeighbor *neighbor, bool is_dynamics) {
 
 void md_force_compute(MdPair *pair, MdNeighbor *neighbor, MdForceRequest request) {
     MdSystem *system = neighbor->system;
-    /* Messages that were still under way would arrive during the barrier, and count as Sync. */
-    if (system->timer_syncs) md_halo_finish(neighbor->halo);
     md_system_sync(system);
     port_timer_switch(system->timer, MD_PHASE_FORCE);
     if (request.tally) {

@@ -230,6 +230,22 @@ PORT_KERNEL_INLINE void visit_sites(const Args *a, const Slots *slots, int first
     store_sites(&site, &atoms);
 }
 
+/* Only a CPU adds up pushes in the slots, and it moves them to the atoms after the last site. */
+PORT_KERNEL_INLINE void clear_pushes(const Slots *slots, int first, int end) {
+    if (!PORT_WIDE_TEAMS)
+        __builtin_memset(PORT_ITEMS(slots->pushes, first, end - first), 0,
+                         (size_t)(end - first) * sizeof(Push));
+}
+
+PORT_KERNEL_INLINE void give_pushes(const Args *a, const Slots *slots, int first, int end) {
+    for (int slot = first; slot < end && !PORT_WIDE_TEAMS; slot++) {
+        const int64_t *push = PORT_ITEM(slots->pushes, slot).at;
+        if (!(push[0] | push[1] | push[2])) continue;
+        PORT_UNROLL
+        for (int d = 0; d < 3; d++) push_slot(a, slots->staged, slot, d, push[d]);
+    }
+}
+
 PORT_KERNEL_INLINE void visit_tile(PortTeam team, const Args *a, bool has_kinds, bool has_shares) {
     const MdTraversal *t = &a->traversal;
     const Slots slots = slots_in(team, t, MD_STAGE_PUSHES | (has_kinds ? MD_STAGE_TYPE : 0));
@@ -238,19 +254,13 @@ PORT_KERNEL_INLINE void visit_tile(PortTeam team, const Args *a, bool has_kinds,
     NextTile next = next_tile_of(team, t, portion.atoms / PACK);
     prefetch_lists(team, &slots);
     slots_fill(team, &slots, &portion);
-    if (!PORT_WIDE_TEAMS)
-        __builtin_memset(PORT_ITEMS(slots.pushes, 0, slots.tile.slots), 0,
-                         (size_t)slots.tile.slots * sizeof(Push));
+    clear_pushes(&slots, 0, MD_BANKS); /* the dummies' */
+    clear_pushes(&slots, portion.first_slot, portion.end_slot);
     PORT_TEAM_RANGE (team, k, (portion.atoms + PACK - 1) / PACK) {
         next_tile_prefetch(&next, &t->tiles);
         visit_sites(a, &slots, portion_atom(&portion, k * PACK), has_shares);
     }
-    for (int slot = MD_BANKS; !PORT_WIDE_TEAMS && slot < slots.tile.slots; slot++) {
-        const int64_t *push = PORT_ITEM(slots.pushes, slot).at;
-        if (!(push[0] | push[1] | push[2])) continue;
-        PORT_UNROLL
-        for (int d = 0; d < 3; d++) push_slot(a, slots.staged, slot, d, push[d]);
-    }
+    give_pushes(a, &slots, portion.first_slot, portion.end_slot);
 }
 
 /* `registers` is how many a GPU's lane may use. */

@@ -13,10 +13,6 @@ MdArithmetic md_traversal_arithmetic(const MdNeighbor *neighbor) {
                : wanted;
 }
 
-static bool has_errand(const MdTileLists *lists) {
-    return lists->overlap.kind == MD_HALO_AS_ERRAND;
-}
-
 static void prepare_sums(MdEpilogue *epilogue, MdHalfStepSums *sums, MdSystem *system, int teams) {
     MdPartialSums *table = &sums->table;
     table->rows = teams;
@@ -36,7 +32,7 @@ static void prepare_halo_prefetch(MdEpilogue *epilogue, const MdNeighbor *neighb
     enum { CACHED_GHOSTS = 1 << 15 };
     const MdSystem *system = neighbor->system;
     const MdTileLists *lists = neighbor->lists;
-    if (system->exec->wide_teams || lists->overlap.hides_all) return;
+    if (system->exec->wide_teams || lists->errand.hides_all) return;
     const MdAtoms *atoms = &system->atoms;
     const int threads = system->exec->threads, share = atoms->count / threads;
     if (threads == 1 || share == 0 || atoms->ghosts == 0 || atoms->ghosts > CACHED_GHOSTS) return;
@@ -55,7 +51,7 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
     traversal->tiles = md_tile_lists_view(neighbor);
     traversal->slots = (int)port_round_up(lists->report[MD_NEED_SLOTS], MD_BANKS);
     traversal->portions = lists->portions.lean;
-    traversal->split_every = lists->overlap.split_every;
+    traversal->split_every = lists->errand.split_every;
     traversal->first_ghost = atoms->count;
     traversal->f = request->f;
     traversal->tally = request->rows;
@@ -69,7 +65,8 @@ void md_traversal_prepare(MdTraversal *traversal, MdNeighbor *neighbor,
                              .half_kick = system->half_kick.lean,
                              .v = atoms->v.lean,
                              .timestep = system->timestep};
-    const int teams = (int)lists->report[MD_NEED_TILES] * (has_errand(lists) ? 2 : 1);
+    const int passes = md_halo_is_errand(neighbor->halo) ? 2 : 1;
+    const int teams = (int)lists->report[MD_NEED_TILES] * passes;
     if (request->sums) prepare_sums(epilogue, request->sums, system, teams);
     if (!request->advances) return;
     const MdPositions next_x = {md_field_spare(&atoms->fields[MD_FIELD_X], system->exec)};
@@ -134,9 +131,7 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     args->tile_count = (int)teams.count;
     args->tiles_ahead = exec->wide_teams ? exec->own_cores : exec->threads > 1;
     /* Even if the update is done, so that the order of the sums does not depend on that. */
-    if (has_errand(lists)) {
-        /* Whoever times the two apart needs them done one after the other. */
-        if (exec->is_observed || neighbor->system->timer_syncs) md_halo_finish(neighbor->halo);
+    if (md_halo_is_errand(neighbor->halo)) {
         args->choice = MD_INNER_EARLY;
         port_exec_errand(exec, finish_halo, neighbor->halo);
         kernel(exec, arithmetic, teams, args);

@@ -135,7 +135,7 @@ void md_cells_lay(MdCells *cells, const MdSystem *system, MdCellShape shape, dou
     /* The halo refuses a width that would pass the bound. */
     for (int d = 0; d < 3; d++) {
         const double depth = fmin(ghost_depth(domain, d, halo_width) * cells->inverse_edge[d], 1e9);
-        cells->margin[d] = wraps[d] || !md_domain_has_beyond(domain, d) ? 0 : (int)depth + 1;
+        cells->margin[d] = md_domain_has_ghosts(domain, wraps, d) ? (int)depth + 1 : 0;
     }
 }
 

@@ -238,8 +238,7 @@ static Status build(MdNeighbor *neighbor) {
                                            (double)lists->report[MD_NEED_SLOTS] - MD_BANKS - 1);
         }
     }
-    lists->overlap = md_plan_overlap(system, lists->report);
-    md_halo_set_overlap(neighbor->halo, lists->overlap.kind);
+    md_halo_set_overlap(neighbor->halo, md_plan_overlap(system, lists));
     lists->density = (double)lists->report[MD_COUNT_NEIGHBORS] / fmax(system->atoms.count, 1) /
                      md_sphere_volume(md_neighbor_list_reach(neighbor));
     return STATUS_OK;

@@ -18,13 +18,11 @@ typedef struct {
     double height;   /* the most that a tile may have */
 } MdPlan;
 
-/* How the tiles overlap the halo's update. */
+/* What the tiles do early if the halo's update is an errand. */
 typedef struct {
-    MdHaloOverlap kind;
-    /* The rest is for an errand. */
     int split_every; /* one tile in so many is split into portions, if it is a boundary tile */
     bool hides_all;  /* the early work lasts as long as the errand */
-} MdOverlap;
+} MdErrandPlan;
 
 typedef struct {
     /* These five are as in MdTiles. */
@@ -35,7 +33,7 @@ typedef struct {
     bool is_narrow;
 
     MdPortions portions; /* [tile][MD_OUTER or MD_INNER], if md_tiles_can_hide_halo */
-    MdOverlap overlap;
+    MdErrandPlan errand;
 
     MdPlan plan;
     int64_t report[MD_REPORT_LENGTH]; /* of the last build */
@@ -62,8 +60,8 @@ static inline bool md_tiles_can_hide_halo(const MdSystem *system) {
 }
 
 MdPlan md_plan_tiles(const MdNeighbor *neighbor, const MdTileLists *lists);
-/* From the report of a build. */
-MdOverlap md_plan_overlap(const MdSystem *system, const int64_t report[MD_REPORT_LENGTH]);
+/* Chooses from the report of the last build, and fills in the lists' plan for an errand. */
+MdHaloOverlap md_plan_overlap(const MdSystem *system, MdTileLists *lists);
 
 /* Fails if one atom with so many neighbors does not fit into a tile. */
 MUST_USE Status md_neighbor_limit_check(const MdNeighbor *neighbor, double neighbors);

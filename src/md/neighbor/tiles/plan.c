@@ -109,7 +109,7 @@ static void fit_layers(const Problem *problem, MdPlan *plan) {
  * those of the first cells behind a face have to wait for the halo. */
 static void fit_to_halo(const MdNeighbor *neighbor, const Problem *problem, MdCellShape *shape) {
     for (int d = 1; d < 3; d++) {
-        if (neighbor->wraps[d] || !md_domain_has_beyond(&neighbor->system->domain, d)) continue;
+        if (!md_domain_has_ghosts(&neighbor->system->domain, neighbor->wraps, d)) continue;
         const double length = md_box_length(&problem->own, d);
         const double cells = floor(1.01 * length / problem->reach); /* a little less is enough */
         if (cells >= 3) shape->cell[d] = fmax(shape->cell[d], length / cells);
