@@ -28,4 +28,4 @@ class Globals(harness.TestCase):
         harness.need_program("nm")
         self.assertEqual(writable_variables(harness.BUILD / "libminimd.a"), set())
         found = writable_variables(harness.BUILD / "libminimd-port.a")
-        self.assertEqual(found, {"base_escape", "port_host_contended", "tool"})
+        self.assertEqual(found, {"base_escape", "is_contended", "tool"})

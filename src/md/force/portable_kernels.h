@@ -61,18 +61,20 @@ PORT_KERNEL_INLINE void add_force(const MdVerletForce *a, int64_t i, MdForce fx,
 }
 
 /* A half list has each pair once, and the neighbor gets the opposite force. Adding a zero is
- * cheaper than a branch, unless it takes a real atomic. */
+ * cheaper than a branch, unless it takes a real atomic. The test for that is one comparison, as a
+ * compiler could put the unpredictable one of two first. */
 PORT_KERNEL_INLINE void sum_half_row(const MdVerletForce *a, int64_t i, bool typed) {
     const Atom own = atom_of(a, i, typed);
     const int count = PORT_AT(a->list.count, i);
-    const bool skips_zeros = port_atomics_are_contended();
+    const MdForce skipped =
+        port_atomics_are_contended() ? 0 : (MdForce)NAN; /* NaN equals nothing */
     MdForce fx = 0, fy = 0, fz = 0;
     PORT_NO_UNROLL
     for (int k = 0; k < count; k++) {
         const int j = PORT_AT(a->list.neighbors, i, k);
         const Pair pair = pair_of(a, own, j, typed);
         const MdForce scale = pair.force_over_r;
-        if (skips_zeros && scale == 0) continue;
+        if (scale == skipped) continue;
         fx += scale * pair.dx;
         fy += scale * pair.dy;
         fz += scale * pair.dz;

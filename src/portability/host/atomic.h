@@ -8,7 +8,7 @@
 #define PORT_DEFINE_ATOMIC(name, Type, update)                                                   \
     PORT_KERNEL_INLINE Type name(Type *at, Type value) {                                         \
         Type old, next;                                                                          \
-        if (!port_host_contended) {                                                              \
+        if (!port_host_is_contended()) {                                                         \
             old = *at;                                                                           \
             *at = (update);                                                                      \
             return old;                                                                          \
@@ -22,12 +22,12 @@
     }
 
 /* Integer addition has an instruction that never needs a second try. */
-#define PORT_DEFINE_ATOMIC_ADD(name, Type)                                               \
-    PORT_KERNEL_INLINE Type name(Type *at, Type value) {                                 \
-        if (port_host_contended) return __atomic_fetch_add(at, value, __ATOMIC_RELAXED); \
-        const Type old = *at;                                                            \
-        *at = old + value;                                                               \
-        return old;                                                                      \
+#define PORT_DEFINE_ATOMIC_ADD(name, Type)                                                    \
+    PORT_KERNEL_INLINE Type name(Type *at, Type value) {                                      \
+        if (port_host_is_contended()) return __atomic_fetch_add(at, value, __ATOMIC_RELAXED); \
+        const Type old = *at;                                                                 \
+        *at = old + value;                                                                    \
+        return old;                                                                           \
     }
 
 PORT_DEFINE_ATOMIC_ADD(port_atomic_add_int, int32_t)
@@ -73,7 +73,7 @@ PORT_KERNEL_INLINE int64_t port_atomic_compare_exchange_long(int64_t *at, int64_
 }
 
 PORT_KERNEL_INLINE bool port_atomics_are_contended(void) {
-    return port_host_contended;
+    return port_host_is_contended();
 }
 
 #endif

@@ -8,7 +8,13 @@
 /* A share of teams is claimed in about this many pieces, which bounds the wait for the last. */
 enum { CLAIMS_PER_SHARE = 64 };
 
-_Thread_local bool port_host_contended;
+/* An atomic is given nothing but an address, and so has no other way to know. Every launch sets it
+ * anew on each of its threads, so simulations do not affect each other. */
+static _Thread_local bool is_contended;
+
+bool port_host_is_contended(void) {
+    return is_contended;
+}
 
 static void work_on_share(const void *context, int thread) {
     const PortJob *job = context;
@@ -20,7 +26,7 @@ static void work_on_share(const void *context, int thread) {
         .is_early = job->is_early,
         .job = job,
     };
-    port_host_contended = job->threads > 1;
+    is_contended = job->threads > 1;
     job->work(&job->launch, &worker);
 }
 

@@ -21,15 +21,9 @@ typedef void PortJoin(void *sum, const void *part);
 /* Whether other threads work on the launch that this thread is in. If none does, atomics use plain
  * instructions, which cost a twentieth as much as locked ones.
  *
- * It is a variable at file scope because an atomic is given nothing but an address, and so
- * it has no other way to know. Every launch sets it anew on each of its threads, so simulations do
- * not affect each other. The TLS model avoids a link error: under the default one, gcc 12 may load
- * the variable's offset into a mask register, and the linker cannot relocate that instruction. */
-#if defined(__PIC__) && !defined(__PIE__) /* a shared library cannot have that model */
-extern _Thread_local bool port_host_contended;
-#else
-extern _Thread_local bool port_host_contended __attribute__((tls_model("local-exec")));
-#endif
+ * The answer holds from the start of a PortWork to its end, so it is declared `const`. The compiler
+ * then uses the first call's answer in place of all the calls that follow it. */
+__attribute__((const)) bool port_host_is_contended(void);
 
 /* Whether a gate stops the next launch: see port_exec_gate. */
 bool port_host_is_shut_out(const PortExec *exec);

@@ -14,14 +14,19 @@ typedef struct {
 } PortTeam;
 
 #define PORT_WORK(name) PORT_JOIN(port_work, name)
-#define PORT_COPY_ARGS(name) const PORT_ARGS(name) args = *(const PORT_ARGS(name) *)launch->args
+
+/* The empty `asm` keeps one call ahead of the loop, whose answer serves all the atomics in it. A
+ * call in the loop would make the compiler save every vector register. */
+#define PORT_START_WORK(name)                               \
+    __asm__ volatile("" : : "r"(port_host_is_contended())); \
+    const PORT_ARGS(name) args = *(const PORT_ARGS(name) *)launch->args
 
 #define PORT_GATED_ENTRY(name, start) \
     PORT_DEFINE_ENTRY(name, if (!port_host_is_shut_out(exec))(start))
 
 #define PORT_WRAP_FOR(name)                                                     \
     static void PORT_WORK(name)(const PortLaunch *launch, PortWorker *worker) { \
-        PORT_COPY_ARGS(name);                                                   \
+        PORT_START_WORK(name);                                                  \
         for (int64_t i = worker->begin, end = worker->end; i < end; i++)        \
             PORT_BODY(name)(i, &args);                                          \
     }                                                                           \
@@ -29,7 +34,7 @@ typedef struct {
 
 #define PORT_WRAP_BOX(name)                                                                  \
     static void PORT_WORK(name)(const PortLaunch *launch, PortWorker *worker) {              \
-        PORT_COPY_ARGS(name);                                                                \
+        PORT_START_WORK(name);                                                               \
         const int fastest = port_box_dimension(PORT_BOX_RANK(name), 0);                      \
         for (int64_t position = worker->begin; position < worker->end;) {                    \
             int64_t at[PORT_BOX_RANK(name)];                                                 \
@@ -44,7 +49,7 @@ typedef struct {
 
 #define PORT_WRAP_REDUCE(name, identity, join)                                      \
     static void PORT_WORK(name)(const PortLaunch *launch, PortWorker *worker) {     \
-        PORT_COPY_ARGS(name);                                                       \
+        PORT_START_WORK(name);                                                      \
         PORT_VALUE(name) port_value = identity();                                   \
         for (int64_t i = worker->begin, end = worker->end; i < end; i++)            \
             PORT_BODY(name)(i, &args, &port_value);                                 \
@@ -59,7 +64,7 @@ typedef struct {
 #define PORT_BOUNDS(lanes, resident)
 #define PORT_WRAP_TEAM(name, bounds)                                                 \
     static void PORT_WORK(name)(const PortLaunch *launch, PortWorker *worker) {      \
-        PORT_COPY_ARGS(name);                                                        \
+        PORT_START_WORK(name);                                                       \
         PortTeam team = {0, launch->lanes, worker->memory, worker->is_early};        \
         while (port_host_claim(worker))                                              \
             for (team.index = worker->begin; team.index < worker->end; team.index++) \
