@@ -34,6 +34,11 @@ void driver_report_keep_last(DriverReport *report) {
     report->run_count = 1;
 }
 
+static void add_column(DriverRunRecord *run, const char *title, const char *keyword) {
+    base_append(&run->keywords, run->column_count ? " %s" : "%s", keyword);
+    run->titles[run->column_count++] = base_format("%s", title);
+}
+
 void driver_report_begin_run(DriverReport *report, const DriverSession *session) {
     if (!report) return;
     const MdSystem *system = session->system;
@@ -46,18 +51,19 @@ void driver_report_begin_run(DriverReport *report, const DriverSession *session)
                            .atoms = system->atoms.total,
                            .timestep = system->timestep,
                            .normalized = driver_thermo_is_normalized(session),
-                           .titles = BASE_NEW(char *, thermo->column_count),
-                           .column_count = thermo->column_count};
+                           .titles = BASE_NEW(char *, thermo->column_count + 1),
+                           .adds_step = thermo->multiline};
     memcpy(run.grid, system->domain.grid, sizeof run.grid);
     for (int k = 0; k < thermo->column_count; k++) {
-        run.titles[k] = base_format("%s", driver_column_title(&thermo->columns[k]));
-        base_append(&run.keywords, k ? " %s" : "%s", thermo->columns[k].name);
+        add_column(&run, driver_column_title(&thermo->columns[k]), thermo->columns[k].name);
+        run.adds_step &= strcmp(thermo->columns[k].name, "step") != 0;
     }
+    if (run.adds_step) add_column(&run, "Step", "step");
     report->runs = base_reallocate(report->runs, (size_t)report->run_count + 1, sizeof run);
     report->runs[report->run_count++] = run;
 }
 
-void driver_report_add_row(DriverReport *report, const double *values) {
+void driver_report_add_row(DriverReport *report, int64_t step, const double *values) {
     if (!report) return;
     DriverRunRecord *run = &report->runs[report->run_count - 1];
     const size_t row_bytes = (size_t)run->column_count * sizeof *values;
@@ -65,7 +71,9 @@ void driver_report_add_row(DriverReport *report, const double *values) {
         run->row_room = 2 * run->row_room + 2;
         run->values = base_reallocate(run->values, (size_t)run->row_room, row_bytes);
     }
-    memcpy(run->values + run->row_count++ * run->column_count, values, row_bytes);
+    double *row = run->values + run->row_count++ * run->column_count;
+    memcpy(row, values, row_bytes - run->adds_step * sizeof *values);
+    if (run->adds_step) row[run->column_count - 1] = (double)step;
 }
 
 void driver_report_end_run(DriverReport *report, const DriverSummary *summary) {

@@ -16,6 +16,7 @@ typedef struct {
     char **titles;
     char *keywords; /* of the columns, with blanks between them */
     int column_count;
+    bool adds_step; /* as a last column, where the log has the step only above each row */
     double *values; /* row after row */
     int64_t row_count, row_room;
 
@@ -35,7 +36,7 @@ void driver_report_keep_last(DriverReport *report);
 
 void driver_report_begin_run(DriverReport *report, const DriverSession *session);
 /* A value for each thermo column. */
-void driver_report_add_row(DriverReport *report, const double *values);
+void driver_report_add_row(DriverReport *report, int64_t step, const double *values);
 void driver_report_end_run(DriverReport *report, const DriverSummary *summary);
 
 /* Writes the list "runs" that docs/output.md describes. */

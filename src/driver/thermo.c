@@ -170,7 +170,7 @@ Status driver_thermo_write_row(DriverSession *session, bool first) {
     TRY(measure_row(session, values));
     const double seconds = thermo->multiline ? driver_run_seconds(session) : 0;
     if (first) driver_report_begin_run(session->report, session);
-    driver_report_add_row(session->report, values);
+    driver_report_add_row(session->report, session->system->step, values);
     if (comm_rank(session->system->comm)) return STATUS_OK;
     if (thermo->multiline)
         driver_log_printf(session->log,

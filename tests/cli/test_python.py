@@ -35,6 +35,18 @@ class Values(TestCase):
         assert_array_equal(rows["step"], [100, 105, 110])
         self.assertEqual(rows["etotal"][-1], simulation.thermo("etotal"))
 
+    def test_rows_of_several_lines_have_one_step_column(self):
+        simulation = self.start("", variables={"s": 4})
+        simulation.file(harness.INPUTS / "in.lj")
+        simulation.command("thermo 5")
+        simulation.command("thermo_style multi")
+        rows = simulation.run(10)
+        assert_array_equal(rows["step"], [100, 105, 110])
+        self.assertEqual(rows["press"][-1], simulation.thermo("press"))
+        simulation.command("thermo_style custom step temp")
+        simulation.command("thermo_modify line multi")
+        self.assertEqual(list(simulation.run(0)), ["step", "temp"])
+
     def test_arrays_are_those_of_lammps_in_the_order_of_ids(self):
         script = START + lines(
             "group g id 3:99:7; delete_atoms group g compress no; compute s all stress/atom NULL; "
