@@ -32,7 +32,7 @@ struct CommExchange {
     size_t item_bytes;
     char *source, *destination;
     bool overlaps;        /* kernels may be launched between its start and its finish */
-    bool in_flight;       /* set by the channel's `start` if the items move while kernels run */
+    bool in_flight;       /* the items move while kernels run; a channel's `start` decides that */
     CommRound *postponed; /* or NULL */
     void *context;
 

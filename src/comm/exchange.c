@@ -120,6 +120,7 @@ void comm_exchange_postpone(CommExchange *exchange, CommRound *round, void *cont
     exchange->comm->under_way = exchange;
     exchange->postponed = round;
     exchange->context = context;
+    exchange->in_flight = true;
 }
 
 bool comm_exchange_is_in_flight(const CommExchange *exchange) {

@@ -81,7 +81,7 @@ DriverSummary driver_summary_measure(DriverSession *session) {
     }
     summary.cpu_seconds = spread(comm, cpu_seconds).mean;
     summary.traffic = sum_traffic(comm, traffic);
-    summary.overlapping_ranks = md_halo_is_overlapped(neighbor->halo);
+    summary.overlapping_ranks = neighbor->has_overlapped;
     comm_reduce_longs(comm, COMM_SUM, &summary.overlapping_ranks, 1);
     int64_t entries = neighbor->style->count(neighbor);
     summary.pairs = spread(comm, (double)entries / 2);

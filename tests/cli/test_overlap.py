@@ -38,7 +38,7 @@ SCRIPTS = [
     LIQUID + "pair_style zero 2.5\npair_coeff * *\n",
     LIQUID + "neighbor 1.2 bin\nrun 70\n",  # whose lists are refreshed
     LIQUID + HYBRID,
-    LIQUID + "minimize 0 0 10 20\n",
+    LIQUID + "run 10\nminimize 0 0 10 20\n",
     LIQUID + "fix 2 all deform 1 z erate -0.3\n",
     "boundary p p s\n" + LIQUID,
     FLAT,
@@ -93,8 +93,16 @@ class Errand(harness.TestCase):
         """They finish the exchange before the forces, whose sums are here not exact."""
         script = LIQUID + "unfix 1\n" + NVT + "run 25\n"
         plain = run(script, ranks=2, threads=2).thermo
-        self.assertEqual(run("timer sync\n" + script, ranks=2, threads=2).thermo, plain)
-        self.assertEqual(run(script, "--profile", ranks=2, threads=2).thermo, plain)
+        synced = run("timer sync\n" + script, ranks=2, threads=2)
+        for result in synced, run(script, "--profile", ranks=2, threads=2):
+            self.assertEqual(result.thermo, plain)
+            self.assertEqual(overlapping(result), {0})
+
+    def test_one_thread_overlaps_messages_but_not_the_window(self):
+        harness.need_mpi()
+        script = systems.lj_melt((24, 24, 60)) + "run 2\n"
+        self.assertEqual(overlapping(run(script, "--loopback", "--halo", "messages")), {1})
+        self.assertEqual(overlapping(run(script, "--loopback", "--halo", "window")), {0})
 
     def test_ranks_that_choose_differently(self):
         """The thin rank waits for its ghosts at once, and the other first sums up the output."""

@@ -198,10 +198,6 @@ bool md_halo_is_errand(const MdHalo *halo) {
     return halo->overlap == MD_HALO_AS_ERRAND;
 }
 
-bool md_halo_is_overlapped(const MdHalo *halo) {
-    return halo->active && halo->overlap != MD_HALO_AT_ONCE && comm_has_peers(halo->system->comm);
-}
-
 static int64_t indices_to_pack(const MdHalo *halo) {
     const int64_t items = halo->routes.sent;
     return halo->system->exec->wide_teams ? 4 * items : port_divide_up(items, MD_PACK_BATCH);

@@ -28,10 +28,8 @@ typedef enum {
 
 /* The choice holds until the ghosts are next chosen. Not collective. */
 void md_halo_set_overlap(MdHalo *halo, MdHaloOverlap overlap);
-/* Whether that choice is an errand, and whether it leaves any messages to run beside kernels.
- * Neither is collective. */
+/* Whether that choice is an errand. Not collective. */
 bool md_halo_is_errand(const MdHalo *halo);
-bool md_halo_is_overlapped(const MdHalo *halo);
 
 /* Whether a host's first thread packs the positions without the others. Not collective. */
 bool md_halo_packs_alone(const MdHalo *halo);

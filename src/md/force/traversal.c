@@ -130,6 +130,8 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
     args->last_tile_first = reverses ? (int)teams.count - 1 : 0;
     args->tile_count = (int)teams.count;
     args->tiles_ahead = exec->wide_teams ? exec->own_cores : exec->threads > 1;
+    const bool overlaps = md_halo_is_in_flight(neighbor->halo);
+    neighbor->has_overlapped |= overlaps;
     /* Even if the update is done, so that the order of the sums does not depend on that. */
     if (md_halo_is_errand(neighbor->halo)) {
         args->choice = MD_INNER_EARLY;
@@ -137,7 +139,6 @@ void md_traversal_run(MdNeighbor *neighbor, MdTraversalKernel *kernel, int stagi
         kernel(exec, arithmetic, teams, args);
         return;
     }
-    const bool overlaps = md_halo_is_in_flight(neighbor->halo);
     if (overlaps) {
         args->choice = MD_INTERIOR_TILES;
         kernel(exec, arithmetic, teams, args);

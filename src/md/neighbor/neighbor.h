@@ -48,14 +48,15 @@ struct MdNeighbor {
 
     const MdListRequest *request;
     MdSkin own_skin;
-    double reach;      /* of the cells and the ghosts: the longest cutoff plus the skin */
-    bool wraps[3];     /* the periodic axes that need no ghosts */
-    int64_t built_at;  /* the step of the last rebuild */
-    int64_t listed_at; /* the step of the last rebuild or refresh */
-    int64_t lifetime;  /* the steps that the lists before these lasted */
-    int64_t builds;    /* in this run, not counting its set-up */
-    int64_t dangerous; /* how many of those may have come too late, and so missed pairs */
-    int64_t refreshes; /* in this run */
+    double reach;        /* of the cells and the ghosts: the longest cutoff plus the skin */
+    bool wraps[3];       /* the periodic axes that need no ghosts */
+    int64_t built_at;    /* the step of the last rebuild */
+    int64_t listed_at;   /* the step of the last rebuild or refresh */
+    int64_t lifetime;    /* the steps that the lists before these lasted */
+    int64_t builds;      /* in this run, not counting its set-up */
+    int64_t dangerous;   /* how many of those may have come too late, and so missed pairs */
+    bool has_overlapped; /* in this run, forces were computed during an update of the halo */
+    int64_t refreshes;   /* in this run */
 
     MdMigration *migration;
     MdBalance balance;

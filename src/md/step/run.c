@@ -87,6 +87,7 @@ void md_run_resume(MdSimulation *simulation, int64_t steps) {
     system->run_last = system->step + steps;
     MdNeighbor *neighbor = simulation->neighbor;
     neighbor->builds = neighbor->dangerous = neighbor->refreshes = neighbor->balance.count = 0;
+    neighbor->has_overlapped = false;
     /* A variable or a compute that a fix uses may have been redefined since the last run. */
     for (MdFix *fix = simulation->fixes; fix; fix = fix->next) {
         fix->defers = fix->skips_tally = false;
